@@ -1,0 +1,47 @@
+"""The `volition` command: one thin module a command, each importing what is heavy only when it runs."""
+
+from __future__ import annotations
+
+import io
+import logging
+import sys
+from typing import Annotated
+
+import typer
+
+import volition
+from volition.cli import decide, new, plot, run, schema
+
+app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+for _command in (run.run, decide.decide, plot.plot, new.new, schema.schema):
+    app.command()(_command)
+
+
+def _version(wanted: bool) -> None:
+    if wanted:
+        print(volition.__version__)
+        raise typer.Exit
+
+
+@app.callback()
+def _volition(
+    version: Annotated[bool, typer.Option("--version", callback=_version, help="Show the version.")] = False,
+) -> None:
+    """Utility AI for games. Try: volition run life"""
+
+
+def main(arguments: list[str] | None = None) -> None:
+    """Run a command. Bad input ends it with a message and status 2, never with a traceback."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # A console may lack some letter of a name.
+    handler, log = logging.StreamHandler(), logging.getLogger("volition")
+    handler.setFormatter(logging.Formatter("warning: %(message)s"))
+    log.addHandler(handler)
+    try:
+        app(arguments, prog_name="volition")
+    except volition.VolitionError as error:
+        print(error, file=sys.stderr)
+        sys.exit(2)
+    finally:
+        log.removeHandler(handler)

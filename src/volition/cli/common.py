@@ -1,0 +1,62 @@
+"""The arguments that commands share, and loading what they name."""
+
+from __future__ import annotations
+
+import json
+import runpy
+import sys
+from collections.abc import Iterable
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+import volition
+from volition.curves import Curve
+from volition.errors import UsageError
+
+if TYPE_CHECKING:
+    from volition import Brain, Scenario
+
+File = Annotated[str, typer.Argument(metavar="FILE", help="A path, or the name of a bundled example.")]
+Seed = Annotated[int, typer.Option(help="The same seed gives the same result.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON alone.")]
+CurveModules = Annotated[
+    list[str] | None,
+    typer.Option("--curves", metavar="MODULE", help="A module or .py file with your own curves."),
+]
+
+
+def load(file: str, modules: list[str] | None) -> Brain | Scenario:
+    return volition.load(file, curves=own_curves(modules))
+
+
+def own_curves(modules: list[str] | None) -> list[type[Curve]]:
+    found: list[type[Curve]] = []
+    for module in modules or ():
+        sys.path.insert(0, str(Path(module).parent if module.endswith(".py") else Path.cwd()))
+        try:
+            names = runpy.run_path(module) if module.endswith(".py") else vars(import_module(module))
+        except Exception as error:  # It is the user's code, so it may raise anything.
+            raise UsageError(f"--curves {module}: {type(error).__name__}: {error}") from error
+        finally:
+            del sys.path[0]
+        classes = [each for each in names.values() if isinstance(each, type) and issubclass(each, Curve)]
+        if not (own := [each for each in classes if not each.is_built_in()]):
+            raise UsageError(f"--curves {module}: it has no subclass of volition.curves.Curve.")
+        found += own
+    return found
+
+
+def print_json(data: object) -> None:
+    print(json.dumps(data, indent=2))
+
+
+def refuse_to_overwrite(output: Path | None, inputs: Iterable[str | Path | None]) -> None:
+    """A slip of the hand must not replace a brain with a picture or a trace."""
+    if output is None or not output.exists():
+        return
+    read = any(each is not None and Path(each).exists() and output.samefile(each) for each in inputs)
+    if read or output.suffix.lower() in (".yaml", ".yml"):
+        raise UsageError(f"{output}: this would overwrite a brain or a scenario. Name another file.")

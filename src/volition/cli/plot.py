@@ -1,0 +1,30 @@
+"""`volition plot`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import volition
+from volition.cli import common
+
+
+def plot(
+    file: common.File,
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="OUT.svg", help="An .svg, .png or .pdf file.")
+    ],
+    overlay: Annotated[bool, typer.Option("--overlay", help="Draw curves of one range together.")] = False,
+    action: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="Only this action's curves.")
+    ] = None,
+    input: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Only this input's curves.")] = None,
+    curves: common.CurveModules = None,
+) -> None:
+    """Draw the curves, in game units."""
+    volition.plot(
+        common.load(file, curves), output, overlay=overlay, actions=action or (), inputs=input or ()
+    )
+    print(f"Wrote {output}")

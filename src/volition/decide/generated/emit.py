@@ -1,0 +1,136 @@
+"""Write a traced graph as Python statements. It knows operations, and nothing of curves or rules."""
+
+from __future__ import annotations
+
+import math
+from collections import ChainMap
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from volition.formulas.bounds import UNKNOWN
+from volition.formulas.graph import Node
+from volition.formulas.ops import REAL
+
+NAMESPACE: dict[str, Any] = {
+    "inf": math.inf,
+    "nan": math.nan,
+    **{name: getattr(math, name) for name in ("exp", "log")},
+    **{f"safe_{name}": getattr(REAL, name) for name in ("exp", "log", "pow", "div", "floor")},
+    "abs": abs,
+}
+"""All that emitted expressions refer to. The safe versions never raise, and the bare ones are faster."""
+
+_INFIX = {"add": "+", "sub": "-", "mul": "*", "div": "/", "pow": "**", "lt": "<", "le": "<="}
+
+# Python limits indentation and parentheses. Past these, both sides of a `where` are computed,
+# and an expression gets a variable.
+_DEEPEST_BRANCH = 40
+_LONGEST_EXPRESSION = 160
+
+
+class Writer:
+    """Collects the lines of one function. A leaf's key is the Python expression that gives it."""
+
+    def __init__(self) -> None:
+        self.lines: list[str] = []
+        self._depth = 0
+        self._known: ChainMap[int, str] = ChainMap()
+        self._temporaries = 0
+
+    def line(self, *lines: str) -> None:
+        self.lines += ["    " * self._depth + text for text in lines]
+
+    @contextmanager
+    def block(self, header: str) -> Iterator[None]:
+        """An indented block. What is computed inside it is not known after it."""
+        self.line(header)
+        self._depth += 1
+        self._known, temporaries = self._known.new_child(), self._temporaries
+        yield
+        self._known, self._temporaries = self._known.parents, temporaries
+        self._depth -= 1
+
+    def variable(self, node: Node) -> str:
+        """A name or literal that holds the node's value from here on."""
+        text = self.expression(node)
+        return text if not node.args or node.index in self._known else self._store(node, text)
+
+    def expression(self, node: Node) -> str:
+        """Python for the node, after writing whatever statements it needs."""
+        # Long sums and products lean left. Walking down that side in a loop keeps recursion shallow.
+        spine = []
+        while node.args and node.index not in self._known:
+            spine.append(node)
+            node = node.args[0]
+        text = self._known[node.index] if node.args else _atom(node)
+        for node in reversed(spine):
+            text = self._operation(node, text)
+            if node.index not in self._known and (node.uses > 1 or len(text) > _LONGEST_EXPRESSION):
+                text = self._store(node, text)
+        return text
+
+    def _store(self, node: Node, text: str) -> str:
+        name = self._known[node.index] = self._temporary()
+        self.line(f"{name} = {text}")
+        return name
+
+    def _temporary(self) -> str:
+        self._temporaries += 1
+        return f"t{self._temporaries}"
+
+    def _operation(self, node: Node, first: str) -> str:
+        op, (a, *rest) = node.op, node.args
+        if op == "where":
+            return self._where(node, first)
+        if op == "clamp":
+            name = self._store(node, first)
+            if a.bounds[1] > 1.0:
+                self.line(f"if {name} > 1.0: {name} = 1.0")
+            if a.bounds[0] < 0.0:
+                test = f"not {name} > 0.0" if a.bounds == UNKNOWN else f"{name} < 0.0"  # NaN becomes 0.
+                self.line(f"if {test}: {name} = 0.0")
+            return name
+        if op in ("min", "max") or (op == "pow" and rest[0].equals(2.0)):
+            left = first if not a.args or a.index in self._known else self._store(a, first)
+            if op == "pow":
+                return f"({left} * {left})"
+            right = self.variable(rest[0])
+            return f"({left} if {left} {'<' if op == 'min' else '>'} {right} else {right})"
+        args = [first, *map(self.expression, rest)]
+        if op == "floor" or (op in ("exp", "log", "pow", "div") and node.bounds == UNKNOWN):
+            return f"safe_{op}({', '.join(args)})"
+        if op in _INFIX:
+            return f"({args[0]} {_INFIX[op]} {args[1]})"
+        return f"(-{first})" if op == "neg" else f"{op}({first})"
+
+    def _where(self, node: Node, condition: str) -> str:
+        _, yes, no = node.args
+        if self._depth > _DEEPEST_BRANCH:
+            return f"({self.variable(yes)} if {condition} else {self.variable(no)})"
+        one, other = self._unknown_in(yes), self._unknown_in(no)
+        for index in sorted(one.keys() & other.keys()):
+            self.variable(one[index])  # Both sides need it, so it is written once, before them.
+        name = self._temporary()
+        for header, side in ((f"if {condition}:", yes), ("else:", no)):
+            with self.block(header):
+                self.line(f"{name} = {self.expression(side)}")
+        self._known[node.index] = name
+        return name
+
+    def _unknown_in(self, root: Node) -> dict[int, Node]:
+        found, stack = {}, [root]
+        while stack:
+            node = stack.pop()
+            if node.args and node.index not in found and node.index not in self._known:
+                found[node.index] = node
+                stack += node.args
+        return found
+
+
+def literal(number: float) -> str:
+    return f"({number!r})" if math.copysign(1.0, number) < 0 else repr(number)
+
+
+def _atom(node: Node) -> str:
+    return literal(node.value) if node.op == "constant" else str(node.value)

@@ -1,0 +1,56 @@
+"""Tell whether a target is the same one as at the last decision."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping, Sequence
+from numbers import Integral
+from typing import Any, NamedTuple
+
+from volition.decide.context import ABSENT, follow
+
+NO_ROW = -1
+"""The row of a candidate whose action has no targets."""
+
+
+def id_of(target: object) -> Any:
+    """A target's `id` key or attribute; an int or a string is its own id. None when it has none."""
+    if isinstance(target, Mapping):
+        return target.get("id")
+    found = follow(target, "id")
+    if found is ABSENT or callable(found):
+        return target if isinstance(target, (str, Integral)) else None
+    return found
+
+
+def plain_id(value: Any) -> Any:
+    """An id as JSON can hold it. A UUID, for one, becomes its text."""
+    if value is None or type(value) in (str, int, bool) or (type(value) is float and math.isfinite(value)):
+        return value
+    if isinstance(value, Integral):
+        return int(value)
+    return [plain_id(each) for each in value] if isinstance(value, (tuple, list)) else str(value)
+
+
+class TargetKey(NamedTuple):
+    """What a mind remembers of a target: its id, or else the object itself."""
+
+    id: Any
+    target: object = ABSENT
+    restored: bool = False
+    """The id came back from JSON, so others must be made plain before they are compared with it."""
+
+    @classmethod
+    def of(cls, target: object) -> TargetKey:
+        found = id_of(target)
+        return cls(None, target) if found is None else cls(found)
+
+    def matches(self, target: object) -> bool:
+        if self.id is None:
+            return target is self.target
+        found = id_of(target)
+        return bool(self.id == (plain_id(found) if self.restored else found))
+
+    def row_in(self, targets: Sequence[object]) -> int | None:
+        """Its place in a list of targets, or None when it is gone."""
+        return next((row for row, target in enumerate(targets) if self.matches(target)), None)

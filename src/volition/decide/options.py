@@ -1,0 +1,62 @@
+"""The keyword arguments of one decision, checked."""
+
+from __future__ import annotations
+
+import math
+import time
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, NamedTuple
+
+from volition.errors import UsageError
+from volition.faults import Faults, unknown
+
+if TYPE_CHECKING:
+    from volition.decide.brain import Brain
+
+SELECTORS = ("best", "weighted", "random")
+
+
+class Options(NamedTuple):
+    """`select` and `top` are None where the brain's own apply."""
+
+    among: frozenset[str] | None = None
+    deadline: float | None = None
+    inertia: bool = True
+    select: str | None = None
+    top: int | None = None
+
+    def expired(self) -> bool:
+        return self.deadline is not None and time.perf_counter() >= self.deadline
+
+    def allows(self, action: str) -> bool:
+        return self.among is None or action in self.among
+
+
+PLAIN = Options()
+
+
+def options_for(
+    brain: Brain,
+    among: Iterable[str] | None,
+    budget: float | None,
+    inertia: bool,
+    select: str | None,
+    top: int | None,
+) -> Options:
+    faults = Faults()
+    deadline = names = None
+    if budget is not None and budget != math.inf:
+        # A frame that is already late leaves a negative budget, which is simply spent.
+        deadline = time.perf_counter() + faults.number("budget", budget)
+    if among is not None:
+        names = frozenset(among if isinstance(among, Iterable) and not isinstance(among, str) else [among])
+        if not brain.actions.keys() >= names:
+            for name in sorted(names.difference(brain.actions), key=str):
+                faults.add("among", unknown("action", name, brain.actions))
+    if select is not None:
+        select = faults.keyword("select", select, SELECTORS)
+    if top is not None:
+        top = faults.whole("top", top, at_least=1)
+    if faults.found:
+        raise UsageError("\n".join(map(str, faults.found)))
+    return Options(names, deadline, bool(inertia), select, top)

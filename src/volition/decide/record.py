@@ -1,0 +1,151 @@
+"""One recorded decision, which can be made again by any brain."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from volition.decide import reference
+from volition.decide.generated.evaluator import timed_action
+from volition.decide.identity import TargetKey
+from volition.decide.options import SELECTORS, Options
+from volition.decide.recorder import function_labels
+from volition.decide.saving import state_from_json
+from volition.decide.senses import Measure
+from volition.decide.situation import Situation
+from volition.decide.state import Choice, State
+from volition.decide.trace import Trace
+from volition.errors import UsageError
+from volition.faults import Faults
+from volition.model.considerations import Function
+
+if TYPE_CHECKING:
+    from volition.decide.brain import Brain
+
+_MISSING = Measure(math.nan)
+
+
+@dataclass(frozen=True, eq=False)
+class RecordedTarget:
+    """Stands in for one of the game's targets: its id, if it had one, and its place in its list."""
+
+    id: Any
+    row: int
+
+
+class _Values(NamedTuple):
+    inputs: Mapping[str, Measure]
+    functions: Mapping[str, Measure]
+
+
+@dataclass(frozen=True)
+class Record:
+    """One line of a trace. `choice.target` has the `id` and `row` of the game's target."""
+
+    mind: str
+    now: float | None
+    choice: Choice
+    _own: _Values = field(repr=False)
+    _lists: Mapping[str, tuple[Sequence[RecordedTarget], Sequence[_Values]]] = field(repr=False)
+    _params: Mapping[str, float] = field(repr=False)
+    _options: Options = field(repr=False)
+    _state: State = field(repr=False)
+    _rows: tuple[int | None, int | None] = field(repr=False)
+
+    @property
+    def inputs(self) -> dict[str, float | None]:
+        """The context's own inputs in game units, None where one was missing."""
+        return {name: value if value == value else None for name, (value, _) in self._own.inputs.items()}
+
+    def replay(self, brain: Brain) -> Trace:
+        """What this brain would have done there, with the mind's state and draw as they were.
+
+        Inputs are matched by name, and one that was not recorded is missing.
+        """
+        if self.now is None and (timed := timed_action(brain)):
+            raise UsageError(
+                f"{timed!r} has a cooldown or a timed hold, but this was recorded without `now`."
+            )
+        view, state = _RecordedView(self, brain), self._state.copy()
+        state.carry_over(brain)
+
+        def key(action: str, old: TargetKey | None, row: int | None) -> TargetKey | None:
+            targets = view.targets(brain.actions[action].targets or "")
+            if old is None or old.id is not None or row is None or not 0 <= row < len(targets):
+                return old
+            return TargetKey.of(targets[row])  # It had no id, so only its place says which it was.
+
+        if state.action is not None:
+            state.target = key(state.action, state.target, self._rows[0])
+        if state.lingering is not None:
+            state.lingering = (state.lingering[0], key(*state.lingering, self._rows[1]))
+        return reference.explain(Situation(brain, state, view, self.now, self._options))
+
+
+class _RecordedView:
+    def __init__(self, record: Record, brain: Brain) -> None:
+        self._record, self._brain = record, brain
+        self.params = {n: v for n, v in record._params.items() if n in brain.params and brain.params[n].from_}
+
+    def targets(self, name: str, /) -> Sequence[RecordedTarget]:
+        return self._record._lists.get(name, ((), ()))[0]
+
+    def is_costly(self, source: str | Function, /) -> bool:
+        return False
+
+    def measure(self, source: str | Function, among: str | None, row: int, /) -> Measure:
+        of_target = source.takes_target if isinstance(source, Function) else self._brain.inputs[source].of
+        values = self._record._lists[among or ""][1][row] if of_target else self._record._own
+        if isinstance(source, Function):
+            return values.functions.get(function_labels(self._brain)[source], _MISSING)
+        return values.inputs.get(source, _MISSING)
+
+
+def record_from_json(data: Mapping[str, Any]) -> Record:
+    """Raises KeyError, TypeError, AttributeError or ValueError when `data` is not a whole record."""
+    choice, options, saved = data["choice"], data["options"], data["state"]
+    target = None if choice["row"] is None else RecordedTarget(choice["target"], int(choice["row"]))
+    faults = Faults()
+    asked = Options(
+        among=None if options["among"] is None else frozenset(options["among"]),
+        deadline=-math.inf if choice["timed_out"] else None,
+        inertia=faults.flag("inertia", options["inertia"]),
+        select=None if options["select"] is None else faults.keyword("select", options["select"], SELECTORS),
+        top=None if options["top"] is None else faults.whole("top", options["top"], at_least=1),
+    )
+    now = None if data["now"] is None else faults.number("now", data["now"])
+    faults.raise_any()
+    state = state_from_json(saved)
+    running, lingering = ((saved.get(key) or {}).get("row") for key in ("running", "lingering"))
+    return Record(
+        str(data["mind"]),
+        now,
+        Choice(choice["action"], target, float(choice["score"]), choice["changed"], choice["timed_out"]),
+        _values(data),
+        {
+            name: (
+                [RecordedTarget(each["id"], row) for row, each in enumerate(rows)],
+                list(map(_values, rows)),
+            )
+            for name, rows in data["targets"].items()
+        },
+        {name: float(value) for name, value in data["params"].items()},
+        asked,
+        state,
+        (None if running is None else int(running), None if lingering is None else int(lingering)),
+    )
+
+
+def _values(data: Mapping[str, Any]) -> _Values:
+    return _Values(
+        *({n: _measure(v) for n, v in each.items()} for each in (data["inputs"], data.get("functions", {})))
+    )
+
+
+def _measure(data: Any) -> Measure:
+    if not isinstance(data, Mapping):
+        return _MISSING if data is None else Measure(float(data))
+    low, high = map(float, data["range"])
+    return Measure(float(data["value"]), (low, high)) if low < high else _MISSING

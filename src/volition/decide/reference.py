@@ -1,0 +1,222 @@
+"""Score one mind's candidates and apply the rules in the plainest way.
+
+This defines the right answer, and the conformance tests hold every other back end to it.
+Keep caches and shortcuts out. Arithmetic belongs in `formulas`.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from volition.decide.identity import NO_ROW
+from volition.decide.options import PLAIN
+from volition.decide.senses import Readings, Senses
+from volition.decide.situation import Place, Situation, sources_of
+from volition.decide.state import FORCED, Outcome, State
+from volition.decide.trace import Candidate, Step, Trace
+from volition.formulas.chance import evenly, in_proportion
+from volition.formulas.combiners import combine
+from volition.formulas.ops import REAL, normalise
+from volition.model.actions import Require
+from volition.model.considerations import Consideration, Function, Group, children, reads
+
+if TYPE_CHECKING:
+    from volition.decide.brain import Brain
+
+
+def score_alone(brain: Brain, name: str, context: object, target: object) -> float | None:
+    """One action's score for one target, reading nothing that the score does not use."""
+    action = brain.actions[name]
+    senses = brain._cached(("senses of", name), lambda: Senses(brain, only=reads(action.consider)))
+    view = Readings(senses, context, {}, False, {} if action.targets is None else {action.targets: [target]})
+    row = NO_ROW if action.targets is None else 0
+    return _scored(Situation(brain, State(), view, None, PLAIN), name, row, ask=True).score
+
+
+def explain(situation: Situation) -> Trace:
+    outcome, candidates = deliberate(situation)
+    choice = situation.state.copy().commit(situation.brain, outcome, situation.view, situation.now)
+    return Trace(choice, tuple(candidates), situation.now)
+
+
+def deliberate(situation: Situation) -> tuple[Outcome, list[Candidate]]:
+    """The outcome, and every candidate with its verdict."""
+    brain, state = situation.brain, situation.state
+    running = situation.locate(state.action, state.target)
+    forced = running if state.manner == FORCED else None
+    favoured = situation.favoured(running)
+
+    candidates = []
+    for name, action in brain.actions.items():
+        rows = [NO_ROW] if action.targets is None else range(len(situation.view.targets(action.targets)))
+        if not rows:
+            candidates.append(Candidate(name).lose("no_targets", f"there is nothing in {action.targets!r}"))
+        for row in rows:
+            if forced is None and situation.options.expired():
+                candidates.append(Candidate(name, situation.target(name, row), row))
+            else:
+                candidates.append(_examined(situation, (name, row), running, forced, favoured))
+
+    current = next((each for each in candidates if each.place == running), None)
+    if forced is not None and current is not None:
+        outcome = Outcome(*forced, current.score or 0.0, manner=FORCED)
+        _conclude(candidates, outcome, "it is forced", "forced", f"{current.action} is forced")
+    elif situation.options.expired():
+        outcome = situation.out_of_time(running)
+        _conclude(candidates, outcome, "the time budget ran out", "timed_out", "the time budget ran out")
+    elif current is not None and _is_held(situation, current, candidates):
+        outcome = Outcome(*current.place, current.score or 0.0, current.rank)
+        _conclude(candidates, outcome, "it is held", "held", f"{current.label} is held")
+    elif left := _of_highest_rank(candidates):
+        outcome = _select(situation, left, current)
+    else:
+        outcome = situation.nothing_left()
+        _conclude(candidates, outcome, "it is the fallback, and nothing else is left", "", "")
+    return outcome, candidates
+
+
+def _examined(
+    situation: Situation, place: Place, running: Place | None, forced: Place | None, favoured: Place | None
+) -> Candidate:
+    """One candidate through steps 1 to 3 of the rules, with its rank."""
+    (name, row), state = place, situation.state
+    action = situation.brain.actions[name]
+    dropped = None
+    if not situation.options.allows(name):
+        dropped = "not_among", "it is not among the actions allowed"
+    elif state.is_cooling(name, situation.now):
+        dropped = "cooling_down", f"it is cooling down until {state.cooldowns[name]:g} s"
+    elif isinstance(obstacle := situation.obstacle(name, row), Require):
+        value = situation.view.measure(obstacle.input, action.targets, row).value
+        dropped = "requires", f"it requires {obstacle}, and {obstacle.input} is {value:g}"
+    elif obstacle is not None:
+        dropped = "missing", f"{obstacle} is missing"
+
+    candidate = _scored(situation, name, row, ask=dropped is None or place == forced)
+    candidate.running = place == running
+    if dropped is None and candidate.score is None:
+        for source in sources_of(situation.brain, name):
+            value = situation.view.measure(source, action.targets, row).value
+            if value != value:
+                dropped = "missing", f"{source.name if isinstance(source, Function) else source} is missing"
+                break
+    if dropped is not None and dropped[0] == "missing" and place != forced:
+        candidate.score = None
+
+    counted = candidate.score or 0.0
+    if place == favoured:
+        counted *= 1.0 + REAL.clamp(situation.number(action.inertia))
+    candidate.counted = None if candidate.score is None else counted
+    candidate.rank = action.rank if counted >= situation.number(action.rank_from) else 0
+    if dropped is None and not counted > situation.brain.threshold:
+        dropped = "threshold", f"its score is not above {situation.brain.threshold:g}"
+    return candidate if dropped is None else candidate.lose(*dropped)
+
+
+def _scored(situation: Situation, name: str, row: int, *, ask: bool) -> Candidate:
+    """A candidate with its score. Without `ask`, no reader or function is called for it."""
+    action = situation.brain.actions[name]
+
+    def step(part: Consideration, parent_x: float | None) -> Step:
+        if isinstance(part, Group):
+            parts = tuple(step(each, parent_x) for each in part.consider)
+            outputs = _outputs(parts)
+            output = None if outputs is None else combine(REAL, part.combine, outputs)
+            return Step("group", part.combine, output=output, parts=parts)
+        source = part if isinstance(part, Function) else part.input
+        value, own_range = None, None
+        if source is not None and (ask or not situation.view.is_costly(source)):
+            value, own_range = situation.view.measure(source, action.targets, row)
+            value = value if value == value else None
+        if isinstance(part, Function):
+            return Step("function", part.name, output=value)
+
+        x = parent_x
+        if part.input is not None:
+            declared = situation.brain.inputs[part.input]
+            low, high = part.range or own_range or (declared.low, declared.high)
+            x = None if value is None else normalise(REAL, value, low, high)
+        if x is not None and part.invert:
+            x = 1.0 - x
+        parts = tuple(step(each, x) for each in children(part)[1])
+        outputs, output = _outputs(parts), None
+        if outputs is not None and (x is not None or (part.input is None and not part.curve.needs_input)):
+            numbers = (getattr(part.curve, key) for key in part.curve.parameters())
+            params = {each: situation.number(each) for each in numbers if isinstance(each, str)}
+            output = part.curve(x or 0.0, params, **({"values": outputs} if parts else {}))
+        return Step("curve", part.curve.name, part.input, value, x, output, parts)
+
+    steps = tuple(step(part, None) for part in action.consider)
+    weight, outputs = situation.number(action.weight), _outputs(steps)
+    score = None if outputs is None else weight * combine(REAL, action.combine, outputs)
+    return Candidate(
+        name, situation.target(name, row), row, score, weight=weight, combine=action.combine, steps=steps
+    )
+
+
+def _outputs(steps: tuple[Step, ...]) -> list[float] | None:
+    outputs = [step.output for step in steps if step.output is not None]
+    return outputs if len(outputs) == len(steps) else None
+
+
+def _is_held(situation: Situation, current: Candidate, candidates: list[Candidate]) -> bool:
+    if not situation.within_hold(situation.brain.actions[current.action]):
+        return False
+    if current.verdict in ("not_among", "cooling_down", "requires"):
+        return False
+    rank = max(situation.state.rank, current.rank)
+    return not any(each.rank > rank for each in _left(candidates) if each.action != current.action)
+
+
+def _left(candidates: list[Candidate]) -> list[Candidate]:
+    return [each for each in candidates if not each.verdict]
+
+
+def _of_highest_rank(candidates: list[Candidate]) -> list[Candidate]:
+    highest = max(_left(candidates), key=lambda each: each.rank, default=None)
+    for each in _left(candidates):
+        if highest is not None and each.rank < highest.rank:
+            each.lose("outranked", f"{highest.label} has rank {highest.rank}, and it has {each.rank}")
+    return _left(candidates)
+
+
+def _select(situation: Situation, left: list[Candidate], current: Candidate | None) -> Outcome:
+    select, top = (
+        situation.options.select or situation.brain.select,
+        situation.options.top or situation.brain.top,
+    )
+    # The sort is stable, so after the running candidate, ties go to the earlier.
+    ranking = sorted(left, key=lambda each: (-(each.counted or 0.0), each is not current))
+    if select == "best":
+        winner = ranking[0].win(
+            "it has the highest score" + (f" of rank {left[0].rank}" if left[0].rank else "")
+        )
+        for each in ranking[1:]:
+            if each.counted == winner.counted:
+                reason = "is running" if winner is current else "comes first"
+                each.lose("tie", f"it ties with {winner.label}, which {reason}")
+            else:
+                inertia = " with inertia" if (each.counted or 0.0) >= (winner.score or 0.0) else ""
+                each.lose("outscored", f"{winner.label} scores higher{inertia}")
+        return Outcome(*winner.place, winner.score or 0.0, winner.rank)
+
+    for each in ranking[top:] if top else ():
+        each.lose("below_top", f"it is not among the best {top}")
+    left = _left(left)
+    weights = [(each.counted or 0.0) if select == "weighted" else 1.0 for each in left]
+    drawn = situation.draw()
+    winner = left[in_proportion(drawn, weights) if select == "weighted" else evenly(drawn, len(left))]
+    for each, weight in zip(left, weights, strict=True):
+        each.chance = weight / sum(weights)
+        each.lose("not_drawn", f"it was not drawn, at a chance of {each.chance:.0%}")
+    winner.win(f"it was drawn, at a chance of {winner.chance:.0%}")
+    return Outcome(*winner.place, winner.score or 0.0, winner.rank, drew=True)
+
+
+def _conclude(candidates: list[Candidate], outcome: Outcome, won: str, verdict: str, lost: str) -> None:
+    """Give verdicts when something other than the scores has settled the outcome."""
+    for each in candidates:
+        if each.place == (outcome.action, outcome.row):
+            each.win(won)
+        elif not each.verdict:
+            each.lose(verdict, lost)

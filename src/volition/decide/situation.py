@@ -1,0 +1,127 @@
+"""Everything that one decision rests on, and the questions that both evaluators ask of it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+
+from volition.decide.identity import NO_ROW, TargetKey
+from volition.decide.options import Options
+from volition.decide.senses import Measure
+from volition.decide.state import CHOSEN, FALLBACK, Outcome, State
+from volition.formulas.chance import draw, evenly
+from volition.formulas.parameters import Number
+from volition.model.actions import UNTIL_FINISHED, Action, Require
+from volition.model.considerations import Function, reads
+
+if TYPE_CHECKING:
+    from volition.decide.brain import Brain
+
+Place = tuple[str, int]
+"""A candidate: its action's name, and its row in that action's targets."""
+
+
+class View(Protocol):
+    """A decision's inputs, live or recorded."""
+
+    @property
+    def params(self) -> Mapping[str, float]: ...
+    def targets(self, name: str, /) -> Sequence[Any]: ...
+    def is_costly(self, source: str | Function, /) -> bool: ...
+    def measure(self, source: str | Function, among: str | None, row: int, /) -> Measure: ...
+
+
+def sources_of(brain: Brain, name: str) -> tuple[str | Function, ...]:
+    """Every input and function that an action names, those of its preconditions first."""
+    action = brain.actions[name]
+    return brain._cached(
+        ("sources", name),
+        lambda: tuple(dict.fromkeys([*(each.input for each in action.requires), *reads(action.consider)])),
+    )
+
+
+class Situation(NamedTuple):
+    brain: Brain
+    state: State
+    view: View
+    now: float | None
+    options: Options
+
+    def number(self, number: Number) -> float:
+        return self.state.number(self.brain, number, self.view.params)
+
+    def target(self, action: str | None, row: int) -> Any:
+        among = None if action is None else self.brain.actions[action].targets
+        return None if among is None else self.view.targets(among)[row]
+
+    def locate(self, action: str | None, key: TargetKey | None) -> Place | None:
+        """Where a remembered candidate is now; None when its target is gone."""
+        if action is None:
+            return None
+        among = self.brain.actions[action].targets
+        if among is None or key is None:
+            return (action, NO_ROW) if among is None and key is None else None
+        row = key.row_in(self.view.targets(among))
+        return None if row is None else (action, row)
+
+    def favoured(self, running: Place | None) -> Place | None:
+        """The candidate that has inertia: the running one, or the one that lingers."""
+        if not self.options.inertia:
+            return None
+        return running if self.state.lingering is None else self.locate(*self.state.lingering)
+
+    def within_hold(self, action: Action) -> bool:
+        """Whether the time of the running action's hold has yet to run out."""
+        state = self.state
+        if state.manner != CHOSEN or action.hold == 0:
+            return False
+        if action.hold == UNTIL_FINISHED:
+            return True
+        if state.started_at is None or self.now is None:
+            return False
+        return self.now < state.started_at + self.number(action.hold)
+
+    def obstacle(self, name: str, row: int) -> Require | str | Function | None:
+        """A precondition that fails, or else an input that is missing, short of scoring anything.
+
+        A reader is asked only once everything plain has passed, and the preconditions before it too.
+        """
+        action, view = self.brain.actions[name], self.view
+        for each in action.requires:
+            if not view.is_costly(each.input):
+                value = view.measure(each.input, action.targets, row).value
+                if value == value and not each.holds(value):
+                    return each
+        for source in sources_of(self.brain, name):
+            if not view.is_costly(source):
+                value = view.measure(source, action.targets, row).value
+                if value != value:
+                    return source
+        for each in action.requires:
+            value = view.measure(each.input, action.targets, row).value
+            if value != value or not each.holds(value):
+                return each.input if value != value else each
+        return None
+
+    def draw(self) -> float:
+        return draw(self.state.seed, self.state.draws)
+
+    def nothing_left(self) -> Outcome:
+        return Outcome(
+            self.brain.fallback, NO_ROW, manner=CHOSEN if self.brain.fallback is None else FALLBACK
+        )
+
+    def out_of_time(self, running: Place | None) -> Outcome:
+        """The running action, else the fallback, else any action that needs no target."""
+        if running is not None and self.options.allows(running[0]):
+            return Outcome(*running, rank=self.state.rank, manner=self.state.manner, timed_out=True)
+        free = [
+            name
+            for name, action in self.brain.actions.items()
+            if action.targets is None
+            and self.options.allows(name)
+            and not self.state.is_cooling(name, self.now)
+        ]
+        if self.brain.fallback is not None or not free:
+            return self.nothing_left()._replace(timed_out=True)
+        return Outcome(free[evenly(self.draw(), len(free))], NO_ROW, drew=True, timed_out=True)

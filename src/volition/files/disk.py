@@ -1,0 +1,87 @@
+"""Bytes on disk: decoding text as editors save it, and writing without ever leaving half a file."""
+
+from __future__ import annotations
+
+import codecs
+import os
+import secrets
+import shutil
+from pathlib import Path
+
+from volition.errors import FileError
+
+PathLike = str | os.PathLike[str]
+
+MAX_BYTES = 8 * 1024 * 1024
+
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),  # Before UTF-16's, which it starts with.
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+def encoding_of(start: bytes) -> str:
+    """The encoding that a file's first four bytes show."""
+    for mark, encoding in _MARKS:
+        if start.startswith(mark):
+            return encoding
+    if len(start) > 1 and start[:2].count(0) == 1:
+        return "utf-16-be" if start[0] == 0 else "utf-16-le"
+    return "utf-8-sig"
+
+
+def unreadable(path: PathLike, error: OSError) -> FileError:
+    if isinstance(error, FileNotFoundError):
+        return FileError.at(path, "there is no such file.")
+    if Path(path).is_dir():
+        return FileError.at(path, "this is a folder, not a file.")
+    return FileError.at(path, f"cannot be read: {error.strerror}.")
+
+
+def read_text(path: PathLike, limit: int = MAX_BYTES) -> str:
+    """A file's text, with every line ending as `\\n`."""
+    try:
+        with Path(path).open("rb") as file:
+            data = file.read(limit + 1)
+    except OSError as error:
+        raise unreadable(path, error) from error
+    except ValueError as error:
+        raise FileError.at(ascii(os.fspath(path)), "this is not a valid path.") from error
+    if len(data) > limit:
+        raise FileError.at(path, f"the file is over the limit of {limit // 2**20} MB.")
+    encoding = encoding_of(data[:4])
+    try:
+        text = data.decode(encoding)
+    except UnicodeDecodeError as error:
+        message = f"this is not {encoding.removesuffix('-sig').upper()} text. Save the file as UTF-8."
+        raise FileError.at(path, message, data.count(b"\n", 0, error.start) + 1) from error
+    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def write_atomically(path: PathLike, content: str | bytes) -> None:
+    """Replace the file whole or not at all. A link is followed, and the file keeps its permissions."""
+    target = Path(os.path.realpath(path))
+    temporary = target.parent / f".volition-{secrets.token_hex(6)}.tmp"
+    try:
+        data = content.encode("utf-8") if isinstance(content, str) else content
+        if Path(path).exists() and not Path(path).is_file():  # A device or a pipe must not be replaced.
+            Path(path).write_bytes(data)
+            return
+        try:
+            with temporary.open("xb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+            if target.exists():
+                shutil.copymode(target, temporary)
+            temporary.replace(target)
+        finally:
+            temporary.unlink(missing_ok=True)
+    except FileNotFoundError as error:
+        raise FileError.at(path, "cannot be written: its folder does not exist.") from error
+    except OSError as error:
+        raise FileError.at(path, f"cannot be written: {error.strerror}.") from error
+    except UnicodeEncodeError as error:
+        raise FileError.at(path, "cannot be written: a name in it is not valid Unicode.") from error

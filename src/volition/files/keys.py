@@ -1,0 +1,168 @@
+"""Every key of the file format, declared once for both the reader and the JSON Schema."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping
+from typing import Any, NamedTuple
+
+from volition.decide.options import SELECTORS
+from volition.faults import fold
+from volition.files import values as v
+from volition.formulas.combiners import COMBINERS
+from volition.formulas.curve import Curve
+from volition.formulas.parameters import Parameter
+from volition.formulas.shapes import Keyframes
+from volition.model.actions import ACTION_NUMBERS
+from volition.model.considerations import Piecewise
+from volition.world.parts import RATE
+
+FORMAT_VERSION = 1
+
+
+class Part(NamedTuple):
+    """A value that is itself a section of the format, which the reader takes apart."""
+
+    section: str
+    shape: str = "one"
+    """`"one"`, `"list"`, or `"named"` for a mapping from names."""
+
+
+class Key(NamedTuple):
+    type: Any
+    """A pydantic type, or a `Part`."""
+    help: str
+    default: Any = None
+    required: bool = False
+    nullable: bool = False
+    choices: Collection[str] = ()
+    declared: Parameter | None = None
+
+
+Section = Mapping[str, Key]
+
+
+def number_key(declared: Parameter) -> Key:
+    return Key(v.NumOrParam, declared.help, declared.default, declared.default is None, declared=declared)
+
+
+HEADER: Section = {
+    "$schema": Key(v.Name, "Where editors find the JSON Schema."),
+    "volition": Key(v.Whole, "The format version.", FORMAT_VERSION),
+}
+
+INPUT: Section = {
+    "range": Key(v.Pair, "[low, high] in game units: the values that count as 0 and as 1.", [0, 1]),
+    "from": Key(v.Name, "Its dotted path in the context, when that is not its name."),
+    "of": Key(v.Names, "The list of targets that it is read from, or several lists."),
+}
+
+PARAM: Section = {
+    "value": Key(v.Num, "Its value, unless a mind or the context gives another.", required=True),
+    "range": Key(v.Pair, "[low, high]: it is held within these."),
+    "from": Key(v.Name, "A dotted path in the context to read it from at each decision."),
+}
+
+REQUIRE: Section = {
+    "input": Key(v.Name, "The input to test. With no limit, it must be true (not 0).", required=True),
+    "above": Key(v.Num, "It must be above this, in game units."),
+    "below": Key(v.Num, "It must be below this, in game units."),
+}
+
+GROUP: Section = {
+    "combine": Key(v.Name, "How the considerations become one score.", "product", choices=COMBINERS),
+    "consider": Key(Part("consideration", "list"), "The considerations."),
+}
+
+CONSIDER: Section = {
+    "input": Key(v.Name, "The input that it reads."),
+    "range": Key(v.Pair, "[low, high] in game units, in place of the input's own."),
+    "invert": Key(v.Flag, "Makes low values count as high.", False),
+    "curve": Key(v.Name, "The shape of the response.", "linear"),
+}
+
+PIECE: Section = {"until": Key(v.Num, "In a piecewise curve: this piece holds where x is below this.")}
+
+ACTION: Section = {
+    **GROUP,
+    "targets": Key(v.Name, "A list in the context. The action is scored once for each item.", nullable=True),
+    "requires": Key(Part("require", "list"), "Preconditions. They veto, and take no part in the score."),
+    "rank": Key(v.Whole, "A higher rank beats any score of a lower one.", 0),
+    "linger": Key(v.Flag, "Keeps its inertia after it finishes, until another action is chosen.", False),
+    **{key: number_key(declared) for key, declared in ACTION_NUMBERS.items()},
+}
+
+BRAIN: Section = {
+    **HEADER,
+    "inputs": Key(Part("input", "named"), "The numbers that are read from the game."),
+    "params": Key(Part("param", "named"), "Named numbers that each mind may set for itself."),
+    "select": Key(v.Name, "How one of the remaining candidates is picked.", "best", choices=SELECTORS),
+    "top": Key(v.Whole, "Keeps only this many of the highest candidates.", nullable=True),
+    "threshold": Key(v.Num, "A candidate must score above this.", 0),
+    "fallback": Key(v.Name, "The action to choose when nothing is left.", nullable=True),
+    "actions": Key(Part("action", "named"), "What the character can do. Ties go to the earlier."),
+}
+
+NEED: Section = {
+    "range": Key(v.Pair, "[minimum, maximum].", [0, 100]),
+    "rate": number_key(RATE),
+    "start": Key(v.NumOrPair, "Its first value, or [low, high] to draw it from. Full by default."),
+    "fatal": Key(v.Flag, "Whether an agent dies when it reaches its minimum.", False),
+    "urgency": Key(
+        Part("consideration"), "How much it matters at each level: a consideration without input."
+    ),
+}
+
+ACTIVITY: Section = {
+    "takes": Key(v.Num, "Seconds. It lasts at least one step.", 0),
+    "rates": Key(v.NumByName, "Changes a second, by need, that replace the needs' own meanwhile."),
+    "gives": Key(v.NumByName, "Amounts, by need, that are added at the end."),
+}
+
+AGENT: Section = {
+    "params": Key(v.NumByName, "Its own values of the brain's params."),
+    "start": Key(v.NumOrPairByName, "Its own first values, by need."),
+}
+
+SCENARIO: Section = {
+    **HEADER,
+    "step": Key(v.Num, "Seconds a step.", 1),
+    "pause": Key(v.Num, "Seconds spent before each action starts.", 0),
+    "needs": Key(Part("need", "named"), "The levels that every agent has.", required=True),
+    "activities": Key(Part("activity", "named"), "What each of the brain's actions does on the spot."),
+    "agents": Key(Part("agent", "named"), "The characters."),
+    "brain": Key(Part("brain_or_path"), "The brain, or the path of a brain file.", required=True),
+}
+
+SECTIONS: Mapping[str, Section] = {
+    "input": INPUT,
+    "param": PARAM,
+    "require": REQUIRE,
+    "action": ACTION,
+    "brain": BRAIN,
+    "need": NEED,
+    "activity": ACTIVITY,
+    "agent": AGENT,
+    "scenario": SCENARIO,
+}
+"""By the name of the class that each describes, in lower case."""
+
+
+def own_keys(curve: type[Curve]) -> Section:
+    """The keys of a curve's own numbers, which for a user's curve go under `with`."""
+    return {
+        key: number_key(each) for key, each in curve.parameters().items() if key not in Curve.parameters()
+    }
+
+
+def curve_keys(curve: type[Curve]) -> Section:
+    """The keys that a curve adds to a consideration."""
+    keys = dict(own_keys(curve))
+    if not curve.is_built_in():
+        keys = {"with": Key(Part(f"with_{fold(curve.name)}"), "The curve's own numbers.")}
+    elif curve is Keyframes:
+        keys["points"] = Key(v.Points, "All [x, y], or all [x, y, in_slope, out_slope].", required=True)
+    elif curve is Piecewise:
+        keys["pieces"] = Key(Part("consideration", "list"), "Each has 'until' but the last.", required=True)
+    elif hasattr(curve, "through"):
+        keys["through"] = Key(v.Points, "Two points [x, y] to pass through, in place of its numbers.")
+    return keys | {key: number_key(each) for key, each in Curve.parameters().items()}

@@ -1,0 +1,45 @@
+"""`load`: a brain or a scenario from a file."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from volition.decide.brain import Brain
+from volition.errors import FileError
+from volition.examples import bundled
+from volition.files.disk import PathLike
+from volition.files.parsing import parse_file
+from volition.files.read_brain import BrainReader, curves_by_name
+from volition.files.read_scenario import is_scenario, read_scenario
+from volition.files.reader import Reader
+from volition.formulas.curve import Curve
+from volition.world.scenario import Scenario
+
+
+def locate(path: PathLike) -> PathLike:
+    """The path itself or, when it is a bare word that names no file, the bundled example of that name."""
+    if not isinstance(path, str) or not path.isidentifier() or Path(path).is_file():
+        return path
+    examples = bundled()
+    if path.lower() in examples:
+        return examples[path.lower()]
+    raise FileError.at(path, f"there is no such file or example. The examples are: {', '.join(examples)}.")
+
+
+def load(path: str | os.PathLike[str], *, curves: Iterable[type[Curve]] = ()) -> Brain | Scenario:
+    """Read a YAML or JSON file, or a bundled example by name. A file with `needs` gives a `Scenario`.
+
+    `curves` are your own curve classes that the file names. A `FileError` lists all the file's faults.
+    """
+    known = curves_by_name(curves)
+    reader = Reader(parse_file(locate(path)))
+    loaded: Brain | Scenario | None
+    if is_scenario(reader.document.data):
+        loaded = read_scenario(reader, known)
+    else:
+        loaded = BrainReader(reader, (), reader.document.data, known).brain()
+    reader.raise_any()
+    assert loaded is not None
+    return loaded

@@ -1,0 +1,23 @@
+"""From a path to a `Document`, in the syntax that its suffix says."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+
+from volition.errors import FileError
+from volition.files.disk import PathLike, read_text
+from volition.files.parse_json import parse_json
+from volition.files.parse_yaml import parse_yaml
+from volition.files.tree import Document
+
+
+def is_json(path: PathLike) -> bool:
+    return Path(path).suffix.lower() == ".json"
+
+
+def parse_file(path: PathLike) -> Document:
+    document = (parse_json if is_json(path) else parse_yaml)(os.fspath(path), read_text(path))
+    if document.data is None:
+        raise FileError.at(path, "the file is empty. 'volition new guard' gives one to start from.", 1)
+    return document

@@ -1,0 +1,81 @@
+"""The JSON Schema of brain and scenario files, for completion and checking in editors."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any
+
+from volition.files import keys
+from volition.files.read_brain import curves_by_name
+from volition.files.reader import adapter
+from volition.formulas.curve import Curve
+
+
+def json_schema(curves: Iterable[type[Curve]] = ()) -> dict[str, Any]:
+    """The schema, with any curves of your own. It describes the tidy form; `load` forgives more."""
+    known = curves_by_name(curves)
+    sections = {name: _object(section) for name, section in keys.SECTIONS.items()}
+    by_curve = []
+    for name, kind in known.items():
+        section = _object({**keys.CONSIDER, **keys.curve_keys(kind), **keys.PIECE})
+        section["properties"]["curve"] |= {"const": name, "description": kind.summary()}
+        if name != keys.CONSIDER["curve"].default:
+            section["required"] = ["curve", *section.get("required", [])]
+        if not kind.is_built_in():
+            sections[f"with_{name}"] = _object(keys.own_keys(kind))
+        by_curve.append(section)
+    sections["consideration"] = {"anyOf": [*by_curve, _object({**keys.GROUP, **keys.PIECE})]}
+    sections["brain_or_path"] = {"anyOf": [_ref("brain"), {"type": "string"}]}
+    shorthands = {
+        "input": adapter(keys.INPUT["range"].type).json_schema(),
+        "param": {"type": "number"},
+        "require": {"type": "string"},
+    }
+    for name, short in shorthands.items():
+        sections[name] = {"anyOf": [sections[name], short]}
+    return {
+        "$schema": "http://json-schema.org/draft-07/schema#",
+        "title": "A Volition brain or scenario",
+        "if": {"anyOf": [{"required": ["needs"]}, {"required": ["brain"]}]},
+        "then": _ref("scenario"),
+        "else": _ref("brain"),
+        "definitions": sections,
+    }
+
+
+def _ref(name: str) -> dict[str, Any]:
+    return {"$ref": f"#/definitions/{name}"}
+
+
+def _object(section: keys.Section) -> dict[str, Any]:
+    required = [name for name, key in section.items() if key.required]
+    return {
+        "type": "object" if required else ["object", "null"],
+        "properties": {name: _property(key) for name, key in section.items()},
+        "additionalProperties": False,
+        **({"required": required} if required else {}),
+    }
+
+
+def _property(key: keys.Key) -> dict[str, Any]:
+    schema: dict[str, Any]
+    if not isinstance(key.type, keys.Part):
+        schema = adapter(key.type).json_schema()
+    elif key.type.shape == "list":
+        schema = {"type": "array", "items": _ref(key.type.section)}
+    elif key.type.shape == "named":
+        schema = {"type": ["object", "null"], "additionalProperties": _ref(key.type.section)}
+    else:
+        schema = {"allOf": [_ref(key.type.section)]}
+    if key.choices:
+        schema["enum"] = list(key.choices)
+    if key.nullable:
+        schema = {"anyOf": [schema, {"type": "null"}]}
+    if declared := key.declared:
+        limits = {
+            "minimum": declared.at_least,
+            "exclusiveMinimum": declared.above,
+            "maximum": declared.at_most,
+        }
+        schema |= {word: limit for word, limit in limits.items() if limit is not None}
+    return schema | {"description": key.help} | ({} if key.default is None else {"default": key.default})

@@ -1,0 +1,1 @@
+"""All of Volition's arithmetic, each formula written once over a small set of operations."""

@@ -1,0 +1,74 @@
+"""The named numbers that a brain reads: inputs from the game, and params of each mind."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import KW_ONLY, dataclass
+from typing import NamedTuple
+
+from volition.faults import Faults, settle
+
+
+@dataclass(frozen=True, slots=True)
+class Input:
+    """A number in the context, and the range over which it matters.
+
+    `from_` is its dotted path, when that is not its name. With `of`, it is read from each
+    target in that list of the context (or in any of several lists).
+    """
+
+    low: float = 0.0
+    high: float = 1.0
+    _: KW_ONLY
+    from_: str | None = None
+    of: str | Sequence[str] | None = None
+
+    def __post_init__(self) -> None:
+        faults = Faults()
+        low, high = faults.range("range", (self.low, self.high))
+        settle(self, low=low, high=high)
+        if self.from_ is not None:
+            faults.text("from", self.from_)
+        if self.of is not None:
+            many = isinstance(self.of, Iterable) and not isinstance(self.of, str) and self.of
+            lists = tuple(dict.fromkeys(faults.text("of", name) for name in (self.of if many else [self.of])))
+            settle(self, of=lists if len(lists) > 1 else lists[0])
+        faults.raise_any()
+
+    @property
+    def lists(self) -> tuple[str, ...]:
+        """The target lists that it is read from; none for an input of the context itself."""
+        return (self.of,) if isinstance(self.of, str) else tuple(self.of or ())
+
+
+class Reading(NamedTuple):
+    """A value that brings its own range, such as health whose maximum grows."""
+
+    value: float | None
+    low: float | None
+    high: float | None
+
+
+@dataclass(frozen=True, slots=True)
+class Param:
+    """A number that curves and weights use by name, and that each mind may set for itself.
+
+    It is held within `range`. With `from_`, it is read from the context at each decision.
+    """
+
+    value: float
+    range: tuple[float, float] | None = None
+    _: KW_ONLY
+    from_: str | None = None
+
+    def __post_init__(self) -> None:
+        faults = Faults()
+        settle(self, value=faults.number("value", self.value))
+        if self.range is not None:
+            low, high = faults.range("range", self.range)
+            if not faults.found and not low <= self.value <= high:
+                faults.add("range", f"the value {self.value:g} lies outside [{low:g}, {high:g}].")
+            settle(self, range=(low, high))
+        if self.from_ is not None:
+            faults.text("from", self.from_)
+        faults.raise_any()

@@ -1,0 +1,138 @@
+"""Draw a brain's curves with matplotlib."""
+
+from __future__ import annotations
+
+import io
+import math
+import os
+import warnings
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import cycle
+from pathlib import Path
+from typing import Any
+
+from volition.decide.brain import Brain
+from volition.errors import MissingExtraError, UsageError
+from volition.faults import unknown
+from volition.files.disk import write_atomically
+from volition.report.palette import colours
+from volition.report.responses import Response, responses
+from volition.world.scenario import Scenario
+
+_FORMATS = {"svg": {"Date": None}, "png": {}, "pdf": {"CreationDate": None}}
+_MOST_PANELS = 96
+_STYLE: Any = {
+    "text.parse_math": False,  # A name with dollar signs stays as it was written.
+    "svg.fonttype": "none",
+    "svg.hashsalt": "volition",
+    "font.size": 10,
+    "axes.titlesize": 11,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.grid": True,
+    "grid.color": "#e4e4e4",
+}
+
+
+def plot(
+    definition: Brain | Scenario,
+    path: str | os.PathLike[str],
+    *,
+    overlay: bool = False,
+    actions: Iterable[str] = (),
+    inputs: Iterable[str] = (),
+) -> None:
+    """Draw the curves in game units to an SVG, PNG or PDF file. It needs the `plot` extra.
+
+    Each curve gets a panel; with `overlay`, curves over one range share it. `actions` and `inputs`
+    limit what is drawn.
+    """
+    kind = Path(path).suffix.lower().removeprefix(".")
+    if kind not in _FORMATS:
+        raise UsageError(f"cannot draw to {os.fspath(path)!r}. End its name in .svg, .png or .pdf.")
+    try:
+        import matplotlib
+        from matplotlib.figure import Figure
+    except ImportError as error:
+        raise MissingExtraError.of("plot", "matplotlib") from error
+
+    brain = definition if isinstance(definition, Brain) else definition.brain
+    lines = _chosen(
+        definition, brain, _known("action", actions, brain.actions), _known("input", inputs, brain.inputs)
+    )
+    panels = _overlaid(lines) if overlay else [[line] for line in lines]
+    if len(panels) > _MOST_PANELS:
+        raise UsageError(
+            f"that is {len(panels)} panels, and a page holds {_MOST_PANELS}. Name some actions or inputs."
+        )
+
+    columns = min(len(panels), 2 if overlay else 3 if len(panels) < 10 else 4)
+    rows = math.ceil(len(panels) / columns)
+    width, height = (7.6, max(3.8, 0.22 * max(map(len, panels)) + 1)) if overlay else (3.5, 2.6)
+    picture = io.BytesIO()
+    with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
+        if kind == "svg":
+            warnings.filterwarnings("ignore", "Glyph")  # Its text is drawn by the viewer's fonts.
+        figure = Figure(figsize=(width * columns, height * rows), layout="constrained")
+        palette = colours(dict.fromkeys([*brain.actions, *(line.owner for line in lines)]))
+        for place, panel in enumerate(panels, start=1):
+            _draw(figure.add_subplot(rows, columns, place), panel, palette, overlay)
+        figure.savefig(picture, format=kind, dpi=120, metadata=_FORMATS[kind])
+    write_atomically(path, picture.getvalue())
+
+
+def _known(kind: str, names: Iterable[str], declared: Mapping[str, object]) -> list[str]:
+    listed = [names] if isinstance(names, str) else list(names)
+    for name in listed:
+        if name not in declared:
+            raise UsageError(unknown(kind, name, declared))
+    return listed
+
+
+def _chosen(
+    definition: Brain | Scenario, brain: Brain, actions: list[str], inputs: list[str]
+) -> list[Response]:
+    lines = [
+        line
+        for line in responses(definition)
+        if (not actions or line.owner in actions) and (not inputs or line.input in inputs)
+    ]
+    if not lines:
+        raise UsageError("there are no curves to draw" + (" for those names." if actions or inputs else "."))
+    return lines
+
+
+def _overlaid(lines: list[Response]) -> list[list[Response]]:
+    """Curves over the same range share a panel, and the constants are drawn in each."""
+    by_range: dict[tuple[float, float], list[Response]] = {}
+    for line in lines:
+        if line.input is not None:
+            by_range.setdefault((line.values[0], line.values[-1]), []).append(line)
+    constants = [line for line in lines if line.input is None]
+    return [panel + constants for panel in by_range.values()] or [constants]
+
+
+def _draw(axes: Any, panel: Sequence[Response], palette: Mapping[str, str], overlay: bool) -> None:
+    values = panel[0].values
+    dashes = {line.owner: cycle(("-", "--", "-.", ":")) for line in panel}
+    drawn = [
+        axes.plot(
+            values, line.scores, color=palette[line.owner], linewidth=2.2, linestyle=next(dashes[line.owner])
+        )[0]
+        for line in panel
+    ]
+    inputs = list(dict.fromkeys(line.input for line in panel if line.input is not None))
+    axes.set(xlim=(values[0], values[-1]), ylim=(-0.03, 1.03), ylabel="score")
+    axes.set_xlabel(inputs[0] if len(inputs) == 1 else "each curve's own input" if inputs else "(no input)")
+    if not inputs:
+        axes.set_xticks([])
+    if overlay:
+        # The leading space keeps a name that starts with an underscore from being hidden.
+        labels = [
+            f" {line.owner}: {line.input or line.curve} {line.note and f'({line.note})'}" for line in panel
+        ]
+        axes.legend(drawn, labels, loc="upper left", bbox_to_anchor=(1.01, 1), frameon=False)
+    else:
+        line = panel[0]
+        title = line.owner if line.owner == line.curve else f"{line.owner} ({line.curve})"
+        axes.set_title("\n".join(filter(None, (title, line.note))), loc="left")

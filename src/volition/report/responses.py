@@ -1,0 +1,76 @@
+"""Sample a brain's considerations in game units, ready to draw."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from volition.decide.brain import Brain
+from volition.formulas.graph import Graph
+from volition.formulas.ops import REAL, normalise
+from volition.model.considerations import Consider, Consideration, Function, Group, reads
+from volition.model.scoring import Sources, score
+from volition.world.scenario import Scenario
+
+_SAMPLES = 400
+
+
+class Response(NamedTuple):
+    """One consideration's score over the range of its input. A constant has no input."""
+
+    owner: str
+    """The action, or the need whose urgency it is."""
+    input: str | None
+    curve: str
+    values: list[float]
+    scores: list[float]
+    note: str
+
+
+def responses(definition: Brain | Scenario) -> Iterator[Response]:
+    """Every curve, with params at the brain's own values."""
+    brain = definition if isinstance(definition, Brain) else definition.brain
+    owners: Mapping[str, tuple[Consideration, ...]] = {
+        n: action.consider for n, action in brain.actions.items()
+    }
+    for owner, parts in owners.items():
+        for part in _curves(Group(*parts)):
+            yield _sampled(brain, owner, part)
+
+
+def _curves(part: Consideration) -> Iterator[Consider]:
+    if isinstance(part, Group):
+        for each in part.consider:
+            yield from _curves(each)
+    elif isinstance(part, Consider):
+        yield part
+
+
+def _sampled(brain: Brain, owner: str, part: Consider) -> Response:
+    low, high = (
+        (0.0, 1.0) if part.input is None else (brain.inputs[part.input].low, brain.inputs[part.input].high)
+    )
+    if part.range is not None:
+        low, high = min(low, part.range[0]), max(high, part.range[1])
+    values = [low + (high - low) * (i / _SAMPLES) for i in range(_SAMPLES + 1)]
+    others = [
+        each.name if isinstance(each, Function) else each for each in reads([part]) if each != part.input
+    ]
+    note = f"{', '.join(others)} at mid-range" if others else ""
+    return Response(owner, part.input, part.curve.name, values, [_at(brain, part, v) for v in values], note)
+
+
+def _at(brain: Brain, part: Consider, level: float) -> float:
+    def value(name: str) -> float:
+        return level if name == part.input else (brain.inputs[name].low + brain.inputs[name].high) / 2
+
+    graph = Graph()  # It folds constants, and forgives a user's formula for dividing by zero.
+    sources = Sources(
+        x=lambda name: graph.constant(
+            normalise(REAL, value(name), brain.inputs[name].low, brain.inputs[name].high)
+        ),
+        value=lambda name: graph.constant(value(name)),
+        param=lambda name: graph.constant(brain.params[name].value),
+        call=lambda _: graph.constant(0.5),
+    )
+    return float(score(graph, part, sources).value)

@@ -1,0 +1,68 @@
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+from support import ReferenceMind
+
+import volition
+from volition import Mind
+from volition.cli import main
+
+# Seeded, so that every run tries the same cases. VOLITION_EXAMPLES=5000 searches further, and at random.
+_EXAMPLES = os.environ.get("VOLITION_EXAMPLES")
+settings.register_profile(
+    "volition",
+    derandomize=_EXAMPLES is None,
+    max_examples=int(_EXAMPLES or 150),
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("volition")
+
+
+@pytest.fixture(params=[ReferenceMind, Mind], ids=["reference", "generated"])
+def mind_of(request):
+    """Makes a mind on each evaluator in turn."""
+    return request.param
+
+
+@pytest.fixture
+def decide(mind_of):
+    """One decision of a new mind."""
+    return lambda brain, context=None, *args, **kwargs: mind_of(brain).decide(context or {}, *args, **kwargs)
+
+
+@pytest.fixture
+def load_text(tmp_path):
+    def load(content, name="brain.yaml", **kwargs):
+        path = tmp_path / name
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return volition.load(path, **kwargs)
+
+    return load
+
+
+@pytest.fixture
+def faults_of(load_text):
+    """The faults of a bad file, as (line, path, message)."""
+
+    def faults(content, name="brain.yaml", **kwargs):
+        with pytest.raises(volition.FileError) as caught:
+            load_text(content, name, **kwargs)
+        return [(fault.line, fault.where, fault.message) for fault in caught.value.faults]
+
+    return faults
+
+
+@pytest.fixture
+def command(capsys, tmp_path, monkeypatch):
+    """Runs `volition ...` in an empty folder. Gives the status, the output and the errors."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments):
+        with pytest.raises(SystemExit) as stop:
+            main([str(each) for each in arguments])
+        return stop.value.code or 0, *capsys.readouterr()
+
+    return run

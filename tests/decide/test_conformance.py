@@ -1,0 +1,73 @@
+"""The generated evaluator against the reference, on generated brains over many steps."""
+
+import json
+import random
+
+from hypothesis import given
+from hypothesis import strategies as st
+from strategies import brains, meddle, random_context, random_options, random_readers
+from support import ReferenceMind
+
+from volition import Mind, Recorder, read_trace
+
+seeds = st.integers(0, 2**32)
+
+
+@given(brains(), brains(), seeds)
+def test_both_evaluators_make_the_same_choices_with_the_same_scores(brain, other, seed):
+    rng = random.Random(seed)
+    readers = random_readers(rng)
+    minds = [kind(brain, seed=seed, readers=readers) for kind in (ReferenceMind, Mind)]
+    for step in range(40):
+        context, options, now = random_context(rng), random_options(rng, minds[0].brain), step / 2
+
+        expected, actual = (mind.decide(context, now, **options) for mind in minds)
+
+        # They do the same operations in the same order, so no tolerance is needed.
+        assert actual[::2] == expected[::2] and actual.changed == expected.changed
+        assert actual.target is expected.target and type(actual.score) is float
+        assert minds[1].state() == minds[0].state()
+        meddle(rng, minds, context, now)
+        if step == 30:
+            minds[0].brain = minds[1].brain = other
+
+
+@given(brains(), seeds)
+def test_explain_foretells_decide_and_a_restored_mind_carries_on_alike(brain, seed):
+    rng = random.Random(seed)
+    mind = brain.mind(seed=seed)
+    for step in range(20):
+        context, options, now = random_context(rng), random_options(rng, brain), step / 2
+        saved = json.dumps(mind.state(), allow_nan=False)
+        restored = brain.mind()
+        restored.restore(json.loads(saved))
+
+        trace = mind.explain(context, now, **options)
+
+        assert json.dumps(mind.state()) == saved
+        assert all(each.verdict and each.why for each in trace.candidates)
+        assert json.dumps(trace.to_dict(), allow_nan=False) and str(trace).startswith("Chose")
+        assert (
+            mind.decide(context, now, **options) == trace.choice == restored.decide(context, now, **options)
+        )
+        meddle(rng, [mind], context, now)
+
+
+@given(brains(), seeds)
+def test_recording_changes_nothing_and_every_record_replays_to_its_choice(tmp_path_factory, brain, seed):
+    rng, path = random.Random(seed), tmp_path_factory.getbasetemp() / "conformance.jsonl"
+    readers = random_readers(rng)
+    watched, unwatched = (brain.mind(seed=seed, readers=readers) for _ in range(2))
+    choices = []
+    with Recorder(path) as recorder:
+        recorder.attach(watched)
+        for step in range(15):
+            context, options = random_context(rng), random_options(rng, brain)
+            choices.append(watched.decide(context, step / 2, **options))
+            assert choices[-1] == unwatched.decide(context, step / 2, **options)
+            meddle(rng, [watched, unwatched], context, step / 2)
+
+    for record, choice in zip(read_trace(path), choices, strict=True):
+        for again in (record.choice, record.replay(brain).choice):
+            assert again._replace(target=None) == choice._replace(target=None)
+            assert (again.target and again.target.id) == (choice.target and choice.target["id"])

@@ -1,0 +1,76 @@
+"""What is particular to generated Python: its source, and the size of brain that it can take."""
+
+import pytest
+from support import ReferenceMind
+
+from volition import Action, Brain, Consider, DefinitionError, Group, Input, curves
+from volition.decide.generated.source import Source
+from volition.decide.senses import Senses
+
+
+def agree(brain, xs=(0.0, 0.013, 0.4, 0.77, 1.0)):
+    return all(brain.mind().decide({"x": x}) == ReferenceMind(brain).decide({"x": x}) for x in xs)
+
+
+def of_x(*parts, **rules):
+    return Brain(inputs={"x": Input()}, actions={"a": Action(*parts, **rules)})
+
+
+@pytest.mark.parametrize("mode", ["best", "shortlist", "one"])
+def test_no_name_enters_the_source(mode):
+    name = "MARK'\"\\\n{0} #"
+    brain = Brain(
+        inputs={name: Input(of=name), name * 2: Input(from_=name * 3)},
+        params={name: 0.5},
+        actions={name: Action(Consider(name), Consider(name * 2), weight=name, targets=name, requires=name)},
+    )
+
+    assert "MARK" not in Source(Senses(brain, [name * 2]), mode, only=name if mode == "one" else None).text
+    assert brain.mind().decide({name: [{name: 1}], name * 3: 1})[:3:2] == (name, 0.5)
+
+
+def test_two_thousand_actions():
+    actions = {f"a{i}": Action(Consider("x", curves.Bell(i / 2000, 0.01))) for i in range(2000)}
+
+    assert Brain(inputs={"x": Input()}, actions=actions).mind().decide({"x": 0.75}).action == "a1500"
+
+
+@pytest.mark.parametrize("combine", ["product", "sum", "min", "geometric", "compensated"])
+def test_an_action_of_many_considerations(combine):
+    assert agree(
+        of_x(
+            *(Consider("x", curves.Linear(scale=0.001, offset=1 - i / 1e5)) for i in range(1500)),
+            combine=combine,
+        )
+    )
+
+
+def test_many_keys_and_pieces():
+    keys = curves.Keyframes([(i / 1000, i % 7 / 7) for i in range(1001)])
+    pieces = curves.Piecewise([*((curves.Constant(i % 5 / 5), i / 300) for i in range(300)), Consider()])
+
+    assert agree(of_x(Consider("x", keys), Consider("x", pieces), combine="mean"))
+
+
+def nested(depth):
+    part = Consider("x")
+    for _ in range(depth):
+        cuts = [(part if i == 0 else Consider("x", invert=True), 0.9 + i / 1000) for i in range(40)]
+        part = Consider("x", curves.Piecewise([*cuts, Consider()]))
+    return part
+
+
+def test_nesting_works_up_to_the_limit_and_is_refused_past_it():
+    assert agree(of_x(nested(16)))
+    with pytest.raises(DefinitionError, match="at most 16 deep"):
+        of_x(Group(nested(16)))
+
+
+def test_a_formula_that_reuses_each_branch_does_not_blow_up():
+    class Folded(curves.Curve):
+        def formula(self, ops, x):
+            for _ in range(40):
+                x = ops.where(x < 0.5, x * 1.9, (1.0 - x) * 1.9)
+            return x
+
+    assert agree(of_x(Consider("x", Folded())))

@@ -1,0 +1,51 @@
+"""Helpers that many tests share."""
+
+from pathlib import Path
+
+from volition import Action, Brain, Consider, Input, Mind, curves
+from volition.decide import reference
+from volition.decide.situation import Situation
+
+ROOT = Path(__file__).parent.parent
+FIXTURES = ROOT / "tests" / "fixtures"
+
+
+class _ReferenceEvaluator:
+    def __init__(self, generated):
+        self.brain, self.senses, self.timed = generated.brain, generated.senses, generated.timed
+
+    def choose(self, state, readings, now, options, params):
+        return reference.deliberate(Situation(self.brain, state, readings, now, options))[0]
+
+
+class ReferenceMind(Mind):
+    """A mind whose `decide` uses the reference evaluator."""
+
+    def _adopt(self, brain):
+        super()._adopt(brain)
+        self._evaluator = _ReferenceEvaluator(self._evaluator)
+
+
+class Ramp(curves.Curve):
+    """A user's curve: nothing up to `start`, then straight up to 1."""
+
+    start: curves.Number = curves.parameter(
+        0.2, at_least=0, at_most=0.99, tune=(0, 0.9), help="Where it lifts off."
+    )
+
+    def formula(self, ops, x, start):
+        return ops.max(x - start, 0.0) / (1.0 - start)
+
+
+def dials(*, brain=None, **actions):
+    """A brain in which each action scores the input of its own name: `dials(eat={"rank": 1}, tv={})`."""
+    return Brain(
+        inputs={name: Input(of=rules.get("targets")) for name, rules in actions.items()},
+        actions={name: Action(Consider(name), **rules) for name, rules in actions.items()},
+        **brain or {},
+    )
+
+
+def foes(**scores):
+    """Targets for `dials(hit={"targets": "foes"})`."""
+    return [{"id": name, "hit": score} for name, score in scores.items()]
