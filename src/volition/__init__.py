@@ -1,7 +1,7 @@
 """Utility AI for games: a character scores what it could do, and does what scores best.
 
 Importing this, building a brain and deciding load the standard library only.
-Files, worlds and recordings load on first use.
+Other names load on first use.
 """
 
 from importlib import import_module as _import_module
@@ -9,9 +9,6 @@ from typing import TYPE_CHECKING as _TYPE_CHECKING
 
 from volition import curves
 from volition.decide.brain import Brain
-from volition.decide.mind import Mind
-from volition.decide.state import Choice
-from volition.decide.trace import Trace
 from volition.errors import (
     DefinitionError,
     FileError,
@@ -25,8 +22,11 @@ from volition.model.considerations import Consider, Group
 from volition.model.inputs import Input, Param, Reading
 
 if _TYPE_CHECKING:
+    from volition.decide.mind import Mind
     from volition.decide.record import Record
     from volition.decide.recorder import Recorder
+    from volition.decide.state import Choice
+    from volition.decide.trace import Trace
     from volition.files.loading import load
     from volition.files.saving import save
     from volition.files.traces import read_trace
@@ -73,8 +73,11 @@ __all__ = [
 ]
 
 _ON_FIRST_USE = {
+    "decide.mind": ("Mind",),
     "decide.record": ("Record",),
     "decide.recorder": ("Recorder",),
+    "decide.state": ("Choice",),
+    "decide.trace": ("Trace",),
     "files.loading": ("load",),
     "files.saving": ("save",),
     "files.traces": ("read_trace",),

@@ -1,10 +1,13 @@
 """What is particular to generated Python: its source, and the size of brain that it can take."""
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from strategies import COMBINERS, INPUTS, PARAMS, considerations
 from support import ReferenceMind
 
 from volition import Action, Brain, Consider, DefinitionError, Group, Input, curves
-from volition.decide.generated.source import Source
+from volition.decide.generated.scan import write_scan
 from volition.decide.senses import Senses
 
 
@@ -25,8 +28,25 @@ def test_no_name_enters_the_source(mode):
         actions={name: Action(Consider(name), Consider(name * 2), weight=name, targets=name, requires=name)},
     )
 
-    assert "MARK" not in Source(Senses(brain, [name * 2]), mode, only=name if mode == "one" else None).text
+    code = write_scan(Senses(brain, [name * 2]), mode, only=name if mode == "one" else None)
+    assert code.lines and "MARK" not in "".join(code.lines)
     assert brain.mind().decide({name: [{name: 1}], name * 3: 1})[:3:2] == (name, 0.5)
+
+
+@given(
+    st.lists(st.lists(considerations(["a", "c"], []), min_size=2, max_size=4), min_size=3, max_size=6),
+    st.sampled_from(COMBINERS),
+)
+def test_ceiling_tables_never_rule_out_the_winner(actions, combine):
+    brain = Brain(
+        inputs=INPUTS,
+        params=PARAMS,
+        actions={str(i): Action(*parts, combine=combine) for i, parts in enumerate(actions)},
+    )
+    minds = brain.mind(), ReferenceMind(brain)
+    for i in range(33):  # Every edge of a cell, and a point inside each.
+        context = {"a": i / 32, "c": 100 * (i * 7 % 33) / 32, "deep": None, "foes": [], "loot": []}
+        assert minds[0].decide(context) == minds[1].decide(context)
 
 
 def test_two_thousand_actions():

@@ -193,6 +193,13 @@ class TestHold:
         )  # Missing is not failing.
         assert mind.decide({"a": 0.5, "b": 0.1, "top": 0, "mid": 0}, 10).action == "b"
 
+    def test_it_ends_when_a_readers_precondition_fails_though_an_input_is_missing(self, mind_of):
+        brain = dials(a={"hold": "until_finished", "requires": "seen"}, seen={"weight": 0})
+        mind = mind_of(brain, readers={"seen": lambda context: context["seen"]})
+        mind.decide({"a": 1, "seen": True})
+
+        assert mind.decide({"a": None, "seen": False}).action is None
+
     def test_it_ends_when_among_omits_it(self, mind_of):
         assert (
             self.start(mind_of).decide({"a": 1, "b": 0.1, "top": 0, "mid": 0}, 10, among=["b"]).action == "b"

@@ -48,16 +48,16 @@ def test_a_trace_shows_the_raw_value_the_x_and_the_output():
 def test_a_trace_says_why_each_candidate_lost():
     ranked = {"rank": 1}
     brain = dials(
-        **{
-            "won": ranked,
-            "tied": ranked,
-            "lower": ranked,
-            "unranked": {},
-            "zero": {},
-            "unknown": {},
-            "barred": {},
-        },
-        **{"cooling": {"cooldown": 5}, "vetoed": {"requires": "zero"}, "hit": {"targets": "foes"}},
+        won=ranked,
+        tied=ranked,
+        lower=ranked,
+        unranked={},
+        zero={},
+        unknown={},
+        barred={},
+        cooling={"cooldown": 5},
+        vetoed={"requires": "zero"},
+        hit={"targets": "foes"},
     )
     mind = brain.mind()
     mind.force("cooling", now=0)

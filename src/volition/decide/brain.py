@@ -5,11 +5,9 @@ from __future__ import annotations
 import dataclasses
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from volition.decide.mind import Mind
 from volition.decide.options import SELECTORS
-from volition.decide.reference import score_alone
 from volition.errors import UsageError
 from volition.faults import Faults, settle, unknown
 from volition.model.actions import Action
@@ -17,6 +15,9 @@ from volition.model.considerations import ConsiderationLike, Group, consideratio
 from volition.model.inputs import Input, Param
 from volition.model.links import Links
 from volition.model.table import Table, table_of
+
+if TYPE_CHECKING:
+    from volition.decide.mind import Mind
 
 V = TypeVar("V")
 
@@ -92,10 +93,14 @@ class Brain:
         `readers` maps an input's name to a function of the context (and of the target, for a
         target's input). Under `strict`, a missing input raises instead of leaving actions out.
         """
+        from volition.decide.mind import Mind  # The evaluators are two fifths of the time of an import.
+
         return Mind(self, seed=seed, params=params, readers=readers, strict=strict)
 
     def score(self, action: str, context: object, target: object = None) -> float | None:
         """One action's score, with no state and no veto from `requires`. None when an input is missing."""
+        from volition.decide.reference import score_alone
+
         self._check_target(action, target)
         return score_alone(self, action, context, target)
 

@@ -50,6 +50,7 @@ class Record:
     _own: _Values = field(repr=False)
     _lists: Mapping[str, tuple[Sequence[RecordedTarget], Sequence[_Values]]] = field(repr=False)
     _params: Mapping[str, float] = field(repr=False)
+    _readers: frozenset[str] = field(repr=False)
     _options: Options = field(repr=False)
     _state: State = field(repr=False)
     _rows: tuple[int | None, int | None] = field(repr=False)
@@ -93,7 +94,7 @@ class _RecordedView:
         return self._record._lists.get(name, ((), ()))[0]
 
     def is_costly(self, source: str | Function, /) -> bool:
-        return False
+        return isinstance(source, Function) or source in self._record._readers
 
     def measure(self, source: str | Function, among: str | None, row: int, /) -> Measure:
         of_target = source.takes_target if isinstance(source, Function) else self._brain.inputs[source].of
@@ -132,6 +133,7 @@ def record_from_json(data: Mapping[str, Any]) -> Record:
             for name, rows in data["targets"].items()
         },
         {name: float(value) for name, value in data["params"].items()},
+        frozenset(data["readers"]),
         asked,
         state,
         (None if running is None else int(running), None if lingering is None else int(lingering)),

@@ -86,7 +86,7 @@ def _examined(
         dropped = "not_among", "it is not among the actions allowed"
     elif state.is_cooling(name, situation.now):
         dropped = "cooling_down", f"it is cooling down until {state.cooldowns[name]:g} s"
-    elif isinstance(obstacle := situation.obstacle(name, row), Require):
+    elif isinstance(obstacle := situation.obstacle(name, row, running=place == running), Require):
         value = situation.view.measure(obstacle.input, action.targets, row).value
         dropped = "requires", f"it requires {obstacle}, and {obstacle.input} is {value:g}"
     elif obstacle is not None:

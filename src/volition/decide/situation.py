@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
@@ -81,27 +82,31 @@ class Situation(NamedTuple):
             return False
         return self.now < state.started_at + self.number(action.hold)
 
-    def obstacle(self, name: str, row: int) -> Require | str | Function | None:
+    def obstacle(self, name: str, row: int, *, running: bool) -> Require | str | Function | None:
         """A precondition that fails, or else an input that is missing, short of scoring anything.
 
-        A reader is asked only once everything plain has passed, and the preconditions before it too.
+        A reader is asked only once the plain preconditions, and the costly ones before it, have passed.
+        A missing input spares it too, unless the candidate is running: its hold turns on the answer.
         """
         action, view = self.brain.actions[name], self.view
+
+        def value(source: str | Function) -> float:
+            return view.measure(source, action.targets, row).value
+
+        plain = [each for each in action.requires if not view.is_costly(each.input)]
+        for each in plain:
+            if not math.isnan(value(each.input)) and not each.holds(value(each.input)):
+                return each
+        sources = (each for each in sources_of(self.brain, name) if not view.is_costly(each))
+        missing = next((each for each in sources if math.isnan(value(each))), None)
+        if missing is not None and (not running or any(each.input == missing for each in plain)):
+            return missing
         for each in action.requires:
-            if not view.is_costly(each.input):
-                value = view.measure(each.input, action.targets, row).value
-                if value == value and not each.holds(value):
-                    return each
-        for source in sources_of(self.brain, name):
-            if not view.is_costly(source):
-                value = view.measure(source, action.targets, row).value
-                if value != value:
-                    return source
-        for each in action.requires:
-            value = view.measure(each.input, action.targets, row).value
-            if value != value or not each.holds(value):
-                return each.input if value != value else each
-        return None
+            if math.isnan(value(each.input)):
+                return each.input
+            if not each.holds(value(each.input)):
+                return each
+        return missing
 
     def draw(self) -> float:
         return draw(self.state.seed, self.state.draws)

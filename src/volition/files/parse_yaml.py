@@ -29,6 +29,8 @@ def parse_yaml(file: str, text: str) -> Document:
             warnings.simplefilter("ignore")
             for event in YAML(typ="safe", pure=True).parse(text):
                 parser.take(event)
+    except FileError:
+        raise
     except MarkedYAMLError as error:
         raise _syntax_error(file, text, error) from error
     except (YAMLError, AssertionError, ValueError, OverflowError) as error:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from functools import partial
 from typing import Any
@@ -17,7 +18,7 @@ from volition.files.values import described
 from volition.formulas.curve import Curve
 from volition.formulas.shapes import Constant, Linear
 from volition.model.actions import ACTION_NUMBERS, Action, Require
-from volition.model.considerations import Consider, Consideration, Group, Piece
+from volition.model.considerations import Consider, Consideration, Group, Piece, Piecewise
 from volition.model.inputs import Input, Param
 
 Curves = Mapping[str, type[Curve]]
@@ -54,7 +55,10 @@ class BrainReader:
             for name, at, each in reader.named((*path, "params"), self.fields.pop("params", None))
         }
         self.input_named, self.param_named = Spellings(self.inputs), Spellings(self.params)
-        self._list_named = Spellings(name for each in self.inputs.values() for name in each.lists)
+        self._list_named = _lists_spelled(self.inputs, self.fields.get("actions"))
+        for name, each in self.inputs.items():
+            if each.of:
+                self.inputs[name] = dataclasses.replace(each, of=[self._list_named(n) for n in each.lists])
         self.actions = {
             name: self._action(at, each)
             for name, at, each in reader.named((*path, "actions"), self.fields.pop("actions", None))
@@ -179,10 +183,9 @@ class BrainReader:
             key: self.param_named(value) if key in kind.parameters() else value
             for key, value in fields.items()
         }
-        if "pieces" in fields:
-            fields["pieces"] = [
-                self._piece(*each, keys.PIECE) for each in reader.listed((*path, "pieces"), fields["pieces"])
-            ]
+        if "pieces" in fields and kind is Piecewise:
+            listed = reader.listed((*path, "pieces"), fields.pop("pieces"))
+            return self._piecewise(path, [self._piece(*each, keys.PIECE) for each in listed], fields)
         if "through" in fields and kind.is_built_in():
             if len(fields) > 1:
                 others = ", ".join(repr(key) for key in fields if key != "through")
@@ -193,6 +196,23 @@ class BrainReader:
             return reader.build(path, partial(kind.through, *fields["through"]), {})  # type: ignore[attr-defined]
         required = [field.name for field in dataclasses.fields(kind) if field.default is dataclasses.MISSING]
         return reader.build(path, kind, fields, needs=required)
+
+    def _piecewise(self, path: KeyPath, pieces: list[Piece], fields: dict[str, Any]) -> Curve | None:
+        curve = self.reader.build(path, partial(Piecewise, pieces), fields)
+        if curve is not None and self.reader.build(path, partial(Consider, None, curve), {}) is not None:
+            return curve
+        sorted_cuts = [Piece(piece.consideration, float(i)) for i, piece in enumerate(pieces)]
+        return Piecewise([*sorted_cuts, Piece(Group())])
+
+
+def _lists_spelled(inputs: Mapping[str, Input], actions: object) -> Spellings:
+    """A list of targets is declared nowhere, so where its letter case varies, the usual one is meant."""
+    named = [peek(each, "targets") for each in actions.values()] if isinstance(actions, dict) else []
+    counts = Counter([*(name for each in inputs.values() for name in each.lists), *map(str, named)])
+    usual = {fold(name): name for name, _ in reversed(counts.most_common())}
+    read_from = [name for each in inputs.values() for name in each.lists]
+    distinct = len(set(read_from)) > len(set(map(fold, read_from)))
+    return Spellings(read_from if distinct else (usual[fold(name)] for name in read_from))
 
 
 def _input(default: Input, range: tuple[float, float] | None = None, **fields: Any) -> Input:

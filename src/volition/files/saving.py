@@ -6,11 +6,13 @@ import dataclasses
 import io
 import json
 import os
+import re
 from collections.abc import Mapping
 from typing import Any
 
 from ruamel.yaml import YAML
 from ruamel.yaml.comments import CommentedMap, CommentedSeq
+from ruamel.yaml.scalarstring import DoubleQuotedScalarString
 
 from volition.decide.brain import Brain
 from volition.errors import FileError, UsageError
@@ -137,12 +139,14 @@ def _styled(value: Any, depth: int) -> Any:
     """Small parts go on one line, as a person would write them."""
     node: CommentedMap | CommentedSeq
     if isinstance(value, dict):
-        node = CommentedMap({key: _styled(each, depth + 1) for key, each in value.items()})
+        node = CommentedMap({_styled(key, depth): _styled(each, depth + 1) for key, each in value.items()})
         table = depth < 2 or (any(isinstance(each, dict) for each in value.values()) and len(str(value)) > 60)
         inline = not table and not {"consider", "pieces", "actions"} & value.keys()
     elif isinstance(value, list):
         node = CommentedSeq(_styled(each, depth + 1) for each in value)
         inline = not any(isinstance(each, dict) for each in value)
+    elif isinstance(value, str) and not re.fullmatch(r"\w+([ .-]\w+)*", value):
+        return DoubleQuotedScalarString(value)  # Left to itself, the emitter misses a few that need it.
     else:
         return value
     if inline and len(str(value)) <= _LONGEST_INLINE * 2:

@@ -11,7 +11,7 @@ import operator
 from collections.abc import Callable, Hashable
 from typing import Any, NoReturn
 
-from volition.formulas.bounds import UNKNOWN, Bounds, bounds_of, span
+from volition.formulas.bounds import RULES, UNKNOWN, Bounds, span
 from volition.formulas.ops import REAL
 
 _REAL: dict[str, Callable[..., float]] = {
@@ -69,6 +69,16 @@ class Node:
 
     __hash__ = object.__hash__
 
+    def nodes(self) -> list[Node]:
+        """All that this is computed from, each after its arguments, and then itself."""
+        found, stack = {}, [self]
+        while stack:
+            node = stack.pop()
+            if node.index not in found:
+                found[node.index] = node
+                stack += node.args
+        return [found[index] for index in sorted(found)]
+
     def equals(self, number: float) -> bool:
         """Whether this is the constant `number`."""
         return self.op == "constant" and self.value == number
@@ -107,7 +117,7 @@ class Graph:
             return self.constant(_REAL[op](*[arg.value for arg in args]))
         if (node := _shortcut(op, *args)) is not None:
             return node
-        bounds = self._where_bounds(*args) if op == "where" else bounds_of(op, *[arg.bounds for arg in args])
+        bounds = self._where_bounds(*args) if op == "where" else RULES[op](*[arg.bounds for arg in args])
         if bounds[0] == bounds[1]:
             return self.constant(bounds[0] + 0.0)
         for arg in args:
@@ -159,6 +169,7 @@ class Graph:
         return span(*ends)
 
     def _given(self, node: Node, x: Node, within: Bounds, depth: int = 0) -> Bounds:
+        """The range of `node` while `x` stays within a narrower one than its own."""
         if node is x:
             return within
         if node.index < x.index or not node.args or depth > 12:
@@ -169,7 +180,7 @@ class Graph:
             if node.op == "where" and _is_cut(first) and first.args[0] is x:
                 bounds = self._split(first, node.args[1], node.args[2], x, within)
             else:
-                bounds = bounds_of(node.op, *[self._given(arg, x, within, depth + 1) for arg in node.args])
+                bounds = RULES[node.op](*[self._given(arg, x, within, depth + 1) for arg in node.args])
             self._narrowed[key] = bounds
         return self._narrowed[key]
 

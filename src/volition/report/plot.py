@@ -129,7 +129,10 @@ def _draw(axes: Any, panel: Sequence[Response], palette: Mapping[str, str], over
     if overlay:
         # The leading space keeps a name that starts with an underscore from being hidden.
         labels = [
-            f" {line.owner}: {line.input or line.curve} {line.note and f'({line.note})'}" for line in panel
+            f" {line.owner}"
+            + (f": {line.input}" if line.input and len(inputs) > 1 else "")
+            + (f" ({line.note})" if line.note else "")
+            for line in panel
         ]
         axes.legend(drawn, labels, loc="upper left", bbox_to_anchor=(1.01, 1), frameon=False)
     else:

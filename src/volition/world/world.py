@@ -148,7 +148,7 @@ class World:
             ]
         emptied = character.levels.step(changes)
         if finished:
-            character.mind.finish(self.time)
+            character.mind.finish(self.time - self.scenario.step * 1e-6)
             character.phase = "done"
             self._tell("finished", character)
         elif character.steps_left == 0:

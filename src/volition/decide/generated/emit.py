@@ -51,6 +51,10 @@ class Writer:
         self._known, self._temporaries = self._known.parents, temporaries
         self._depth -= 1
 
+    def assign(self, name: str, text: str) -> None:
+        if text != name:
+            self.line(f"{name} = {text}")
+
     def variable(self, node: Node) -> str:
         """A name or literal that holds the node's value from here on."""
         text = self.expression(node)

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Sequence
 from typing import TYPE_CHECKING, Any
 
+from volition.decide.generated.code import Mode
+from volition.decide.generated.scan import compile_scan
 from volition.decide.generated.shortlist import Shortlist
-from volition.decide.generated.source import Mode, compile_scan
 from volition.decide.identity import NO_ROW
 from volition.decide.options import PLAIN, Options
 from volition.decide.senses import Readings, Senses
@@ -58,7 +59,7 @@ class Evaluator:
     def scan(self, mode: Mode, timed: bool = False, only: str | None = None) -> Callable[..., Any]:
         key = (mode, timed, only)
         if key not in self._scans:
-            self._scans[key] = compile_scan(self.senses, mode, timed=timed, only=only)
+            self._scans[key] = compile_scan(self.senses, mode, timed, only)
         return self._scans[key]
 
     def choose(
@@ -159,7 +160,7 @@ class Evaluator:
         action = situation.brain.actions[name]
         if not situation.within_hold(action) or not situation.options.allows(name):
             return None
-        obstacle = situation.obstacle(*running) if action.requires else None
+        obstacle = situation.obstacle(*running, running=True) if action.requires else None
         if isinstance(obstacle, Require) or situation.state.is_cooling(name, situation.now):
             return None
         counted = score = (self._score(readings, params, running) if obstacle is None else None) or 0.0

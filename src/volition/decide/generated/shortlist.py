@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import heapq
 
-from volition.decide.generated.source import SLACK
+from volition.decide.generated.runtime import SLACK
 from volition.formulas.chance import evenly, in_proportion
 
 
