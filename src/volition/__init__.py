@@ -11,6 +11,7 @@ from volition import curves
 from volition.decide.brain import Brain
 from volition.errors import (
     DefinitionError,
+    Fault,
     FileError,
     InputError,
     MissingExtraError,
@@ -26,14 +27,20 @@ if _TYPE_CHECKING:
     from volition.decide.record import Record
     from volition.decide.recorder import Recorder
     from volition.decide.state import Choice
-    from volition.decide.trace import Trace
+    from volition.decide.trace import Candidate, Trace, TraceStep
     from volition.files.loading import load
     from volition.files.saving import save
     from volition.files.traces import read_trace
+    from volition.files.worlds import load_world
     from volition.report.plot import plot
+    from volition.report.report import Report
+    from volition.world.map import Map
+    from volition.world.market import Market, PlacedItem
+    from volition.world.needs import Needs
+    from volition.world.offers import Chain, ChainStep, Item, Social
     from volition.world.parts import Activity, Agent, Need
     from volition.world.scenario import Scenario
-    from volition.world.views import Event, Snapshot
+    from volition.world.views import AgentSnapshot, Event, ItemSnapshot, NeedSnapshot, Order, Snapshot
     from volition.world.world import World
 
 __version__ = "0.1.0"
@@ -42,31 +49,48 @@ __all__ = [
     "Action",
     "Activity",
     "Agent",
+    "AgentSnapshot",
     "Brain",
+    "Candidate",
+    "Chain",
+    "ChainStep",
     "Choice",
     "Consider",
     "DefinitionError",
     "Event",
+    "Fault",
     "FileError",
     "Group",
     "Input",
     "InputError",
+    "Item",
+    "ItemSnapshot",
+    "Map",
+    "Market",
     "Mind",
     "MissingExtraError",
     "Need",
+    "NeedSnapshot",
+    "Needs",
+    "Order",
     "Param",
+    "PlacedItem",
     "Reading",
     "Record",
     "Recorder",
+    "Report",
     "Require",
     "Scenario",
     "Snapshot",
+    "Social",
     "Trace",
+    "TraceStep",
     "UsageError",
     "VolitionError",
     "World",
     "curves",
     "load",
+    "load_world",
     "plot",
     "read_trace",
     "save",
@@ -77,14 +101,20 @@ _ON_FIRST_USE = {
     "decide.record": ("Record",),
     "decide.recorder": ("Recorder",),
     "decide.state": ("Choice",),
-    "decide.trace": ("Trace",),
+    "decide.trace": ("Candidate", "Trace", "TraceStep"),
     "files.loading": ("load",),
     "files.saving": ("save",),
     "files.traces": ("read_trace",),
+    "files.worlds": ("load_world",),
     "report.plot": ("plot",),
+    "report.report": ("Report",),
+    "world.map": ("Map",),
+    "world.market": ("Market", "PlacedItem"),
+    "world.needs": ("Needs",),
+    "world.offers": ("Chain", "ChainStep", "Item", "Social"),
     "world.parts": ("Activity", "Agent", "Need"),
     "world.scenario": ("Scenario",),
-    "world.views": ("Event", "Snapshot"),
+    "world.views": ("AgentSnapshot", "Event", "ItemSnapshot", "NeedSnapshot", "Order", "Snapshot"),
     "world.world": ("World",),
 }
 

@@ -27,7 +27,7 @@ def _version(wanted: bool) -> None:
 def _volition(
     version: Annotated[bool, typer.Option("--version", callback=_version, help="Show the version.")] = False,
 ) -> None:
-    """Utility AI for games. Try: volition run life"""
+    """Utility AI for games. Try: volition run house"""
 
 
 def main(arguments: list[str] | None = None) -> None:
@@ -42,6 +42,9 @@ def main(arguments: list[str] | None = None) -> None:
         app(arguments, prog_name="volition")
     except volition.VolitionError as error:
         print(error, file=sys.stderr)
+        sys.exit(2)
+    except OSError as error:  # Files have their own messages, so this is standard output.
+        print(f"cannot write the output: {error.strerror}.", file=sys.stderr)
         sys.exit(2)
     finally:
         log.removeHandler(handler)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import runpy
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -43,7 +43,7 @@ def own_curves(modules: list[str] | None) -> list[type[Curve]]:
         finally:
             del sys.path[0]
         classes = [each for each in names.values() if isinstance(each, type) and issubclass(each, Curve)]
-        if not (own := [each for each in classes if not each.is_built_in()]):
+        if not (own := [each for each in classes if not each._is_built_in()]):
             raise UsageError(f"--curves {module}: it has no subclass of volition.curves.Curve.")
         found += own
     return found
@@ -53,10 +53,20 @@ def print_json(data: object) -> None:
     print(json.dumps(data, indent=2))
 
 
-def refuse_to_overwrite(output: Path | None, inputs: Iterable[str | Path | None]) -> None:
-    """A slip of the hand must not replace a brain with a picture or a trace."""
-    if output is None or not output.exists():
+def check_output(
+    path: Path | None, source: str = "", may_replace: Callable[[Path], bool] | None = None
+) -> None:
+    """Before any work is done, refuse a path that cannot be written or may hold a brain or a scenario."""
+    if path is None:
         return
-    read = any(each is not None and Path(each).exists() and output.samefile(each) for each in inputs)
-    if read or output.suffix.lower() in (".yaml", ".yml"):
-        raise UsageError(f"{output}: this would overwrite a brain or a scenario. Name another file.")
+    if path.is_dir() or not path.parent.is_dir():
+        cause = "it is a folder" if path.is_dir() else "its folder does not exist"
+        raise UsageError(f"{path}: cannot be written: {cause}.")
+    if not path.is_file() or not path.stat().st_size or (may_replace is not None and may_replace(path)):
+        return
+    if path.suffix.lower() in (".yaml", ".yml", ".json") or (
+        Path(source).is_file() and path.samefile(source)
+    ):
+        raise UsageError(
+            f"{path}: this would overwrite what may be a brain or a scenario. Name another file."
+        )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import sys
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -22,6 +23,7 @@ def decide(
     context: Annotated[
         Path | None, typer.Option(metavar="FILE.json", help="A whole context, lists of targets included.")
     ] = None,
+    agent: Annotated[str | None, typer.Option(metavar="NAME", help="In a scenario: who decides.")] = None,
     seed: common.Seed = 0,
     as_json: common.AsJson = False,
     curves: common.CurveModules = None,
@@ -30,30 +32,42 @@ def decide(
     from volition.files.reader import Spellings
 
     definition = common.load(file, curves)
-    brain = definition if isinstance(definition, volition.Brain) else definition.brain
-    state: dict[str, Any] = {}
-    if context is None:
-        state = {action.targets: [] for action in brain.actions.values() if action.targets}
-    if not isinstance(definition, volition.Brain):
-        state |= {brain.inputs[name].from_ or name: need.range[1] for name, need in definition.needs.items()}
+    if isinstance(definition, volition.Brain):
+        if agent is not None:
+            raise UsageError(f"{file}: this is a brain, so it has no agents. Leave out --agent.")
+        brain, mind = definition, definition.mind(seed=seed)
+        lists = () if context else [action.targets for action in brain.actions.values() if action.targets]
+        state: dict[str, Any] = {name: [] for name in lists}
+    else:
+        world, agent = volition.World(definition, seed=seed), agent or next(iter(definition.agents), "")
+        brain, mind, state = definition.brain, world.mind(agent), world.context(agent)
     if context is not None:
         state |= _context(context)
 
-    mind, spelled = brain.mind(seed=seed), Spellings([*brain.inputs, *brain.params])
+    spelled = Spellings([*brain.inputs, *brain.params])
     for pair in values or ():
         written, equals, text = pair.rpartition("=")
         if not equals:
             raise UsageError(f"{pair!r} must be NAME=VALUE, with no space around the '='.")
         name = spelled(written.strip())
         if name in brain.inputs:
-            if lists := brain.inputs[name].lists:
-                sample = f'{{"{lists[0]}": [{{"id": "a", "{brain.inputs[name].from_ or name}": {text}}}]}}'
+            if of := brain.inputs[name].lists:
+                sample = f'{{"{of[0]}": [{{"id": "a", "{brain.inputs[name].from_ or name}": {text}}}]}}'
                 raise UsageError(
                     f"{name!r} is read from targets. Give them with --context, in a file like {sample}"
                 )
             state[brain.inputs[name].from_ or name] = _number(name, text)
         elif name in brain.params:
-            mind.params[name] = state[brain.params[name].from_ or ""] = _number(name, text)
+            mind.params[name] = state[brain.params[name].from_ or ""] = number = _number(name, text)
+            if mind.params[name] != number:
+                print(
+                    f"warning: {name} is held at {mind.params[name]:g}, the end of its range.",
+                    file=sys.stderr,
+                )
+            if not isinstance(definition, volition.Brain):  # A liking may rest on it.
+                state |= {
+                    key: each for key, each in world.context(agent or "").items() if key.startswith("$")
+                }
         else:
             raise UsageError(unknown("input or param", name, [*brain.inputs, *brain.params]))
 

@@ -17,7 +17,7 @@ from volition.faults import unknown
 def new(
     example: Annotated[str, typer.Argument(metavar="EXAMPLE", help=f"One of: {', '.join(bundled())}.")],
     path: Annotated[
-        Path | None, typer.Argument(metavar="[PATH]", help="A new file, or a folder for it.")
+        str | None, typer.Argument(metavar="[PATH]", help="A new file, or a folder for it.")
     ] = None,
 ) -> None:
     """Copy an example to start from."""
@@ -27,15 +27,18 @@ def new(
     source = bundled().get(example.lower())
     if source is None:
         raise UsageError(unknown("example", example, bundled()))
-    path = path or Path()
-    if path.is_dir():
-        path /= source.name
-    if path.exists():
-        raise FileError.at(path, "this file already exists. Name another, or remove it first.")
+    file = Path(path or ".")
+    if file.is_dir() or (path or "").endswith(("/", "\\")):
+        file /= source.name
+    if file.exists():
+        raise FileError.at(file, "this file already exists. Name another, or remove it first.")
     definition = volition.load(source)
-    if is_json(path):
-        volition.save(definition, path)
+    if is_json(file):
+        volition.save(definition, file)
     else:
-        write_atomically(path, source.read_bytes())
-    command = "decide" if isinstance(definition, volition.Brain) else "run"
-    print(f"Wrote {path}. Try: volition {command} {shlex.quote(str(path))}")
+        write_atomically(file, source.read_bytes())
+    command = f"run {shlex.quote(str(file))}"
+    if isinstance(definition, volition.Brain):
+        values = [f"{name}={each.high / 5:g}" for name, each in definition.inputs.items() if not each.of]
+        command = f"decide {shlex.join([str(file), *values])}"
+    print(f"Wrote {file}. Try: volition {command}")

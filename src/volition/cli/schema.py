@@ -18,10 +18,10 @@ def schema(
     curves: common.CurveModules = None,
 ) -> None:
     """Give the JSON Schema that editors use to complete and check files."""
-    from volition.files.disk import write_atomically
+    from volition.files.disk import read_start, write_atomically
     from volition.files.schema import json_schema
 
-    common.refuse_to_overwrite(output, [])
+    common.check_output(output, may_replace=lambda path: "json-schema.org" in read_start(path))
     data = json_schema(common.own_curves(curves))
     if output is None:
         common.print_json(data)

@@ -13,6 +13,7 @@ from rich.progress import Progress
 from rich.table import Table
 from rich.text import Text
 
+from volition.report.clock import clock
 from volition.world.views import AgentSnapshot
 from volition.world.world import World
 
@@ -27,6 +28,7 @@ def play(world: World, seconds: float) -> bool:
     console, began = Console(stderr=True), time.monotonic()
     progress = Progress(console=console, transient=True, disable=not console.is_terminal)
     task = progress.add_task("Simulating", total=seconds)
+    first = world.time
     total, done, chunk = world.scenario.steps_in(seconds), 0, 1
     handler = signal.signal(signal.SIGINT, lambda *_: stopped.append(True))
     try:
@@ -37,7 +39,7 @@ def play(world: World, seconds: float) -> bool:
             chunk = chunk * 2 if time.monotonic() - before < 0.05 else max(chunk // 2, 1)
             if time.monotonic() - began > _QUIET_SECONDS:
                 progress.start()
-                progress.update(task, completed=world.time)
+                progress.update(task, completed=world.time - first)
     finally:
         signal.signal(signal.SIGINT, handler)
         if progress.live.is_started:
@@ -45,11 +47,6 @@ def play(world: World, seconds: float) -> bool:
     if stopped:
         console.print(f"Stopped at {clock(world.time)}.", highlight=False)
     return not stopped
-
-
-def clock(seconds: float) -> str:
-    minutes, rest = divmod(int(seconds), 60)
-    return f"{minutes}:{rest:02}" if minutes < 60 else f"{minutes // 60}:{minutes % 60:02}:{rest:02}"
 
 
 def show(world: World, title: str, console: Console | None = None) -> None:
@@ -99,7 +96,7 @@ def _agent(agent: Mapping[str, Any], seen: AgentSnapshot, *, ascii_only: bool) -
     )
     for key in ("actions", "items"):
         if counts := sorted(agent[key].items(), key=lambda entry: -entry[1]):
-            facts.add_row(key, Text(", ".join(f"{name} {count:,}" for name, count in counts)))
+            facts.add_row(key, Text("  ".join(f"{name}:{count}" for name, count in counts)))
     if agent["walked"]:
         facts.add_row("walked", f"{agent['walked']:,.0f} m")
     return Group(needs, "", facts)

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import dataclasses
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from volition.decide.options import SELECTORS
-from volition.errors import UsageError
+from volition.errors import KeyPath, UsageError
 from volition.faults import Faults, settle, unknown
 from volition.model.actions import Action
 from volition.model.considerations import ConsiderationLike, Group, consideration, reads, replaced
@@ -38,6 +38,7 @@ class Brain:
     threshold: float
     fallback: str | None
     _limits: Mapping[str, tuple[float, float]] = field(init=False, repr=False, compare=False)
+    _unbound: Sequence[tuple[KeyPath, str]] = field(init=False, repr=False, compare=False)
     _cache: dict[Hashable, Any] = field(init=False, repr=False, compare=False)
 
     def __init__(
@@ -78,7 +79,7 @@ class Brain:
                 "fallback", f"{self.fallback!r} has targets, and a fallback may not. Name another action."
             )
         faults.raise_any()
-        settle(self, _limits=links.limits, _cache={})
+        settle(self, _limits=links.limits, _unbound=links.unbound, _cache={})
 
     def mind(
         self,
@@ -101,6 +102,7 @@ class Brain:
         """One action's score, with no state and no veto from `requires`. None when an input is missing."""
         from volition.decide.reference import score_alone
 
+        self._check_bound()
         self._check_target(action, target)
         return score_alone(self, action, context, target)
 
@@ -136,7 +138,7 @@ class Brain:
         faults = Faults()
         part = consideration(faults, (), new)
         faults.raise_any()
-        whole = replaced(Group(*old.consider), [which] if isinstance(which, int) else list(which), part)
+        whole = replaced(Group(*old.consider), list(which) if isinstance(which, Iterable) else [which], part)
         return self.with_action(
             action, old.replace(consider=whole.consider if isinstance(whole, Group) else [whole])
         )
@@ -145,6 +147,13 @@ class Brain:
         if not isinstance(name, str) or name not in self.actions:
             raise UsageError(unknown("action", name, self.actions))
         return self.actions[name]
+
+    def _check_bound(self) -> None:
+        if self._unbound:
+            name = self._unbound[0][1]
+            raise UsageError(
+                f"this brain reads {name!r}, which only a scenario supplies. Use its full_brain."
+            )
 
     def _check_target(self, name: str, target: object) -> None:
         targets = self._action(name).targets

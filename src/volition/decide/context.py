@@ -7,9 +7,11 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from typing import Any, Final
 
 from volition.errors import InputError
+from volition.faults import nearest
 
 ABSENT: Final = object()
 
@@ -25,12 +27,26 @@ def follow(source: Any, path: str) -> Any:
         if "." not in path:
             return ABSENT
     elif "." not in path:
-        if path.isdecimal() and isinstance(source, Sequence):
-            return source[int(path)] if int(path) < len(source) else ABSENT
-        return getattr(source, path, ABSENT)
+        found = getattr(source, path, ABSENT)
+        if found is ABSENT and hasattr(source, "__getitem__"):  # A list, an array, or a database row.
+            with suppress(LookupError, TypeError, ValueError):
+                return source[int(path) if path.isdecimal() else path]
+        return found
     first, _, rest = path.partition(".")
     found = follow(source, first)
     return found if found is ABSENT or found is None else follow(found, rest)
+
+
+def why_absent(source: Any, path: str, where: str) -> str:
+    """A sentence on where a path that led to nothing went astray."""
+    first, _, rest = path.partition(".")
+    if rest and (inner := follow(source, first)) is not ABSENT:
+        return why_absent(inner, rest, f"{where}'s {first!r}")
+    keys = [key for key in (source if isinstance(source, Mapping) else dir(source)) if isinstance(key, str)]
+    if first in keys:
+        return f"reading {first!r} of {where} raised AttributeError."
+    close = nearest(first, [key for key in keys if not key.startswith("_")])
+    return f"{where} has no {first!r}." + (f" It has {close!r}." if close else "")
 
 
 def as_number(value: Any, what: str) -> float:

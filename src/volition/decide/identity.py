@@ -39,11 +39,13 @@ class TargetKey(NamedTuple):
     target: object = ABSENT
     restored: bool = False
     """The id came back from JSON, so others must be made plain before they are compared with it."""
+    row: int = NO_ROW
+    """Where it last was. It is sought there first, which tells it from another with the same id."""
 
     @classmethod
-    def of(cls, target: object) -> TargetKey:
+    def of(cls, target: object, row: int = NO_ROW) -> TargetKey:
         found = id_of(target)
-        return cls(None, target) if found is None else cls(found)
+        return cls(found, target if found is None else None, False, row)
 
     def matches(self, target: object) -> bool:
         if self.id is None:
@@ -53,4 +55,6 @@ class TargetKey(NamedTuple):
 
     def row_in(self, targets: Sequence[object]) -> int | None:
         """Its place in a list of targets, or None when it is gone."""
+        if 0 <= self.row < len(targets) and self.matches(targets[self.row]):
+            return self.row
         return next((row for row, target in enumerate(targets) if self.matches(target)), None)

@@ -17,6 +17,7 @@ from volition.decide.state import FORCED, Choice, State
 from volition.decide.trace import Trace
 from volition.errors import UsageError
 from volition.faults import finite, unknown
+from volition.model.considerations import accepts
 
 if TYPE_CHECKING:
     from volition.decide.brain import Brain
@@ -57,8 +58,10 @@ class Mind:
         for name, reader in self._readers.items():
             if name not in brain.inputs:
                 raise UsageError(f"readers: {unknown('input', name, brain.inputs)}")
-            if not callable(reader):
-                raise UsageError(f"readers: {name!r} must be a function, not {reader!r}.")
+            of_target = bool(brain.inputs[name].of)
+            if not callable(reader) or not accepts(reader, 1 + of_target):
+                takes = "the context and the target" if of_target else "the context"
+                raise UsageError(f"readers: {name!r} must be a function of {takes}, not {reader!r}.")
         self._strict = strict
         self._clockless = False
         self._listener: Listener | None = None
@@ -73,7 +76,7 @@ class Mind:
     @brain.setter
     def brain(self, brain: Brain) -> None:
         if not isinstance(brain, type(self._brain)):
-            hint = " Use its .brain." if hasattr(brain, "brain") else ""
+            hint = " Use its .full_brain." if hasattr(brain, "brain") else ""
             raise UsageError(f"a mind's brain must be a Brain, not a {type(brain).__name__}.{hint}")
         if self._clockless and (timed := timed_action(brain)):
             raise UsageError(
@@ -167,7 +170,12 @@ class Mind:
         self._state = state_from_json(state)
         self._adopt(self._brain)
 
+    def _param(self, name: str) -> float:
+        """A param as the last decision had it, which may be from the context."""
+        return self._state.param(self._brain, name, self._state.context_params)
+
     def _adopt(self, brain: Brain) -> None:
+        brain._check_bound()
         self._evaluator = Evaluator.of(brain, frozenset(self._readers.keys() & brain.inputs.keys()))
         self._brain = brain
         self._state.carry_over(brain)

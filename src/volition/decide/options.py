@@ -49,9 +49,10 @@ def options_for(
         # A frame that is already late leaves a negative budget, which is simply spent.
         deadline = time.perf_counter() + faults.number("budget", budget)
     if among is not None:
-        names = frozenset(among if isinstance(among, Iterable) and not isinstance(among, str) else [among])
+        listed = among if isinstance(among, Iterable) and not isinstance(among, str) else [among]
+        names = frozenset(each if isinstance(each, str) else repr(each) for each in listed)
         if not brain.actions.keys() >= names:
-            for name in sorted(names.difference(brain.actions), key=str):
+            for name in sorted(names.difference(brain.actions)):
                 faults.add("among", unknown("action", name, brain.actions))
     if select is not None:
         select = faults.keyword("select", select, SELECTORS)

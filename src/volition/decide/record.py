@@ -5,9 +5,10 @@ from __future__ import annotations
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from volition.decide import reference
+from volition.decide.brain import Brain
 from volition.decide.generated.evaluator import timed_action
 from volition.decide.identity import TargetKey
 from volition.decide.options import SELECTORS, Options
@@ -21,13 +22,10 @@ from volition.errors import UsageError
 from volition.faults import Faults
 from volition.model.considerations import Function
 
-if TYPE_CHECKING:
-    from volition.decide.brain import Brain
-
 _MISSING = Measure(math.nan)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class RecordedTarget:
     """Stands in for one of the game's targets: its id, if it had one, and its place in its list."""
 
@@ -53,7 +51,6 @@ class Record:
     _readers: frozenset[str] = field(repr=False)
     _options: Options = field(repr=False)
     _state: State = field(repr=False)
-    _rows: tuple[int | None, int | None] = field(repr=False)
 
     @property
     def inputs(self) -> dict[str, float | None]:
@@ -65,6 +62,10 @@ class Record:
 
         Inputs are matched by name, and one that was not recorded is missing.
         """
+        if not isinstance(brain, Brain):
+            raise UsageError(
+                f"replay takes a Brain, not a {type(brain).__name__}. For a scenario, pass its .full_brain."
+            )
         if self.now is None and (timed := timed_action(brain)):
             raise UsageError(
                 f"{timed!r} has a cooldown or a timed hold, but this was recorded without `now`."
@@ -72,16 +73,16 @@ class Record:
         view, state = _RecordedView(self, brain), self._state.copy()
         state.carry_over(brain)
 
-        def key(action: str, old: TargetKey | None, row: int | None) -> TargetKey | None:
+        def key(action: str, old: TargetKey | None) -> TargetKey | None:
             targets = view.targets(brain.actions[action].targets or "")
-            if old is None or old.id is not None or row is None or not 0 <= row < len(targets):
+            if old is None or old.id is not None or not 0 <= old.row < len(targets):
                 return old
-            return TargetKey.of(targets[row])  # It had no id, so only its place says which it was.
+            return TargetKey.of(targets[old.row])  # It had no id, so only its place says which it was.
 
         if state.action is not None:
-            state.target = key(state.action, state.target, self._rows[0])
+            state.target = key(state.action, state.target)
         if state.lingering is not None:
-            state.lingering = (state.lingering[0], key(*state.lingering, self._rows[1]))
+            state.lingering = (state.lingering[0], key(*state.lingering))
         return reference.explain(Situation(brain, state, view, self.now, self._options))
 
 
@@ -100,7 +101,8 @@ class _RecordedView:
         of_target = source.takes_target if isinstance(source, Function) else self._brain.inputs[source].of
         values = self._record._lists[among or ""][1][row] if of_target else self._record._own
         if isinstance(source, Function):
-            return values.functions.get(function_labels(self._brain)[source], _MISSING)
+            labels = function_labels(self._brain)[source]
+            return next((values.functions[each] for each in labels if each in values.functions), _MISSING)
         return values.inputs.get(source, _MISSING)
 
 
@@ -119,7 +121,6 @@ def record_from_json(data: Mapping[str, Any]) -> Record:
     now = None if data["now"] is None else faults.number("now", data["now"])
     faults.raise_any()
     state = state_from_json(saved)
-    running, lingering = ((saved.get(key) or {}).get("row") for key in ("running", "lingering"))
     return Record(
         str(data["mind"]),
         now,
@@ -136,7 +137,6 @@ def record_from_json(data: Mapping[str, Any]) -> Record:
         frozenset(data["readers"]),
         asked,
         state,
-        (None if running is None else int(running), None if lingering is None else int(lingering)),
     )
 
 

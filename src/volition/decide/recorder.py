@@ -48,8 +48,16 @@ class Recorder:
             raise FileError.at(to, f"cannot be written: {error.strerror}.") from error
         self._stream: TextIO | None = to
 
+    @property
+    def closed(self) -> bool:
+        return self._stream is None
+
     def attach(self, mind: Mind, name: str | None = None) -> None:
         """Record this mind from now on. `name` tells its lines from other minds'."""
+        if not isinstance(mind, Mind):
+            raise UsageError(
+                f"attach takes a Mind, not a {type(mind).__name__}. For a world, use world.record."
+            )
         if self._stream is None:
             raise UsageError("this recorder is closed.")
         if mind._listener is not None and mind not in self._minds:
@@ -93,24 +101,30 @@ class Recorder:
         try:
             self._stream.write(json.dumps(line, separators=(",", ":"), allow_nan=False) + "\n")
             self._stream.flush()  # So that a crash loses nothing, and another program can follow the file.
-        except OSError as error:
-            where = getattr(self._stream, "name", "the trace")
-            raise FileError.at(where, f"cannot be written: {error.strerror}.") from error
+        except (OSError, ValueError, TypeError) as error:  # The disk is full, or the stream closed or binary.
+            cause = getattr(error, "strerror", error)
+            raise FileError.at(
+                getattr(self._stream, "name", "the trace"), f"cannot be written: {cause}."
+            ) from error
 
 
-def function_labels(brain: Brain) -> dict[Function, str]:
-    """What records call each function: its name, numbered when several share one."""
+def function_labels(brain: Brain) -> dict[Function, list[str]]:
+    """What records may call each function. The first is what they are written with.
 
-    def make() -> dict[Function, str]:
-        labels: dict[Function, str] = {}
+    A name is enough when only one function has it. Otherwise, as for any lambda, the action goes before it,
+    so that an edit elsewhere in the brain cannot make one function's result pass for another's.
+    """
+
+    def make() -> dict[Function, list[str]]:
+        placed: dict[Function, list[str]] = {}
         seen: Counter[str] = Counter()
-        for _, _, function in functions_in(brain.actions):
-            if function not in labels:
-                seen[function.name] += 1
-                labels[function] = function.name + (
-                    f"#{seen[function.name]}" if seen[function.name] > 1 else ""
-                )
-        return labels
+        for path, _, function in functions_in(brain.actions):
+            seen[label := f"{path[1]}/{function.name}"] += 1
+            placed.setdefault(function, []).append(label if seen[label] == 1 else f"{label}#{seen[label]}")
+        names = Counter(function.name for function in placed)
+        return {
+            f: [f.name] * (names[f.name] == 1 and f.name != "<lambda>") + each for f, each in placed.items()
+        }
 
     return brain._cached("function labels", make)
 
@@ -144,7 +158,7 @@ def _grounds(before: Situation, readings: Readings, complete: bool) -> dict[str,
     def values(among: str | None, row: int) -> dict[str, Any]:
         named: Iterable[str | Function] = sources.get(among, ())
         inputs = {each: value(each, among, row) for each in named if isinstance(each, str)}
-        results = {labels[each]: value(each, among, row) for each in named if isinstance(each, Function)}
+        results = {labels[each][0]: value(each, among, row) for each in named if isinstance(each, Function)}
         return {"inputs": inputs, "functions": results} if results else {"inputs": inputs}
 
     saved = state_to_json(state)

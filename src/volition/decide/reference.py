@@ -13,7 +13,7 @@ from volition.decide.options import PLAIN
 from volition.decide.senses import Readings, Senses
 from volition.decide.situation import Place, Situation, sources_of
 from volition.decide.state import FORCED, Outcome, State
-from volition.decide.trace import Candidate, Step, Trace
+from volition.decide.trace import Candidate, Trace, TraceStep
 from volition.formulas.chance import evenly, in_proportion
 from volition.formulas.combiners import combine
 from volition.formulas.ops import REAL, normalise
@@ -50,14 +50,14 @@ def deliberate(situation: Situation) -> tuple[Outcome, list[Candidate]]:
     for name, action in brain.actions.items():
         rows = [NO_ROW] if action.targets is None else range(len(situation.view.targets(action.targets)))
         if not rows:
-            candidates.append(Candidate(name).lose("no_targets", f"there is nothing in {action.targets!r}"))
+            candidates.append(Candidate(name)._lose("no_targets", f"there is nothing in {action.targets!r}"))
         for row in rows:
             if forced is None and situation.options.expired():
                 candidates.append(Candidate(name, situation.target(name, row), row))
             else:
                 candidates.append(_examined(situation, (name, row), running, forced, favoured))
 
-    current = next((each for each in candidates if each.place == running), None)
+    current = next((each for each in candidates if each._place == running), None)
     if forced is not None and current is not None:
         outcome = Outcome(*forced, current.score or 0.0, manner=FORCED)
         _conclude(candidates, outcome, "it is forced", "forced", f"{current.action} is forced")
@@ -65,7 +65,7 @@ def deliberate(situation: Situation) -> tuple[Outcome, list[Candidate]]:
         outcome = situation.out_of_time(running)
         _conclude(candidates, outcome, "the time budget ran out", "timed_out", "the time budget ran out")
     elif current is not None and _is_held(situation, current, candidates):
-        outcome = Outcome(*current.place, current.score or 0.0, current.rank)
+        outcome = Outcome(*current._place, current.score or 0.0, current.rank)
         _conclude(candidates, outcome, "it is held", "held", f"{current.label} is held")
     elif left := _of_highest_rank(candidates):
         outcome = _select(situation, left, current)
@@ -85,7 +85,7 @@ def _examined(
     if not situation.options.allows(name):
         dropped = "not_among", "it is not among the actions allowed"
     elif state.is_cooling(name, situation.now):
-        dropped = "cooling_down", f"it is cooling down until {state.cooldowns[name]:g} s"
+        dropped = "cooling_down", f"it is cooling down until {round(state.cooldowns[name], 3):.12g} s"
     elif isinstance(obstacle := situation.obstacle(name, row, running=place == running), Require):
         value = situation.view.measure(obstacle.input, action.targets, row).value
         dropped = "requires", f"it requires {obstacle}, and {obstacle.input} is {value:g}"
@@ -110,26 +110,26 @@ def _examined(
     candidate.rank = action.rank if counted >= situation.number(action.rank_from) else 0
     if dropped is None and not counted > situation.brain.threshold:
         dropped = "threshold", f"its score is not above {situation.brain.threshold:g}"
-    return candidate if dropped is None else candidate.lose(*dropped)
+    return candidate if dropped is None else candidate._lose(*dropped)
 
 
 def _scored(situation: Situation, name: str, row: int, *, ask: bool) -> Candidate:
     """A candidate with its score. Without `ask`, no reader or function is called for it."""
     action = situation.brain.actions[name]
 
-    def step(part: Consideration, parent_x: float | None) -> Step:
+    def step(part: Consideration, parent_x: float | None) -> TraceStep:
         if isinstance(part, Group):
             parts = tuple(step(each, parent_x) for each in part.consider)
             outputs = _outputs(parts)
             output = None if outputs is None else combine(REAL, part.combine, outputs)
-            return Step("group", part.combine, output=output, parts=parts)
+            return TraceStep("group", part.combine, output=output, parts=parts)
         source = part if isinstance(part, Function) else part.input
         value, own_range = None, None
         if source is not None and (ask or not situation.view.is_costly(source)):
             value, own_range = situation.view.measure(source, action.targets, row)
             value = value if value == value else None
         if isinstance(part, Function):
-            return Step("function", part.name, output=value)
+            return TraceStep("function", part.name, output=value)
 
         x = parent_x
         if part.input is not None:
@@ -140,11 +140,12 @@ def _scored(situation: Situation, name: str, row: int, *, ask: bool) -> Candidat
             x = 1.0 - x
         parts = tuple(step(each, x) for each in children(part)[1])
         outputs, output = _outputs(parts), None
+        given = {key: each for key, each in part.curve._changed().items() if key in part.curve.parameters()}
         if outputs is not None and (x is not None or (part.input is None and not part.curve.needs_input)):
-            numbers = (getattr(part.curve, key) for key in part.curve.parameters())
-            params = {each: situation.number(each) for each in numbers if isinstance(each, str)}
+            params = {each: situation.number(each) for each in given.values() if isinstance(each, str)}
             output = part.curve(x or 0.0, params, **({"values": outputs} if parts else {}))
-        return Step("curve", part.curve.name, part.input, value, x, output, parts)
+        numbers = {key: situation.number(each) for key, each in given.items()}
+        return TraceStep("curve", part.curve.name, part.input, value, x, output, parts, part.invert, numbers)
 
     steps = tuple(step(part, None) for part in action.consider)
     weight, outputs = situation.number(action.weight), _outputs(steps)
@@ -154,7 +155,7 @@ def _scored(situation: Situation, name: str, row: int, *, ask: bool) -> Candidat
     )
 
 
-def _outputs(steps: tuple[Step, ...]) -> list[float] | None:
+def _outputs(steps: tuple[TraceStep, ...]) -> list[float] | None:
     outputs = [step.output for step in steps if step.output is not None]
     return outputs if len(outputs) == len(steps) else None
 
@@ -176,7 +177,7 @@ def _of_highest_rank(candidates: list[Candidate]) -> list[Candidate]:
     highest = max(_left(candidates), key=lambda each: each.rank, default=None)
     for each in _left(candidates):
         if highest is not None and each.rank < highest.rank:
-            each.lose("outranked", f"{highest.label} has rank {highest.rank}, and it has {each.rank}")
+            each._lose("outranked", f"{highest.label} has rank {highest.rank}, and it has {each.rank}")
     return _left(candidates)
 
 
@@ -188,35 +189,35 @@ def _select(situation: Situation, left: list[Candidate], current: Candidate | No
     # The sort is stable, so after the running candidate, ties go to the earlier.
     ranking = sorted(left, key=lambda each: (-(each.counted or 0.0), each is not current))
     if select == "best":
-        winner = ranking[0].win(
+        winner = ranking[0]._win(
             "it has the highest score" + (f" of rank {left[0].rank}" if left[0].rank else "")
         )
         for each in ranking[1:]:
             if each.counted == winner.counted:
                 reason = "is running" if winner is current else "comes first"
-                each.lose("tie", f"it ties with {winner.label}, which {reason}")
+                each._lose("tie", f"it ties with {winner.label}, which {reason}")
             else:
                 inertia = " with inertia" if (each.counted or 0.0) >= (winner.score or 0.0) else ""
-                each.lose("outscored", f"{winner.label} scores higher{inertia}")
-        return Outcome(*winner.place, winner.score or 0.0, winner.rank)
+                each._lose("outscored", f"{winner.label} scores higher{inertia}")
+        return Outcome(*winner._place, winner.score or 0.0, winner.rank)
 
     for each in ranking[top:] if top else ():
-        each.lose("below_top", f"it is not among the best {top}")
+        each._lose("below_top", f"it is not among the best {top}")
     left = _left(left)
     weights = [(each.counted or 0.0) if select == "weighted" else 1.0 for each in left]
     drawn = situation.draw()
     winner = left[in_proportion(drawn, weights) if select == "weighted" else evenly(drawn, len(left))]
     for each, weight in zip(left, weights, strict=True):
         each.chance = weight / sum(weights)
-        each.lose("not_drawn", f"it was not drawn, at a chance of {each.chance:.0%}")
-    winner.win(f"it was drawn, at a chance of {winner.chance:.0%}")
-    return Outcome(*winner.place, winner.score or 0.0, winner.rank, drew=True)
+        each._lose("not_drawn", f"it was not drawn, at a chance of {each.chance:.0%}")
+    winner._win(f"it was drawn, at a chance of {winner.chance:.0%}")
+    return Outcome(*winner._place, winner.score or 0.0, winner.rank, drew=True)
 
 
 def _conclude(candidates: list[Candidate], outcome: Outcome, won: str, verdict: str, lost: str) -> None:
     """Give verdicts when something other than the scores has settled the outcome."""
     for each in candidates:
-        if each.place == (outcome.action, outcome.row):
-            each.win(won)
+        if each._place == (outcome.action, outcome.row):
+            each._win(won)
         elif not each.verdict:
-            each.lose(verdict, lost)
+            each._lose(verdict, lost)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from volition.decide.identity import TargetKey, plain_id
+from volition.decide.identity import NO_ROW, TargetKey, plain_id
 from volition.decide.state import CHOSEN, FALLBACK, FORCED, State
 from volition.errors import UsageError
 from volition.faults import Faults
@@ -40,6 +40,7 @@ def _candidate_json(action: str, key: TargetKey | None) -> dict[str, Any]:
         "action": action,
         "targeted": key is not None,
         "target": None if key is None else plain_id(key.id),
+        "row": None if key is None or key.row < 0 else key.row,
     }
 
 
@@ -78,5 +79,6 @@ def _candidate(faults: Faults, key: str, data: object) -> tuple[str, TargetKey |
         if data:
             faults.add(key, f"must be a mapping or null, not {data!r}.")
         return None
-    target = TargetKey(data.get("target"), restored=True) if data.get("targeted") else None
+    row = NO_ROW if data.get("row") is None else faults.whole((key, "row"), data["row"], at_least=0)
+    target = TargetKey(data.get("target"), restored=True, row=row) if data.get("targeted") else None
     return faults.text((key, "action"), data.get("action")), target

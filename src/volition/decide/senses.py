@@ -11,10 +11,9 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from volition.decide.context import ABSENT, as_number, as_targets, follow
+from volition.decide.context import ABSENT, as_number, as_targets, follow, why_absent
 from volition.decide.identity import NO_ROW
 from volition.errors import InputError
-from volition.faults import nearest
 from volition.formulas.ops import REAL
 from volition.model.considerations import Function
 from volition.model.inputs import Reading
@@ -76,7 +75,7 @@ class Columns:
             value, own = measure(each, self.names[column])
             values.append(value)
             if value != value:
-                absent = (self._paths[column], source, self._source) if each is ABSENT else None
+                absent = (source, self._paths[column], self._source) if each is ABSENT else None
                 self._senses.report(f"the input {self.names[column]!r}", strict, absent)
             elif own is not None:
                 ranges[column] = own
@@ -107,24 +106,23 @@ class Senses:
         }
         self.params = {name: param.from_ for name, param in brain.params.items() if param.from_ is not None}
 
-    def report(self, what: str, strict: bool, absent: tuple[str, object, str] | None = None) -> None:
+    def report(
+        self,
+        what: str,
+        strict: bool,
+        absent: tuple[object, str, str] | None = None,
+        effect: str = "Actions that need it are left out.",
+    ) -> None:
         """Raise for something missing under `strict`. Otherwise warn, once, if it is absent altogether."""
         if not strict and (absent is None or what in self._warned):
             return
-        message = f"{what} is missing: it is None or NaN, or its range is empty."
-        if absent is not None:
-            path, source, where = absent
-            keys = source if isinstance(source, Mapping) else dir(source)
-            close = nearest(path, [key for key in keys if isinstance(key, str) and not key.startswith("_")])
-            message = f"{what} is missing: {where} has no {path!r}." + (
-                f" It has {close!r}." if close else ""
-            )
+        cause = "it is None or NaN, or its range is empty." if absent is None else why_absent(*absent)
         if strict:
-            raise InputError(message)
+            raise InputError(f"{what} is missing: {cause}")
         import logging
 
         self._warned.add(what)
-        logging.getLogger("volition").warning("%s Actions that need it are left out.", message)
+        logging.getLogger("volition").warning("%s is missing: %s %s", what, cause, effect)
 
 
 class Rows(NamedTuple):
@@ -159,12 +157,17 @@ class Readings:
             for name in senses.lists if lists is None else lists:
                 self._read_list(name, follow(context, name) if lists is None else lists[name])
         if senses.params:
-            found = {name: measure(follow(context, path), name).value for name, path in senses.params.items()}
-            self.params = {name: value for name, value in found.items() if value == value}
+            self.params = {}
+            for name, path in senses.params.items():
+                raw, what = follow(context, path), f"the param {name!r}"
+                if (value := as_number(raw.value if isinstance(raw, Reading) else raw, what)) == value:
+                    self.params[name] = value
+                elif raw is ABSENT and lists is None:
+                    senses.report(what, False, (context, path, "the context"), "Its own value is used.")
 
     def _read_list(self, name: str, found: object) -> None:
         if found is ABSENT or found is None:
-            absent = (name, self.context, "the context") if found is ABSENT else None
+            absent = (self.context, name, "the context") if found is ABSENT else None
             self.senses.report(f"the list of targets {name!r}", self.strict, absent)
             found = ()
         targets, read, strict = as_targets(found, name), self.senses.lists[name].read, self.strict

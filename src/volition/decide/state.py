@@ -97,7 +97,9 @@ class State:
         else:
             target = view.targets(brain.actions[action or ""].targets or "")[row]
             same = action == self.action and self.target is not None and self.target.matches(target)
-            key = self.target if same else TargetKey.of(target)
+            key = TargetKey.of(target, row)
+            if same:
+                self.target = key
         if not same or manner != self.manner:
             self.start(brain, action, key, now, rank, manner)
         if drew:

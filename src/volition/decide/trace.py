@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
 from volition.decide.identity import NO_ROW, id_of, plain_id
@@ -12,7 +12,7 @@ from volition.decide.state import Choice
 
 
 @dataclass(frozen=True, slots=True)
-class Step:
+class TraceStep:
     """One consideration at work. A number is None where an input was missing or was not read."""
 
     kind: str
@@ -25,24 +25,30 @@ class Step:
     x: float | None = None
     """What the curve was given, after the range and `invert`."""
     output: float | None = None
-    parts: tuple[Step, ...] = ()
+    parts: tuple[TraceStep, ...] = ()
     """A group's members, or a piecewise curve's pieces."""
+    inverted: bool = False
+    numbers: Mapping[str, float] = field(default_factory=dict)
+    """The curve's numbers that are not at their defaults, with params filled in."""
 
     def to_dict(self) -> dict[str, Any]:
         numbers = {key: json_number(getattr(self, key)) for key in ("value", "x", "output")}
         parts = [part.to_dict() for part in self.parts]
-        return {"kind": self.kind, "name": self.name, "input": self.input, **numbers, "parts": parts}
+        curve = {"inverted": self.inverted, "numbers": dict(self.numbers)}
+        return {"kind": self.kind, "name": self.name, "input": self.input, **numbers, **curve, "parts": parts}
 
-    def lines(self) -> Iterator[str]:
+    def _lines(self) -> Iterator[str]:
         stages = [f"{self.name}()" if self.kind == "function" else self.name]
         if self.kind == "group":
             stages = [f"{self.name} of {len(self.parts)}"]
+        if self.numbers:
+            stages = [f"{self.name}({', '.join(f'{key} {each:g}' for key, each in self.numbers.items())})"]
         if self.x is not None:
-            stages.insert(0, f"x {self.x:.3f}")
+            stages.insert(0, f"{'inverted ' * self.inverted}x {self.x:.3f}")
         if self.input is not None:
             stages.insert(0, f"{self.input} = {'?' if self.value is None else format(self.value, 'g')}")
         yield " -> ".join([*stages, _shown(self.output)])
-        yield from (f"  {line}" for part in self.parts for line in part.lines())
+        yield from (f"  {line}" for part in self.parts for line in part._lines())
 
 
 @dataclass(slots=True)
@@ -65,10 +71,10 @@ class Candidate:
     why: str = ""
     weight: float = 1.0
     combine: str = "product"
-    steps: tuple[Step, ...] = ()
+    steps: tuple[TraceStep, ...] = ()
 
     @property
-    def place(self) -> tuple[str, int]:
+    def _place(self) -> tuple[str, int]:
         return self.action, self.row
 
     @property
@@ -79,10 +85,10 @@ class Candidate:
         found = id_of(self.target)
         return f"{self.action} [{f'#{self.row}' if found is None else found}]"
 
-    def win(self, why: str) -> Candidate:
-        return self.lose("chosen", why)
+    def _win(self, why: str) -> Candidate:
+        return self._lose("chosen", why)
 
-    def lose(self, verdict: str, why: str) -> Candidate:
+    def _lose(self, verdict: str, why: str) -> Candidate:
         self.verdict, self.why = verdict, why
         return self
 
@@ -95,10 +101,10 @@ class Candidate:
             "steps": [step.to_dict() for step in self.steps],
         }
 
-    def details(self) -> Iterator[str]:
+    def _details(self) -> Iterator[str]:
         """The working behind the score, a line at a time."""
         for step in self.steps:
-            yield from step.lines()
+            yield from step._lines()
         notes = [f"{self.combine} of {len(self.steps)}"] if len(self.steps) > 1 else []
         if self.weight != 1.0:
             notes.append(f"weight {self.weight:g}")
@@ -144,7 +150,7 @@ class Trace:
         for each in self.ranked():
             mark, why = (">", "chosen") if each.verdict == "chosen" else (" ", each.why)
             lines.append(f"{mark} {each.label:{width}}  {_shown(each.score):>5}  {why}")
-            lines += [f"      {line}" for line in each.details()]
+            lines += [f"      {line}" for line in each._details()]
         return "\n".join(lines)
 
 

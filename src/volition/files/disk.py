@@ -40,6 +40,18 @@ def unreadable(path: PathLike, error: OSError) -> FileError:
     return FileError.at(path, f"cannot be read: {error.strerror}.")
 
 
+def read_start(path: PathLike) -> str:
+    """The first few hundred characters, to tell what kind of file it is. Empty when it cannot be read."""
+    try:
+        if not Path(path).is_file():  # A pipe can be read only once.
+            return ""
+        with Path(path).open("rb") as file:
+            data = file.read(512)
+    except (OSError, ValueError):
+        return ""
+    return data.decode(encoding_of(data[:4]), errors="ignore")
+
+
 def read_text(path: PathLike, limit: int = MAX_BYTES) -> str:
     """A file's text, with every line ending as `\\n`."""
     try:

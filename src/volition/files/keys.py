@@ -14,7 +14,8 @@ from volition.formulas.parameters import Parameter
 from volition.formulas.shapes import Keyframes
 from volition.model.actions import ACTION_NUMBERS
 from volition.model.considerations import Piecewise
-from volition.world.parts import RATE
+from volition.world.offers import LIKING
+from volition.world.parts import NEED_NUMBERS
 
 FORMAT_VERSION = 1
 
@@ -104,7 +105,8 @@ BRAIN: Section = {
 
 NEED: Section = {
     "range": Key(v.Pair, "[minimum, maximum].", [0, 100]),
-    "rate": number_key(RATE),
+    **{key: number_key(declared) for key, declared in NEED_NUMBERS.items()},
+    "critical": Key(v.Num, "Falling to this level interrupts what the agent is doing.", nullable=True),
     "start": Key(v.NumOrPair, "Its first value, or [low, high] to draw it from. Full by default."),
     "fatal": Key(v.Flag, "Whether an agent dies when it reaches its minimum.", False),
     "urgency": Key(
@@ -118,7 +120,49 @@ ACTIVITY: Section = {
     "gives": Key(v.NumByName, "Amounts, by need, that are added at the end."),
 }
 
+_ACTION = Key(v.Name, "The action that it is a target of. Without one, it does not advertise.", nullable=True)
+_TAKES = Key(v.Num, "Seconds that it takes.", 0)
+_REACH = Key(v.Num, "Metres from which it is done, never through a wall.", 1)
+_OFFER: Section = {
+    "gives": Key(v.NumByName, "Amounts, by need, that are received at the end. Negative ones are costs."),
+    "advertises": Key(v.NumByName, "What it promises, by need, when that is not what it gives."),
+    "liking": number_key(LIKING),
+}
+
+ITEM: Section = {
+    "action": _ACTION,
+    **_OFFER,
+    "takes": _TAKES,
+    "slots": Key(v.Whole, "How many agents can use it at once.", 1),
+    "reach": _REACH,
+    "wear": Key(v.Pair, "[low, high]: each use lowers its gains by a draw from this.", nullable=True),
+    "recovers": Key(v.Num, "Seconds unused after which it is as new.", 60),
+    "at": Key(v.PairOrPairs, "A point [x, y], or a list of points for several of it."),
+}
+
+CHAIN_STEP: Section = {
+    "use": Key(v.Name, "An item, or another chain.", required=True),
+    "takes": Key(v.Num, "Seconds, in place of the item's own."),
+    "gives": Key(v.NumByName, "Amounts, by need, that are received after this step."),
+}
+
+CHAIN: Section = {
+    "action": _ACTION,
+    **_OFFER,
+    "steps": Key(Part("chainstep", "list"), "The items to use, in order.", required=True),
+}
+
+SOCIAL: Section = {**_OFFER, "takes": _TAKES, "reach": _REACH}
+
+MAP: Section = {
+    "size": Key(v.Pair, "[width, height] in metres from the origin.", required=True),
+    "walls": Key(v.Points, "Each is [x, y, width, height]."),
+}
+
 AGENT: Section = {
+    "at": Key(v.Pair, "Where it starts: [x, y] in metres."),
+    "speed": Key(v.Num, "Metres a second.", 1.4),
+    "radius": Key(v.Num, "Metres that it keeps from walls.", 0.3),
     "params": Key(v.NumByName, "Its own values of the brain's params."),
     "start": Key(v.NumOrPairByName, "Its own first values, by need."),
 }
@@ -127,10 +171,17 @@ SCENARIO: Section = {
     **HEADER,
     "step": Key(v.Num, "Seconds a step.", 1),
     "pause": Key(v.Num, "Seconds spent before each action starts.", 0),
+    "distance_penalty": Key(v.Num, "An offer counts 1 / (1 + this * metres) times.", 0),
+    "sight": Key(v.Num, "Metres within which agents hear of offers. No limit by default.", nullable=True),
+    "patience": Key(v.Num, "The longest, in seconds, that an agent waits for a slot or an answer.", 10),
     "needs": Key(Part("need", "named"), "The levels that every agent has.", required=True),
     "activities": Key(Part("activity", "named"), "What each of the brain's actions does on the spot."),
+    "items": Key(Part("item", "named"), "Things that advertise what they give."),
+    "chains": Key(Part("chain", "named"), "Actions of several steps at several items."),
+    "socials": Key(Part("social", "named"), "Actions that two agents do together."),
+    "map": Key(Part("map"), "The floor plan."),
     "agents": Key(Part("agent", "named"), "The characters."),
-    "brain": Key(Part("brain_or_path"), "The brain, or the path of a brain file.", required=True),
+    "brain": Key(Part("brain_or_path"), "The brain, or the path of a brain file."),
 }
 
 SECTIONS: Mapping[str, Section] = {
@@ -141,6 +192,11 @@ SECTIONS: Mapping[str, Section] = {
     "brain": BRAIN,
     "need": NEED,
     "activity": ACTIVITY,
+    "item": ITEM,
+    "chain": CHAIN,
+    "chainstep": CHAIN_STEP,
+    "social": SOCIAL,
+    "map": MAP,
     "agent": AGENT,
     "scenario": SCENARIO,
 }
@@ -157,7 +213,7 @@ def own_keys(curve: type[Curve]) -> Section:
 def curve_keys(curve: type[Curve]) -> Section:
     """The keys that a curve adds to a consideration."""
     keys = dict(own_keys(curve))
-    if not curve.is_built_in():
+    if not curve._is_built_in():
         keys = {"with": Key(Part(f"with_{fold(curve.name)}"), "The curve's own numbers.")}
     elif curve is Keyframes:
         keys["points"] = Key(v.Points, "All [x, y], or all [x, y, in_slope, out_slope].", required=True)

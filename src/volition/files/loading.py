@@ -14,6 +14,7 @@ from volition.files.parsing import parse_file
 from volition.files.read_brain import BrainReader, curves_by_name
 from volition.files.read_scenario import is_scenario, read_scenario
 from volition.files.reader import Reader
+from volition.files.worlds import is_saved_world
 from volition.formulas.curve import Curve
 from volition.world.scenario import Scenario
 
@@ -34,12 +35,16 @@ def load(path: str | os.PathLike[str], *, curves: Iterable[type[Curve]] = ()) ->
     `curves` are your own curve classes that the file names. A `FileError` lists all the file's faults.
     """
     known = curves_by_name(curves)
-    reader = Reader(parse_file(locate(path)))
+    if is_saved_world(path := locate(path)):
+        raise FileError.at(path, "this is a saved world. Open it with load_world, or with 'volition run'.")
+    reader = Reader(parse_file(path))
     loaded: Brain | Scenario | None
     if is_scenario(reader.document.data):
         loaded = read_scenario(reader, known)
     else:
         loaded = BrainReader(reader, (), reader.document.data, known).brain()
+        for at, name in loaded._unbound:
+            reader.fault(at, f"there is no input named {name!r}: only a scenario's items supply such inputs.")
     reader.raise_any()
     assert loaded is not None
     return loaded

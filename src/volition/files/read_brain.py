@@ -20,6 +20,7 @@ from volition.formulas.shapes import Constant, Linear
 from volition.model.actions import ACTION_NUMBERS, Action, Require
 from volition.model.considerations import Consider, Consideration, Group, Piece, Piecewise
 from volition.model.inputs import Input, Param
+from volition.world.adverts import supplied_inputs
 
 Curves = Mapping[str, type[Curve]]
 
@@ -28,7 +29,7 @@ def curves_by_name(own: Iterable[type[Curve]] = ()) -> Curves:
     """The built-in curves and a user's own."""
     offered = (getattr(built_in, name) for name in built_in.__all__)
     found = {c.name: c for c in offered if isinstance(c, type) and issubclass(c, Curve) and c is not Curve}
-    for curve in own:
+    for curve in own if isinstance(own, Iterable) else [own]:
         if not (isinstance(curve, type) and issubclass(curve, Curve)) or curve is Curve:
             raise UsageError(f"curves must be subclasses of Curve, not {curve!r}.")
         if found.setdefault(fold(curve.name), curve) is not curve:
@@ -54,7 +55,10 @@ class BrainReader:
             name: self._param(at, each)
             for name, at, each in reader.named((*path, "params"), self.fields.pop("params", None))
         }
-        self.input_named, self.param_named = Spellings(self.inputs), Spellings(self.params)
+        self.input_named, self.param_named = (
+            Spellings([*self.inputs, *supplied_inputs(supplied or {})]),
+            Spellings(self.params),
+        )
         self._list_named = _lists_spelled(self.inputs, self.fields.get("actions"))
         for name, each in self.inputs.items():
             if each.of:
@@ -177,7 +181,7 @@ class BrainReader:
 
     def _curve(self, path: KeyPath, kind: type[Curve], fields: dict[str, Any]) -> Curve | None:
         reader = self.reader
-        if not kind.is_built_in():
+        if not kind._is_built_in():
             fields |= reader.section((*path, "with"), fields.pop("with", None), keys.own_keys(kind))
         fields = {
             key: self.param_named(value) if key in kind.parameters() else value
@@ -186,7 +190,7 @@ class BrainReader:
         if "pieces" in fields and kind is Piecewise:
             listed = reader.listed((*path, "pieces"), fields.pop("pieces"))
             return self._piecewise(path, [self._piece(*each, keys.PIECE) for each in listed], fields)
-        if "through" in fields and kind.is_built_in():
+        if "through" in fields and kind._is_built_in():
             if len(fields) > 1:
                 others = ", ".join(repr(key) for key in fields if key != "through")
                 reader.fault((*path, "through"), f"this sets all of the curve's numbers. Remove {others}.")

@@ -20,31 +20,39 @@ from volition.files import keys
 from volition.files.disk import write_atomically
 from volition.files.parsing import is_json
 from volition.files.read_brain import curves_by_name
+from volition.files.worlds import world_text
 from volition.formulas.curve import Curve
 from volition.model.actions import Action, Require
 from volition.model.considerations import Consider, Consideration, Function, Group, Piece
 from volition.model.inputs import Input
+from volition.world.offers import ChainStep
 from volition.world.scenario import Scenario
+from volition.world.world import World
 
 _LONGEST_INLINE = 100
 
 
-def save(definition: Brain | Scenario, path: str | os.PathLike[str]) -> None:
+def save(definition: Brain | Scenario | World, path: str | os.PathLike[str]) -> None:
     """Write a brain or a scenario, as JSON when the path ends in `.json` and as YAML otherwise.
+
+    A running world is always JSON, and `load_world` reads it.
 
     The file is replaced whole or not at all. Comments in an earlier version of it are not kept.
     """
-    if not isinstance(definition, (Brain, Scenario)):
+    if not isinstance(definition, (Brain, Scenario, World)):
         raise UsageError(
-            f"save takes a Brain or a Scenario and then a path, not a {type(definition).__name__}."
+            f"save takes a Brain, a Scenario or a World, and then a path, not a {type(definition).__name__}."
         )
     try:
-        data = to_data(definition)
+        if isinstance(definition, World):
+            text = world_text(definition, to_data(definition.scenario))
+        elif is_json(path):
+            text = json.dumps(to_data(definition), indent=2, ensure_ascii=False) + "\n"
+        else:
+            text = _yaml(to_data(definition))
     except UsageError as error:
         raise FileError.at(path, f"cannot be written: {error}") from error
-    write_atomically(
-        path, json.dumps(data, indent=2, ensure_ascii=False) + "\n" if is_json(path) else _yaml(data)
-    )
+    write_atomically(path, text)
 
 
 def to_data(definition: Brain | Scenario) -> dict[str, Any]:
@@ -74,8 +82,10 @@ def _section(part: Any, section: keys.Section, skip: str = "") -> dict[str, Any]
     for key, declared in section.items():
         name = "from_" if key == "from" else key
         if name in defaults and key != skip and (value := getattr(part, name)) != defaults[name]:
-            plain = _plain(value)
-            if plain not in (declared.default, {}, []) or declared.required:
+            plain, empty_is_default = _plain(value), defaults[name] is not None
+            if declared.required or not (
+                plain == declared.default or (empty_is_default and plain in ({}, []))
+            ):
                 data[key] = plain
     return data
 
@@ -95,6 +105,8 @@ def _plain(value: Any) -> Any:
         return {"range": _plain((value.low, value.high)), **_section(value, keys.INPUT)}
     if isinstance(value, Require) and value == Require(value.input):
         return str(value.input)
+    if isinstance(value, ChainStep) and value == ChainStep(value.use):
+        return str(value.use)
     if isinstance(value, Action):
         data = _section(value, keys.ACTION)
         return dict(sorted(data.items(), key=lambda entry: entry[0] in keys.GROUP))
@@ -113,10 +125,10 @@ def _consideration(part: Consideration) -> dict[str, Any]:
     if isinstance(part, Group):
         return _section(part, keys.GROUP) | {"consider": _plain(part.consider)}
     data = _section(part, keys.CONSIDER, skip="curve")
-    kind, numbers = type(part.curve), _plain(part.curve.changed())
+    kind, numbers = type(part.curve), _plain(part.curve._changed())
     if kind.name != keys.CONSIDER["curve"].default:
         data["curve"] = kind.name
-    if not kind.is_built_in():
+    if not kind._is_built_in():
         curves_by_name([kind])  # It may not take a built-in curve's name.
         if other := [key for key in numbers if key not in kind.parameters()]:
             raise UsageError(

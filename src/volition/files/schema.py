@@ -18,10 +18,10 @@ def json_schema(curves: Iterable[type[Curve]] = ()) -> dict[str, Any]:
     by_curve = []
     for name, kind in known.items():
         section = _object({**keys.CONSIDER, **keys.curve_keys(kind), **keys.PIECE})
-        section["properties"]["curve"] |= {"const": name, "description": kind.summary()}
+        section["properties"]["curve"] |= {"const": name, "description": kind._summary()}
         if name != keys.CONSIDER["curve"].default:
             section["required"] = ["curve", *section.get("required", [])]
-        if not kind.is_built_in():
+        if not kind._is_built_in():
             sections[f"with_{name}"] = _object(keys.own_keys(kind))
         by_curve.append(section)
     sections["consideration"] = {"anyOf": [*by_curve, _object({**keys.GROUP, **keys.PIECE})]}
@@ -30,6 +30,7 @@ def json_schema(curves: Iterable[type[Curve]] = ()) -> dict[str, Any]:
         "input": adapter(keys.INPUT["range"].type).json_schema(),
         "param": {"type": "number"},
         "require": {"type": "string"},
+        "chainstep": {"type": "string"},
     }
     for name, short in shorthands.items():
         sections[name] = {"anyOf": [sections[name], short]}

@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 import json
 import os
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -12,6 +13,8 @@ from volition.decide.record import Record, record_from_json
 from volition.decide.recorder import TRACE_VERSION
 from volition.errors import FileError
 from volition.files.disk import encoding_of, unreadable
+
+_RECORD = re.compile(r'\{"volition":\d+,"mind":')
 
 
 def read_trace(path: str | os.PathLike[str]) -> Iterator[Record]:
@@ -33,7 +36,8 @@ def _records(path: object, lines: Iterator[str]) -> Iterator[Record]:
         if broken is not None:
             raise FileError.at(path, "this line is not valid JSON, and it is not the last.", broken)
         try:
-            data = json.loads(line)
+            # A game that crashed mid-line, and then appended, left a stub in front of this record.
+            data = json.loads(line[max((each.start() for each in _RECORD.finditer(line)), default=0) :])
         except (ValueError, RecursionError) as error:
             if not line.startswith("{"):
                 raise FileError.at(path, "this is not a line of a Volition trace.", number) from error

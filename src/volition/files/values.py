@@ -101,6 +101,12 @@ def _number_or_pair(value: object) -> object:
     return tuple(map(_number, _a_pair(value))) if isinstance(value, list) else _number(value)  # type: ignore[call-overload]
 
 
+def _pair_or_pairs(value: object) -> object:
+    if isinstance(value, list) and all(isinstance(each, list) for each in value):
+        return [_number_or_pair(each) for each in value]
+    return _number_or_pair(_a_pair(value))
+
+
 def _names(value: object) -> object:
     return [_name(each) for each in value] if isinstance(value, list) else _name(value)
 
@@ -115,6 +121,9 @@ _PAIR = {"type": "array", "items": {"type": "number"}, "minItems": 2, "maxItems"
 Pair = Annotated[tuple[Num, Num], BeforeValidator(_a_pair), WithJsonSchema(_PAIR)]
 NumOrPair = Annotated[
     Any, PlainValidator(_number_or_pair), WithJsonSchema({"anyOf": [{"type": "number"}, _PAIR]})
+]
+PairOrPairs = Annotated[
+    Any, PlainValidator(_pair_or_pairs), WithJsonSchema({"anyOf": [_PAIR, {"type": "array", "items": _PAIR}]})
 ]
 Points = Annotated[list[Annotated[list[Num], BeforeValidator(_a_list)]], BeforeValidator(_a_list)]
 NumByName = Annotated[dict[str, Num], BeforeValidator(a_mapping)]

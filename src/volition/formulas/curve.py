@@ -13,9 +13,11 @@ from typing import Any, ClassVar, Self, dataclass_transform
 
 from volition.errors import DefinitionError, Fault, UsageError
 from volition.faults import Faults, settle
-from volition.formulas.graph import Graph, Node
+from volition.formulas.graph import Graph
 from volition.formulas.ops import REAL, Ops, T
 from volition.formulas.parameters import Number, Parameter, parameter
+
+_NUMBERS = "It takes the curve's numbers as arguments."
 
 
 @dataclass_transform(frozen_default=True)
@@ -66,6 +68,15 @@ class Curve(_Declared):
     needs_input: ClassVar[bool] = True
 
     def __init_subclass__(cls) -> None:
+        bare = [key for key, each in vars(cls).items() if isinstance(each, dataclasses.Field)]
+        if bare := [key for key in bare if key not in inspect.get_annotations(cls)]:
+            raise DefinitionError(
+                [Fault((cls.__name__, bare[0]), f"annotate it: '{bare[0]}: Number = parameter(...)'.")]
+            )
+        if "__init__" in vars(cls):
+            raise DefinitionError(
+                [Fault((cls.__name__,), "a curve has no __init__. Declare its numbers with parameter().")]
+            )
         if "name" not in cls.__dict__:
             cls.name = re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", cls.__name__).lower()
 
@@ -78,14 +89,14 @@ class Curve(_Declared):
 
     def _check(self, faults: Faults) -> None:
         """Check what is not a declared number. A user's formula is tried, so that it fails early."""
-        if self.is_built_in():
+        if self._is_built_in():
             return
         graph = Graph()
         try:
-            self.apply(graph, graph.leaf("x", (0.0, 1.0)), lambda key: graph.leaf(("param", key)))
-        except (TypeError, AttributeError, NotImplementedError) as error:
+            self._apply(graph, graph.leaf("x", (0.0, 1.0)), lambda key: graph.leaf(("param", key)))
+        except (TypeError, ValueError, AttributeError, NotImplementedError) as error:
             own = "".join(f", {key}" for key in self.parameters() if key not in ("scale", "offset"))
-            message = f"{type(self).__name__}.formula(self, ops, x{own}) failed: {error}."
+            message = f"{type(self).__name__}.formula(self, ops, x{own}) failed: {error}. {_NUMBERS}"
             raise DefinitionError([Fault((), message)]) from error
 
     @classmethod
@@ -99,7 +110,7 @@ class Curve(_Declared):
         """f(x), before `scale`, `offset` and the clamp."""
         raise NotImplementedError("a curve needs a formula")
 
-    def apply(self, ops: Ops[T], x: T, param: Callable[[str], T], **parts: object) -> T:
+    def _apply(self, ops: Ops[T], x: T, param: Callable[[str], T], **parts: object) -> T:
         """The whole curve over any operations. `param` gives a param's value by name."""
         numbers = {}
         for key in self.parameters():
@@ -117,27 +128,25 @@ class Curve(_Declared):
             return params[name]
 
         x = REAL.clamp(float(x))
-        try:
-            return self.apply(REAL, x, param, **parts)
-        except (ArithmeticError, TypeError):
-            # Python's own `/` and `**` raise or go complex where IEEE 754 gives infinity or NaN.
-            graph = Graph()
-            result: Node = self.apply(graph, graph.constant(x), lambda name: graph.constant(param(name)))
-            return float(result.value)
+        if self._is_built_in():
+            return self._apply(REAL, x, param, **parts)
+        # Python's own `/` and `**` raise or go complex, where folding constants follows IEEE 754.
+        graph = Graph()
+        return float(self._apply(graph, graph.constant(x), lambda name: graph.constant(param(name))).value)
 
-    def changed(self) -> dict[str, Any]:
+    def _changed(self) -> dict[str, Any]:
         """The fields that differ from their defaults, the curve's own first."""
         fields = sorted(dataclasses.fields(self), key=lambda field: field.name in ("scale", "offset"))
         return {f.name: getattr(self, f.name) for f in fields if getattr(self, f.name) != f.default}
 
     def __repr__(self) -> str:
-        return f"{type(self).__name__}({', '.join(f'{k}={v!r}' for k, v in self.changed().items())})"
+        return f"{type(self).__name__}({', '.join(f'{k}={v!r}' for k, v in self._changed().items())})"
 
     @classmethod
-    def is_built_in(cls) -> bool:
+    def _is_built_in(cls) -> bool:
         return cls.__module__.startswith("volition.")
 
     @classmethod
-    def summary(cls) -> str:
+    def _summary(cls) -> str:
         """The first line of the curve's docstring."""
         return inspect.cleandoc(cls.__doc__ or "").partition("\n")[0]

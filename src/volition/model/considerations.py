@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, NamedTuple, TypeAlias
 
-from volition.errors import KeyPath, UsageError
+from volition.errors import DefinitionError, Fault, KeyPath, UsageError
 from volition.faults import Faults, settle
 from volition.formulas.combiners import COMBINERS
 from volition.formulas.curve import Curve
@@ -86,9 +86,24 @@ class Function:
         ]
         name = getattr(self.function, "__name__", type(self.function).__name__)
         settle(self, name=name, takes_target=len(required) > 1)
+        if not accepts(self.function, 1 + self.takes_target):
+            raise DefinitionError(
+                [Fault((), f"the function {name!r} must take the context, or it and the target.")]
+            )
 
     def __hash__(self) -> int:
         return hash(self.name)  # The callable itself need not be hashable.
+
+
+def accepts(function: Callable[..., Any], count: int) -> bool:
+    """Whether a function can be called with so many arguments, as far as can be told."""
+    try:
+        inspect.signature(function).bind(*[None] * count)
+    except TypeError:
+        return False
+    except ValueError:
+        pass
+    return True
 
 
 Consideration: TypeAlias = Consider | Group | Function
@@ -135,11 +150,11 @@ class Piecewise(Curve):
     def formula(self, ops: Ops[T], x: T, values: Sequence[T]) -> T:
         return pick(ops, x, [piece.until for piece in self.pieces if piece.until is not None], values)
 
-    def apply(self, ops: Ops[T], x: T, param: Callable[[str], T], **parts: object) -> T:
+    def _apply(self, ops: Ops[T], x: T, param: Callable[[str], T], **parts: object) -> T:
         if not parts:  # Called as a bare curve, so the pieces have nothing but x to go on.
-            Consider(curve=self)
+            Consider(curve=self)  # It checks that there is a last piece.
             parts = {"values": [_of_x(ops, piece.consideration, x, param) for piece in self.pieces]}
-        return super().apply(ops, x, param, **parts)
+        return super()._apply(ops, x, param, **parts)
 
 
 def _of_x(ops: Ops[T], part: Consideration, x: T, param: Callable[[str], T]) -> T:
@@ -160,6 +175,8 @@ def consideration(faults: Faults, path: KeyPath, given: object) -> Consideration
     if callable(given) and not isinstance(given, type):
         return Function(given)
     hint = f" Write Consider({given!r})." if isinstance(given, str) else ""
+    if isinstance(given, list):
+        hint = " Unpack the list, as in Action(*considerations)."
     faults.add(path, f"must be a Consider, a Group or a function, not {given!r}.{hint}")
     return Group()
 

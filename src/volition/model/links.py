@@ -24,6 +24,8 @@ class Links:
         self.faults = faults
         self.inputs = inputs
         self.params = params
+        self.unbound: list[tuple[KeyPath, str]] = []
+        """Uses of `$` inputs, which a scenario has yet to supply."""
         anything = (-sys.float_info.max, sys.float_info.max)
         self.limits = {name: param.range or anything for name, param in params.items()}
 
@@ -76,7 +78,9 @@ class Links:
         self.limits[name] = (max(self.limits[name][0], low), min(self.limits[name][1], high))
 
     def _check_input(self, path: KeyPath, name: str, targets: str | None) -> None:
-        if name not in self.inputs:
+        if name not in self.inputs and name.startswith("$"):
+            self.unbound.append((path, name))
+        elif name not in self.inputs:
             self.faults.add(path, unknown("input", name, self.inputs))
         elif (lists := self.inputs[name].lists) and targets not in lists:
             message = (

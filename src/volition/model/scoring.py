@@ -38,5 +38,5 @@ def score(ops: Ops[T], part: Consideration, sources: Sources[T], parent_x: T | N
     if part.invert:
         x = 1.0 - x
     if pieces := children(part)[1]:
-        return part.curve.apply(ops, x, sources.param, values=[score(ops, p, sources, x) for p in pieces])
-    return part.curve.apply(ops, x, sources.param)
+        return part.curve._apply(ops, x, sources.param, values=[score(ops, p, sources, x) for p in pieces])
+    return part.curve._apply(ops, x, sources.param)

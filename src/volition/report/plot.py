@@ -56,9 +56,9 @@ def plot(
     except ImportError as error:
         raise MissingExtraError.of("plot", "matplotlib") from error
 
-    brain = definition if isinstance(definition, Brain) else definition.brain
+    brain = definition if isinstance(definition, Brain) else definition.full_brain
     lines = _chosen(
-        definition, brain, _known("action", actions, brain.actions), _known("input", inputs, brain.inputs)
+        definition, _known("action", actions, brain.actions), _known("input", inputs, brain.inputs)
     )
     panels = _overlaid(lines) if overlay else [[line] for line in lines]
     if len(panels) > _MOST_PANELS:
@@ -89,9 +89,7 @@ def _known(kind: str, names: Iterable[str], declared: Mapping[str, object]) -> l
     return listed
 
 
-def _chosen(
-    definition: Brain | Scenario, brain: Brain, actions: list[str], inputs: list[str]
-) -> list[Response]:
+def _chosen(definition: Brain | Scenario, actions: list[str], inputs: list[str]) -> list[Response]:
     lines = [
         line
         for line in responses(definition)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from volition.decide.brain import Brain
@@ -29,10 +29,12 @@ class Response(NamedTuple):
 
 def responses(definition: Brain | Scenario) -> Iterator[Response]:
     """Every curve, with params at the brain's own values."""
-    brain = definition if isinstance(definition, Brain) else definition.brain
-    owners: Mapping[str, tuple[Consideration, ...]] = {
-        n: action.consider for n, action in brain.actions.items()
-    }
+    written = definition if isinstance(definition, Brain) else definition.brain
+    owners = {name: action.consider for name, action in written.actions.items()}
+    brain = written
+    if isinstance(definition, Scenario) and definition._by_action:
+        brain = definition.full_brain
+        owners |= {f"{name} urgency": (need.urgency_of(name),) for name, need in definition.needs.items()}
     for owner, parts in owners.items():
         for part in _curves(Group(*parts)):
             yield _sampled(brain, owner, part)

@@ -11,8 +11,16 @@ from volition.faults import Faults, settle
 from volition.formulas.parameters import Number, Parameter
 from volition.model.considerations import Consider, Consideration, Group, consideration
 from volition.model.table import Table, numbers_of
+from volition.world.map import check_point
+from volition.world.navigation.floor import Point
 
-RATE = Parameter(0.0, "How much it changes each second.")
+NEED_NUMBERS = {
+    "rate": Parameter(0.0, "How much it changes each second."),
+    "rate_scale": Parameter(1.0, "Multiplies its rate. A param makes it a matter of personality."),
+    "urgency_scale": Parameter(
+        1.0, "Multiplies its urgency. A param makes it a matter of personality.", at_least=0
+    ),
+}
 _EVEN_URGENCY = Consider(invert=True)
 
 Start = float | tuple[float, float]
@@ -35,6 +43,7 @@ class Need:
     """A level that changes by `rate` each second. It starts full, and a `fatal` one kills at its minimum.
 
     `urgency` is a consideration without an input: how much the need matters at each level.
+    Falling to `critical` interrupts what the agent is doing.
     """
 
     range: tuple[float, float] = (0.0, 100.0)
@@ -42,17 +51,25 @@ class Need:
     start: Start | None = None
     fatal: bool = False
     urgency: Consideration = _EVEN_URGENCY
+    critical: float | None = None
+    rate_scale: Number = 1.0
+    urgency_scale: Number = 1.0
 
     def __post_init__(self) -> None:
         faults = Faults()
         settle(self, range=faults.range("range", self.range))
+        if self.critical is not None:
+            (low, high), sound = self.range, not faults.found
+            settle(self, critical=faults.number("critical", self.critical))
+            if sound and not faults.found and not low <= self.critical < high:
+                faults.add("critical", f"must be at least {low:g} and below {high:g}, the need's range.")
         if self.start is not None:
             settle(
                 self, start=check_start(faults, ("start",), self.start, None if faults.found else self.range)
             )
         settle(
             self,
-            rate=RATE.check(faults, "rate", self.rate),
+            **{key: each.check(faults, key, getattr(self, key)) for key, each in NEED_NUMBERS.items()},
             fatal=faults.flag("fatal", self.fatal),
             urgency=consideration(faults, ("urgency",), self.urgency),
         )
@@ -94,14 +111,23 @@ class Activity:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Agent:
-    """One character: its own `params`, and the `start` of any need that differs from the rest's."""
+    """One character: its place and body, its own `params`, and its own `start` for any need."""
 
+    at: Point | None = None
+    speed: float = 1.4
+    radius: float = 0.3
     params: Mapping[str, float] = Table()
     start: Mapping[str, Start] = Table()
 
     def __post_init__(self) -> None:
         faults = Faults()
-        settle(self, params=numbers_of(faults, "params", self.params))
+        settle(
+            self,
+            at=None if self.at is None else check_point(faults, "at", self.at),
+            speed=faults.number("speed", self.speed, above=0),
+            radius=faults.number("radius", self.radius, at_least=0),
+            params=numbers_of(faults, "params", self.params),
+        )
         if isinstance(self.start, Mapping):
             starts = {
                 need: check_start(faults, ("start", need), each, None) for need, each in self.start.items()

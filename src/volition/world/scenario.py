@@ -1,53 +1,104 @@
-"""A frozen world: needs, activities, agents and their brain. Running one belongs to `World`."""
+"""A frozen world. Running one belongs to `World`, and checking its names to `fitting`."""
 
 from __future__ import annotations
 
 import dataclasses
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from volition.decide.brain import Brain
-from volition.faults import Faults, settle, unknown
+from volition.faults import Faults, settle
 from volition.model.inputs import Input
-from volition.model.links import Links
 from volition.model.table import Table, table_of
-from volition.world.parts import RATE, Activity, Agent, Need, check_start
+from volition.world.adverts import Advert, advertised_brain, adverts_of
+from volition.world.chains import Leg, unfold
+from volition.world.fitting import check_fit
+from volition.world.map import Map
+from volition.world.navigation.floor import Floor, OpenFloor
+from volition.world.offers import Chain, Item, Social
+from volition.world.parts import Activity, Agent, Need
+
+_TABLES = {
+    "needs": Need,
+    "activities": Activity,
+    "items": Item,
+    "chains": Chain,
+    "socials": Social,
+    "agents": Agent,
+}
+_NO_ACTIONS = Brain()
+_ONE_AGENT = Table({"agent": Agent()})
 
 
 @dataclass(frozen=True, kw_only=True)
 class Scenario:
     """All that a `World` starts from. Each need is an input of the brain.
 
-    `step` is seconds a step, and `pause` the seconds spent before each action starts.
+    `brain` is as it was written. `full_brain` is what agents run: that, with the advertised actions.
     """
 
     needs: Mapping[str, Need]
-    brain: Brain
+    brain: Brain = _NO_ACTIONS
     activities: Mapping[str, Activity] = Table()
-    agents: Mapping[str, Agent] = Table({"agent": Agent()})
+    items: Mapping[str, Item] = Table()
+    chains: Mapping[str, Chain] = Table()
+    socials: Mapping[str, Social] = Table()
+    agents: Mapping[str, Agent] = _ONE_AGENT
+    map: Map | None = None
     step: float = 1.0
     pause: float = 0.0
+    distance_penalty: float = 0.0
+    sight: float | None = None
+    patience: float = 10.0
+
+    full_brain: Brain = field(init=False, repr=False, compare=False)
+    _legs: Mapping[str, list[Leg]] = field(init=False, repr=False, compare=False)
+    _adverts: Mapping[str, Mapping[str, Advert]] = field(init=False, repr=False, compare=False)
+    """Under "items", "chains" and "socials", by name."""
+    _paths: list[tuple[str, str]] = field(init=False, repr=False, compare=False)
+    """The needs that the brain reads from a path of their own."""
+    _by_action: Mapping[str, list[Advert]] = field(init=False, repr=False, compare=False)
 
     def __post_init__(self) -> None:
         faults = Faults()
         settle(
-            self,
-            needs=table_of(faults, "needs", self.needs, Need),
-            activities=table_of(faults, "activities", self.activities, Activity),
-            agents=table_of(faults, "agents", self.agents, Agent),
-            step=faults.number("step", self.step, at_least=1e-6),
-            pause=faults.number("pause", self.pause, at_least=0),
+            self, **{key: table_of(faults, key, getattr(self, key), kind) for key, kind in _TABLES.items()}
+        )
+        least = {"step": 1e-6, "pause": 0, "distance_penalty": 0, "patience": 0}
+        least |= {} if self.sight is None else {"sight": 1e-3}
+        settle(
+            self, **{key: faults.number(key, getattr(self, key), at_least=low) for key, low in least.items()}
         )
         if not self.needs and not faults.found:
             faults.add("needs", "a scenario must have at least one need, such as 'hunger: {rate: -1}'.")
-        if isinstance(self.brain, Brain):
-            self._join_brain(faults)
-            self._check_names(faults)
-        else:
-            faults.add("brain", f"must be a Brain, not {self.brain!r}.")
+        for key, kinds in (("brain", (Brain,)), ("map", (Map, type(None)))):
+            if not isinstance(getattr(self, key), kinds):
+                faults.add(key, f"must be a {kinds[0].__name__}, not {getattr(self, key)!r}.")
+                faults.raise_any()
+
+        missing = {
+            n: Input(*need.range)
+            for n, need in self.needs.items()
+            if n not in self.brain.inputs and n[:1] != "$" and n.strip()
+        }
+        if missing:
+            settle(self, brain=self.brain.replace(inputs={**self.brain.inputs, **missing}))
+        inputs = self.brain.inputs.items()
+        settle(
+            self, _paths=[(name, each.from_) for name, each in inputs if name in self.needs and each.from_]
+        )
+        settle(self, _legs=unfold(faults, self.chains, self.items))
+        adverts: dict[str, dict[str, Advert]] = {"items": {}, "chains": {}, "socials": {}}
+        by_action: dict[str, list[Advert]] = {}
+        for key, advert in adverts_of(self, self._legs):
+            adverts[key][advert.name] = advert
+            by_action.setdefault(advert.action, []).append(advert)
+        settle(self, _adverts=adverts, _by_action=by_action)
+        check_fit(faults, self)
         faults.raise_any()
+        settle(self, full_brain=advertised_brain(self, by_action))
 
     def replace(self, **changes: Any) -> Scenario:
         """A copy with some fields changed, as in `scenario.replace(brain=other)`."""
@@ -57,47 +108,5 @@ class Scenario:
         """A duration in whole steps, rounded up."""
         return math.ceil(min(seconds / self.step, 1e18) - 1e-9)
 
-    def _join_brain(self, faults: Faults) -> None:
-        inputs = dict(self.brain.inputs)
-        for name, need in self.needs.items():
-            if name not in inputs and not name.startswith("$"):
-                inputs[name] = Input(*need.range)
-            elif name in inputs and inputs[name].of:
-                faults.add(
-                    ("brain", "inputs", name, "of"), f"{name!r} is a need, so it is not read from targets."
-                )
-        if len(inputs) > len(self.brain.inputs):
-            settle(self, brain=self.brain.replace(inputs=inputs))
-
-    def _check_names(self, faults: Faults) -> None:
-        brain = self.brain
-        links = Links(faults, brain.inputs, brain.params)
-        for name, need in self.needs.items():
-            links.check_number(("needs", name, "rate"), need.rate, RATE)
-            if name in brain.inputs:
-                links.check_consideration(("needs", name, "urgency"), need.urgency_of(name), None)
-        for name, activity in self.activities.items():
-            if name not in brain.actions:
-                faults.add(("activities", name), unknown("action", name, brain.actions))
-            for key in ("rates", "gives"):
-                self._check_needs(faults, ("activities", name, key), getattr(activity, key))
-        for name in brain.actions:
-            if name not in self.activities:
-                message = f"nothing says what this action does. Add '{name}: {{takes: 1}}' under activities."
-                faults.add(("brain", "actions", name), message)
-        for name, agent in self.agents.items():
-            self._check_needs(faults, ("agents", name, "start"), agent.start)
-            for key, start in agent.start.items():
-                if key in self.needs:
-                    check_start(faults, ("agents", name, "start", key), start, self.needs[key].range)
-            for param, value in agent.params.items():
-                path = ("agents", name, "params", param)
-                if param not in brain.params:
-                    faults.add(path, unknown("param", param, brain.params))
-                elif not (limits := brain._limits[param])[0] <= value <= limits[1]:
-                    faults.add(path, f"{value:g} lies outside what this param may be.")
-
-    def _check_needs(self, faults: Faults, path: tuple[str, ...], by_need: Mapping[str, object]) -> None:
-        for need in by_need:
-            if need not in self.needs:
-                faults.add((*path, need), unknown("need", need, self.needs))
+    def _floor(self, radius: float) -> Floor:
+        return OpenFloor(None, radius) if self.map is None else self.map._floor(radius)

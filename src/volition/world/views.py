@@ -5,6 +5,17 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from volition.world.navigation.floor import Point
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Order:
+    """A player's order: to `use` an item or a chain, or to `go` to a point."""
+
+    number: int
+    use: str | None = None
+    go: Point | None = None
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Event:
@@ -12,11 +23,18 @@ class Event:
 
     time: float
     kind: str
-    """`"started"`, `"finished"`, `"interrupted"`, `"idled"` or `"died"`."""
+    """`"started"`, `"used"`, `"finished"`, `"interrupted"`, `"idled"`, `"died"`, `"added"` or `"removed"`."""
     agent: str
     action: str | None = None
+    item: str | None = None
+    """A placed item's id, or a chain's name."""
+    partner: str | None = None
+    satisfied: tuple[str, ...] = ()
+    """The needs that a finished action raised."""
+    reason: str | None = None
+    """Why it was interrupted."""
     need: str | None = None
-    """The need that it died of."""
+    """The need that interrupted it, or that it died of."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -34,7 +52,10 @@ class NeedSnapshot:
 class AgentSnapshot:
     alive: bool
     phase: str
-    """`"idle"`, `"pausing"`, `"acting"`, `"done"` (it decides as the next step begins) or `"dead"`."""
+    """`"idle"`, `"waiting"`, `"walking"`, `"pausing"`, `"acting"`, `"done"` or `"dead"`.
+
+    One that is done decides as the next step begins, and still shows its last action.
+    """
     action: str | None
     score: float
     """What the action scored when it was chosen."""
@@ -42,6 +63,27 @@ class AgentSnapshot:
     """How much of the present phase is over, from 0 to 1."""
     happiness: float
     needs: Mapping[str, NeedSnapshot]
+    position: Point | None
+    path: tuple[Point, ...]
+    """The corners that are left of its walk."""
+    item: str | None
+    """The id of the item whose slot it holds."""
+    partner: str | None
+    steps_to_come: tuple[str, ...]
+    """The items of its chain's later steps."""
+    orders: tuple[Order, ...]
+    """Any that it is carrying out comes first."""
+    free_will: bool
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ItemSnapshot:
+    name: str
+    at: Point | None
+    gives: Mapping[str, float]
+    """After wear."""
+    users: tuple[str, ...]
+    slots: int
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -50,3 +92,4 @@ class Snapshot:
 
     time: float
     agents: Mapping[str, AgentSnapshot]
+    items: Mapping[str, ItemSnapshot]

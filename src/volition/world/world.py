@@ -1,218 +1,282 @@
-"""Run a scenario in fixed steps."""
+"""A running scenario: its clock, and all the ways to look at it and change it."""
 
 from __future__ import annotations
 
-from collections import Counter
+import operator
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from volition.decide.mind import Mind
+from volition.decide.trace import Trace
 from volition.errors import UsageError
-from volition.faults import finite, unknown
-from volition.formulas.chance import draw, splitmix64
-from volition.model.table import Table
-from volition.world.needs import Levels
+from volition.faults import Faults, finite, unknown
+from volition.formulas.chance import splitmix64
+from volition.model.table import table_of
+from volition.world import observing
+from volition.world.character import Character, Life
+from volition.world.fitting import check_agent
+from volition.world.market import Market, point_from
+from volition.world.navigation.floor import Point
+from volition.world.needs import Needs
+from volition.world.offers import Item
 from volition.world.parts import Agent
 from volition.world.scenario import Scenario
-from volition.world.views import AgentSnapshot, Event, NeedSnapshot, Snapshot
+from volition.world.stage import Stage
+from volition.world.tasks import Tasks
+from volition.world.views import Event, Order, Snapshot
+from volition.world.will import Will
 
 if TYPE_CHECKING:
     from volition.decide.recorder import Recorder
 
 
-class _Character:
-    def __init__(self, name: str, mind: Mind, levels: Levels) -> None:
-        self.name, self.mind, self.levels = name, mind, levels
-        self.phase = "done"
-        self.action: str | None = None
-        self.score = 0.0
-        self.steps_left = self.steps_in_phase = 0
-        self.changes = [0.0] * len(levels.values)
-        self.died_at: float | None = None
-        self.cause: str | None = None
-        self.started: Counter[str] = Counter()
-
-
 class World:
-    """A running scenario. The same scenario and seed give the same run."""
+    """Runs a scenario in fixed steps. The same scenario, seed and calls give the same run."""
 
     def __init__(self, scenario: Scenario, *, seed: int = 0) -> None:
-        self.scenario = scenario
-        self._steps = 0
-        self._listeners: list[Callable[[Event], object]] = []
-        self._characters = {
-            name: self._born(name, agent, splitmix64(seed, i))
-            for i, (name, agent) in enumerate(scenario.agents.items())
-        }
-        self._living = list(self._characters.values())
+        if not isinstance(scenario, Scenario):
+            raise UsageError(
+                f"a World runs a Scenario, not a {type(scenario).__name__}. A file needs 'needs' to be one."
+            )
+        try:
+            self._seed = operator.index(seed)
+        except TypeError:
+            raise UsageError(f"seed must be a whole number, not {seed!r}.") from None
+        self._stage = Stage(Market(scenario, seed=splitmix64(self._seed, -1)))
+        self._tasks = Tasks(self._stage)
+        self._will = Will(self._stage, self._tasks)
+        self._births = self._orders = 0
+        self._recorder: Recorder | None = None
+        self._watchers: list[Callable[[], None]] = []  # Called after each step.
+        for name, agent in scenario.agents.items():
+            self._bear(name, agent)
+        self._stage.count_heads()
+
+    # Running.
+
+    @property
+    def scenario(self) -> Scenario:
+        """The scenario, with any kinds of item that were added since."""
+        return self._stage.scenario
+
+    @property
+    def seed(self) -> int:
+        return self._seed
 
     @property
     def time(self) -> float:
         """Seconds simulated so far."""
-        return round(self._steps * self.scenario.step, 9)
+        return self._stage.time
 
     @property
     def over(self) -> bool:
         """Whether there are agents, and all are dead."""
-        return bool(self._characters) and not self._living
+        return bool(self._stage.characters) and not self._stage.living
 
-    def mind(self, agent: str) -> Mind:
-        """An agent's mind, to explain a choice or to change a param."""
-        if agent not in self._characters:
-            raise UsageError(unknown("agent", agent, self._characters))
-        return self._characters[agent].mind
-
-    def record(self, recorder: Recorder) -> None:
-        """Record every agent's decisions, under its name."""
-        for name, character in self._characters.items():
-            recorder.attach(character.mind, name)
-
-    def subscribe(self, listener: Callable[[Event], object]) -> Callable[[], None]:
-        """Call `listener` with each event. Gives a function that ends this."""
-        self._listeners.append(listener)
-        return lambda: self._listeners.remove(listener)
+    @property
+    def inputs(self) -> dict[str, Any]:
+        """Values for the brain's inputs that are not needs, such as the hour. Every agent sees them."""
+        return self._stage.inputs
 
     def run(self, seconds: float) -> None:
+        """Advance by this long, rounded up to whole steps, or until all are dead."""
         if (length := finite(seconds)) is None or length < 0:
             raise UsageError(f"seconds must be a finite number from 0, not {seconds!r}.")
         self.step(self.scenario.steps_in(length))
 
     def step(self, count: int = 1) -> None:
         """Advance by whole steps."""
+        if not isinstance(count, int) or count < 0:
+            raise UsageError(f"step takes a count of steps, not {count!r}. For seconds, use run.")
+        stage, tasks = self._stage, self._tasks
         for _ in range(count):
-            if self.over:
+            if not stage.living and stage.characters:
                 return
-            for character in self._living:
-                if character.phase in ("done", "idle"):
-                    self._decide(character)
-            self._steps += 1
-            for character in self._living:
-                self._advance(character)
+            free = []
+            for character in stage.living:  # Those who queue have first claim on a slot.
+                if (task := character.life.task) is not None and task.phase == "queuing":
+                    tasks.take_slot(character, task)
+                if character.life.task is None:
+                    free.append(character)
+            for character in free:
+                self._will.occupy(character)
+            stage.set_clock(stage.steps + 1)
+            for character in stage.living:
+                tasks.advance(character)
+            if stage.listeners:
+                stage.deliver()
+                for watcher in self._watchers:
+                    watcher()
 
-    def _born(self, name: str, agent: Agent, seed: int) -> _Character:
-        values = []
-        for i, (key, need) in enumerate(self.scenario.needs.items()):
-            start = agent.start.get(key, need.range[1] if need.start is None else need.start)
-            values.append(
-                start[0] + draw(~seed, i) * (start[1] - start[0]) if isinstance(start, tuple) else start
-            )
-        return _Character(
-            name,
-            self.scenario.brain.mind(seed=seed, params=agent.params),
-            Levels(self.scenario.needs, values),
-        )
-
-    def _decide(self, character: _Character) -> None:
-        context = character.levels.by_name(character.levels.values)
-        for name, declared in self.scenario.brain.inputs.items():
-            if declared.from_ and name in context:
-                context[declared.from_] = context[name]
-        choice = character.mind.decide(context, self.time)
-        character.action, character.score = choice.action, choice.score
-        if choice.action is None:
-            if character.phase != "idle":
-                character.started["idle"] += 1
-                self._tell("idled", character)
-            self._enter(character, "idle", 0)
-            return
-        character.started[choice.action] += 1
-        self._tell("started", character)
-        if pause := self.scenario.steps_in(self.scenario.pause):
-            self._enter(character, "pausing", pause)
-        else:
-            self._act(character)
-
-    def _act(self, character: _Character) -> None:
-        activity = self.scenario.activities[character.action or ""]
-        self._enter(character, "acting", max(self.scenario.steps_in(activity.takes), 1), activity.rates)
-
-    def _enter(
-        self, character: _Character, phase: str, steps: int, rates: Mapping[str, float] = Table()
-    ) -> None:
-        character.phase, character.steps_left, character.steps_in_phase = phase, steps, steps
-        own = {name: rates.get(name, need.rate) for name, need in self.scenario.needs.items()}
-        params, step = character.mind.params, self.scenario.step
-        character.changes = [
-            (params[rate] if isinstance(rate, str) else rate) * step for rate in own.values()
-        ]
-
-    def _advance(self, character: _Character) -> None:
-        character.steps_left -= 1
-        changes = character.changes
-        finished = character.steps_left == 0 and character.phase == "acting"
-        if finished:
-            gives = self.scenario.activities[character.action or ""].gives
-            changes = [
-                each + gives.get(name, 0.0)
-                for name, each in zip(character.levels.names, changes, strict=True)
-            ]
-        emptied = character.levels.step(changes)
-        if finished:
-            character.mind.finish(self.time - self.scenario.step * 1e-6)
-            character.phase = "done"
-            self._tell("finished", character)
-        elif character.steps_left == 0:
-            self._act(character)
-        if emptied and (cause := character.levels.cause_of_death()):
-            character.phase, character.died_at, character.cause = "dead", self.time, cause
-            self._living = [each for each in self._living if each is not character]
-            self._tell("died", character)
-
-    def _tell(self, kind: str, character: _Character) -> None:
-        for listener in list(self._listeners):
-            listener(
-                Event(
-                    time=self.time,
-                    kind=kind,
-                    agent=character.name,
-                    action=character.action,
-                    need=character.cause,
-                )
-            )
+    # Looking.
 
     def snapshot(self) -> Snapshot:
-        return Snapshot(
-            time=self.time, agents=Table((n, self._seen(each)) for n, each in self._characters.items())
-        )
-
-    def _seen(self, character: _Character) -> AgentSnapshot:
-        levels = character.levels
-        needs = {
-            name: NeedSnapshot(
-                value=levels.values[i],
-                rate=character.changes[i] / self.scenario.step,
-                lowest=levels.lowest[i],
-                highest=levels.highest[i],
-                range=need.range,
-            )
-            for i, (name, need) in enumerate(levels.needs.items())
-        }
-        progress = 1.0 - character.steps_left / character.steps_in_phase if character.steps_in_phase else 0.0
-        return AgentSnapshot(
-            alive=character.died_at is None,
-            phase=character.phase,
-            action=character.action,
-            score=character.score,
-            progress=progress,
-            happiness=levels.happiness,
-            needs=Table(needs),
-        )
+        """Every agent and item as it is now."""
+        return observing.snapshot(self._stage)
 
     def summary(self) -> dict[str, Any]:
-        agents = {
-            name: {
-                "alive": each.died_at is None,
-                "died_at": each.died_at,
-                "cause": each.cause,
-                "happiness": each.levels.happiness,
-                "mean_happiness": each.levels.mean_happiness,
-                "needs": each.levels.by_name(each.levels.values),
-                "lowest": each.levels.by_name(each.levels.lowest),
-                "actions": dict(each.started),
-                "items": {},
-                "position": None,
-                "walked": 0.0,
-            }
-            for name, each in self._characters.items()
+        """How each agent has fared, as `volition run --json` prints it."""
+        return observing.summary(self._stage)
+
+    def subscribe(self, listener: Callable[[Event], object]) -> Callable[[], None]:
+        """Call `listener` with each event, after the step or change that caused it. Gives a way to stop."""
+        listeners = self._stage.listeners
+        listeners.append(listener)
+        return lambda: listeners.remove(listener) if listener in listeners else None
+
+    def mind(self, agent: str) -> Mind:
+        """An agent's mind, whose `params` may be changed at any time."""
+        return self._character(agent).mind
+
+    def needs(self, agent: str) -> Needs:
+        """An agent's needs, which may be set at any time."""
+        return self._character(agent).needs
+
+    def context(self, agent: str) -> dict[str, Any]:
+        """What an agent would decide on now."""
+        context = self._will.outlook.context(self._character(agent), everything=True)
+        return {
+            key: list(map(dict, value)) if key.startswith("$") else value for key, value in context.items()
         }
-        return {"seconds": self.time, "agents": agents}
+
+    def explain(self, agent: str) -> Trace:
+        """What an agent would choose if it decided now, and why."""
+        return self.mind(agent).explain(self.context(agent), self.time)
+
+    def record(self, recorder: Recorder) -> None:
+        """Record every agent's decisions, under its name."""
+        for name, character in self._stage.characters.items():
+            recorder.attach(character.mind, name)
+        self._recorder = recorder
+
+    # Changing. Whoever is using a thing that moves or goes is interrupted, and decides again.
+
+    def add_item(self, name: str, item: Item | None = None, *, at: Point | None = None) -> list[str]:
+        """Place a new kind of `item`, or one more of a known kind `at` a point. Gives the new ids."""
+        stage = self._stage
+        ids = stage.market.add(name, item, at=at)
+        if stage.market.scenario is not stage.scenario:
+            old, stage.scenario = stage.scenario.full_brain, stage.market.scenario
+            self._will = Will(stage, self._tasks)
+            for character in stage.characters.values():
+                if character.mind.brain is old:
+                    character.mind.brain = stage.scenario.full_brain
+        return ids
+
+    def move_item(self, id: str, to: Point) -> None:
+        to = point_from(to)
+        self._evict(id, "moved")
+        self._stage.market.move(id, to)
+        self._stage.deliver()
+
+    def remove_item(self, id: str) -> None:
+        self._evict(id, "removed")
+        self._stage.market.remove(id)
+        self._stage.deliver()
+
+    def add_agent(self, name: str, agent: Agent | None = None) -> None:
+        faults = Faults()
+        for each in table_of(faults, "agents", {name: Agent() if agent is None else agent}, Agent).values():
+            if name in self._stage.characters:
+                faults.add(("agents", name), "there is already an agent of this name.")
+            check_agent(faults, self.scenario, name, each)
+        faults.raise_any()
+        character = self._bear(name, agent or Agent())
+        self._stage.count_heads()
+        if self._recorder is not None and not self._recorder.closed:
+            self._recorder.attach(character.mind, name)
+        self._stage.tell("added", character)
+        self._stage.deliver()
+
+    def move_agent(self, name: str, to: Point) -> None:
+        """Put an agent elsewhere at once. An order that it was carrying out starts again."""
+        character, to, plan = self._character(name), point_from(to), self.scenario.map
+        if plan is not None and (objection := plan._objection(to, character.life.radius)):
+            raise UsageError(objection)
+        self._tasks.interrupt(character, "moved", retry=True)
+        character.life.at, character.life.placed = character.floor.room_near(to) or to, True
+        self._stage.count_heads()
+        self._stage.deliver()
+
+    def remove_agent(self, name: str) -> None:
+        character = self._character(name)
+        self._tasks.withdraw(character, "removed")
+        self._stage.tell("removed", character)
+        del self._stage.characters[name]
+        self._stage.count_heads()
+        self._stage.deliver()
+
+    # Ordering.
+
+    def order(self, agent: str, *, use: str | None = None, go: Point | None = None) -> Order:
+        """Queue an order, which interrupts what the agent chose for itself.
+
+        `use` is a placed item's id, a kind of item (the nearest free one), or a chain.
+        """
+        character, scenario = self._character(agent), self.scenario
+        if (use is None) == (go is None):
+            raise UsageError("an order is either use=<item> or go=(x, y).")
+        if character.life.died_at is not None:
+            raise UsageError(f"{agent!r} is dead.")
+        tables: tuple[Mapping[str, object], ...] = (scenario.items, scenario.chains, self._stage.market.items)
+        if use is not None and not (isinstance(use, str) and any(use in table for table in tables)):
+            raise UsageError(
+                unknown("item or chain", use, {name: None for table in tables for name in table})
+            )
+        if go is not None:
+            go = point_from(go)
+            if scenario.map is not None and not scenario.map._holds(go):
+                raise UsageError(scenario.map._objection(go, character.life.radius))
+        self._orders += 1
+        order = Order(number=self._orders, use=use, go=go)
+        if character.life.task is not None and not character.life.task.ordered:
+            self._tasks.interrupt(character, "order")
+        character.life.orders.append(order)
+        self._stage.deliver()
+        return order
+
+    def cancel(self, agent: str, order: Order | None = None) -> None:
+        """Cancel one of an agent's orders, or all of them. Harmless when it has already ended."""
+        character = self._character(agent)
+        life = character.life
+        if order is not None and not isinstance(order, Order):
+            raise UsageError(f"cancel takes an Order that `order` gave, not {order!r}.")
+        if life.task is not None and life.task.ordered and order in (None, life.orders[0]):
+            self._tasks.interrupt(character, "cancelled")
+        life.orders = [each for each in life.orders if order not in (None, each)]
+        self._stage.deliver()
+
+    def set_free_will(self, agent: str, on: bool) -> None:
+        """Without free will, an agent ends what it is doing, and then only follows orders."""
+        self._character(agent).life.free_will = bool(on)
+
+    def _character(self, name: str) -> Character:
+        if not isinstance(name, str) or name not in self._stage.characters:
+            raise UsageError(unknown("agent", name, self._stage.characters))
+        return self._stage.characters[name]
+
+    def _evict(self, id: str, reason: str) -> None:
+        for user in list(self._stage.market._placed(id).users):
+            self._tasks.interrupt(self._stage.characters[str(user)], reason, retry=reason == "moved")
+
+    def _bear(self, name: str, agent: Agent) -> Character:
+        scenario, seed = (
+            self.scenario,
+            splitmix64(self._seed, self._births) >> 11,
+        )  # Any JSON reader holds 53 bits.
+        mind, needs = (
+            scenario.full_brain.mind(seed=seed, params=agent.params),
+            Needs(scenario, start=agent.start, seed=seed),
+        )
+        at = scenario._floor(agent.radius).room_near(agent.at or (0.0, 0.0))
+        assert at is not None
+        self._births += 1
+        life = Life(name=name, at=at, placed=agent.at is not None, speed=agent.speed, radius=agent.radius)
+        life.critical = needs.critical
+        return self._admit(life, mind, needs)
+
+    def _admit(self, life: Life, mind: Mind, needs: Needs) -> Character:
+        character = Character(life, mind, needs, self.scenario._floor(life.radius), self.scenario.step)
+        self._stage.characters[life.name] = character
+        self._tasks.set_rates(character, anew=True)
+        return character

@@ -1,0 +1,75 @@
+"""A running world in a file: its scenario and its state, as JSON."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Iterable
+from functools import cache
+
+from pydantic import ConfigDict, TypeAdapter, ValidationError
+from pydantic.dataclasses import dataclass
+
+from volition.errors import Fault, FileError, UsageError
+from volition.faults import MOST_FAULTS
+from volition.files.disk import PathLike, read_start, read_text
+from volition.files.parse_json import load_json, parse_json
+from volition.files.read_brain import curves_by_name
+from volition.files.read_scenario import read_scenario
+from volition.files.reader import Reader
+from volition.formulas.curve import Curve
+from volition.world.saving import SavedWorld, restored, saved
+from volition.world.world import World
+
+WORLD_VERSION = 1
+_MOST_BYTES = 1024 * 2**20
+
+
+@dataclass(config=ConfigDict(extra="forbid", allow_inf_nan=False, defer_build=True))
+class _State:
+    """The records inside take their strictness from this."""
+
+    state: SavedWorld
+
+
+@cache
+def _records() -> TypeAdapter[_State]:
+    return TypeAdapter(_State)
+
+
+def world_text(world: World, scenario: object) -> str:
+    """The file's text. `scenario` is the world's, as a scenario file would hold it."""
+    state = _records().dump_python(_State(saved(world)), mode="json")
+    data = {"volition": WORLD_VERSION, "saved_world": True, "scenario": scenario, **state}
+    return json.dumps(data, ensure_ascii=False, allow_nan=False, separators=(",", ":")) + "\n"
+
+
+def is_saved_world(path: PathLike) -> bool:
+    start = read_start(path).lstrip()
+    return start.startswith("{") and '"saved_world"' in start
+
+
+def load_world(path: str | os.PathLike[str], *, curves: Iterable[type[Curve]] = ()) -> World:
+    """A world that `save` wrote, which goes on exactly as if it had never stopped."""
+    file = os.fspath(path)
+    text = read_text(path, _MOST_BYTES)
+    data = load_json(file, text) if text.lstrip().startswith("{") else None
+    if not isinstance(data, dict) or not {"saved_world", "scenario", "state"} <= data.keys():
+        raise FileError.at(file, "this is not a saved world. For a scenario, use World(load(path)).")
+    if data.get("volition") not in range(1, WORLD_VERSION + 1):
+        versions = f"version {data.get('volition')}, and this Volition reads up to {WORLD_VERSION}"
+        raise FileError.at(file, f"this world was saved in format {versions}. Upgrade Volition.")
+
+    reader = Reader(parse_json(file, json.dumps(data["scenario"])))
+    scenario = read_scenario(reader, curves_by_name(curves))
+    faults = [Fault(("scenario", *each.path), each.message, file) for each in reader.faults]
+    try:
+        state = _records().validate_python({"state": data["state"]}).state
+    except ValidationError as error:
+        faults += [Fault(each["loc"], f"{each['msg']}.", file) for each in error.errors()]
+    if faults or scenario is None:
+        raise FileError(faults[:MOST_FAULTS])
+    try:
+        return restored(scenario, state)
+    except UsageError as error:
+        raise FileError.at(file, f"this saved world is damaged: {error}") from error

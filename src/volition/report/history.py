@@ -1,0 +1,126 @@
+"""Listen to a world, and keep what a report needs: what each agent did, and its needs over time."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from volition.world.views import Event
+from volition.world.will import IDLE
+from volition.world.world import World
+
+_MOST_SAMPLES = 1200
+"""For each agent. Past this, every other one is dropped, and they are taken half as often."""
+
+
+@dataclass(slots=True)
+class Spell:
+    """One action, or one spell of idling. `end` is None while it lasts."""
+
+    action: str
+    start: float
+    target: str = ""
+    end: float | None = None
+    outcome: str = ""
+
+
+@dataclass(slots=True)
+class Story:
+    """One agent's part."""
+
+    spells: list[Spell] = field(default_factory=list)
+    samples: list[tuple[float, tuple[float, ...]]] = field(default_factory=list)
+    satisfied: Counter[str] = field(default_factory=Counter)
+    items: Counter[str] = field(default_factory=Counter)
+    chosen: set[str] = field(default_factory=set)
+    """The items and chains that it set out to use, whether or not it finished."""
+    died: Event | None = None
+    removed_at: float | None = None
+
+    def close(self, time: float, outcome: str) -> None:
+        if self.spells and self.spells[-1].end is None:
+            self.spells[-1].end, self.spells[-1].outcome = time, outcome
+
+
+class History:
+    def __init__(self, world: World) -> None:
+        self.world, self.start = world, world.time
+        self.stories: dict[str, Story] = {}
+        self._kinds: dict[str, str] = {}
+        self._every, self._taken, self._steps = 1, 0, 0
+        self._most = _MOST_SAMPLES if len(world._stage.characters) <= 50 else _MOST_SAMPLES // 10
+        self._layout = -1
+        self._note_items()
+        for name, agent in world.snapshot().agents.items():
+            story = self.stories[name] = Story()
+            if agent.phase not in ("done", "dead") and world.time > 0:  # It was already under way.
+                story.spells.append(
+                    Spell(agent.action or IDLE, world.time, agent.item or agent.partner or "")
+                )
+        self._sample()
+        world.subscribe(self._hear)
+        world._watchers.append(self._tick)
+
+    def _note_items(self) -> None:
+        """Remember each placed item's kind, for events that come after it is gone."""
+        market = self.world._stage.market
+        if self._layout != market._layout:
+            self._layout = market._layout
+            self._kinds |= {id: placed.name for id, placed in market.items.items()}
+
+    def _hear(self, event: Event) -> None:
+        self._note_items()
+        story, kind = (
+            self.stories.setdefault(event.agent, Story()),
+            self._kinds.get(event.item or "", event.item),
+        )
+        if event.kind in ("started", "idled"):
+            story.close(event.time, "")
+            story.spells.append(Spell(event.action or IDLE, event.time, event.item or event.partner or ""))
+        elif event.kind == "finished":
+            story.close(event.time, "finished")
+            story.satisfied.update(event.satisfied)
+        elif event.kind == "interrupted":
+            story.close(event.time, f"interrupted: {event.reason}" + (f" {event.need}" if event.need else ""))
+        elif event.kind in ("died", "removed", "added"):
+            story.close(event.time, "")
+            story.died = event if event.kind == "died" else story.died if event.kind == "removed" else None
+            story.removed_at = event.time if event.kind == "removed" else None
+            self._sample_one(event.agent)
+        if kind is not None:
+            story.chosen.add(kind)
+            if event.kind == "used" or (event.kind == "finished" and kind in self.world.scenario.chains):
+                story.items[kind] += 1
+
+    def _tick(self) -> None:
+        self._steps += 1
+        if self._steps % self._every == 0:
+            self._sample()
+            self._taken += 1
+        if self._taken >= self._most:
+            self._every, self._taken = self._every * 2, self._taken // 2
+            for story in self.stories.values():
+                story.samples[:-1] = story.samples[:-1:2]
+
+    def _sample(self) -> None:
+        for character in self.world._stage.living:
+            self._sample_one(character.life.name)
+
+    def _sample_one(self, name: str) -> None:
+        samples, character = (
+            self.stories.setdefault(name, Story()).samples,
+            self.world._stage.characters.get(name),
+        )
+        if character is not None and not (samples and samples[-1][0] == self.world.time):
+            samples.append((self.world.time, tuple(character.needs.values())))
+
+    def samples(self, name: str) -> list[tuple[float, tuple[float, ...]]]:
+        """An agent's needs over time, up to the present."""
+        story, character = self.stories[name], self.world._stage.characters.get(name)
+        if (
+            character is None
+            or character.life.died_at is not None
+            or (story.samples and story.samples[-1][0] == self.world.time)
+        ):
+            return story.samples
+        return [*story.samples, (self.world.time, tuple(character.needs.values()))]

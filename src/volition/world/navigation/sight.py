@@ -1,0 +1,94 @@
+"""What can be walked to in a straight line, found by spreading a cone of view from triangle to triangle."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from volition.world.navigation.floor import SLIVER, Point
+
+if TYPE_CHECKING:
+    from volition.world.navigation.mesh import Mesh
+
+Cone = tuple[float, float, float, float]
+"""Unit vectors along its right edge and its left edge."""
+
+_ALL_ROUND: Cone = (0.0, 0.0, 0.0, 0.0)
+
+
+class Sight(NamedTuple):
+    at: Point
+    corners: dict[int, float]
+    """The metres to each corner in view that a straight line from here can bend around."""
+    cones: dict[int, list[Cone]]
+    """The parts in view of each triangle."""
+
+    def sees(self, point: Point, triangles: Sequence[int]) -> bool:
+        dx, dy = point[0] - self.at[0], point[1] - self.at[1]
+        for triangle in triangles:
+            for rx, ry, lx, ly in self.cones.get(triangle, ()):
+                if rx * dy - ry * dx >= -SLIVER and dx * ly - dy * lx >= -SLIVER:
+                    return True
+        return False
+
+
+def grazes(sides: Sequence[float], dx: float, dy: float) -> bool:
+    """Whether a line in this direction has all of a corner's wall on one side of it."""
+    one, other = dx * sides[1] - dy * sides[0], dx * sides[3] - dy * sides[2]
+    return one * other >= 0.0 or abs(one) <= 1e-7 or abs(other) <= 1e-7
+
+
+def look(mesh: Mesh, at: Point, triangles: Sequence[int], horizon: float) -> Sight:
+    """All that is in view from a point in these triangles, out to `horizon` metres at least."""
+    points, beyond, (x, y) = mesh.points, mesh.beyond, at
+    cones = {triangle: [_ALL_ROUND] for triangle in triangles}
+    seen: set[int] = set()
+    edges = []  # Each with its right end, its left end, and the cone that passes through it.
+    for triangle in triangles:
+        a, b, c = mesh.triangles[triangle]
+        seen.update((a, b, c))
+        for right, left in ((a, b), (b, c), (c, a)):
+            rx, ry, lx, ly = (
+                points[right][0] - x,
+                points[right][1] - y,
+                points[left][0] - x,
+                points[left][1] - y,
+            )
+            if rx * ly - ry * lx > SLIVER * math.hypot(lx - rx, ly - ry):
+                to_right, to_left = math.hypot(rx, ry), math.hypot(lx, ly)
+                edges.append((right, left, rx / to_right, ry / to_right, lx / to_left, ly / to_left))
+
+    while edges:
+        right, left, rx, ry, lx, ly = edges.pop()
+        if (found := beyond.get((right, left))) is None:
+            continue
+        triangle, far = found
+        dx, dy = points[far][0] - x, points[far][1] - y
+        metres = math.hypot(dx, dy)
+        if metres > horizon and _metres_to_edge(at, points[right], points[left]) > horizon:
+            continue
+        cones.setdefault(triangle, []).append((rx, ry, lx, ly))
+        past_right, past_left = rx * dy - ry * dx, dx * ly - dy * lx
+        if past_right >= -SLIVER and past_left >= -SLIVER:
+            seen.add(far)
+        if past_right > SLIVER and past_left > SLIVER:
+            edges.append((right, far, rx, ry, dx / metres, dy / metres))
+            edges.append((far, left, dx / metres, dy / metres, lx, ly))
+        elif past_right > SLIVER:
+            edges.append((right, far, rx, ry, lx, ly))
+        elif past_left > SLIVER:
+            edges.append((far, left, rx, ry, lx, ly))
+
+    corners = {}
+    for number in sorted(seen):
+        dx, dy = points[number][0] - x, points[number][1] - y
+        if number in mesh.corners and grazes(mesh.corners[number], dx, dy):
+            corners[number] = math.hypot(dx, dy)
+    return Sight(at, corners, cones)
+
+
+def _metres_to_edge(point: Point, a: Point, b: Point) -> float:
+    ex, ey, dx, dy = b[0] - a[0], b[1] - a[1], point[0] - a[0], point[1] - a[1]
+    share = min(max((dx * ex + dy * ey) / (ex * ex + ey * ey), 0.0), 1.0)
+    return math.hypot(dx - share * ex, dy - share * ey)
