@@ -49,10 +49,10 @@ def many_seeds() -> None:
 
 
 def ten_hours() -> None:
-    agents = [agent for seed in range(3) for agent in played(seed, 36_000).values()]
+    agents = [agent for seed in range(10) for agent in played(seed, 36_000).values()]
     hunger, energy = (min(agent["lowest"][need] for agent in agents) for need in ("hunger", "energy"))
     print(
-        f"ten hours on 3 seeds: lowest hunger {hunger:.1f}, energy {energy:.1f}",
+        f"ten hours on 10 seeds: lowest hunger {hunger:.1f}, energy {energy:.1f}",
         verdict(min(hunger, energy) > 0, "above 0"),
     )
 

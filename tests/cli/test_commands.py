@@ -90,6 +90,14 @@ def test_decide_on_a_scenario_takes_other_needs_as_full(command):
     assert command("decide", "life", "clean=5")[1].startswith("Chose shower")
 
 
+def test_decide_and_plot_know_a_scenarios_items_and_urgencies(command):
+    assert command("decide", "village", "hunger=5", "outdoorsy=0", "--agent", "Bao")[1].startswith(
+        "Chose eat"
+    )
+    command("plot", "house", "-o", "h.svg", "--overlay")
+    assert "hunger urgency: hunger" in svg_text("h.svg")
+
+
 def test_plot_draws_each_curve_in_game_units(command):
     assert command("plot", "guard", "-o", "g.svg")[0] == 0
     assert {"heal (power)", "health", "100", "distance", "30"} <= set(svg_text("g.svg"))
@@ -142,6 +150,11 @@ def test_curves_come_from_a_module_or_a_file(command, module):
         ("run bad.yaml", "bad.yaml:2: actoins: this key is unknown here. Did you mean 'actions'?"),
         ("run life --seconds nan", "finite"),
         ("run life --trace bad.yaml", "would overwrite"),
+        ("run life --save bad.yaml", "would overwrite"),
+        ("schema -o brain.json", "would overwrite"),
+        ("run life --report nowhere/r.html", "folder does not exist"),
+        ("run life --report x --trace x", "different path"),
+        ("decide house --agent anna", "Did you mean 'ana'"),
         ("run life --trace nowhere/t.jsonl", "cannot be written"),
         ("run life --curves nothing_here", "No module named"),
         ("decide guard helth=1", "Did you mean 'health'"),
@@ -158,6 +171,7 @@ def test_curves_come_from_a_module_or_a_file(command, module):
 )
 def test_bad_input_gets_a_message_and_status_2(command, arguments, message):
     Path("bad.yaml").write_text("volition: 1\nactoins: {}")
+    Path("brain.json").write_text("{}")
 
     status, out, err = command(*arguments.split())
 

@@ -6,6 +6,7 @@ from decimal import Decimal
 from fractions import Fraction
 from types import MappingProxyType, SimpleNamespace
 
+import numpy as np
 import pytest
 from support import dials, foes
 
@@ -13,6 +14,7 @@ from volition import (
     Action,
     Brain,
     Consider,
+    DefinitionError,
     Group,
     Input,
     InputError,
@@ -41,8 +43,24 @@ def test_a_path_leads_through_mappings_and_objects(decide, context):
     assert decide(health(from_="stats.hp"), context).score == 0.25
 
 
-def test_a_path_may_index_a_list(decide):
-    assert decide(health(from_="bars.1"), {"bars": (0, 50)}).score == 0.25
+@pytest.mark.parametrize("bars", [(0, 50), np.array([0, 50], np.float32)])
+def test_a_path_may_index_a_list_or_an_array(decide, bars):
+    assert decide(health(from_="bars.1"), {"bars": bars}).score == 0.25
+
+
+def test_a_warning_says_where_a_path_went_astray(mind_of, caplog):
+    brain = health(from_="stats.hp").replace(params={"p": Param(1, from_="mood")})
+    mind_of(brain).decide({"stats": {"hpp": 1}, "moood": 1})
+
+    assert "the context's 'stats' has no 'hp'. It has 'hpp'" in caplog.messages[0]
+    assert "the param 'p' is missing" in caplog.messages[1]
+
+
+def test_a_reader_or_a_function_with_the_wrong_arguments_is_refused_at_once():
+    with pytest.raises(UsageError, match="the context and the target"):
+        dials(hit={"targets": "foes"}).mind(readers={"hit": lambda foe: 1})
+    with pytest.raises(DefinitionError, match="must take the context"):
+        Action(lambda: 1)
 
 
 @pytest.mark.parametrize(

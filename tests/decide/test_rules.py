@@ -447,6 +447,12 @@ class TestIdentity:
         assert (choice.target is after, choice.changed) == (same, not same)
 
 
+def test_of_two_targets_with_one_id_the_running_one_is_the_one_that_was_chosen(mind_of):
+    mind, twins = mind_of(dials(hit={**HIT, "inertia": 0.5})), [*foes(orc=0.7), *foes(orc=0.9)]
+
+    assert [mind.decide({"foes": twins}).score for _ in range(2)] == [0.9, 0.9]
+
+
 class TestBudget:
     def test_a_generous_budget_changes_nothing(self, decide):
         assert decide(dials(a={}), {"a": 0.5}, budget=60) == ("a", None, 0.5, True, False)

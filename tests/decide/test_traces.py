@@ -39,7 +39,7 @@ def test_a_trace_shows_the_raw_value_the_x_and_the_output():
         "Chose heal: it has the highest score.",
         "> heal  1.562  chosen",
         "      mean of 2 -> 0.781",
-        "        health = 50 -> x 0.750 -> power -> 0.562",
+        "        health = 50 -> inverted x 0.750 -> power -> 0.562",
         "        <lambda>() -> 1.000",
         "      weight 2",
     ]
@@ -123,6 +123,21 @@ def test_a_skipped_reader_that_fails_or_is_not_wanted_is_recorded_as_missing(rec
     assert next(read_trace(record(failing, {"a": 1}))).inputs["b"] is None
     assert next(read_trace(record(counting, {"a": 1}, complete=False))).inputs["b"] is None
     assert not calls
+
+
+def test_an_edit_elsewhere_does_not_swap_the_results_of_two_lambdas(record):
+    brain = Brain(actions={"a": Action(lambda context: 0.2), "b": Action(lambda context: 0.9)})
+    (line,) = read_trace(record(brain.mind(), {}))
+
+    assert line.replay(brain.without_action("a")).choice == line.choice == ("b", None, 0.9, True, False)
+
+
+def test_records_appended_after_a_crash_are_read(record):
+    path = record(dials(a={}).mind(), {"a": 1})
+    whole = path.read_text()
+    path.write_text(whole + whole[:50] + whole + whole)
+
+    assert len(list(read_trace(path))) == 3
 
 
 def test_a_held_target_without_an_id_replays(record):

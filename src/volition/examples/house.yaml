@@ -4,8 +4,8 @@ volition: 1
 step: 0.1
 needs:
   # Hunger and energy matter little until they are low, and then they dominate.
-  hunger: {rate: -0.5, urgency: {invert: true, curve: exponential, steepness: 4}}
-  energy: {rate: -0.4, urgency: {invert: true, curve: exponential, steepness: 4}}
+  hunger: {rate: -0.4, urgency: {invert: true, curve: exponential, steepness: 4}}
+  energy: {rate: -0.35, urgency: {invert: true, curve: exponential, steepness: 4}}
   # Fun is never above 0.5, so it stays below a starving character's hunger.
   fun: {rate: -0.6, urgency: {invert: true, scale: 0.5}}
   hygiene: {rate: -0.4, urgency: {invert: true, curve: power, exponent: 2, scale: 0.7}}
@@ -45,4 +45,4 @@ agents:
   ben: {at: [11.6, 3.6], speed: 1.5}
   cleo: {at: [8, 7.4], speed: 1.5}
   dev: {at: [11.6, 7], speed: 1.5}
-brain: {select: random, top: 3, threshold: 0.05}
+brain: {select: random, top: 3, threshold: 0.03}

@@ -11,7 +11,7 @@ from volition.world.views import Order
 if TYPE_CHECKING:
     from volition.decide.mind import Mind
     from volition.world.needs import Needs
-    from volition.world.outlook import Surroundings
+    from volition.world.surroundings import Surroundings
 
 Kind = Literal["activity", "item", "chain", "go", "host", "guest"]
 Phase = Literal["queuing", "inviting", "awaiting", "walking", "pausing", "acting"]
@@ -26,7 +26,6 @@ class Task:
     action: str
     subject: str = ""
     """The item (an id, or any of a kind), the chain, or the partner."""
-    score: float = 0.0
     ordered: bool = False
     """It carries out the first of the agent's orders."""
     phase: Phase = "acting"
@@ -55,6 +54,7 @@ class Life:
     radius: float
     task: Task | None = None
     last_action: str | None = None
+    last_score: float = 0.0
     idle: bool = False
     free_will: bool = True
     orders: list[Order] = field(default_factory=list)

@@ -37,6 +37,7 @@ class PlacedItem:
     _order: int = field(default=0, repr=False)
     _worn: dict[str, float] = field(default_factory=dict, repr=False)
     _recovers_at: float = field(default=0.0, repr=False)
+    _changes: int = field(default=0, repr=False)
     _goal: Goal | None = field(default=None, repr=False)
     _target: Target | None = field(default=None, repr=False)
 
@@ -115,6 +116,7 @@ class Market:
         if not placed._is_worn(now):
             placed._worn = {}
         placed.users.append(user)
+        placed._changes += 1
         placed._target, self._held[user] = None, placed
         return True
 
@@ -123,6 +125,7 @@ class Market:
         now = _seconds(now)
         if (placed := self._held.pop(user, None)) is not None:
             placed.users.remove(user)
+            placed._changes += 1
             placed._target, placed._recovers_at = None, min(now + placed.item.recovers, 1e300)
 
     def finish(self, user: Hashable, now: float) -> dict[str, float]:
@@ -220,12 +223,7 @@ class Market:
 
     def _in_sight(self, point: Point) -> Mapping[str, list[PlacedItem]]:
         """By kind, each in the order placed."""
-        if self._grid is None:
-            return self._by_kind
-        found: dict[str, list[PlacedItem]] = {}
-        for placed in sorted([*self._grid.near(point), *self._placeless], key=lambda each: each._order):
-            found.setdefault(placed.name, []).append(placed)
-        return found
+        return self._by_kind if self._grid is None else by_kind([*self._grid.near(point), *self._placeless])
 
     def _target(
         self, placed: PlacedItem, advert: Advert, now: float, metres: float, liking: float, user: Hashable
@@ -241,6 +239,13 @@ class Market:
         if user in placed.users:
             target = target | {FREE: True}
         return seen_from(self._scenario, target, metres, liking)
+
+
+def by_kind(items: Iterable[PlacedItem]) -> dict[str, list[PlacedItem]]:
+    found: dict[str, list[PlacedItem]] = {}
+    for placed in sorted(items, key=lambda each: each._order):
+        found.setdefault(placed.name, []).append(placed)
+    return found
 
 
 def target_for(scenario: Scenario, id: str, gains: Mapping[str, float], *, free: bool) -> Target:

@@ -51,7 +51,7 @@ def _agent(stage: Stage, character: Character) -> AgentSnapshot:
         alive=alive,
         phase=phase,
         action=life.last_action,
-        score=task.score if task else 0.0,
+        score=life.last_score,
         progress=1.0 - task.steps_left / task.steps if task else float(phase == "done"),
         happiness=levels.happiness,
         needs=Table(needs),

@@ -10,8 +10,8 @@ from collections.abc import Mapping
 from volition.world.character import Character, Phase, Task
 from volition.world.market import PlacedItem
 from volition.world.navigation.floor import Goal, Route, length
-from volition.world.outlook import Surroundings
 from volition.world.stage import Stage
+from volition.world.surroundings import Surroundings
 
 _NOTHING: Mapping[str, float] = {}
 
@@ -25,9 +25,9 @@ class Tasks:
 
     # Starting.
 
-    def begin(self, character: Character, task: Task) -> None:
+    def begin(self, character: Character, task: Task, score: float = 0.0) -> None:
         life, stage = character.life, self.stage
-        life.task, life.idle, life.last_action = task, False, task.action
+        life.task, life.idle, life.last_action, life.last_score = task, False, task.action, score
         life.actions[task.action] = life.actions.get(task.action, 0) + 1
         stage.tell("started", character)
         if task.kind == "activity":

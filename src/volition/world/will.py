@@ -5,7 +5,6 @@ from __future__ import annotations
 from volition.decide.state import Choice
 from volition.errors import UsageError
 from volition.world.character import Character, Kind, Task
-from volition.world.hope import Hope
 from volition.world.outlook import Outlook
 from volition.world.stage import Stage
 from volition.world.tasks import Tasks
@@ -18,7 +17,7 @@ IDLE, GO, USE = "idle", "go", "use"
 class Will:
     def __init__(self, stage: Stage, tasks: Tasks) -> None:
         self._stage, self._tasks = stage, tasks
-        self.outlook, self._hope = Outlook(stage, tasks.can_join), Hope(stage)
+        self.outlook = Outlook(stage, tasks.can_join)
         self._follows_context = any(param.from_ for param in stage.scenario.brain.params.values())
 
     def occupy(self, character: Character) -> None:
@@ -28,7 +27,7 @@ class Will:
         if life.task is None and life.free_will:
             self._decide(character)
         if life.task is None and not life.idle:
-            life.idle, life.last_action = True, None
+            life.idle, life.last_action, life.last_score = True, None, 0.0
             life.actions[IDLE] = life.actions.get(IDLE, 0) + 1
             self._stage.tell("idled", character)
 
@@ -51,7 +50,8 @@ class Will:
         stage, life, mind = self._stage, character.life, character.mind
         # A recording must hold every decision, and every offer.
         watched = mind._listener is not None or mind.brain is not stage.scenario.full_brain
-        if life.idle and not watched and life.invited_by is None and self._hope.is_vain(character):
+        foresight = None if watched or life.invited_by is not None else self.outlook.foresight
+        if life.idle and foresight is not None and foresight.is_vain(character):
             return
         choice = mind.decide(self.outlook.context(character, everything=watched), stage.time)
         if self._follows_context:
@@ -60,12 +60,12 @@ class Will:
         if life.invited_by is not None and (task is None or task.kind != "guest"):
             self._tasks.interrupt(stage.characters[life.invited_by], "declined")
         if task is not None:
-            self._tasks.begin(character, task)
+            self._tasks.begin(character, task, choice.score)
 
     def _task(self, character: Character, choice: Choice) -> Task:
         scenario, action = self._stage.scenario, choice.action or ""
         if action in scenario.activities:
-            return Task(kind="activity", action=action, score=choice.score)
+            return Task(kind="activity", action=action)
         if action not in scenario._by_action:
             name = character.life.name
             raise UsageError(f"{name!r} chose {action!r}, and nothing in the scenario says what that does.")
@@ -73,4 +73,4 @@ class Will:
         kind: Kind = "chain" if subject in scenario.chains else "item"
         if action in scenario.socials:
             kind = "host" if character.life.invited_by is None else "guest"
-        return Task(kind=kind, action=action, subject=subject, score=choice.score)
+        return Task(kind=kind, action=action, subject=subject)

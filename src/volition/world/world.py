@@ -112,6 +112,9 @@ class World:
 
     def snapshot(self) -> Snapshot:
         """Every agent and item as it is now."""
+        for character in self._stage.living:
+            if character.params_seen is not character.mind._numbers:
+                self._tasks.set_rates(character, anew=True)
         return observing.snapshot(self._stage)
 
     def summary(self) -> dict[str, Any]:

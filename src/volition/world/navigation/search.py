@@ -47,7 +47,7 @@ class MeshFloor:
         while horizon < self._diagonal / 2:
             if horizon >= at_least:
                 yield horizon
-            horizon *= 4
+            horizon *= 2
         yield math.inf
 
     def links(self, corner: int, horizon: float) -> list[tuple[int, float]]:
