@@ -37,12 +37,12 @@ def free_space(floor_plan, radius):
     """With round corners: the true room for a disc."""
     walls = shapely.union_all([shapely.box(x, y, x + w, y + h) for x, y, w, h in floor_plan.walls])
     ground = shapely.box(radius, radius, *(each - radius for each in floor_plan.size))
-    return walls, ground.difference(walls.buffer(radius, quad_segs=4))
+    return walls, ground.difference(walls.buffer(radius, quad_segs=8))
 
 
 def check_paths(rng, floor_plan, radius):
     walls, free = free_space(floor_plan, radius - 1e-5)
-    # The mesh's corners are octagons, which keep up to 8.3% of the radius more from a wall's corner.
+    # The ends are kept clear of the mesh's corners, which stand up to 8.3% of the radius off a round one.
     _, cautious = free_space(floor_plan, radius * 1.11)
     points = [
         p for p in (spot(rng, floor_plan.size[0]) for _ in range(12)) if cautious.contains(shapely.Point(p))
@@ -51,16 +51,22 @@ def check_paths(rng, floor_plan, radius):
         return
     start, *goals = points
     standpoint = floor_plan._floor(radius).standpoint(start)
-    bounds = zip(goals, brute_force(free, start, goals), brute_force(cautious, start, goals), strict=True)
-    for goal, shortest, safe in bounds:
+    for goal, shortest in zip(goals, brute_force(free, start, goals), strict=True):
         route, metres = standpoint.route(Goal(goal, 0)), standpoint.metres(Goal(goal, 0))
-        if route is None:
-            assert safe == metres == math.inf
-            continue
-        assert (route[0], route[-1], length(route)) == (start, pytest.approx(goal), pytest.approx(metres))
-        assert walls.distance(shapely.LineString(route)) >= radius - 1e-5
-        # It may go round a diagonal gap that the disc would only just squeeze through.
-        assert shortest - 1e-6 <= metres <= 1.05 * shortest or 1.05 * shortest < safe >= metres
+        assert shortest - 1e-6 <= metres <= 1.05 * shortest
+        assert (route is None) == (shortest == math.inf)
+        if route is not None:
+            assert (route[0], route[-1], length(route)) == (start, pytest.approx(goal), pytest.approx(metres))
+            assert walls.distance(shapely.LineString(route)) >= radius - 1e-5
+
+
+@pytest.mark.parametrize("degrees", [5, 22.5, 45, 70])
+@pytest.mark.parametrize(("gap", "fits"), [(1.0, True), (0.99, False)])
+def test_an_agent_passes_between_two_corners_exactly_when_it_fits(degrees, gap, fits):
+    x, y = 5 + gap * math.cos(math.radians(degrees)), 5 + gap * math.sin(math.radians(degrees))
+    floor = Map(size=(10, 10), walls=[(0, 0, 5, 5), (x, y, 9, 9)])._floor(0.5)
+
+    assert floor.standpoint((2, 8)).reaches(Goal((8, 2), 0)) == fits
 
 
 @settings(max_examples=settings().max_examples // 2)

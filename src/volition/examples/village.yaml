@@ -30,9 +30,9 @@ items:
   jetty: {takes: 14, slots: 2, at: [36, 10.5]}
   campfire: {takes: 7, slots: 3, at: [29, 4]}
 
-  apple_tree: {action: eat, gives: {hunger: 25}, takes: 4, wear: [5, 15], recovers: 90, at: [[19, 25], [22, 3]]}
+  apple_tree: {action: eat, gives: {hunger: 55}, takes: 4, wear: [5, 15], recovers: 90, at: [[19, 25], [22, 3]]}
   bed: {action: sleep, gives: {energy: 90}, takes: 45, at: [[2, 25.5], [6.5, 25.5], [31.5, 25.5], [36.5, 25.5]]}
-  hammock: {action: sleep, gives: {energy: 35, fun: 10}, takes: 20, liking: outdoorsy, at: [25, 22]}
+  hammock: {action: sleep, gives: {energy: 55, fun: 15}, takes: 20, liking: outdoorsy, at: [25, 22]}
   bookshelf: {action: play, gives: {fun: 60}, takes: 35, slots: 2, liking: bookish, at: [1.2, 20]}
   skittles: {action: play, gives: {fun: 55, energy: -10}, takes: 20, slots: 2, liking: outdoorsy, at: [20, 13]}
   fiddle: {action: play, gives: {fun: 40, company: 10}, takes: 15, wear: [5, 20], at: [2, 8.5]}

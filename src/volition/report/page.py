@@ -63,7 +63,30 @@ class _Layout:
         actions = {name: each.action for name, each in self._scenario.items.items()}
         actions |= {name: each.action for name, each in self._scenario.chains.items()}
         self.item_colours = {name: self.action_colours[action or USE] for name, action in actions.items()}
-        self.need_colours = colours(self._scenario.needs)
+        self.need_colours = self._need_colours()
+
+    def _need_colours(self) -> dict[str, str]:
+        """A need takes the colour of the action that does most for it, so that line and bar go together."""
+        scenario = self._scenario
+        gains = [
+            (gain, need, a.action)
+            for each in scenario._by_action.values()
+            for a in each
+            for need, gain in a.gains.items()
+        ]
+        for action, each in scenario.activities.items():
+            gains += [
+                (each.gives.get(n, 0.0) + each.rates.get(n, 0.0) * each.takes, n, action)
+                for n in scenario.needs
+            ]
+        found: dict[str, str] = {}
+        for gain, need, action in sorted(gains, reverse=True):
+            if gain > 0 and need not in found and self.action_colours[action] not in found.values():
+                found[need] = self.action_colours[action]
+        spare = colours(
+            (need for need in scenario.needs if need not in found), skip=len(scenario.full_brain.actions)
+        )
+        return {need: found.get(need) or spare[need] for need in scenario.needs}
 
     def _x(self, time: float) -> float:
         return round((time - self._history.start) / self._span * _WIDTH, 1)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from itertools import cycle
+from itertools import cycle, islice
 
 _COLOURS = (
     *("#2a6fb0", "#e07b1a", "#2f9461", "#c8403f", "#8659b5", "#1d9fb3"),
@@ -11,5 +11,5 @@ _COLOURS = (
 )
 
 
-def colours(names: Iterable[str]) -> dict[str, str]:
-    return dict(zip(names, cycle(_COLOURS), strict=False))
+def colours(names: Iterable[str], skip: int = 0) -> dict[str, str]:
+    return dict(zip(names, islice(cycle(_COLOURS), skip, None), strict=False))

@@ -48,7 +48,9 @@ def figures(history: History, story: Story) -> Figures:
             for each in _shares(dict(actions.most_common()))
         ],
         spells=spells,
-        unchosen_items=[name for name in (*scenario.items, *scenario.chains) if name not in story.chosen],
+        unchosen_items=[
+            name for name in (*scenario.items, *scenario._adverts["chains"]) if name not in story.chosen
+        ],
         unchosen_actions=[name for name in scenario.full_brain.actions if name not in actions],
     )
 

@@ -7,11 +7,13 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import Any
 
 import shapely
 
 from volition.world.navigation.floor import SLIVER, Point, between
+from volition.world.navigation.grid import Grid
 
 Wall = tuple[float, float, float, float]
 
@@ -47,7 +49,7 @@ class Mesh:
     def __init__(self, size: Point, walls: Sequence[Wall], radius: float) -> None:
         radius = max(radius - _SQUEEZE, _SQUEEZE)
         ground = shapely.box(radius, radius, size[0] - radius, size[1] - radius)
-        free = ground.difference(shapely.union_all([_widened(wall, radius) for wall in walls]))
+        free = ground.difference(shapely.union_all(list(_widened(walls, radius))))
         if min(size) <= 2 * radius:
             free = shapely.Polygon()
 
@@ -112,26 +114,35 @@ class Mesh:
         return regions
 
 
-def _widened(wall: Wall, radius: float) -> Any:
-    """A wall grown by an octagon around the agent's circle: two bends a corner, and never too close."""
-    x, y, width, height = wall
-    right, top, cut = x + width, y + height, radius * math.tan(math.pi / 8)
-    return shapely.Polygon(
-        [
-            *(
-                (x - cut, y - radius),
-                (right + cut, y - radius),
-                (right + radius, y - cut),
-                (right + radius, top + cut),
-            ),
-            *(
-                (right + cut, top + radius),
-                (x - cut, top + radius),
-                (x - radius, top + cut),
-                (x - radius, y - cut),
-            ),
-        ]
-    )
+def _widened(walls: Sequence[Wall], radius: float) -> Iterator[Any]:
+    """Each wall grown by the radius, its round corners made of straight lines that touch the circle.
+
+    One line a corner keeps paths within 3% of the shortest. Where another wall's corner is close, a
+    further line faces it, so that an agent still passes between the two whenever it would fit.
+    """
+    outlines = [[(x + w, y + h), (x, y + h), (x, y), (x + w, y)] for x, y, w, h in walls]
+    close = Grid(2.2 * radius, ((corner, corner) for outline in outlines for corner in outline))
+    axes = [(1.0, 0.0), (0.0, 1.0), (-1.0, 0.0), (0.0, -1.0), (1.0, 0.0)]
+    for outline in outlines:
+        points = []
+        for (x, y), (first, last) in zip(outline, pairwise(axes), strict=True):
+            gaps = [
+                (ox - x, oy - y) for ox, oy in close.near((x, y)) if math.hypot(ox - x, oy - y) > 2 * radius
+            ]
+            turns = {math.atan2(_dot(gap, last), _dot(gap, first)) for gap in gaps}
+            normals = [first]
+            for turn in sorted({math.pi / 4, *(round(each, 6) for each in turns)}):
+                if 1e-4 < turn < math.pi / 2 - 1e-4:
+                    along, across = math.cos(turn), math.sin(turn)
+                    normals.append((along * first[0] + across * last[0], along * first[1] + across * last[1]))
+            for a, b in pairwise([*normals, last]):
+                meet = 1.0 + _dot(a, b)
+                points.append((x + radius * ((a[0] + b[0]) / meet), y + radius * ((a[1] + b[1]) / meet)))
+        yield shapely.Polygon(points)
+
+
+def _dot(a: Point, b: Point) -> float:
+    return a[0] * b[0] + a[1] * b[1]
 
 
 def _cuts(extent: float, tile: float) -> list[float]:
