@@ -95,7 +95,7 @@ def test_decide_and_plot_know_a_scenarios_items_and_urgencies(command):
         "Chose eat"
     )
     command("plot", "house", "-o", "h.svg", "--overlay")
-    assert "hunger urgency: hunger" in svg_text("h.svg")
+    assert "hunger urgency" in svg_text("h.svg")
 
 
 def test_plot_draws_each_curve_in_game_units(command):

@@ -182,6 +182,15 @@ class TestSaving:
 
         assert twin.decide({"foes": foes(elf=1, orc=0.1)}, 1).target["id"] == "orc"
 
+    def test_a_state_whose_numbers_all_became_floats_still_opens(self):
+        mind = self.BRAIN.mind(seed=7)
+        mind.decide({"foes": foes(orc=1)}, 0)
+        again = self.BRAIN.mind()
+
+        again.restore(json.loads(json.dumps(mind.state()), parse_int=float))
+
+        assert json.dumps(again.state()) == json.dumps(mind.state())
+
     def test_format_version_1_opens_whole(self):
         saved = json.loads((FIXTURES / "mind-v1.json").read_text())
         mind = volition.load(FIXTURES / "brain-v1.yaml", curves=[Ramp]).mind()

@@ -52,10 +52,13 @@ def state_from_json(data: Any) -> State:
     if faults.whole("volition", data.get("volition", 1), at_least=1) > STATE_VERSION:
         version = f"format version {data['volition']}, and this Volition reads up to {STATE_VERSION}"
         raise UsageError(f"this mind was saved in {version}. Upgrade Volition.")
-    if not isinstance(data["seed"], int):
-        faults.add("seed", f"must be a whole number, not {data['seed']!r}.")
+    seed = data["seed"]
+    if isinstance(seed, float) and seed.is_integer() and abs(seed) <= 2**53:
+        seed = int(seed)  # Some engines read every JSON number as a float.
+    if not isinstance(seed, int):
+        faults.add("seed", f"must be a whole number, not {seed!r}.")
     state = State(
-        seed=data["seed"],
+        seed=seed,
         draws=faults.whole("draws", data["draws"], at_least=0),
         announce=faults.flag("announce", data.get("announce", False)),
     )

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 from collections.abc import Iterable
 from functools import cache
 
@@ -45,8 +46,10 @@ def world_text(world: World, scenario: object) -> str:
 
 
 def is_saved_world(path: PathLike) -> bool:
-    start = read_start(path).lstrip()
-    return start.startswith("{") and '"saved_world"' in start
+    """Whether it is JSON with the mark of one. A tool may have sorted the keys, so it can be anywhere."""
+    if not read_start(path).lstrip().startswith("{"):
+        return False
+    return re.search(r'"saved_world"\s*:\s*true', read_text(path, _MOST_BYTES)) is not None
 
 
 def load_world(path: str | os.PathLike[str], *, curves: Iterable[type[Curve]] = ()) -> World:
@@ -56,8 +59,10 @@ def load_world(path: str | os.PathLike[str], *, curves: Iterable[type[Curve]] = 
     data = load_json(file, text) if text.lstrip().startswith("{") else None
     if not isinstance(data, dict) or not {"saved_world", "scenario", "state"} <= data.keys():
         raise FileError.at(file, "this is not a saved world. For a scenario, use World(load(path)).")
-    if data.get("volition") not in range(1, WORLD_VERSION + 1):
-        versions = f"version {data.get('volition')}, and this Volition reads up to {WORLD_VERSION}"
+    if not isinstance(version := data.get("volition", 1), (int, float)):
+        raise FileError.at(file, f"volition: must be a number, not {version!r}.")
+    if version > WORLD_VERSION:
+        versions = f"version {version}, and this Volition reads up to {WORLD_VERSION}"
         raise FileError.at(file, f"this world was saved in format {versions}. Upgrade Volition.")
 
     reader = Reader(parse_json(file, json.dumps(data["scenario"])))

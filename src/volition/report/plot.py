@@ -7,7 +7,6 @@ import math
 import os
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import cycle
 from pathlib import Path
 from typing import Any
 
@@ -112,13 +111,12 @@ def _overlaid(lines: list[Response]) -> list[list[Response]]:
 
 def _draw(axes: Any, panel: Sequence[Response], palette: Mapping[str, str], overlay: bool) -> None:
     values = panel[0].values
-    dashes = {line.owner: cycle(("-", "--", "-.", ":")) for line in panel}
-    drawn = [
-        axes.plot(
-            values, line.scores, color=palette[line.owner], linewidth=2.2, linestyle=next(dashes[line.owner])
-        )[0]
-        for line in panel
-    ]
+    drawn = []
+    for i, line in enumerate(panel):
+        # Dashes tell an action's curves apart, and let one show through another that it covers.
+        like_it = sum(line.owner == other.owner or line.scores == other.scores for other in panel[:i])
+        dashes = ("-", "--", ":", "-.")[like_it % 4]
+        drawn += axes.plot(values, line.scores, color=palette[line.owner], linewidth=2.2, linestyle=dashes)
     inputs = list(dict.fromkeys(line.input for line in panel if line.input is not None))
     axes.set(xlim=(values[0], values[-1]), ylim=(-0.03, 1.03), ylabel="score")
     axes.set_xlabel(inputs[0] if len(inputs) == 1 else "each curve's own input" if inputs else "(no input)")
@@ -128,7 +126,11 @@ def _draw(axes: Any, panel: Sequence[Response], palette: Mapping[str, str], over
         # The leading space keeps a name that starts with an underscore from being hidden.
         labels = [
             f" {line.owner}"
-            + (f": {line.input}" if line.input and len(inputs) > 1 else "")
+            + (
+                f": {line.input}"
+                if len(inputs) > 1 and line.input not in (None, line.owner.removesuffix(" urgency"))
+                else ""
+            )
             + (f" ({line.note})" if line.note else "")
             for line in panel
         ]
