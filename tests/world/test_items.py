@@ -219,6 +219,12 @@ def test_a_change_interrupts_at_once_with_nothing_gained_and_frees_the_slot(chan
     )
 
 
+def test_an_item_off_the_map_gets_a_warning(caplog):
+    kitchen(map=volition.Map(size=(3, 3)))
+
+    assert caplog.messages == ["the item 'pie' is off the map, at [5, 0]."]
+
+
 def test_death_frees_the_slot():
     world, events = kitchen(needs={"food": Need(start=20), "air": Need(fatal=True)})
     world.run(2)
@@ -267,6 +273,10 @@ def test_a_need_interrupts_once_as_it_turns_critical_unless_the_action_helps():
         (lambda world: world.order("a", use="pi"), UsageError, "Did you mean 'pie'"),
         (lambda world: world.order("a", go=(-1, 0)), UsageError, "off the map"),
         (lambda world: world.order("a"), UsageError, "either"),
+        (lambda world: world.add_item("pie", (3, 3)), UsageError, "write at="),
+        (lambda world: world.set_free_will("a", "off"), UsageError, "False"),
+        (lambda world: world.subscribe(3), UsageError, "a function"),
+        (lambda world: Market("house"), UsageError, "takes a Scenario"),
         (lambda world: world.step(0.5), UsageError, "use run"),
     ],
 )

@@ -78,6 +78,17 @@ class TestChains:
         assert story(events, "b", ("finished", "interrupted"))[0] == ending
 
 
+def test_a_step_that_is_over_does_not_shield_a_chain_from_a_critical_need():
+    needs = {"food": Need(start=30, rate=-1, critical=20), "fun": Need(start=0)}
+    gig = Chain(action="play", steps=[ChainStep("bar", gives={"food": 1}), "stage"], gives={"fun": 70})
+    world, events = watched(
+        Scenario(needs=needs, items={"bar": Item(), "stage": Item(takes=99)}, chains={"gig": gig})
+    )
+    world.run(20)
+
+    assert story(events, "agent", ["interrupted"]) == [(11, "critical", "gig")]
+
+
 def pair(b_company=20, **keys):
     agents = {
         "a": Agent(at=(0, 0), speed=1, start={"company": 10}),
@@ -214,6 +225,27 @@ class TestOrders:
         world.run(2)
 
         assert story(events, kinds=["interrupted"]) == [(1, "unreachable", "pie"), (3, "patience", "tv#2")]
+
+    def test_the_longest_waiting_gets_the_slot(self):
+        world, events = watched(
+            Scenario(needs={"n": Need()}, items={"loo": Item(takes=6)}, agents=dict.fromkeys("xyz", Agent()))
+        )
+        for name in "xzy":
+            world.order(name, use="loo")
+            world.run(2)
+        world.run(6)
+
+        assert [event.agent for event in events if event.kind == "finished"] == ["x", "z"]
+
+    def test_an_id_means_that_one_item_though_it_is_also_the_name_of_its_kind(self):
+        world, events = watched(
+            Scenario(needs={"n": Need()}, items={"bed": Item(at=(9, 0))}, agents={"a": Agent()})
+        )
+        assert world.add_item("bed", at=(2, 0)) == ["bed#2"]
+        world.order("a", use="bed")
+        world.run(9)
+
+        assert story(events)[-1][1:] == ("finished", "bed")
 
     def test_one_follows_its_item_when_that_is_moved(self):
         world, events = self.house()

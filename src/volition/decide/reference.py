@@ -50,7 +50,8 @@ def deliberate(situation: Situation) -> tuple[Outcome, list[Candidate]]:
     for name, action in brain.actions.items():
         rows = [NO_ROW] if action.targets is None else range(len(situation.view.targets(action.targets)))
         if not rows:
-            candidates.append(Candidate(name)._lose("no_targets", f"there is nothing in {action.targets!r}"))
+            where = "on offer in sight" if str(action.targets).startswith("$") else f"in {action.targets!r}"
+            candidates.append(Candidate(name)._lose("no_targets", f"there is nothing {where}"))
         for row in rows:
             if forced is None and situation.options.expired():
                 candidates.append(Candidate(name, situation.target(name, row), row))

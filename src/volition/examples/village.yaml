@@ -51,7 +51,7 @@ chains:
 
 socials:
   chat: {gives: {company: 50}, takes: 8}
-  dance: {gives: {company: 30, fun: 35, energy: -10}, takes: 12}
+  dance: {gives: {company: 35, fun: 50, energy: -10}, takes: 12}
 
 activities:
   daydream: {takes: 6, rates: {fun: 1}}
@@ -94,5 +94,5 @@ brain:
     # An advertisement multiplies into the written action of its name.
     eat: {rank: 2, rank_from: 0.12}
     relieve: {rank: 1, rank_from: 0.1}
-    dance: {cooldown: 90, requires: [{input: energy, above: 40}]}
+    dance: {cooldown: 30, requires: [{input: energy, above: 40}]}
     daydream: {weight: 0.1, cooldown: 60}

@@ -21,7 +21,7 @@ from volition.world.scenario import Scenario
 
 
 def is_scenario(raw: object) -> bool:
-    return has_key(raw, "needs", "brain")
+    return has_key(raw, "needs", "brain", "items", "activities", "agents")
 
 
 def read_scenario(reader: Reader, curves: Curves) -> Scenario | None:

@@ -5,6 +5,7 @@ It has no clock and no map, so a game with its own can use it as a `World` does.
 
 from __future__ import annotations
 
+import logging
 import math
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
@@ -20,8 +21,8 @@ from volition.world.map import check_point
 from volition.world.navigation.floor import Goal, Point
 from volition.world.navigation.grid import Grid
 from volition.world.needs import Needs
-from volition.world.offers import Item
-from volition.world.scenario import Scenario
+from volition.world.offers import LIKING, Item
+from volition.world.scenario import Scenario, expect_scenario
 
 
 @dataclass(eq=False, slots=True)
@@ -58,6 +59,7 @@ class Market:
     """A scenario's items, placed. A `user` is any hashable name, and holds one slot at most."""
 
     def __init__(self, scenario: Scenario, *, seed: int = 0) -> None:
+        expect_scenario(scenario)
         self._scenario, self._seed, self._draws = scenario, seed, 0
         self._counts: dict[str, int] = {}
         self._layout = 0  # It changes whenever an item comes, goes or moves.
@@ -89,6 +91,8 @@ class Market:
         `distance` gives the metres to an item, or None when it cannot be reached. `params` are the
         character's, for its likings. The slot that `user` holds counts as free.
         """
+        if not isinstance(needs, Needs) or not (distance is None or callable(distance)):
+            raise UsageError("context takes a character's Needs, and as `distance` a function of an item.")
         declared, now = self._scenario.brain.params, _seconds(now)
         context: dict[str, Any] = needs._context() | {
             list_of(action): [] for action in self._scenario._by_action
@@ -149,6 +153,8 @@ class Market:
         A new kind can change `scenario.full_brain`, so assign that to each mind afterwards.
         """
         scenario = self._scenario
+        if item is not None and not isinstance(item, Item):
+            raise UsageError(f"the second argument is an Item, not {item!r}. For a place, write at=(x, y).")
         if item is None and name not in scenario.items:
             raise UsageError(f"{unknown('item', name, scenario.items)} For a new kind, pass an Item.")
         if item is not None and scenario.items.get(name, item) != item:
@@ -209,6 +215,8 @@ class Market:
     def _set_down(self, placed: PlacedItem, at: Point | None) -> None:
         placed.at, placed._goal = at, None if at is None else Goal(at, placed.item.reach)
         self._layout += 1
+        if at is not None and (plan := self._scenario.map) is not None and not plan._holds(at):
+            logging.getLogger("volition").warning("the item %r is off the map, at [%g, %g].", placed.id, *at)
         if at is None:
             self._placeless.append(placed)
         elif self._grid is not None:
@@ -263,7 +271,7 @@ def seen_from(scenario: Scenario, target: Target, metres: float, liking: float) 
 
 
 def liking_of(liking: Number, param: Callable[[str], float]) -> float:
-    return param(liking) if isinstance(liking, str) else liking
+    return min(max(param(liking), 0.0), LIKING.legal[1]) if isinstance(liking, str) else liking
 
 
 def point_from(given: object) -> Point:

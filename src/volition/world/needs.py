@@ -9,7 +9,7 @@ from volition.faults import Faults, finite, unknown
 from volition.formulas.chance import draw
 from volition.formulas.parameters import Number
 from volition.world.parts import Start, check_start
-from volition.world.scenario import Scenario
+from volition.world.scenario import Scenario, expect_scenario
 
 _ROUNDING = 1e-9
 """How near a level a falling need counts as there, since many small steps do not add up exactly."""
@@ -23,6 +23,7 @@ class Needs(Mapping[str, float]):
     def __init__(
         self, scenario: Scenario, *, start: Mapping[str, Start] | None = None, seed: int = 0
     ) -> None:
+        expect_scenario(scenario)
         self._scenario, faults = scenario, Faults()
         self._names = {name: i for i, name in enumerate(scenario.needs)}
         own = {self._index(name): each for name, each in (start or {}).items()}

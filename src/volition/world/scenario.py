@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from volition.decide.brain import Brain
+from volition.errors import UsageError
 from volition.faults import Faults, settle
 from volition.model.inputs import Input
 from volition.model.table import Table, table_of
@@ -110,3 +111,11 @@ class Scenario:
 
     def _floor(self, radius: float) -> Floor:
         return OpenFloor(None, radius) if self.map is None else self.map._floor(radius)
+
+
+def expect_scenario(given: object) -> None:
+    if not isinstance(given, Scenario):
+        kind = type(given).__name__
+        raise UsageError(
+            f"this takes a Scenario, not a {kind}. `load` gives one for a file that has 'needs'."
+        )

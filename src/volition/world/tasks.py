@@ -7,13 +7,12 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
+from volition.world.chains import added
 from volition.world.character import Character, Phase, Task
 from volition.world.market import PlacedItem
 from volition.world.navigation.floor import Goal, Route, length
 from volition.world.stage import Stage
 from volition.world.surroundings import Surroundings
-
-_NOTHING: Mapping[str, float] = {}
 
 
 class Tasks:
@@ -47,15 +46,23 @@ class Tasks:
 
     def _queue(self, character: Character, task: Task) -> None:
         self._enter(character, task, "queuing", self._patience)
-        self.take_slot(character, task)
+        self._take_slot(character, task)
         if character.life.task is task and task.phase == "queuing" and not self._patience:
             self.interrupt(character, "patience")
 
-    def take_slot(self, character: Character, task: Task) -> None:
+    def serve_queues(self) -> None:
+        """Give free slots to those who wait for one, the longest waiting first."""
+        waiting = [
+            (each, task) for each in self.stage.living if (task := each.life.task) and task.phase == "queuing"
+        ]
+        for character, task in sorted(waiting, key=lambda each: each[1].steps_left):
+            self._take_slot(character, task)
+
+    def _take_slot(self, character: Character, task: Task) -> None:
         """Reserve the nearest free item that will do, and set off. With none free, go on queuing."""
         stage, around = self.stage, Surroundings.of(self.stage, character)
         wanted = stage.scenario._legs[task.subject][task.leg].item if task.kind == "chain" else task.subject
-        if task.kind == "chain" or (task.ordered and wanted in stage.scenario.items):
+        if task.kind == "chain" or (wanted in stage.scenario.items and wanted not in stage.market._items):
             exist, found = bool(stage.market._by_kind.get(wanted)), around.candidates(wanted)
         else:
             exist = wanted in stage.market._items
@@ -198,18 +205,21 @@ class Tasks:
         self._close(character)
         return gives
 
-    def _restores(self, task: Task) -> tuple[str, ...]:
-        """The needs that a task raises."""
-        scenario, sources = self.stage.scenario, [_NOTHING]
+    def _restores(self, task: Task, from_leg: int = 0) -> tuple[str, ...]:
+        """The needs that a task, or the rest of a chain, gives to on balance."""
+        scenario = self.stage.scenario
+        gives: Mapping[str, float] = {}
         if task.kind == "activity":
-            sources = [scenario.activities[task.action].gives, scenario.activities[task.action].rates]
+            activity = scenario.activities[task.action]
+            seconds = max(activity.takes, scenario.step)
+            gives = added([activity.gives, {need: rate * seconds for need, rate in activity.rates.items()}])
         elif task.kind == "chain":
-            sources = [leg.gives for leg in scenario._legs[task.subject]]
+            gives = added(leg.gives for leg in scenario._legs[task.subject][from_leg:])
         elif task.item is not None:
-            sources = [self.stage.market._items[task.item].item.gives]
+            gives = self.stage.market._items[task.item].item.gives
         elif task.partner is not None:
-            sources = [scenario.socials[task.action].gives]
-        return tuple(need for need in scenario.needs if any(each.get(need, 0.0) > 0 for each in sources))
+            gives = scenario.socials[task.action].gives
+        return tuple(need for need in scenario.needs if gives.get(need, 0.0) > 0)
 
     def _alarm(self, character: Character) -> None:
         life, stage, task = character.life, self.stage, character.life.task
@@ -222,7 +232,7 @@ class Tasks:
         before, life.critical = life.critical, character.needs.critical
         if task is not None and not task.ordered and life.free_will and life.critical != before:
             fresh = [need for need in life.critical if need not in before]
-            if fresh and not set(self._restores(task)).intersection(life.critical):
+            if fresh and not set(self._restores(task, task.leg)).intersection(life.critical):
                 self.interrupt(character, "critical", need=fresh[0])
 
     # Ending.

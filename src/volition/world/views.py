@@ -30,7 +30,7 @@ class Event:
     """A placed item's id, or a chain's name."""
     partner: str | None = None
     satisfied: tuple[str, ...] = ()
-    """The needs that a finished action raised."""
+    """The needs that a finished action gave to, on balance."""
     reason: str | None = None
     """Why it was interrupted."""
     need: str | None = None

@@ -20,7 +20,7 @@ from volition.world.navigation.floor import Point
 from volition.world.needs import Needs
 from volition.world.offers import Item
 from volition.world.parts import Agent
-from volition.world.scenario import Scenario
+from volition.world.scenario import Scenario, expect_scenario
 from volition.world.stage import Stage
 from volition.world.tasks import Tasks
 from volition.world.views import Event, Order, Snapshot
@@ -34,10 +34,7 @@ class World:
     """Runs a scenario in fixed steps. The same scenario, seed and calls give the same run."""
 
     def __init__(self, scenario: Scenario, *, seed: int = 0) -> None:
-        if not isinstance(scenario, Scenario):
-            raise UsageError(
-                f"a World runs a Scenario, not a {type(scenario).__name__}. A file needs 'needs' to be one."
-            )
+        expect_scenario(scenario)
         try:
             self._seed = operator.index(seed)
         except TypeError:
@@ -92,14 +89,11 @@ class World:
         for _ in range(count):
             if not stage.living and stage.characters:
                 return
-            free = []
-            for character in stage.living:  # Those who queue have first claim on a slot.
-                if (task := character.life.task) is not None and task.phase == "queuing":
-                    tasks.take_slot(character, task)
+            if stage.scenario.items:
+                tasks.serve_queues()
+            for character in stage.living:
                 if character.life.task is None:
-                    free.append(character)
-            for character in free:
-                self._will.occupy(character)
+                    self._will.occupy(character)
             stage.set_clock(stage.steps + 1)
             for character in stage.living:
                 tasks.advance(character)
@@ -123,6 +117,8 @@ class World:
 
     def subscribe(self, listener: Callable[[Event], object]) -> Callable[[], None]:
         """Call `listener` with each event, after the step or change that caused it. Gives a way to stop."""
+        if not callable(listener):
+            raise UsageError(f"subscribe takes a function of an event, not {listener!r}.")
         listeners = self._stage.listeners
         listeners.append(listener)
         return lambda: listeners.remove(listener) if listener in listeners else None
@@ -214,7 +210,7 @@ class World:
     def order(self, agent: str, *, use: str | None = None, go: Point | None = None) -> Order:
         """Queue an order, which interrupts what the agent chose for itself.
 
-        `use` is a placed item's id, a kind of item (the nearest free one), or a chain.
+        `use` is a placed item's id; or else a kind of item, for the nearest free one; or a chain.
         """
         character, scenario = self._character(agent), self.scenario
         if (use is None) == (go is None):
@@ -251,6 +247,8 @@ class World:
 
     def set_free_will(self, agent: str, on: bool) -> None:
         """Without free will, an agent ends what it is doing, and then only follows orders."""
+        if on not in (True, False):
+            raise UsageError(f"free will is turned on with True and off with False, not {on!r}.")
         self._character(agent).life.free_will = bool(on)
 
     def _character(self, name: str) -> Character:
