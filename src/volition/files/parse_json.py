@@ -21,7 +21,7 @@ def load_json(file: str, text: str, **hooks: Any) -> Any:
         hint = ""
         if rest.startswith(("//", "/*", "#")):
             hint = " JSON has no comments: remove it, or use YAML."
-        elif before.endswith(",") and rest.startswith(("}", "]")):
+        elif re.match(r",\s*[}\]]", before[-1:] + rest) or "trailing comma" in error.msg:
             hint = " Remove the last comma."
         elif re.search(r"\d,$", before[-2:]) and rest[:1].isdigit():
             hint = " Write decimals with a point, not a comma."
