@@ -49,6 +49,10 @@ def test_ceiling_tables_never_rule_out_the_winner(actions, combine):
         assert minds[0].decide(context) == minds[1].decide(context)
 
 
+def test_a_square_agrees_to_the_last_bit():
+    assert agree(of_x(Consider("x", curves.Power(2))), xs=[i / 7919 for i in range(7920)])
+
+
 def test_two_thousand_actions():
     actions = {f"a{i}": Action(Consider("x", curves.Bell(i / 2000, 0.01))) for i in range(2000)}
 

@@ -69,6 +69,8 @@ class RealOps:
 
     @staticmethod
     def pow(a: float, b: float, /) -> float:
+        if b == 2.0:
+            return a * a  # As back ends write it. The C library's `pow` can differ in the last bit.
         try:
             return math.pow(a, b)
         except OverflowError:
