@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import math
+import operator
 from collections.abc import Collection, Iterable
 from numbers import Real
 from typing import Any
 
-from volition.errors import DefinitionError, Fault, KeyPath
+from volition.errors import DefinitionError, Fault, KeyPath, UsageError
 
 MOST_FAULTS = 100
 """Checking stops at this many."""
@@ -58,6 +59,19 @@ def finite(value: object) -> float | None:
     except OverflowError:
         return None
     return number if math.isfinite(number) else None
+
+
+def game_time(now: object) -> float:
+    if (seconds := finite(now)) is None:
+        raise UsageError(f"now must be a finite number of seconds, not {now!r}.")
+    return seconds
+
+
+def whole_seed(seed: Any) -> int:
+    try:
+        return operator.index(seed)
+    except TypeError:
+        raise UsageError(f"seed must be a whole number, not {seed!r}.") from None
 
 
 def settle(frozen: object, **fields: object) -> None:

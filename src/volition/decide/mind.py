@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import operator
 from collections.abc import Callable, Iterable, Iterator, Mapping, MutableMapping
 from typing import TYPE_CHECKING, Any
 
@@ -16,7 +15,7 @@ from volition.decide.situation import Situation
 from volition.decide.state import FORCED, Choice, State
 from volition.decide.trace import Trace
 from volition.errors import UsageError
-from volition.faults import finite, unknown
+from volition.faults import finite, game_time, unknown, whole_seed
 from volition.model.considerations import accepts
 
 if TYPE_CHECKING:
@@ -50,10 +49,7 @@ class Mind:
         readers: Mapping[str, Callable[..., Any]] | None = None,
         strict: bool = False,
     ) -> None:
-        try:
-            self._state = State(seed=operator.index(seed))
-        except TypeError:
-            raise UsageError(f"seed must be a whole number, not {seed!r}.") from None
+        self._state = State(seed=whole_seed(seed))
         self._readers = dict(readers or {})
         for name, reader in self._readers.items():
             if name not in brain.inputs:
@@ -192,9 +188,7 @@ class Mind:
                     "Pass now=<game time in seconds>."
                 )
             return None
-        if (seconds := finite(now)) is None:
-            raise UsageError(f"now must be a finite number of seconds, not {now!r}.")
-        return seconds
+        return game_time(now)
 
     def __getstate__(self) -> tuple[Any, ...]:
         return self._brain, self._state.copy(), self._readers, self._strict, self._clockless

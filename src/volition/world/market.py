@@ -13,7 +13,7 @@ from types import MappingProxyType
 from typing import Any
 
 from volition.errors import UsageError
-from volition.faults import Faults, finite, unknown
+from volition.faults import Faults, finite, game_time, unknown
 from volition.formulas.chance import draw
 from volition.formulas.parameters import Number
 from volition.world.adverts import FREE, LIKED, NEARNESS, REACHABLE, Advert, Target, gain_of, list_of
@@ -93,7 +93,7 @@ class Market:
         """
         if not isinstance(needs, Needs) or not (distance is None or callable(distance)):
             raise UsageError("context takes a character's Needs, and as `distance` a function of an item.")
-        declared, now = self._scenario.brain.params, _seconds(now)
+        declared, now = self._scenario.brain.params, game_time(now)
         context: dict[str, Any] = needs._context() | {
             list_of(action): [] for action in self._scenario._by_action
         }
@@ -126,7 +126,7 @@ class Market:
 
     def release(self, user: Hashable, now: float) -> None:
         """Give up a slot with nothing gained. Harmless when the user holds none."""
-        now = _seconds(now)
+        now = game_time(now)
         if (placed := self._held.pop(user, None)) is not None:
             placed.users.remove(user)
             placed._changes += 1
@@ -136,7 +136,7 @@ class Market:
         """End a use: free the slot, and wear the item. Gives the user's gains, or none without a slot."""
         if (placed := self._held.get(user)) is None:
             return {}
-        gives = placed.gives(_seconds(now))
+        gives = placed.gives(game_time(now))
         if placed.item.wear is not None:
             low, high = placed.item.wear
             wear = low + draw(self._seed, self._draws) * (high - low)
@@ -280,9 +280,3 @@ def point_from(given: object) -> Point:
     if point is None:
         raise UsageError(f"a point {faults.found[0].message}")
     return point[0], point[1]
-
-
-def _seconds(now: object) -> float:
-    if (seconds := finite(now)) is None:
-        raise UsageError(f"now must be a finite number of seconds, not {now!r}.")
-    return seconds

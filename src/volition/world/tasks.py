@@ -27,7 +27,7 @@ class Tasks:
     def begin(self, character: Character, task: Task, score: float = 0.0) -> None:
         life, stage = character.life, self.stage
         life.task, life.idle, life.last_action, life.last_score = task, False, task.action, score
-        life.actions[task.action] = life.actions.get(task.action, 0) + 1
+        tally(life.actions, task.action)
         stage.tell("started", character)
         if task.kind == "activity":
             self._arrive(character, task)
@@ -191,7 +191,7 @@ class Tasks:
         else:
             gives = (scenario.activities if task.kind == "activity" else scenario.socials)[task.action].gives
         if task.item is not None:
-            _count(life.items, stage.market._items[task.item].name)
+            tally(life.items, stage.market._items[task.item].name)
             stage.tell("used", character, item=task.item)
         if task.kind == "chain" and task.leg + 1 < len(scenario._legs[task.subject]):
             stage.market.release(life.name, stage.time)
@@ -199,7 +199,7 @@ class Tasks:
             self._enter(character, task, "queuing", max(self._patience, 1))
             return gives
         if task.kind == "chain":
-            _count(life.items, task.subject)
+            tally(life.items, task.subject)
         if stage.listeners:
             stage.tell("finished", character, satisfied=self._restores(task))
         self._close(character)
@@ -230,7 +230,7 @@ class Tasks:
             stage.count_heads()
             return
         before, life.critical = life.critical, character.needs.critical
-        if task is not None and not task.ordered and life.free_will and life.critical != before:
+        if task is not None and not task.ordered and life.free_will:
             fresh = [need for need in life.critical if need not in before]
             if fresh and not set(self._restores(task, task.leg)).intersection(life.critical):
                 self.interrupt(character, "critical", need=fresh[0])
@@ -299,5 +299,5 @@ class Tasks:
         return task.steps_left + acting + (self._pause if task.phase == "walking" else 0) <= self._patience
 
 
-def _count(counts: dict[str, int], name: str) -> None:
+def tally(counts: dict[str, int], name: str) -> None:
     counts[name] = counts.get(name, 0) + 1

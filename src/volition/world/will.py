@@ -7,7 +7,7 @@ from volition.errors import UsageError
 from volition.world.character import Character, Kind, Task
 from volition.world.outlook import Outlook
 from volition.world.stage import Stage
-from volition.world.tasks import Tasks
+from volition.world.tasks import Tasks, tally
 from volition.world.views import Order
 
 IDLE, GO, USE = "idle", "go", "use"
@@ -28,7 +28,7 @@ class Will:
             self._decide(character)
         if life.task is None and not life.idle:
             life.idle, life.last_action, life.last_score = True, None, 0.0
-            life.actions[IDLE] = life.actions.get(IDLE, 0) + 1
+            tally(life.actions, IDLE)
             self._stage.tell("idled", character)
 
     def _obey(self, character: Character, order: Order) -> None:

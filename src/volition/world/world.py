@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import operator
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from volition.decide.mind import Mind
 from volition.decide.trace import Trace
 from volition.errors import UsageError
-from volition.faults import Faults, finite, unknown
+from volition.faults import Faults, finite, unknown, whole_seed
 from volition.formulas.chance import splitmix64
 from volition.model.table import table_of
 from volition.world import observing
@@ -35,10 +34,7 @@ class World:
 
     def __init__(self, scenario: Scenario, *, seed: int = 0) -> None:
         expect_scenario(scenario)
-        try:
-            self._seed = operator.index(seed)
-        except TypeError:
-            raise UsageError(f"seed must be a whole number, not {seed!r}.") from None
+        self._seed = whole_seed(seed)
         self._stage = Stage(Market(scenario, seed=splitmix64(self._seed, -1)))
         self._tasks = Tasks(self._stage)
         self._will = Will(self._stage, self._tasks)
