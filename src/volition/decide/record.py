@@ -62,6 +62,9 @@ class Record:
 
         Inputs are matched by name, and one that was not recorded is missing.
         """
+        return reference.explain(self._situation(brain))
+
+    def _situation(self, brain: Brain) -> Situation:
         if not isinstance(brain, Brain):
             raise UsageError(
                 f"replay takes a Brain, not a {type(brain).__name__}. For a scenario, pass its .full_brain."
@@ -83,7 +86,7 @@ class Record:
             state.target = key(state.action, state.target)
         if state.lingering is not None:
             state.lingering = (state.lingering[0], key(*state.lingering))
-        return reference.explain(Situation(brain, state, view, self.now, self._options))
+        return Situation(brain, state, view, self.now, self._options)
 
 
 class _RecordedView:

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import math
 import operator
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from typing import Any, NoReturn
 
 from volition.formulas.bounds import RULES, UNKNOWN, Bounds, span
@@ -183,6 +183,18 @@ class Graph:
                 bounds = RULES[node.op](*[self._given(arg, x, within, depth + 1) for arg in node.args])
             self._narrowed[key] = bounds
         return self._narrowed[key]
+
+
+def bounds_over(nodes: Iterable[Node], leaves: Mapping[Hashable, Bounds]) -> dict[int, Bounds]:
+    """Each node's range by its index, while some leaves stay in narrower ranges. Arguments come first."""
+    found: dict[int, Bounds] = {}
+    for node in nodes:
+        if node.args:
+            low, high = RULES[node.op](*[found[arg.index] for arg in node.args])
+            found[node.index] = (max(low, node.bounds[0]), min(high, node.bounds[1]))
+        else:
+            found[node.index] = leaves.get(node.value, node.bounds) if node.op == "leaf" else node.bounds
+    return found
 
 
 def _is_cut(condition: Node) -> bool:

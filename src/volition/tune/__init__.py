@@ -1,0 +1,1 @@
+"""Find the numbers that meet a designer's goals."""
