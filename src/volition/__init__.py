@@ -20,6 +20,7 @@ from volition.errors import (
 )
 from volition.model.actions import Action, Require
 from volition.model.considerations import Consider, Group
+from volition.model.goals import Example, Goals
 from volition.model.inputs import Input, Param, Reading
 
 if _TYPE_CHECKING:
@@ -58,8 +59,10 @@ __all__ = [
     "Consider",
     "DefinitionError",
     "Event",
+    "Example",
     "Fault",
     "FileError",
+    "Goals",
     "Group",
     "Input",
     "InputError",

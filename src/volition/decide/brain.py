@@ -12,6 +12,7 @@ from volition.errors import KeyPath, UsageError
 from volition.faults import Faults, settle, unknown
 from volition.model.actions import Action
 from volition.model.considerations import ConsiderationLike, Group, consideration, reads, replaced
+from volition.model.goals import NO_GOALS, Goals, check_goals
 from volition.model.inputs import Input, Param
 from volition.model.links import Links
 from volition.model.table import Table, table_of
@@ -37,6 +38,7 @@ class Brain:
     top: int | None
     threshold: float
     fallback: str | None
+    goals: Goals
     _limits: Mapping[str, tuple[float, float]] = field(init=False, repr=False, compare=False)
     _unbound: Sequence[tuple[KeyPath, str]] = field(init=False, repr=False, compare=False)
     _cache: dict[Hashable, Any] = field(init=False, repr=False, compare=False)
@@ -51,6 +53,7 @@ class Brain:
         top: int | None = None,
         threshold: float = 0.0,
         fallback: str | None = None,
+        goals: Goals = NO_GOALS,
     ) -> None:
         faults = Faults()
         if isinstance(params, Mapping):
@@ -67,6 +70,7 @@ class Brain:
             top=None if top is None else faults.whole("top", top, at_least=1),
             threshold=faults.number("threshold", threshold, at_least=0),
             fallback=None if fallback is None else faults.text("fallback", fallback),
+            goals=goals,
         )
         links = Links(faults, self.inputs, self.params)
         links.check_param_names()
@@ -78,6 +82,8 @@ class Brain:
             faults.add(
                 "fallback", f"{self.fallback!r} has targets, and a fallback may not. Name another action."
             )
+        for key in check_goals(faults, goals, self.inputs, self.params, self.actions):
+            faults.add(("goals", key), "this goal is judged by running, so it belongs in a scenario's goals.")
         faults.raise_any()
         settle(self, _limits=links.limits, _unbound=links.unbound, _cache={})
 

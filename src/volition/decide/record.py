@@ -109,6 +109,26 @@ class _RecordedView:
         return values.inputs.get(source, _MISSING)
 
 
+def record_of_values(brain: Brain, values: Mapping[str, Any]) -> Record:
+    """A new mind's situation, from values by the names of inputs, params and lists. It has no choice."""
+
+    def measured(source: Mapping[str, Any]) -> _Values:
+        named = (name for name in brain.inputs if isinstance(source.get(name), (int, float)))
+        return _Values({name: Measure(float(source[name])) for name in named}, {})
+
+    lists = {
+        name: (
+            [RecordedTarget(each.get("id"), row) for row, each in enumerate(rows)],
+            list(map(measured, rows)),
+        )
+        for name, rows in values.items()
+        if isinstance(rows, (list, tuple))
+    }
+    state = State(params={name: values[name] for name in brain.params if values.get(name) is not None})
+    nothing = Choice(None, None, 0.0, False, False)
+    return Record("", 0.0, nothing, measured(values), lists, {}, frozenset(), Options(), state)
+
+
 def record_from_json(data: Mapping[str, Any]) -> Record:
     """Raises KeyError, TypeError, AttributeError or ValueError when `data` is not a whole record."""
     choice, options, saved = data["choice"], data["options"], data["state"]

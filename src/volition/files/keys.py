@@ -92,6 +92,26 @@ ACTION: Section = {
     **{key: number_key(declared) for key, declared in ACTION_NUMBERS.items()},
 }
 
+EXAMPLE: Section = {
+    "when": Key(Part("values"), "Inputs and params in game units, and lists of targets.", required=True),
+    "choose": Key(v.Name, "The action that it should choose."),
+    "avoid": Key(v.Name, "An action that it should not choose."),
+    "target": Key(v.Name, "The id of the target that is meant. Any will do by default."),
+}
+
+GOALS: Section = {
+    "alive": Key(v.Flag, "Every agent stays alive. This comes first unless it is false."),
+    "happiness": Key(v.NumOrParam, "The least mean happiness, from 0 to 100; or max."),
+    "above": Key(v.NumByName, "Levels, by need, that it stays above."),
+    "share": Key(v.ShareByName, "Shares of the time, by action, such as 0.3 or 30%."),
+    "switches": Key(v.Num, "The most changes of action a minute."),
+    "seconds": Key(v.Num, "How long a run the goals are judged over."),
+    "examples": Key(Part("example", "list"), "Contexts, each with what should be chosen in it."),
+    "lock": Key(v.Names, "Numbers that the tuner leaves alone, such as flee.weight."),
+    "only": Key(v.Names, "The only numbers that the tuner may move."),
+}
+_GOALS = Key(Part("goals"), "What the tuner aims at.")
+
 BRAIN: Section = {
     **HEADER,
     "inputs": Key(Part("input", "named"), "The numbers that are read from the game."),
@@ -101,6 +121,7 @@ BRAIN: Section = {
     "threshold": Key(v.Num, "A candidate must score above this.", 0),
     "fallback": Key(v.Name, "The action to choose when nothing is left.", nullable=True),
     "actions": Key(Part("action", "named"), "What the character can do. Ties go to the earlier."),
+    "goals": _GOALS,
 }
 
 NEED: Section = {
@@ -182,6 +203,7 @@ SCENARIO: Section = {
     "map": Key(Part("map"), "The floor plan."),
     "agents": Key(Part("agent", "named"), "The characters."),
     "brain": Key(Part("brain_or_path"), "The brain, or the path of a brain file."),
+    "goals": _GOALS,
 }
 
 SECTIONS: Mapping[str, Section] = {
@@ -189,6 +211,8 @@ SECTIONS: Mapping[str, Section] = {
     "param": PARAM,
     "require": REQUIRE,
     "action": ACTION,
+    "example": EXAMPLE,
+    "goals": GOALS,
     "brain": BRAIN,
     "need": NEED,
     "activity": ACTIVITY,

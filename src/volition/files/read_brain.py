@@ -13,12 +13,14 @@ from volition.decide.brain import Brain
 from volition.errors import DefinitionError, KeyPath, UsageError
 from volition.faults import fold, unknown
 from volition.files import keys
+from volition.files.read_goals import read_goals
 from volition.files.reader import Reader, Spellings, has_key, peek
 from volition.files.values import described
 from volition.formulas.curve import Curve
 from volition.formulas.shapes import Constant, Linear
 from volition.model.actions import ACTION_NUMBERS, Action, Require
 from volition.model.considerations import Consider, Consideration, Group, Piece, Piecewise
+from volition.model.goals import Goals
 from volition.model.inputs import Input, Param
 from volition.world.adverts import supplied_inputs
 
@@ -67,6 +69,15 @@ class BrainReader:
             name: self._action(at, each)
             for name, at, each in reader.named((*path, "actions"), self.fields.pop("actions", None))
         }
+        if "goals" in self.fields:
+            self.fields["goals"] = self.goals(reader, (*path, "goals"), self.fields["goals"])
+
+    def goals(self, reader: Reader, path: KeyPath, raw: object, more_actions: Iterable[str] = ()) -> Goals:
+        """Goals that speak of this brain, from its own file or from a scenario's."""
+        lists = [name for each in self.inputs.values() for name in each.lists]
+        lists += [each.targets for each in self.actions.values() if each.targets]
+        values = Spellings([*self.inputs, *self.params, *lists])
+        return read_goals(reader, path, raw, values, Spellings([*self.actions, *more_actions]))
 
     def brain(self) -> Brain:
         """The brain or, when it has faults, one with the same names and nothing else."""
@@ -78,7 +89,9 @@ class BrainReader:
         except DefinitionError as error:
             for fault in error.faults:
                 self.reader.fault((*self.path, *fault.path), fault.message)
-            misnamed = {fault.path for fault in error.faults if len(fault.path) == 2}
+            misnamed = {
+                fault.path for fault in error.faults if len(fault.path) == 2 and fault.path[0] in parts
+            }
         parts["actions"] = dict.fromkeys(self.actions, Action())
         for key, name in misnamed:
             parts[str(key)] = {each: part for each, part in parts[str(key)].items() if each != name}

@@ -16,7 +16,7 @@ from volition.files.reader import Reader, Spellings, has_key, peek
 from volition.model.inputs import Input
 from volition.world.map import Map
 from volition.world.offers import Chain, ChainStep, Item, Social
-from volition.world.parts import NEED_NUMBERS, Activity, Agent, Need
+from volition.world.parts import IDLE, NEED_NUMBERS, Activity, Agent, Need
 from volition.world.scenario import Scenario
 
 
@@ -53,6 +53,10 @@ def read_scenario(reader: Reader, curves: Curves) -> Scenario | None:
         needs[name] = dataclasses.replace(need, **changes)
 
     fields |= _Parts(reader, brain, needs, fields).read() | {"needs": needs, "brain": brain.brain()}
+    if "goals" in fields:
+        offers = [*fields.get("items", {}).values(), *fields.get("chains", {}).values()]
+        advertised = [*(each.action for each in offers if each.action), *fields.get("socials", ()), IDLE]
+        fields["goals"] = brain.goals(reader, ("goals",), fields["goals"], advertised)
     try:
         return Scenario(**fields)
     except DefinitionError as error:

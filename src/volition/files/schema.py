@@ -26,6 +26,10 @@ def json_schema(curves: Iterable[type[Curve]] = ()) -> dict[str, Any]:
         by_curve.append(section)
     sections["consideration"] = {"anyOf": [*by_curve, _object({**keys.GROUP, **keys.PIECE})]}
     sections["brain_or_path"] = {"anyOf": [_ref("brain"), {"type": "string"}]}
+    value = {"type": ["number", "boolean", "null"]}
+    target = {"type": "object", "properties": {"id": {}}, "additionalProperties": value}
+    values = {"anyOf": [value, {"type": "array", "items": target}]}
+    sections["values"] = {"type": "object", "additionalProperties": values}
     shorthands = {
         "input": adapter(keys.INPUT["range"].type).json_schema(),
         "param": {"type": "number"},

@@ -50,6 +50,22 @@ def flag_in(text: str) -> bool | None:
     return _FLAGS.get(fold(text.strip()))
 
 
+def value_in(value: object) -> float | None:
+    """An input's value as it is written: a number, true or false, or nothing for a missing one."""
+    if value is None:
+        return None
+    flag = flag_in(value) if isinstance(value, str) else None
+    if flag is None and (not isinstance(value, str) or number_in(value) is None):
+        raise ValueError(f"must be a number, true or false, not {described(value)}.")
+    return _number(value) if flag is None else float(flag)
+
+
+def _share(value: object) -> float:
+    if isinstance(value, str) and value.rstrip().endswith("%"):
+        return _number(value.rstrip()[:-1]) / 100
+    return _number(value)
+
+
 def _number(value: object) -> float:
     if (number := number_in(value) if isinstance(value, str) else None) is None:
         raise ValueError(f"must be a number, not {described(value)}.")
@@ -127,4 +143,8 @@ PairOrPairs = Annotated[
 ]
 Points = Annotated[list[Annotated[list[Num], BeforeValidator(_a_list)]], BeforeValidator(_a_list)]
 NumByName = Annotated[dict[str, Num], BeforeValidator(a_mapping)]
+ShareByName = Annotated[
+    dict[str, Annotated[Any, PlainValidator(_share), WithJsonSchema({"type": ["number", "string"]})]],
+    BeforeValidator(a_mapping),
+]
 NumOrPairByName = Annotated[dict[str, NumOrPair], BeforeValidator(a_mapping)]

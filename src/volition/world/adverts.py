@@ -17,6 +17,7 @@ from volition.formulas.parameters import Number, parameter
 from volition.formulas.shapes import Linear
 from volition.model.actions import Action
 from volition.model.considerations import Consider, Consideration, ConsiderationLike, Group, reads
+from volition.model.goals import NO_GOALS
 from volition.model.inputs import Input
 from volition.model.table import Reserved
 from volition.world.chains import Leg, added
@@ -120,7 +121,9 @@ def advertised_brain(scenario: Scenario, by_action: Mapping[str, list[Advert]]) 
             if isinstance(source, str) and source in lists:
                 lists[source].append(list_of(name))
     inputs = {Reserved(name): Input(*ranges[name], of=of) for name, of in lists.items() if of}
-    return brain.replace(inputs={**brain.inputs, **inputs}, actions=actions) if by_action else brain
+    if not by_action:
+        return brain
+    return brain.replace(inputs={**brain.inputs, **inputs}, actions=actions, goals=NO_GOALS)
 
 
 def _term(scenario: Scenario, name: str, most: float) -> Consideration:

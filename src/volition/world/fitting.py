@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING
 
 from volition.errors import KeyPath
 from volition.faults import Faults, unknown
+from volition.model.goals import check_goals
 from volition.model.links import Links
 from volition.world.adverts import supplied_inputs
 from volition.world.offers import LIKING, ChainStep
-from volition.world.parts import NEED_NUMBERS, Agent, check_start
+from volition.world.parts import IDLE, NEED_NUMBERS, Agent, check_start
 
 if TYPE_CHECKING:
     from volition.world.scenario import Scenario
@@ -82,6 +83,20 @@ def _check_actions(faults: Faults, scenario: Scenario) -> None:
             faults.add(
                 ("brain", *path), f"{name!r} comes from an advertisement, and nothing advertises this action."
             )
+
+
+def check_aims(faults: Faults, scenario: Scenario) -> None:
+    """Check the scenario's goals, which may name advertised actions."""
+    brain, goals = scenario.full_brain, scenario.goals
+    if not check_goals(faults, goals, brain.inputs, brain.params, brain.actions):
+        return
+    _check_needs(faults, scenario, ("goals", "above"), goals.above)
+    for name, level in goals.above.items():
+        if name in scenario.needs and level >= (most := scenario.needs[name].range[1]):
+            faults.add(("goals", "above", name), f"must be below {most:g}, the need's maximum.")
+    for name in goals.share:
+        if name not in brain.actions and name != IDLE:
+            faults.add(("goals", "share", name), unknown("action", name, [*brain.actions, IDLE]))
 
 
 def check_agent(faults: Faults, scenario: Scenario, name: str, agent: Agent) -> None:

@@ -23,6 +23,9 @@ NEED_NUMBERS = {
 }
 _EVEN_URGENCY = Consider(invert=True)
 
+IDLE, GO, USE = "idle", "go", "use"
+"""What an agent's doings are called when they are no action of its brain."""
+
 Start = float | tuple[float, float]
 """A need's first value, or the range to draw it from."""
 

@@ -11,11 +11,12 @@ from typing import Any
 from volition.decide.brain import Brain
 from volition.errors import UsageError
 from volition.faults import Faults, settle
+from volition.model.goals import NO_GOALS, Goals
 from volition.model.inputs import Input
 from volition.model.table import Table, table_of
 from volition.world.adverts import Advert, advertised_brain, adverts_of
 from volition.world.chains import Leg, unfold
-from volition.world.fitting import check_fit
+from volition.world.fitting import check_aims, check_fit
 from volition.world.map import Map
 from volition.world.navigation.floor import Floor, OpenFloor
 from volition.world.offers import Chain, Item, Social
@@ -53,6 +54,7 @@ class Scenario:
     distance_penalty: float = 0.0
     sight: float | None = None
     patience: float = 10.0
+    goals: Goals = NO_GOALS
 
     full_brain: Brain = field(init=False, repr=False, compare=False)
     _legs: Mapping[str, list[Leg]] = field(init=False, repr=False, compare=False)
@@ -100,6 +102,8 @@ class Scenario:
         check_fit(faults, self)
         faults.raise_any()
         settle(self, full_brain=advertised_brain(self, by_action))
+        check_aims(faults, self)
+        faults.raise_any()
 
     def replace(self, **changes: Any) -> Scenario:
         """A copy with some fields changed, as in `scenario.replace(brain=other)`."""

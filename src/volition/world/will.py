@@ -6,12 +6,10 @@ from volition.decide.state import Choice
 from volition.errors import UsageError
 from volition.world.character import Character, Kind, Task
 from volition.world.outlook import Outlook
+from volition.world.parts import GO, IDLE, USE
 from volition.world.stage import Stage
 from volition.world.tasks import Tasks, tally
 from volition.world.views import Order
-
-IDLE, GO, USE = "idle", "go", "use"
-"""What an agent's doings are called when they are no action of its brain."""
 
 
 class Will:

@@ -1,0 +1,142 @@
+"""Written examples and recorded play in one form: a recorded situation, and what is wished of it."""
+
+from __future__ import annotations
+
+import dataclasses
+import os
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from volition.decide import reference
+from volition.decide.brain import Brain
+from volition.decide.identity import NO_ROW
+from volition.decide.record import Record, record_of_values
+from volition.decide.situation import Situation
+from volition.decide.state import FORCED
+from volition.decide.trace import Trace
+from volition.errors import FileError, UsageError
+from volition.faults import Faults, unknown
+from volition.files.disk import read_start
+from volition.files.traces import read_trace
+from volition.model.goals import Example, check_example
+from volition.world.market import Market
+from volition.world.needs import Needs
+from volition.world.scenario import Scenario
+
+Source = str | os.PathLike[str] | Example | Record
+"""A path is that of a CSV file or of a trace."""
+
+
+class Case(NamedTuple):
+    where: str
+    record: Record
+    action: str | None
+    """None for a recorded decision that chose nothing."""
+    target: str | None = None
+    row: int = NO_ROW
+    """The wished target's place in its list; `NO_ROW` when any will do."""
+    avoid: bool = False
+    recorded: bool = False
+    """A mind made this choice by its scores."""
+
+    @property
+    def wish(self) -> str:
+        target = "" if self.target is None else f" [{self.target}]"
+        return f"{'avoid' if self.avoid else 'choose'} {self.action or 'nothing'}{target}"
+
+    def situation(self, brain: Brain) -> Situation:
+        """A recorded mind keeps its draw. For any other wish, what scores best is what counts."""
+        found = self.record._situation(brain)
+        return found if self.recorded else found._replace(options=found.options._replace(select="best"))
+
+    def trace(self, brain: Brain) -> Trace:
+        return reference.explain(self.situation(brain))
+
+    def holds(self, trace: Trace) -> bool:
+        row = NO_ROW if trace.chosen is None else trace.chosen.row
+        return (trace.choice.action == self.action and self.row in (NO_ROW, row)) != self.avoid
+
+
+def brain_of(definition: Brain | Scenario) -> Brain:
+    """The brain that decides."""
+    return definition if isinstance(definition, Brain) else definition.full_brain
+
+
+def cases_of(definition: Brain | Scenario, examples: Source | Iterable[Source] = ()) -> list[Case]:
+    """The definition's own examples, and then those given."""
+    own = {"goals": definition.goals}
+    if isinstance(definition, Scenario):
+        own["brain.goals"] = definition.brain.goals
+    cases = [
+        _written(definition, f"{key}.examples[{i}]", example)
+        for key, goals in own.items()
+        for i, example in enumerate(goals.examples)
+    ]
+    several = isinstance(examples, Iterable) and not isinstance(examples, str)
+    for i, source in enumerate(examples if several else [examples]):  # type: ignore[arg-type]
+        if isinstance(source, (str, os.PathLike)):
+            cases += _in_file(definition, source)
+        elif isinstance(source, Example):
+            cases.append(_written(definition, source.place or f"examples[{i}]", source))
+        elif isinstance(source, Record):
+            cases += _played(brain_of(definition), f"examples[{i}]", source)
+        else:
+            raise UsageError(
+                f"examples are Examples, Records, or paths of CSV or trace files, not {source!r}."
+            )
+    return cases
+
+
+def _in_file(definition: Brain | Scenario, path: str | os.PathLike[str]) -> list[Case]:
+    from volition.files.examples import read_examples
+
+    brain = brain_of(definition)
+    if Path(path).suffix.lower() == ".jsonl" or read_start(path).lstrip().startswith("{"):
+        records = enumerate(read_trace(path), start=1)
+        cases = [case for i, each in records for case in _played(brain, f"{os.fspath(path)}:{i}", each)]
+        wanted = [name for name, each in brain.inputs.items() if not each.lists]
+        if cases and wanted and not any(name in case.record._own.inputs for case in cases for name in wanted):
+            raise FileError.at(path, f"this trace holds none of the brain's inputs, such as {wanted[0]!r}.")
+    else:
+        cases = [_written(definition, each.place, each) for each in read_examples(path, brain)]
+    if not cases:
+        raise FileError.at(path, "this file holds no example.")
+    return cases
+
+
+def _written(definition: Brain | Scenario, where: str, example: Example) -> Case:
+    brain, faults = brain_of(definition), Faults()
+    check_example(faults, (where,), example, brain.inputs, brain.params, brain.actions)
+    faults.raise_any()
+    values = dict(example.when)
+    if isinstance(definition, Scenario):  # The other needs are as they start, and every item is at hand.
+        params = {name: each for name, each in values.items() if name in brain.params and each is not None}
+        values = Market(definition).context(Needs(definition), 0.0, params=params) | values
+    row = NO_ROW
+    if example.target is not None:
+        ids = [each.get("id") for each in values[brain.actions[example.action].targets or ""]]
+        if example.target not in ids:
+            raise UsageError(f"{where}: {unknown(f'target of {example.action!r}', example.target, ids)}")
+        row = ids.index(example.target)
+    record = record_of_values(brain, values)
+    return Case(where, record, example.action, example.target, row, avoid=example.choose is None)
+
+
+def _played(brain: Brain, where: str, record: Record) -> Iterator[Case]:
+    """A forced action is a player's choice, which the brain is to make of its own accord."""
+    (action, target, *_), state = record.choice, record._state
+    if record.choice.timed_out:
+        return
+    if action is not None and action not in brain.actions:
+        raise UsageError(f"{where}: {unknown('action', action, brain.actions)}")
+    if forced := state.manner == FORCED:
+        state = state.copy()
+        state.stop(brain, None)
+        state.cooldowns.pop(action or "", None)
+        record = dataclasses.replace(record, _state=state)
+    if target is None or brain.actions[action or ""].targets is None:
+        yield Case(where, record, action, recorded=not forced)
+    else:
+        label = f"#{target.row}" if target.id is None else str(target.id)
+        yield Case(where, record, action, label, target.row, recorded=not forced)
