@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import sys
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -13,6 +13,9 @@ import volition
 from volition.cli import common
 from volition.errors import FileError, UsageError
 from volition.faults import unknown
+
+if TYPE_CHECKING:
+    from volition.decide.why_not import WhyNot
 
 
 def decide(
@@ -24,6 +27,12 @@ def decide(
         Path | None, typer.Option(metavar="FILE.json", help="A whole context, lists of targets included.")
     ] = None,
     agent: Annotated[str | None, typer.Option(metavar="NAME", help="In a scenario: who decides.")] = None,
+    why_not: Annotated[
+        str | None, typer.Option(metavar="ACTION", help="Say what holds it back, and what would make it win.")
+    ] = None,
+    target: Annotated[
+        str | None, typer.Option(metavar="ID", help="With --why-not: ask about this target alone.")
+    ] = None,
     seed: common.Seed = 0,
     as_json: common.AsJson = False,
     curves: common.CurveModules = None,
@@ -31,6 +40,8 @@ def decide(
     """Make one decision, and explain it."""
     from volition.files.reader import Spellings
 
+    if target is not None and why_not is None:
+        raise UsageError("--target says which target to ask about, so it needs --why-not ACTION.")
     definition = common.load(file, curves)
     if isinstance(definition, volition.Brain):
         if agent is not None:
@@ -72,10 +83,20 @@ def decide(
             raise UsageError(unknown("input or param", name, [*brain.inputs, *brain.params]))
 
     trace = mind.explain(state, now=0.0)
+    answer: volition.Trace | WhyNot = trace
+    if why_not is not None:
+        action = Spellings(mind.brain.actions)(why_not)
+        answer = mind.why_not(action, state, now=0.0, target=_target(trace, action, target))
     if as_json:
-        common.print_json(trace.to_dict())
+        common.print_json(answer.to_dict())
     else:
-        print(trace)
+        print(answer)
+
+
+def _target(trace: volition.Trace, action: str, written: str | None) -> object:
+    """The target that a trace shows under this name, which may be a number or a place such as `#0`."""
+    shown = (each.target for each in trace.candidates if each.label == f"{action} [{written}]")
+    return None if written is None else next(shown, written)
 
 
 def _context(path: Path) -> dict[str, Any]:

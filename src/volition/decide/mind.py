@@ -20,6 +20,7 @@ from volition.model.considerations import accepts
 
 if TYPE_CHECKING:
     from volition.decide.brain import Brain
+    from volition.decide.why_not import WhyNot
 
 Listener = Callable[[Situation, Readings, Choice, int], None]
 """Hears of each decision: the situation before it, the readings, the choice, and its target's row."""
@@ -139,6 +140,30 @@ class Mind:
         now = self._time(now)
         readings = Readings(self._evaluator.senses, context, self._readers, self._strict)
         return reference.explain(Situation(self._brain, self._state, readings, now, options))
+
+    def why_not(
+        self,
+        action: str,
+        context: object,
+        now: float | None = None,
+        *,
+        target: object = None,
+        among: Iterable[str] | None = None,
+        inertia: bool = True,
+        select: str | None = None,
+        top: int | None = None,
+    ) -> WhyNot:
+        """What holds an action back, and the smallest changes of one input that make it win.
+
+        `target` is one of the action's targets, or its id; without it, any will do. It changes nothing.
+        """
+        from volition.decide.why_not import why_not
+
+        self._brain._action(action)
+        options = options_for(self._brain, among, None, inertia, select, top)
+        now = self._time(now)
+        readings = Readings(self._evaluator.senses, context, self._readers, self._strict)
+        return why_not(Situation(self._brain, self._state, readings, now, options), action, target)
 
     def finish(self, now: float | None = None) -> None:
         """The running action has ended. Harmless when none runs."""

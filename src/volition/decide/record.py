@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from volition.decide import reference
 from volition.decide.brain import Brain
@@ -21,6 +21,9 @@ from volition.decide.trace import Trace
 from volition.errors import UsageError
 from volition.faults import Faults
 from volition.model.considerations import Function
+
+if TYPE_CHECKING:
+    from volition.decide.why_not import WhyNot
 
 _MISSING = Measure(math.nan)
 
@@ -63,6 +66,16 @@ class Record:
         Inputs are matched by name, and one that was not recorded is missing.
         """
         return reference.explain(self._situation(brain))
+
+    def why_not(self, brain: Brain, action: str, *, target: object = None) -> WhyNot:
+        """What held an action back there under this brain, as `Mind.why_not` tells it."""
+        from volition.decide.why_not import why_not
+
+        situation = self._situation(brain)
+        if isinstance(target, RecordedTarget):  # It may have no id, and then only the list's own is found.
+            listed = situation.view.targets(brain._action(action).targets or "")
+            target = next((each for each in listed if each == target), target)
+        return why_not(situation, action, target)
 
     def _situation(self, brain: Brain) -> Situation:
         if not isinstance(brain, Brain):

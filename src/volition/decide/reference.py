@@ -6,6 +6,7 @@ Keep caches and shortcuts out. Arithmetic belongs in `formulas`.
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from volition.decide.identity import NO_ROW
@@ -14,6 +15,7 @@ from volition.decide.senses import Readings, Senses
 from volition.decide.situation import Place, Situation, sources_of
 from volition.decide.state import FORCED, Outcome, State
 from volition.decide.trace import Candidate, Trace, TraceStep
+from volition.decide.words import unmet
 from volition.formulas.chance import evenly, in_proportion
 from volition.formulas.combiners import combine
 from volition.formulas.ops import REAL, normalise
@@ -41,10 +43,18 @@ def explain(situation: Situation) -> Trace:
 
 def deliberate(situation: Situation) -> tuple[Outcome, list[Candidate]]:
     """The outcome, and every candidate with its verdict."""
+    candidates = examine(situation)
+    return settle(situation, candidates), candidates
+
+
+def examine(situation: Situation, places: Iterable[Place] | None = None) -> list[Candidate]:
+    """Every candidate, or only those at `places`. The ones that are left out have their verdicts."""
     brain, state = situation.brain, situation.state
     running = situation.locate(state.action, state.target)
     forced = running if state.manner == FORCED else None
     favoured = situation.favoured(running)
+    if places is not None:
+        return [_examined(situation, place, running, forced, favoured) for place in places]
 
     candidates = []
     for name, action in brain.actions.items():
@@ -57,10 +67,15 @@ def deliberate(situation: Situation) -> tuple[Outcome, list[Candidate]]:
                 candidates.append(Candidate(name, situation.target(name, row), row))
             else:
                 candidates.append(_examined(situation, (name, row), running, forced, favoured))
+    return candidates
 
+
+def settle(situation: Situation, candidates: list[Candidate]) -> Outcome:
+    """The outcome among examined candidates, which each get a verdict."""
+    running = situation.locate(situation.state.action, situation.state.target)
     current = next((each for each in candidates if each._place == running), None)
-    if forced is not None and current is not None:
-        outcome = Outcome(*forced, current.score or 0.0, manner=FORCED)
+    if situation.state.manner == FORCED and current is not None:
+        outcome = Outcome(*current._place, current.score or 0.0, manner=FORCED)
         _conclude(candidates, outcome, "it is forced", "forced", f"{current.action} is forced")
     elif situation.options.expired():
         outcome = situation.out_of_time(running)
@@ -73,7 +88,7 @@ def deliberate(situation: Situation) -> tuple[Outcome, list[Candidate]]:
     else:
         outcome = situation.nothing_left()
         _conclude(candidates, outcome, "it is the fallback, and nothing else is left", "", "")
-    return outcome, candidates
+    return outcome
 
 
 def _examined(
@@ -89,7 +104,7 @@ def _examined(
         dropped = "cooling_down", f"it is cooling down until {round(state.cooldowns[name], 3):.12g} s"
     elif isinstance(obstacle := situation.obstacle(name, row, running=place == running), Require):
         value = situation.view.measure(obstacle.input, action.targets, row).value
-        dropped = "requires", f"it requires {obstacle}, and {obstacle.input} is {value:g}"
+        dropped = "requires", unmet(obstacle, value)
     elif obstacle is not None:
         dropped = "missing", f"{obstacle} is missing"
 

@@ -80,10 +80,7 @@ class Candidate:
     @property
     def label(self) -> str:
         """The action's name, with the target's id or else its place."""
-        if self.row == NO_ROW:
-            return self.action
-        found = id_of(self.target)
-        return f"{self.action} [{f'#{self.row}' if found is None else found}]"
+        return self.action if self.row == NO_ROW else f"{self.action} [{target_name(self.target, self.row)}]"
 
     def _win(self, why: str) -> Candidate:
         return self._lose("chosen", why)
@@ -156,6 +153,12 @@ class Trace:
 
 def _shown(number: float | None) -> str:
     return "-" if number is None else f"{number:.3f}"
+
+
+def target_name(target: object, row: int) -> str:
+    """A target's id, or else its place in its list."""
+    found = id_of(target)
+    return f"#{row}" if found is None else str(found)
 
 
 def json_number(number: float | None) -> float | str | None:
