@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import codecs
+import difflib
 import os
+import re
 import secrets
 import shutil
 from pathlib import Path
@@ -14,6 +16,7 @@ PathLike = str | os.PathLike[str]
 
 MAX_BYTES = 8 * 1024 * 1024
 
+_LINE_END = re.compile(r"\r\n|\r|\n")
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),  # Before UTF-16's, which it starts with.
     (codecs.BOM_UTF32_BE, "utf-32"),
@@ -52,8 +55,7 @@ def read_start(path: PathLike) -> str:
     return data.decode(encoding_of(data[:4]), errors="ignore")
 
 
-def read_text(path: PathLike, limit: int = MAX_BYTES) -> str:
-    """A file's text, with every line ending as `\\n`."""
+def read_bytes(path: PathLike, limit: int = MAX_BYTES) -> bytes:
     try:
         with Path(path).open("rb") as file:
             data = file.read(limit + 1)
@@ -63,6 +65,15 @@ def read_text(path: PathLike, limit: int = MAX_BYTES) -> str:
         raise FileError.at(ascii(os.fspath(path)), "this is not a valid path.") from error
     if len(data) > limit:
         raise FileError.at(path, f"the file is over the limit of {limit // 2**20} MB.")
+    return data
+
+
+def read_text(path: PathLike, limit: int = MAX_BYTES) -> str:
+    return decoded(path, read_bytes(path, limit))
+
+
+def decoded(path: PathLike, data: bytes) -> str:
+    """A file's text, with every line ending as `\\n`."""
     encoding = encoding_of(data[:4])
     try:
         text = data.decode(encoding)
@@ -70,6 +81,25 @@ def read_text(path: PathLike, limit: int = MAX_BYTES) -> str:
         message = f"this is not {encoding.removesuffix('-sig').upper()} text. Save the file as UTF-8."
         raise FileError.at(path, message, data.count(b"\n", 0, error.start) + 1) from error
     return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def encoded_like(text: str, original: bytes) -> bytes:
+    """The reverse of `decoded`: text in the encoding, byte order mark and line endings of `original`."""
+    encoding = encoding_of(original[:4]).removesuffix("-sig")
+    if encoding in ("utf-16", "utf-32"):
+        encoding += "-le" if original.startswith(codecs.BOM_UTF16_LE) else "-be"
+    whole = original.decode(encoding)
+    body = whole.lstrip("\ufeff")
+    old, endings = _LINE_END.split(body), _LINE_END.findall(body)
+    new = text.split("\n")
+    kept = [max(sorted(set(endings)), key=endings.count, default="\n")] * len(new)
+    if len(set(endings)) > 1:
+        for _, i, i_end, j, j_end in difflib.SequenceMatcher(None, old, new).get_opcodes():
+            for ending, line in zip(endings[i:i_end], range(j, j_end), strict=False):
+                kept[line] = ending
+    kept[-1] = ""
+    lines = (line + ending for line, ending in zip(new, kept, strict=True))
+    return (whole[: len(whole) - len(body)] + "".join(lines)).encode(encoding)
 
 
 def write_atomically(path: PathLike, content: str | bytes) -> None:

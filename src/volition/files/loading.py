@@ -11,9 +11,10 @@ from volition.errors import FileError
 from volition.examples import bundled
 from volition.files.disk import PathLike
 from volition.files.parsing import parse_file
-from volition.files.read_brain import BrainReader, curves_by_name
+from volition.files.read_brain import BrainReader, Curves, curves_by_name
 from volition.files.read_scenario import is_scenario, read_scenario
 from volition.files.reader import Reader
+from volition.files.tree import Document
 from volition.files.worlds import is_saved_world
 from volition.formulas.curve import Curve
 from volition.world.scenario import Scenario
@@ -35,9 +36,17 @@ def load(path: str | os.PathLike[str], *, curves: Iterable[type[Curve]] = ()) ->
     `curves` are your own curve classes that the file names. A `FileError` lists all the file's faults.
     """
     known = curves_by_name(curves)
-    if is_saved_world(path := locate(path)):
+    refuse_world(path := locate(path))
+    return read_definition(parse_file(path), known)
+
+
+def refuse_world(path: PathLike) -> None:
+    if is_saved_world(path):
         raise FileError.at(path, "this is a saved world. Open it with load_world, or with 'volition run'.")
-    reader = Reader(parse_file(path))
+
+
+def read_definition(document: Document, known: Curves) -> Brain | Scenario:
+    reader = Reader(document)
     loaded: Brain | Scenario | None
     if is_scenario(reader.document.data):
         loaded = read_scenario(reader, known)

@@ -9,7 +9,7 @@ from typing import Any
 from volition.errors import FileError
 from volition.files.tree import MAX_NESTING, Document, Map, Seq, TreeBuilder
 
-_TOKEN = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"|[\[\]{}\n]|[^\s\[\]{},:"]+')
+TOKEN = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"|[\[\]{}\n]|[^\s\[\]{},:"]+')
 
 
 def load_json(file: str, text: str, **hooks: Any) -> Any:
@@ -36,7 +36,7 @@ def parse_json(file: str, text: str) -> Document:
     tree, line, starts = TreeBuilder(file), 1, []
     if text.strip():
         load_json(file, text, parse_int=str, parse_float=str)
-    for match in _TOKEN.finditer(text):
+    for match in TOKEN.finditer(text):
         token = match.group()
         if token == "\n":
             line += 1

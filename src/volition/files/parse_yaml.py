@@ -16,7 +16,7 @@ from volition.files.tree import Document, Map, Seq, TreeBuilder
 MAX_ALIASED = 200_000
 """How many values aliases may add to a file."""
 
-_NULLS = ("", "~", "null", "Null", "NULL")
+NULLS = ("", "~", "null", "Null", "NULL")
 _PLAIN_TAGS = {f"tag:yaml.org,2002:{name}" for name in ("str", "int", "float", "bool", "null", "map", "seq")}
 _MERGE = "<<\0"  # No file can spell this, so a quoted "<<" stays an ordinary key.
 _GLUED = re.compile(r"[^\W\d][\w ]*:[^\s/\\]")
@@ -104,7 +104,7 @@ class _Parser:
         elif bare and value == "" and self._is_mistyped_pair(line):
             tree.drop_key()
             return
-        elif bare and value in _NULLS:
+        elif bare and value in NULLS:
             value = None
         if event.anchor:
             self._anchors[event.anchor] = (value, 1, 0)

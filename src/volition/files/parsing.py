@@ -17,7 +17,11 @@ def is_json(path: PathLike) -> bool:
 
 
 def parse_file(path: PathLike) -> Document:
-    document = (parse_json if is_json(path) else parse_yaml)(os.fspath(path), read_text(path))
+    return parse_text(path, read_text(path))
+
+
+def parse_text(path: PathLike, text: str) -> Document:
+    document = (parse_json if is_json(path) else parse_yaml)(os.fspath(path), text)
     if document.data is None:
         raise FileError.at(path, "the file is empty. 'volition new guard' gives one to start from.", 1)
     return document
