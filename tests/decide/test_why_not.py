@@ -218,6 +218,27 @@ def test_it_says_what_helps_when_no_input_does():
     assert forced.advice[0] == "tv is forced until finish or the next force."
 
 
+def test_a_precondition_that_is_not_the_only_trouble_is_told_with_the_rest():
+    inputs = HEALTH | {"potions": Input(0, 5)}
+    mind = against(0.5, Consider("health", invert=True), inputs=inputs, requires=Require("potions", above=0))
+
+    assert mind.why_not("act", {"health": 80, "potions": 0}).advice == (
+        "It cannot be chosen until potions is above 0.",
+        "But for that, it would win once health is below 50 (now 80).",
+    )
+
+
+def test_no_weight_helps_against_a_higher_rank_or_a_better_target():
+    actions = {"idle": Action(rank=1), "nap": Action(), "hit": Action(lambda _, foe: foe / 4, targets="foes")}
+    brain, context = Brain(actions=actions), {"foes": [1, 2]}
+
+    outranked = brain.mind().why_not("nap", context)
+    second = brain.mind().why_not("hit", context, target=1, among=["hit"])
+
+    assert outranked.advice == ("No score is enough while idle has rank 1. It needs that rank too.",)
+    assert second.advice[0].startswith("No weight helps, since hit [2] shares it.")
+
+
 def test_an_action_that_wins_says_so():
     answer = against(0.5, Consider("health")).why_not("act", {"health": 90})
 
@@ -295,6 +316,24 @@ brain: {}
     assert "once energy is below 20 (now 60)" in out
     assert "once the energy that bed advertises is above 50 (now 25)" in out
     assert "once fridge is taken." in out and "reached" not in out
+
+
+def test_an_offer_is_judged_by_its_main_need_and_no_liking_is_beyond_the_legal(load_text):
+    world = volition.World(
+        load_text("""
+needs: {hunger: {start: 0}, energy: {start: 90}, fun: {start: 100}}
+items:
+  fridge: {action: eat, gives: {hunger: 60}}
+  hammock: {action: rest, gives: {energy: 50, fun: 5}, liking: 2}
+agents: {ana: {}}
+brain: {}
+""")
+    )
+
+    answer = world.mind("ana").why_not("rest", world.context("ana"))
+
+    assert answer.weakest.input == "energy"
+    assert "$liking" not in [each.input for each in answer.flips]  # It would take 12, and 10 is the most.
 
 
 def test_160_actions_are_answered_quickly():

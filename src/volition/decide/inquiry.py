@@ -24,11 +24,13 @@ _TRIES = 8
 class Inquiry:
     """`row` is that of the action's one target which will do, or None when any will."""
 
-    def __init__(self, situation: Situation, action: str, row: int | None) -> None:
+    def __init__(
+        self, situation: Situation, action: str, row: int | None, examined: list[Candidate] | None = None
+    ) -> None:
         self.action, self.row = action, row
         options = situation.options._replace(select="best")
         self.situation = situation = situation._replace(view=Probe(situation), options=options)
-        self.examined = reference.examine(situation)
+        self.examined = reference.examine(situation) if examined is None else list(map(copy.copy, examined))
         self.settled = list(map(copy.copy, self.examined))
         reference.settle(situation, self.settled)
         self.winner = next((each for each in self.settled if each.verdict == "chosen"), None)
@@ -38,6 +40,17 @@ class Inquiry:
 
     def wanted(self, place: Place) -> bool:
         return place[0] == self.action and self.row in (None, place[1])
+
+    def edited(self, **changes: object) -> Inquiry:
+        """The same question, with some fields of the action changed."""
+        brain = self.situation.brain
+        brain = brain.with_action(self.action, brain.actions[self.action].replace(**changes))
+        situation = self.situation._replace(brain=brain)
+        examined = [
+            reference.examine(situation, [each._place])[0] if each.action == self.action else each
+            for each in self.examined
+        ]
+        return Inquiry(situation, self.action, self.row, examined)
 
     def flips(self) -> list[Flip]:
         """For each input that can turn the decision, the nearest way; the smallest change first."""

@@ -76,6 +76,8 @@ def landmarks(situation: Situation, lever: Lever) -> list[float]:
     """The values at which something may happen, in order. Nothing new happens outside the first and last."""
     brain = situation.brain
     marks = {*lever.range}
+    if lever.slot[0].startswith("$"):  # A scenario's own inputs are meaningless beyond their ranges.
+        return sorted(each for each in {*marks, lever.value} if math.isfinite(each))
     own_ranges = brain._cached("own ranges", lambda: set(_own_ranges(situation)))
     for name, among, row in lever.slots:
         declared = brain.inputs[name]

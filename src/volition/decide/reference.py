@@ -35,8 +35,9 @@ def score_alone(brain: Brain, name: str, context: object, target: object) -> flo
     return _scored(Situation(brain, State(), view, None, PLAIN), name, row, ask=True).score
 
 
-def explain(situation: Situation) -> Trace:
-    outcome, candidates = deliberate(situation)
+def explain(situation: Situation, examined: list[Candidate] | None = None) -> Trace:
+    candidates = examine(situation) if examined is None else examined
+    outcome = settle(situation, candidates)
     choice = situation.state.copy().commit(situation.brain, outcome, situation.view, situation.now)
     return Trace(choice, tuple(candidates), situation.now)
 

@@ -10,7 +10,7 @@ from volition.decide import words
 from volition.decide.inquiry import Inquiry
 from volition.decide.situation import Situation, sources_of
 from volition.decide.state import FALLBACK
-from volition.decide.trace import Candidate, target_name
+from volition.decide.trace import LEFT_OUT, Candidate, target_name
 from volition.model.actions import UNTIL_FINISHED
 from volition.model.considerations import Function
 
@@ -21,14 +21,7 @@ def remedies(inquiry: Inquiry, candidate: Candidate, *, stuck: bool) -> Iterator
     if binding := _binding(inquiry, candidate):
         sentence, lifted = binding
         yield sentence
-        freed = Inquiry(lifted, inquiry.action, inquiry.row)
-        if freed.wins:
-            yield "But for that, it would win now."
-        elif flips := freed.flips():
-            yield f"But for that, it would win once {flips[0]}."
-        else:
-            again = next(each for each in freed.settled if each._place == candidate._place)
-            yield f"That is not all: {again.why}."
+        yield _but_for(Inquiry(lifted, inquiry.action, inquiry.row), candidate)
         return
     if winner is not None and winner.counted != winner.score and situation.options.inertia:
         calm = situation._replace(options=situation.options._replace(inertia=False))
@@ -36,6 +29,16 @@ def remedies(inquiry: Inquiry, candidate: Candidate, *, stuck: bool) -> Iterator
             yield f"But for the inertia of {winner.label}, it would win now."
     if stuck:
         yield from _shortfalls(inquiry, candidate)
+
+
+def _but_for(freed: Inquiry, candidate: Candidate) -> str:
+    """How the action would fare once free of the rule that was just named."""
+    if freed.wins:
+        return "But for that, it would win now."
+    if flips := freed.flips():
+        return f"But for that, it would win once {flips[0]}."
+    again = next(each for each in freed.settled if each._place == candidate._place)
+    return f"That is not all: {again.why}."
 
 
 def _binding(inquiry: Inquiry, candidate: Candidate) -> tuple[str, Situation] | None:
@@ -77,10 +80,12 @@ def _shortfalls(inquiry: Inquiry, candidate: Candidate) -> Iterator[str]:
         yield "It needs an offer in sight." if on_offer else f"It needs a target in {action.targets!r}."
     elif needs := list(_needs(situation, candidate)):
         yield f"It cannot be chosen until {' and '.join(needs)}."
-        if len(needs) == 1:
-            yield "That alone is not enough."
+        if candidate.score is not None:
+            yield _but_for(inquiry.edited(requires=()), candidate)
     elif (weight := _enough_weight(inquiry, candidate)) is not None:
         yield f"It would win with a weight of {weight:g}, where it has {candidate.weight:g}."
+    elif better := [e for e in inquiry.settled if e.action == inquiry.action and _is_ahead(e, candidate)]:
+        yield f"No weight helps, since {better[0].label} shares it. Change several inputs, or its curves."
     elif winner is not None and winner.rank > action.rank:
         yield f"No score is enough while {winner.label} has rank {winner.rank}. It needs that rank too."
     elif not candidate.weight:
@@ -89,6 +94,10 @@ def _shortfalls(inquiry: Inquiry, candidate: Candidate) -> Iterator[str]:
         yield "It scores 0, so no weight helps. Change several inputs together, or its curves."
     else:
         yield "Change several inputs together, or its curves."
+
+
+def _is_ahead(other: Candidate, candidate: Candidate) -> bool:
+    return other.verdict not in LEFT_OUT and (other.counted or 0.0) > (candidate.counted or 0.0)
 
 
 def _needs(situation: Situation, candidate: Candidate) -> Iterator[str]:
@@ -126,7 +135,6 @@ def _enough_weight(inquiry: Inquiry, candidate: Candidate) -> float | None:
             continue
         digits = 1 - math.floor(math.log10(level))
         for weight in (round(level, digits), round(round(level, digits) + 10.0**-digits, digits)):
-            heavier = brain.with_action(inquiry.action, action.replace(weight=weight))
-            if Inquiry(situation._replace(brain=heavier), inquiry.action, inquiry.row).wins:
+            if inquiry.edited(weight=weight).wins:
                 return weight
     return None

@@ -54,7 +54,7 @@ class Change:
     def _fate(self) -> tuple[str, str]:
         old = self.old
         if old.action is None:
-            return "nothing", f"nothing was left before, and now {_label(self.new)} is"
+            return "nothing", "no candidate was left before"
         if old.action not in self._brain.actions:
             return "removed", "the brain no longer has it"
         for each in self.trace.candidates:

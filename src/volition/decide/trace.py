@@ -10,6 +10,9 @@ from typing import Any
 from volition.decide.identity import NO_ROW, id_of, plain_id
 from volition.decide.state import Choice
 
+LEFT_OUT = ("not_among", "cooling_down", "requires", "missing")
+"""The verdicts that no score overcomes."""
+
 
 @dataclass(frozen=True, slots=True)
 class TraceStep:

@@ -13,11 +13,10 @@ from volition.decide.identity import NO_ROW, TargetKey, id_of
 from volition.decide.inquiry import Inquiry
 from volition.decide.remedies import remedies
 from volition.decide.situation import Situation
-from volition.decide.trace import Candidate, Trace, TraceStep, choice_json, target_name
+from volition.decide.trace import LEFT_OUT, Candidate, Trace, TraceStep, choice_json, target_name
 from volition.errors import UsageError
 from volition.faults import suggest
 
-_LEFT_OUT = ("not_among", "cooling_down", "requires", "missing")
 _BY_SCORE = ("threshold", "outscored", "tie")
 _MOST_SHOWN = 8
 
@@ -71,8 +70,9 @@ class WhyNot:
     def _lines(self) -> Iterator[str]:
         candidate, rival = self.candidate, self._rival
         yield f"{candidate.label} is {'chosen' if self.verdict == 'chosen' else 'not chosen'}: {self.why}."
-        if self.chance is not None and self.chance != candidate.chance and self.chance:
-            yield f"In all, {self._subject} has a chance of {self.chance:.0%}."
+        if self.chance is not None and self.chance != candidate.chance:
+            in_all = " in all" * (candidate.chance is not None)
+            yield f"{self._subject} has a chance of {self.chance:.0%}{in_all}."
         if self.wins:
             yield from ["It scores best already."] * (self.chance is not None and self.chance < 1)
             return
@@ -96,8 +96,9 @@ class WhyNot:
 
 def why_not(situation: Situation, action: str, target: object = None) -> WhyNot:
     row = _row_of(situation, action, target)
-    trace = reference.explain(situation)
-    inquiry = Inquiry(situation, action, row)
+    examined = reference.examine(situation)
+    inquiry = Inquiry(situation, action, row, examined)
+    trace = reference.explain(situation, examined)
     own = [i for i, each in enumerate(trace.candidates) if inquiry.wanted(each._place)]
     nearest = max(own, key=lambda i: _nearness(inquiry.settled[i]))
     under_best = inquiry.settled[nearest]
@@ -149,22 +150,26 @@ def _row_of(situation: Situation, action: str, target: object) -> int | None:
 
 def _nearness(candidate: Candidate) -> tuple[bool, bool, int, float]:
     verdict = candidate.verdict
-    return verdict == "chosen", verdict not in _LEFT_OUT, candidate.rank, candidate.counted or 0.0
+    return verdict == "chosen", verdict not in LEFT_OUT, candidate.rank, candidate.counted or 0.0
 
 
 def _weakest(steps: Sequence[TraceStep], combine: str) -> TraceStep | None:
     """The lowest consideration that reads something, inside groups too. Under `max`, only the best counts."""
     ordered = sorted(steps, key=lambda step: step.output or 0.0)
+    if combine == "sum" and any(map(_gain, steps)):
+        ordered = [max(steps, key=_gain)]  # An offer is judged by the need that it serves most.
     for step in ordered[-1:] if combine == "max" else ordered:
         if step.kind != "group":
             found = step if step.input is not None or step.kind == "function" else None
-        elif any(str(part.input).startswith(words.GAIN) and not part.value for part in step.parts):
-            continue  # The offer does not serve this need at all.
         else:
             found = _weakest(step.parts, step.name)
         if found is not None and (found.output or 0.0) < 1.0:
             return found
     return None
+
+
+def _gain(step: TraceStep) -> float:
+    return sum(part.output or 0.0 for part in step.parts if str(part.input).startswith(words.GAIN))
 
 
 def _counted(candidate: Candidate) -> str:
