@@ -69,6 +69,15 @@ def test_a_window_a_hundred_thousandth_of_the_range_wide_is_found():
     assert "but still" in str(flip)
 
 
+def test_scores_that_differ_only_by_rounding_make_no_window():
+    x = Consider("x")
+    brain = Brain(inputs={"x": Input()}, actions={"one": Action(x), "three": Action(x, x, x, combine="mean")})
+
+    [flip] = brain.mind().why_not("three", {"x": 0.25}).flips
+
+    assert flip.limit == flip.until == flip.to and (flip.to + flip.to + flip.to) / 3 > flip.to
+
+
 def test_lowering_a_rival_also_wins_and_the_smaller_share_comes_first():
     brain = Brain(
         inputs={"hunger": Input(0, 1000), "fear": Input(0, 10)},

@@ -66,7 +66,7 @@ def winning_stretches(entrants: Sequence[Entrant], marks: Sequence[float], width
                     cut = _round_middle(low, high)
                     wins[cut] = _wins_at(field, cut)
                     gaps += [_Gap(low, cut, field), _Gap(cut, high, field)]
-                elif wins[low] and wins[high]:
+                elif wins[low] and wins[high] and _seems_won(field, low, high):
                     won.append(_inside(low, high))
     return _joined([*won, *((value, value) for value, verdict in wins.items() if verdict)])
 
@@ -113,6 +113,11 @@ def _wins_at(field: _Field, value: float) -> bool:
         if found[each.is_in.index]
     ]
     return bool(standings) and max(standings)[-1]
+
+
+def _seems_won(field: _Field, low: float, high: float) -> bool:
+    """Between level scores, rounding alone may have picked the winner at both ends."""
+    return all(_wins_at(field, low + (high - low) * i / 7) for i in range(1, 7))
 
 
 def _inside(low: float, high: float) -> Bounds:
