@@ -69,11 +69,12 @@ def test_a_window_a_hundred_thousandth_of_the_range_wide_is_found():
     assert "but still" in str(flip)
 
 
-def test_scores_that_differ_only_by_rounding_make_no_window():
+@pytest.mark.parametrize("start", [0.25, 0.3, 0.5])
+def test_scores_that_differ_only_by_rounding_make_no_window(start):
     x = Consider("x")
     brain = Brain(inputs={"x": Input()}, actions={"one": Action(x), "three": Action(x, x, x, combine="mean")})
 
-    [flip] = brain.mind().why_not("three", {"x": 0.25}).flips
+    [flip] = brain.mind().why_not("three", {"x": start}).flips
 
     assert flip.limit == flip.until == flip.to and (flip.to + flip.to + flip.to) / 3 > flip.to
 

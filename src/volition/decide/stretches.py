@@ -116,8 +116,9 @@ def _wins_at(field: _Field, value: float) -> bool:
 
 
 def _seems_won(field: _Field, low: float, high: float) -> bool:
-    """Between level scores, rounding alone may have picked the winner at both ends."""
-    return all(_wins_at(field, low + (high - low) * i / 7) for i in range(1, 7))
+    """Between level scores, rounding alone may have picked the winner at both ends. Neighbours show it."""
+    middle = low / 2 + high / 2
+    return all(_wins_at(field, min(middle + i * math.ulp(middle), high)) for i in range(8))
 
 
 def _inside(low: float, high: float) -> Bounds:
