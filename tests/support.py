@@ -1,6 +1,10 @@
 """Helpers that many tests share."""
 
+import os
+import shutil
 from pathlib import Path
+
+import pytest
 
 from volition import Action, Brain, Consider, Input, Mind, curves
 from volition.decide import reference
@@ -8,6 +12,14 @@ from volition.decide.situation import Situation
 
 ROOT = Path(__file__).parent.parent
 FIXTURES = ROOT / "tests" / "fixtures"
+
+
+def program(*names):
+    """The path of a system program. Without it the test is skipped, except in CI, where it fails."""
+    if found := next(filter(None, map(shutil.which, names)), None):
+        return found
+    stop = pytest.fail if os.environ.get("VOLITION_REQUIRE_PROGRAMS") else pytest.skip
+    return stop(f"{names[0]} is not installed")
 
 
 class _ReferenceEvaluator:

@@ -6,7 +6,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from volition.world.views import Event
-from volition.world.will import IDLE
+from volition.world.parts import IDLE
 from volition.world.world import World
 
 _MOST_SAMPLES = 1200

@@ -14,7 +14,7 @@ from volition.report.clock import clock
 from volition.report.history import History, Spell, Story
 from volition.report.palette import colours
 from volition.report.tables import figures
-from volition.world.will import GO, IDLE, USE
+from volition.world.parts import GO, IDLE, USE
 
 _WIDTH, _HEIGHT = 1000, 150
 _MOST_BARS = 1000
