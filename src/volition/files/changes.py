@@ -24,16 +24,20 @@ _UNWRITTEN: dict[str, Any] = {"urgency": {"invert": True}, "with": {}, "goals": 
 
 
 class Changes:
-    """`rewrite` are the paths, in `new`, of parts to write afresh whatever the file has there."""
+    """`rewrite` are the paths, in `new`, of parts to write afresh whatever the file has there.
 
-    def __init__(self, curves: Curves, rewrite: Collection[KeyPath] = ()) -> None:
-        self._curves, self._rewrite = curves, rewrite
+    In a file with `merges`, even an unchanged section may inherit a change, and needs its defaults at hand.
+    """
+
+    def __init__(self, curves: Curves, rewrite: Collection[KeyPath], *, merges: bool) -> None:
+        self._curves, self._rewrite, self._merges = curves, rewrite, merges
         self._around = {path[:i] for path in rewrite for i in range(len(path))}
 
     def of(self, raw: Any, old: Any, new: Any, part: Part | None, path: KeyPath = ()) -> Any:
         if path in self._rewrite:
             return Fresh(new)
-        if same(old, new) and path not in self._around:
+        exposed = self._merges and part and new is not None and raw and not isinstance(raw, str)
+        if same(old, new) and path not in self._around and not exposed:
             return raw
         if part is not None and part.shape == "one" and part.section != "values":
             return self._section(raw, old, new, part.section, path)
@@ -77,6 +81,8 @@ class Changes:
     def _section(self, raw: Any, old: Any, new: Any, name: str, path: KeyPath) -> Any:
         short, whole = _SHORTHANDS.get(name, ""), new
         is_short = not isinstance(raw, dict | None)
+        if is_short and not short:  # A brain given by path.
+            return Fresh(new)
         raw, old, new = ({short: e} if not isinstance(e, dict | None) else e or {} for e in (raw, old, new))
         before, after = self._keys(name, old), self._keys(name, new)
         declared = {fold(key): key for key in (*before, *after)}
@@ -104,7 +110,7 @@ class Changes:
                 slots[key] = Slot(key, None, Fresh(value))
         if is_short:
             return slots[short].value if order == [short] else Fresh(whole)
-        defaults = {key: each.default for key, each in after.items() if each.default is not None}
+        defaults = {key: _default(after, key) for key, each in after.items() if each.default is not None}
         return Edited(False, [slots[key] for key in order], defaults)
 
     def _keys(self, name: str, data: dict[str, Any]) -> keys.Section:
@@ -125,7 +131,8 @@ def _shape(consideration: dict[str, Any]) -> dict[str, Any]:
 
 
 def _default(section: keys.Section, key: str) -> Any:
-    return _UNWRITTEN.get(key, section[key].default) if key in section else None
+    default = _UNWRITTEN.get(key, section[key].default) if key in section else None
+    return int(default) if isinstance(default, float) and default.is_integer() else default
 
 
 def _empty_like(value: Any) -> Any:

@@ -10,7 +10,7 @@ from volition.faults import fold, suggest
 
 _SPECIAL = {
     **dict.fromkeys(("choose", "action"), "choose"),
-    **dict.fromkeys(("note", "notes", "comment", "comments"), "note"),
+    **dict.fromkeys(("note", "notes", "comment", "comments", "remark", "remarks"), "note"),
     "avoid": "avoid",
     "target": "target",
 }

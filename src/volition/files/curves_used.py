@@ -27,7 +27,7 @@ def curves_used(definition: Brain | Scenario, raw: Any) -> Curves:
         if name not in known:
             numbers.setdefault(name, {}).update({fold(key): "float" for key in own})
     for name, own in numbers.items():
-        members = {"__module__": "", "__annotations__": own, "name": name, **dict.fromkeys(own, 0.0)}
+        members = {"__module__": "builtins", "__annotations__": own, "name": name, **dict.fromkeys(own, 0.0)}
         known[name] = type("StandIn", (_Unknown,), members)
     return known
 

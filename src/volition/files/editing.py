@@ -67,7 +67,7 @@ def edit_of(like: PathLike, definition: Brain | Scenario, path: PathLike) -> byt
     part = Part("brain" if isinstance(definition, Brain) else "scenario")
 
     def attempt(rewrite: set[KeyPath]) -> str | None:
-        wanted = Changes(curves, rewrite).of(raw, old, new, part)
+        wanted = Changes(curves, rewrite, merges="<<" in text).of(raw, old, new, part)
         result = splice(text, root, wanted, is_json(like))
         try:
             return result if read_definition(parse_text(like, result), curves) == definition else None

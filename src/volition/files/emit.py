@@ -20,6 +20,12 @@ def yaml_file(data: dict[str, Any]) -> str:
 
 def yaml_line(value: Any) -> str:
     """A value on one line, in brackets if it has parts."""
+    if isinstance(value, dict):  # In a list, the emitter would leave the braces off a lone pair.
+        return "{" + ", ".join(f"{yaml_line(key)}: {yaml_line(each)}" for key, each in value.items()) + "}"
+    if isinstance(value, list):
+        return "[" + ", ".join(map(yaml_line, value)) + "]"
+    if value is None:
+        return "null"
     holder = CommentedSeq([_styled(value, 0)])
     holder.fa.set_flow_style()
     return _dumped(holder).strip()[1:-1]
@@ -55,6 +61,8 @@ def _styled(value: Any, depth: int) -> Any:
     node: CommentedMap | CommentedSeq
     if isinstance(value, dict):
         node = CommentedMap({_styled(key, depth): _styled(each, depth + 1) for key, each in value.items()})
+        if isinstance(actions := node.get("actions"), CommentedMap) and actions:
+            actions.fa.set_block_style()
     elif isinstance(value, list):
         node = CommentedSeq(_styled(each, depth + 1) for each in value)
     elif isinstance(value, str) and not re.fullmatch(r"\w+([ .-]\w+)*", value):

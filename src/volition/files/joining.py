@@ -11,6 +11,7 @@ from volition.files.layout import Node, column, line_end, margin
 Rows = Sequence[tuple[int | None, str]]
 """The text of each entry, with the position that it had; None for a new one."""
 
+_LAST_COLUMN = 160
 _MARK = re.compile(r"\0(\d+)\0")
 
 
@@ -45,7 +46,9 @@ def aligned(text: str) -> str:
         if "\0" in line:
             before, at, *rest = _MARK.split(line)
             if len(before) != int(at) and (code := before.rstrip()):
-                before = code.ljust(int(at)) if len(code) < int(at) else before[: len(code) + 2]
+                before = (
+                    code.ljust(int(at)) if len(code) < int(at) <= _LAST_COLUMN else before[: len(code) + 2]
+                )
             lines[i] = before + "".join(rest[::2])
     return "\n".join(lines)
 

@@ -17,7 +17,8 @@ from volition.files.parse_yaml import NULLS
 _BLANK = r"(?:\s|#.*)*+"
 _LABELS = re.compile(rf"(?:[&!][^\s,\[\]{{}}]*{_BLANK})*+")
 _DASH = re.compile(rf"{_BLANK}{_LABELS.pattern}-")
-_COLON = re.compile(r"\s*:")
+_MARGIN = re.compile(r"[ \t]+")
+_COLON = re.compile(rf"{_BLANK}:")
 
 
 @dataclass(eq=False)
@@ -62,8 +63,8 @@ def line_end(text: str, at: int) -> int:
 
 def margin(text: str, at: int) -> str:
     """The indentation of the line that holds `at`."""
-    line = text[at - column(text, at) : at]
-    return line[: len(line) - len(line.lstrip())]
+    found = _MARGIN.match(text, at - column(text, at), at)
+    return found.group() if found else ""
 
 
 def json_layout(text: str) -> Node:
@@ -142,7 +143,8 @@ class _Builder:
             )
         elif key := self._keys.pop(parent, None):
             colon = _COLON.match(self.text, key.end)
-            entry = Entry(key.lead, colon.end() if colon else key.end, key, node)
+            start = key.lead - 2 * self.text.endswith("? ", 0, key.lead)
+            entry = Entry(start, colon.end() if colon else key.end, key, node)
         else:
             if node.kind == "alias":
                 node.text = self._scalars.get(node.text)

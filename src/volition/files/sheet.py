@@ -39,7 +39,7 @@ def read_sheet(path: PathLike, fit: Callable[[list[str]], int]) -> Sheet:
             rating = (fit(row.cells), len(row.cells) if i == 0 else 0)
             if best is None or rating[0] > best[0][0] or (rating[0] == 0 and rating > best[0]):
                 best = rating, separator, i
-    if best is None:
+    if best is None or not text.strip(_SEPARATORS + ' "\n'):
         raise FileError.at(path, "the file is empty. It needs a header, and a row for each example.", 1)
     _, separator, at = best
     rows = _rows(path, text, separator, strict=True)
@@ -57,8 +57,11 @@ def _text(path: PathLike) -> str:
             raise FileError.at(path, _SAVE_AS_CSV) from None
         text = decoded(path, data.decode("cp1252", errors="replace").encode())
     text = text.removesuffix("\x1a")
-    if re.search(r"[\0-\x08\x0e-\x1f]", text):
-        raise FileError.at(path, _SAVE_AS_CSV)
+    if control := re.search(r"[\0-\x08\x0e-\x1f]", text):
+        if not re.search(r"\w[,;\t]", text[: control.start()]):
+            raise FileError.at(path, _SAVE_AS_CSV)
+        message = f"this holds the control character {control.group()!r}. Remove it, or save again as CSV."
+        raise FileError.at(path, message, text.count("\n", 0, control.start()) + 1)
     return text
 
 

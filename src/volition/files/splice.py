@@ -139,8 +139,7 @@ class _Splicer:
 
     def _replaced(self, node: Node, gap: str, tail: str, data: Any, place: _Place) -> str:
         """All that follows an entry's colon or dash."""
-        was_empty = node.text is None and not node.entries
-        spread = node.block or (was_empty and not fits_a_line(data, place.depth))
+        spread = node.block or (not node.entries and not fits_a_line(data, place.depth))
         if place.parent.block and spread and data and isinstance(data, (dict, list)):
             if node.block and (node.kind == "list") == isinstance(data, list):
                 return gap + self._block(data, " " * column(self.text, node.start), place.depth)
@@ -160,16 +159,12 @@ class _Splicer:
         head = "-" if slot.key is None else f"{self.style.line(slot.key)}:"
         if not parent.block:
             return ("" if slot.key is None else head + self.style.space) + self._bracketed(data, place)
-        kind = "map" if isinstance(data, dict) else "list"
-        alike = [
-            each.value.block for each in parent.entries if each.value.kind == kind and each.value.entries
-        ]
-        if slot.key is None and alike and isinstance(data, dict):
-            spread = alike[-1] or not fits_a_line(data, place.depth)
-        else:
-            spread = (isinstance(data, dict) and bool(alike) and all(alike)) or not fits_a_line(
-                data, place.depth
-            )
+        spread = not fits_a_line(data, place.depth)
+        if isinstance(data, dict):
+            maps = [each.value for each in parent.entries if each.value.kind == "map" and each.value.entries]
+            maps = [parent] if slot.key is None and parent.kind == "map" else maps
+            table = all(isinstance(each, dict) for each in data.values())
+            spread = spread or table or (bool(maps) and all(each.block for each in maps))
         if not (spread and data):
             return f"{head} {self.style.line(data)}"
         if slot.key is None:
