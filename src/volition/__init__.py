@@ -24,12 +24,21 @@ from volition.model.goals import Example, Goals
 from volition.model.inputs import Input, Param, Reading
 
 if _TYPE_CHECKING:
+    from volition.crowd.crowd import Choices, Crowd
+    from volition.decide.actor import Actor
+    from volition.decide.flips import Flip
     from volition.decide.mind import Mind
     from volition.decide.record import Record
     from volition.decide.recorder import Recorder
+    from volition.decide.replay import Change, Replay, replay
+    from volition.decide.scheduler import Scheduler
     from volition.decide.state import Choice
     from volition.decide.trace import Candidate, Trace, TraceStep
+    from volition.decide.why_not import WhyNot
+    from volition.export.package import export_csharp
+    from volition.files.importing import ImportedCurve, import_curves
     from volition.files.loading import load
+    from volition.files.reloading import Reloader
     from volition.files.saving import save
     from volition.files.traces import read_trace
     from volition.files.worlds import load_world
@@ -49,21 +58,27 @@ __version__ = "0.1.0"
 __all__ = [
     "Action",
     "Activity",
+    "Actor",
     "Agent",
     "AgentSnapshot",
     "Brain",
     "Candidate",
     "Chain",
     "ChainStep",
+    "Change",
     "Choice",
+    "Choices",
     "Consider",
+    "Crowd",
     "DefinitionError",
     "Event",
     "Example",
     "Fault",
     "FileError",
+    "Flip",
     "Goals",
     "Group",
+    "ImportedCurve",
     "Input",
     "InputError",
     "Item",
@@ -81,31 +96,47 @@ __all__ = [
     "Reading",
     "Record",
     "Recorder",
+    "Reloader",
+    "Replay",
     "Report",
     "Require",
     "Scenario",
+    "Scheduler",
     "Snapshot",
     "Social",
     "Trace",
     "TraceStep",
     "UsageError",
     "VolitionError",
+    "WhyNot",
     "World",
     "curves",
+    "export_csharp",
+    "import_curves",
     "load",
     "load_world",
     "plot",
     "read_trace",
+    "replay",
     "save",
 ]
 
 _ON_FIRST_USE = {
+    "crowd.crowd": ("Crowd", "Choices"),
+    "decide.actor": ("Actor",),
+    "decide.flips": ("Flip",),
     "decide.mind": ("Mind",),
     "decide.record": ("Record",),
     "decide.recorder": ("Recorder",),
+    "decide.replay": ("Change", "Replay", "replay"),
+    "decide.scheduler": ("Scheduler",),
     "decide.state": ("Choice",),
     "decide.trace": ("Candidate", "Trace", "TraceStep"),
+    "decide.why_not": ("WhyNot",),
+    "export.package": ("export_csharp",),
+    "files.importing": ("ImportedCurve", "import_curves"),
     "files.loading": ("load",),
+    "files.reloading": ("Reloader",),
     "files.saving": ("save",),
     "files.traces": ("read_trace",),
     "files.worlds": ("load_world",),

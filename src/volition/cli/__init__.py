@@ -10,11 +10,20 @@ from typing import Annotated
 import typer
 
 import volition
-from volition.cli import decide, new, plot, run, schema
+from volition.cli import check, decide, new, plot, replay, run, schema, tune
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
-for _command in (run.run, decide.decide, plot.plot, new.new, schema.schema):
-    app.command()(_command)
+for _command in (
+    run.run,
+    decide.decide,
+    check.check,
+    replay.replay,
+    tune.tune,
+    plot.plot,
+    new.new,
+    schema.schema,
+):
+    app.command(_command.__name__.removesuffix("_"))(_command)
 
 
 def _version(wanted: bool) -> None:

@@ -34,6 +34,11 @@ def run(
     save: Annotated[
         Path | None, typer.Option(metavar="OUT.json", help="Save the world, to run on later.")
     ] = None,
+    runs: Annotated[
+        int | None, typer.Option(metavar="N", help="Run so many seeds, and give intervals.")
+    ] = None,
+    workers: common.Workers = None,
+    cluster: common.Cluster = None,
     curves: common.CurveModules = None,
 ) -> None:
     """Run a scenario or a saved world without a window, and show how it went."""
@@ -43,6 +48,13 @@ def run(
     if not 0 <= seconds < math.inf:
         raise UsageError(f"--seconds must be a finite number from 0, not {seconds:g}.")
     world = _world(file, seed, curves)
+    if runs is not None:
+        if trace or report or csv or save or is_saved_world(file):
+            raise UsageError("--runs takes a scenario, and none of --trace, --report, --csv and --save.")
+        _survey(world, Path(file).stem, runs, seconds, workers, cluster, as_json)
+        return
+    if workers is not None or cluster is not None:
+        raise UsageError("--workers and --cluster share out many runs. Add --runs N.")
     common.check_output(trace, file)
     common.check_output(report, file)
     common.check_output(save, file, may_replace=is_saved_world)
@@ -70,6 +82,36 @@ def run(
         for path in filter(None, (trace, report, csv, save)):
             print(f"Wrote {path}")
     if not completed:
+        raise typer.Exit(130)
+
+
+def _survey(
+    world: World,
+    title: str,
+    runs: int,
+    seconds: float,
+    workers: int | None,
+    cluster: str | None,
+    as_json: bool,
+) -> None:
+    from volition.cli.tuning import progress_bar, show_survey
+    from volition.tune import run_many
+
+    with progress_bar("Running", total=runs) as show:
+        survey = run_many(
+            world.scenario,
+            runs,
+            seconds=seconds,
+            seed=world.seed,
+            workers=workers,
+            cluster=cluster,
+            progress=lambda done: show(done, f"{done:,} runs"),
+        )
+    if as_json:
+        common.print_json(survey)
+    else:
+        show_survey(survey, title)
+    if survey["runs"] < runs:
         raise typer.Exit(130)
 
 

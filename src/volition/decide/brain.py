@@ -83,7 +83,8 @@ class Brain:
                 "fallback", f"{self.fallback!r} has targets, and a fallback may not. Name another action."
             )
         for key in check_goals(faults, goals, self.inputs, self.params, self.actions):
-            faults.add(("goals", key), "this goal is judged by running, so it belongs in a scenario's goals.")
+            if key != "switches":
+                faults.add(("goals", key), "this is judged by running, so it belongs in a scenario's goals.")
         faults.raise_any()
         settle(self, _limits=links.limits, _unbound=links.unbound, _cache={})
 

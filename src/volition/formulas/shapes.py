@@ -146,22 +146,22 @@ class Keyframes(Curve):
                 faults.add(("points", i), f"x {b[0]:g} comes after x {a[0]:g}. Sort the points by x.")
         settle(self, points=tuple(points))
 
-    def formula(self, ops: Ops[T], x: T) -> T:
-        first, last = self.points[0], self.points[-1]
-        spans = [(a, b) for a, b in pairwise(self.points) if a[0] < b[0]]
-        cuts = [first[0], *(b[0] for _, b in spans)]
-        values = [ops.constant(first[1]), *(_between(x, a, b) for a, b in spans), ops.constant(last[1])]
-        return pick(ops, x, cuts, values)
+    def formula(self, ops: Ops[T], x: T, heights: Sequence[T] = ()) -> T:
+        """`heights` stand in for the points' own, while those are being tuned."""
+        keys = list(zip(self.points, heights or [ops.constant(p[1]) for p in self.points], strict=True))
+        spans = [(a, b) for a, b in pairwise(keys) if a[0][0] < b[0][0]]
+        cuts = [self.points[0][0], *(b[0] for _, (b, _) in spans)]
+        return pick(ops, x, cuts, [keys[0][1], *(_between(x, *a, *b) for a, b in spans), keys[-1][1]])
 
 
-def _between(x: T, a: Sequence[float], b: Sequence[float]) -> T:
-    width, rise = b[0] - a[0], b[1] - a[1]
+def _between(x: T, a: Sequence[float], start: T, b: Sequence[float], end: T) -> T:
+    width, rise = b[0] - a[0], end - start
     t = (x - a[0]) / width
     if len(a) == 2:
-        return a[1] + t * rise
+        return start + t * rise
     leaving, arriving = a[3] * width, b[2] * width
     square, cube = 3.0 * rise - 2.0 * leaving - arriving, leaving + arriving - 2.0 * rise
-    return a[1] + t * (leaving + t * (square + t * cube))
+    return start + t * (leaving + t * (square + t * cube))
 
 
 def _log_odds(p: float) -> float:

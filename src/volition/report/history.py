@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections import Counter
 from dataclasses import dataclass, field
 
-from volition.world.views import Event
 from volition.world.parts import IDLE
+from volition.world.views import Event
 from volition.world.world import World
 
 _MOST_SAMPLES = 1200

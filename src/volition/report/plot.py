@@ -6,7 +6,8 @@ import io
 import math
 import os
 import warnings
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -46,15 +47,7 @@ def plot(
     Each curve gets a panel; with `overlay`, curves over one range share it. `actions` and `inputs`
     limit what is drawn.
     """
-    kind = Path(path).suffix.lower().removeprefix(".")
-    if kind not in _FORMATS:
-        raise UsageError(f"cannot draw to {os.fspath(path)!r}. End its name in .svg, .png or .pdf.")
-    try:
-        import matplotlib
-        from matplotlib.figure import Figure
-    except ImportError as error:
-        raise MissingExtraError.of("plot", "matplotlib") from error
-
+    format_of(path)
     brain = definition if isinstance(definition, Brain) else definition.full_brain
     lines = _chosen(
         definition, _known("action", actions, brain.actions), _known("input", inputs, brain.inputs)
@@ -68,14 +61,33 @@ def plot(
     columns = min(len(panels), 2 if overlay else 3 if len(panels) < 10 else 4)
     rows = math.ceil(len(panels) / columns)
     width, height = (7.6, max(3.8, 0.22 * max(map(len, panels)) + 1)) if overlay else (3.5, 2.6)
-    picture = io.BytesIO()
-    with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
-        if kind == "svg":
-            warnings.filterwarnings("ignore", "Glyph")  # Its text is drawn by the viewer's fonts.
-        figure = Figure(figsize=(width * columns, height * rows), layout="constrained")
+    with drawing(path, width * columns, height * rows) as figure:
         palette = colours(dict.fromkeys([*brain.actions, *(line.owner for line in lines)]))
         for place, panel in enumerate(panels, start=1):
             _draw(figure.add_subplot(rows, columns, place), panel, palette, overlay)
+
+
+def format_of(path: str | os.PathLike[str]) -> str:
+    kind = Path(path).suffix.lower().removeprefix(".")
+    if kind not in _FORMATS:
+        raise UsageError(f"cannot draw to {os.fspath(path)!r}. End its name in .svg, .png or .pdf.")
+    return kind
+
+
+@contextmanager
+def drawing(path: str | os.PathLike[str], width: float, height: float) -> Iterator[Any]:
+    """A figure of so many inches, which is written when the block ends."""
+    kind, picture = format_of(path), io.BytesIO()
+    try:
+        import matplotlib
+        from matplotlib.figure import Figure
+    except ImportError as error:
+        raise MissingExtraError.of("plot", "matplotlib") from error
+    with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
+        if kind == "svg":
+            warnings.filterwarnings("ignore", "Glyph")  # Its text is drawn by the viewer's fonts.
+        figure = Figure(figsize=(width, height), layout="constrained")
+        yield figure
         figure.savefig(picture, format=kind, dpi=120, metadata=_FORMATS[kind])
     write_atomically(path, picture.getvalue())
 

@@ -145,8 +145,11 @@ class Needs(Mapping[str, float]):
             context[path] = self[name]
         return context
 
+    def _means(self) -> list[float]:
+        return [total / self._steps for total in self._sums] if self._steps else self._values
+
     def _mean_happiness(self) -> float:
-        return self._happiness([total / self._steps for total in self._sums] if self._steps else self._values)
+        return self._happiness(self._means())
 
     def _happiness(self, values: Sequence[float]) -> float:
         return (

@@ -1,0 +1,92 @@
+"""Draw the curves and weights that differ between two versions of a definition."""
+
+from __future__ import annotations
+
+import math
+import os
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from volition.decide.brain import Brain
+from volition.errors import UsageError
+from volition.report.palette import colours
+from volition.report.plot import drawing
+from volition.report.responses import Response, responses
+from volition.world.scenario import Scenario
+
+_MOST_PANELS = 48
+
+
+class _Pair(NamedTuple):
+    before: Response
+    after: Response
+    measure: str
+
+    @property
+    def gap(self) -> float:
+        return max(abs(a - b) for a, b in zip(self.before.scores, self.after.scores, strict=True))
+
+
+def differences(before: Brain | Scenario, after: Brain | Scenario) -> list[_Pair]:
+    """Each curve that has changed. An action's only curve is drawn times its weight."""
+    return [pair for pair in _pairs(before, after) if pair.gap > 1e-9]
+
+
+def plot_changes(before: Brain | Scenario, after: Brain | Scenario, path: str | os.PathLike[str]) -> None:
+    """The two must differ in their numbers alone. Of very many changes, the largest are drawn."""
+    pairs = differences(before, after)
+    if not pairs:
+        raise UsageError("no curve or weight has changed, so there is nothing to draw.")
+    least = sorted((pair.gap for pair in pairs), reverse=True)[:_MOST_PANELS][-1]
+    drawn = [pair for pair in pairs if pair.gap >= least][:_MOST_PANELS]
+    columns = 2 if len(drawn) == 4 else min(len(drawn), 3 if len(drawn) < 10 else 4)
+    rows = math.ceil(len(drawn) / columns)
+    palette = colours(dict.fromkeys([*_brain(after).actions, *(pair.after.owner for pair in drawn)]))
+    with drawing(path, 3.5 * columns, 2.5 * rows + 0.4) as figure:
+        for place, pair in enumerate(drawn, start=1):
+            _draw(figure.add_subplot(rows, columns, place), pair, palette[pair.after.owner])
+        part = f" (the {len(drawn)} largest of {len(pairs)} changes)" if len(drawn) < len(pairs) else ""
+        figure.suptitle(f"Before (dashed) and after{part}", x=0.01, ha="left", fontweight="bold")
+
+
+def _brain(definition: Brain | Scenario) -> Brain:
+    return definition if isinstance(definition, Brain) else definition.full_brain
+
+
+def _pairs(before: Brain | Scenario, after: Brain | Scenario) -> Iterator[_Pair]:
+    brains = (_brain(before), _brain(after))
+    by_owner: dict[str, list[tuple[Response, Response]]] = {name: [] for name in brains[1].actions}
+    for old, new in zip(responses(before), responses(after), strict=True):
+        by_owner.setdefault(new.owner, []).append((old, new))
+    for owner, curves in by_owner.items():
+        if owner not in brains[1].actions:
+            yield from (_Pair(old, new, "urgency") for old, new in curves)
+            continue
+        weights = [_weight(brain, owner) for brain in brains]
+        if len(curves) == len(brains[1].actions[owner].consider) == 1:
+            old, new = (
+                line._replace(scores=[weight * score for score in line.scores])
+                for line, weight in zip(curves[0], weights, strict=True)
+            )
+            yield _Pair(old, new, "score, with weight")
+            continue
+        old, new = (Response(owner, None, "", [0.0, 1.0], [weight] * 2, "") for weight in weights)
+        yield _Pair(old, new, "weight")
+        yield from (_Pair(old, new, "score") for old, new in curves)
+
+
+def _weight(brain: Brain, action: str) -> float:
+    weight = brain.actions[action].weight
+    return brain.params[weight].value if isinstance(weight, str) else weight
+
+
+def _draw(axes: Any, pair: _Pair, colour: str) -> None:
+    old, new = pair.before, pair.after
+    axes.plot(old.values, old.scores, color="#7b838a", linewidth=1.6, linestyle="--")
+    axes.plot(new.values, new.scores, color=colour, linewidth=2.4)
+    top = max(1.0, *old.scores, *new.scores)
+    axes.set(xlim=(new.values[0], new.values[-1]), ylim=(-0.03 * top, 1.05 * top), ylabel=pair.measure)
+    axes.set_title("\n".join(filter(None, (new.owner, new.note))), loc="left")
+    axes.set_xlabel(new.input or f"{old.scores[0]:.3g} \u2192 {new.scores[0]:.3g}")
+    if new.input is None:
+        axes.set_xticks([])

@@ -1,0 +1,65 @@
+"""What the search asks of anything that judges candidates."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple, Protocol
+
+from volition.formulas.chance import splitmix64
+from volition.tune.result import Outcome
+
+Values = Sequence[float]
+"""A candidate: one value for each knob."""
+
+PARTS = 4
+"""A thorough trial, and the final report, come in this many parts, to share among workers."""
+
+SEARCHING, CHOOSING, REPORTING, SAMPLING, GUESSING = range(5)
+
+
+def seed_of(seed: int, *steps: int) -> int:
+    """An unrelated seed for each list of steps. The first step says what it is for."""
+    for step in steps:
+        seed = splitmix64(seed, step)
+    return seed >> 33
+
+
+def too_many_switches(rate: float, most: float) -> float:
+    """By what share a rate is over a limit, which is drawn a little tighter than it is stated."""
+    return max(rate - 0.97 * most, 0.0) / max(most, 1.0)
+
+
+class Trial(NamedTuple):
+    """All the candidates that are compared meet the same trial."""
+
+    seed: int
+    part: int | None = None
+    """Which part of a thorough trial; None for the quick one that steers the search."""
+    rough: bool = False
+    """It is early in an attempt, when a rougher judgement will do."""
+
+
+class Mark(NamedTuple):
+    loss: float
+    """Lower is better. 0.01 is worth about a point of happiness, or one example in a hundred."""
+    work: float
+    """Seconds that this should take on one core. It is reckoned, never timed, so that runs repeat."""
+    met: bool
+    """Every goal is met, and none asks for as much as possible."""
+
+
+class Judge(Protocol):
+    @property
+    def work(self) -> float:
+        """About what a quick trial of one candidate takes."""
+
+    @property
+    def thrift(self) -> float | None:
+        """The loss that is worth moving one knob across its range; None when the scale is unknown."""
+
+    def marks(self, candidates: Sequence[Values], trial: Trial) -> list[Mark]: ...
+
+    def observe(self, definition: Any, seed: int, part: int) -> Any:
+        """Try a whole definition on what the search never met. It is a part of what `outcomes` takes."""
+
+    def outcomes(self, before: Sequence[Any], after: Sequence[Any]) -> list[Outcome]: ...

@@ -1,0 +1,206 @@
+"""The numbers of a brain or a scenario that can be tuned, and copies with other values for them.
+
+One walk serves to list them and to replace them. The world's rules are never among them.
+"""
+
+from __future__ import annotations
+
+import dataclasses
+import math
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple, TypeVar
+
+from volition.decide.brain import Brain
+from volition.errors import Fault, KeyPath
+from volition.formulas.curve import Curve
+from volition.formulas.ops import Ops, T
+from volition.formulas.parameters import Number, Parameter
+from volition.formulas.shapes import Keyframes
+from volition.model.actions import ACTION_NUMBERS, UNTIL_FINISHED, Action
+from volition.model.considerations import Consider, Consideration, Group, Piece, Piecewise
+from volition.model.inputs import Param
+from volition.model.table import Reserved
+from volition.world.scenario import Scenario
+
+D = TypeVar("D", Brain, Scenario)
+
+_HEIGHT = Parameter(None, tune=(0, 1))
+_NOTCHES = 500
+"""A tuned number is rounded to the power of ten that leaves its range at least this many values."""
+
+
+class Knob(NamedTuple):
+    path: KeyPath
+    value: float
+    low: float
+    high: float
+    usual: float
+    """Its declared default, or else the middle of its range."""
+    kind: str
+    """`"curve"`, or the key of an action's number."""
+    inputs: tuple[str, ...] = ()
+    """Those of the considerations that it is in."""
+    users: tuple[KeyPath, ...] = ()
+    """For a param: the numbers that it stands for."""
+
+    @property
+    def where(self) -> str:
+        return Fault(self.path, "").where
+
+    def moved(self, share: float) -> float:
+        """Its value after a move by this share of its range, rounded as it would be written."""
+        width = self.high - self.low
+        digits = -math.floor(math.log10(width / _NOTCHES))
+        if abs(share * width) < 0.5 * 10.0**-digits:
+            return self.value
+        return min(max(round(self.value + share * width, digits), self.low), self.high) + 0.0
+
+
+def knobs_of(definition: Brain | Scenario) -> list[Knob]:
+    """Every number that could be tuned. A param comes once, however many numbers it stands for."""
+    found: list[Knob] = []
+
+    def note(knob: Knob) -> Number:
+        found.append(knob)
+        return knob.value
+
+    _Walk(note).rebuilt(definition)
+    return found
+
+
+def with_values(definition: D, knobs: Sequence[Knob], values: Sequence[float]) -> D:
+    """A copy with these values."""
+    moved = {knob.path: value for knob, value in zip(knobs, values, strict=True) if value != knob.value}
+    return _Walk(lambda knob: moved.get(knob.path, knob.value)).rebuilt(definition) if moved else definition
+
+
+def with_params(definition: D, knobs: Sequence[Knob]) -> tuple[D, list[str]]:
+    """A copy in which a param stands for each knob, and their names. It is compiled once for all values."""
+    names = [str(k.path[1]) if k.users else Reserved(f"$knob.{i}") for i, k in enumerate(knobs)]
+    new = {k.path: (name, k) for name, k in zip(names, knobs, strict=True) if not k.users}
+    params = {name: Param(knob.value, (knob.low, knob.high)) for name, knob in new.values()}
+    walk = _Walk(lambda knob: new[knob.path][0] if knob.path in new else knob.value, params)
+    return walk.rebuilt(definition), names
+
+
+class _Drawn(Keyframes):
+    """Keyframes some of whose heights are params."""
+
+    heights: Sequence[Number] = ()
+
+    def _apply(self, ops: Ops[T], x: T, param: Callable[[str], T], **parts: object) -> T:
+        heights = [param(each) if isinstance(each, str) else ops.constant(each) for each in self.heights]
+        return super()._apply(ops, x, param, heights=heights)
+
+
+class _Walk:
+    """Rebuilds a definition with what `visit` gives for each knob."""
+
+    def __init__(self, visit: Callable[[Knob], Number], more: Mapping[str, Param] | None = None) -> None:
+        self._visit, self._more = visit, more or {}
+        self._uses: dict[str, list[tuple[KeyPath, Parameter, str, tuple[str, ...]]]] = {}
+
+    def rebuilt(self, definition: Any) -> Any:
+        if isinstance(definition, Brain):
+            actions = {name: self._action(name, each) for name, each in definition.actions.items()}
+            return definition.replace(actions=actions, params=self._params(definition, set()))
+        return self._scenario(definition)
+
+    def _scenario(self, scenario: Scenario) -> Scenario:
+        written = scenario.brain.actions
+        actions = {
+            name: self._action(name, written.get(name, Action()), finishes=True)
+            for name in scenario.full_brain.actions
+        }
+        # An advertised action is written only when it changes, with those before it to keep their order.
+        while len(actions) > len(written) and actions[next(reversed(actions))] == Action():
+            actions.popitem()
+        advertised = {need for each in scenario._by_action.values() for ad in each for need in ad.gains}
+        needs = dict(scenario.needs)
+        for name in (each for each in needs if each in advertised):
+            urgency = self._part(("needs", name, "urgency"), needs[name].urgency, ())
+            needs[name] = dataclasses.replace(needs[name], urgency=urgency)
+        rules = {number for need in needs.values() for number in (need.rate, need.rate_scale)}
+        brain = scenario.brain.replace(actions=actions, params=self._params(scenario.brain, rules))
+        return scenario.replace(brain=brain, needs=needs)
+
+    def _params(self, brain: Brain, rules: set[Number]) -> dict[str, Param]:
+        params = dict(brain.params)
+        for name, param in brain.params.items():
+            if name not in self._uses or name in rules or param.from_:
+                continue
+            paths, declared, kinds, inputs = zip(*self._uses[name], strict=True)
+            lows, highs = zip(*(_range(each, param.value) for each in declared), strict=True)
+            low, high = param.range or (max(lows), min(highs))
+            kind = next((each for each in ("curve", "weight") if each in kinds), kinds[0])
+            if low < high:
+                knob = Knob(
+                    ("params", name), param.value, low, high, param.value, kind, sum(inputs, ()), paths
+                )
+                params[name] = dataclasses.replace(param, value=float(self._visit(knob)))
+        return params | dict(self._more)
+
+    def _number(
+        self, path: KeyPath, value: Number, declared: Parameter, kind: str, inputs: tuple[str, ...] = ()
+    ) -> Number:
+        if isinstance(value, str):
+            self._uses.setdefault(value, []).append((path, declared, kind, inputs))
+            return value
+        low, high = _range(declared, value)
+        usual = (low + high) / 2 if declared.default is None else min(max(declared.default, low), high)
+        return self._visit(Knob(path, value, low, high, usual, kind, inputs)) if low < high else value
+
+    def _action(self, name: str, action: Action, finishes: bool = False) -> Action:
+        """An action of a scenario `finishes` before the next decision, so its inertia must linger."""
+        path, changes = ("actions", name), dict[str, Any]()
+        for key, declared in ACTION_NUMBERS.items():
+            value = getattr(action, key)
+            if key == "inertia" and finishes and not action.linger:
+                if (inertia := self._number((*path, key), 0.0, declared, key)) != 0:
+                    changes |= {key: inertia, "linger": True}
+            elif value != UNTIL_FINISHED and (key != "rank_from" or action.rank):
+                changes[key] = self._number((*path, key), value, declared, key)
+        parts = [self._part((*path, "consider", i), each, ()) for i, each in enumerate(action.consider)]
+        return action.replace(consider=parts, **changes)
+
+    def _part(self, path: KeyPath, part: Consideration, inputs: tuple[str, ...]) -> Consideration:
+        if isinstance(part, Group):
+            parts = (self._part((*path, "consider", i), e, inputs) for i, e in enumerate(part.consider))
+            return Group(*parts, combine=part.combine)
+        if not isinstance(part, Consider):
+            return part
+        inputs += (part.input,) if part.input else ()
+        return dataclasses.replace(part, curve=self._curve(path, part.curve, inputs))
+
+    def _curve(self, path: KeyPath, curve: Curve, inputs: tuple[str, ...]) -> Curve:
+        own = [key for key in curve.parameters() if key not in Curve.parameters()]
+        # A constant's scale and offset could do nothing that its value cannot.
+        redundant = curve._is_built_in() and not curve.needs_input and (curve.scale, curve.offset) == (1, 0)
+        changes: dict[str, Any] = {
+            key: self._number((*path, key), getattr(curve, key), curve.parameters()[key], "curve", inputs)
+            for key in (own if redundant else [*own, *Curve.parameters()])
+        }
+        if isinstance(curve, Piecewise):
+            changes["pieces"] = [
+                Piece(self._part((*path, "pieces", i), each.consideration, inputs), each.until)
+                for i, each in enumerate(curve.pieces)
+            ]
+        elif type(curve) is Keyframes:
+            heights = [
+                self._number((*path, "points", i, "y"), point[1], _HEIGHT, "curve", inputs)
+                for i, point in enumerate(curve.points)
+            ]
+            if any(isinstance(each, str) for each in heights):
+                return _Drawn(curve.points, heights, **changes)
+            changes["points"] = [(p[0], y, *p[2:]) for p, y in zip(curve.points, heights, strict=True)]
+        return dataclasses.replace(curve, **changes)
+
+
+def _range(declared: Parameter, value: float) -> tuple[float, float]:
+    """The range worth tuning, stretched to hold the value. With none declared, the value's own size."""
+    reach = max(abs(value), 1.0)
+    low, high = declared.tune or (value - reach, value + reach)
+    low, high = max(min(low, value), declared.legal[0]), min(max(high, value), declared.legal[1])
+    if declared.above is not None and low < declared.above + (high - low) / _NOTCHES:
+        low = min(value, declared.above + (high - low) / _NOTCHES)
+    return (low, high) if math.isfinite(high - low) else (value, value)

@@ -1,0 +1,85 @@
+"""What tuning gives: the new definition, the numbers that changed, and how each goal fared."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import asdict, dataclass
+from typing import Any, Generic, TypeVar
+
+from volition.decide.brain import Brain
+from volition.report.comparison import plot_changes
+from volition.world.scenario import Scenario
+
+D = TypeVar("D", Brain, Scenario)
+
+
+@dataclass(frozen=True, slots=True)
+class Move:
+    """A number that changed."""
+
+    where: str
+    before: float
+    after: float
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    """One goal, measured on runs or examples that the search never met, where there are such."""
+
+    goal: str
+    before: float
+    after: float
+    unit: str
+    met: bool | None
+    """None for a figure that has no level to reach."""
+    basis: str
+    """What it was measured on."""
+
+    def _shown(self, value: float) -> str:
+        return f"{value:.1f}{self.unit}" if self.unit else f"{value:.4g}"
+
+
+@dataclass(frozen=True, slots=True)
+class Progress:
+    done: float
+    """From 0 to 1. A search that meets its goals ends early."""
+    candidates: int
+    best: Brain | Scenario
+    """The best so far."""
+
+
+@dataclass(frozen=True)
+class Tuning(Generic[D]):
+    """Print it to read it."""
+
+    before: D
+    after: D
+    moves: tuple[Move, ...]
+    outcomes: tuple[Outcome, ...]
+    candidates: int
+    interrupted: bool
+
+    @property
+    def met(self) -> bool:
+        """Whether every goal that has a level reached it."""
+        return all(each.met is not False for each in self.outcomes)
+
+    def plot(self, path: str | os.PathLike[str]) -> None:
+        """Draw the changed curves to an SVG, PNG or PDF file. It needs the `plot` extra."""
+        plot_changes(self.before, self.after, path)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "met": self.met,
+            "interrupted": self.interrupted,
+            "candidates": self.candidates,
+            "outcomes": [asdict(each) for each in self.outcomes],
+            "moves": [asdict(each) for each in self.moves],
+        }
+
+    def __str__(self) -> str:
+        verdicts = {True: ": met", False: ": NOT MET", None: ""}
+        lines = [
+            f"{o.goal}: {o._shown(o.before)} -> {o._shown(o.after)}{verdicts[o.met]}" for o in self.outcomes
+        ]
+        return "\n".join(lines + [f"{c.where}: {c.before:g} -> {c.after:g}" for c in self.moves])
