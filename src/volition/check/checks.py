@@ -1,0 +1,76 @@
+"""Run every check on a definition, causes before their consequences."""
+
+from __future__ import annotations
+
+import dataclasses
+import os
+from collections.abc import Iterable
+
+from volition.check import cases
+from volition.check.deaths import deaths
+from volition.check.dithering import dithering
+from volition.check.failed import failed_examples
+from volition.check.fidgets import fidgets
+from volition.check.finding import Finding
+from volition.check.flat import flat_curves
+from volition.check.never_wins import never_winning
+from volition.check.reach import unreachable_items
+from volition.check.runs import plan_runs, run_all
+from volition.check.scores import Scores
+from volition.check.source import Source
+from volition.check.unmet import unmet_needs
+from volition.check.unused import unused_inputs
+from volition.decide.brain import Brain
+from volition.errors import UsageError
+from volition.faults import finite, whole_seed
+from volition.world.scenario import Scenario
+
+
+def check(
+    definition: Brain | Scenario,
+    *,
+    examples: cases.Source | Iterable[cases.Source] = (),
+    seconds: float | None = None,
+    seed: int = 0,
+    file: str | os.PathLike[str] | None = None,
+) -> list[Finding]:
+    """The design faults of a brain or a scenario. The same arguments give the same findings.
+
+    `examples` are checked besides the definition's own. `seconds` is the length of a scenario's runs.
+    With the `file` that the definition was loaded from, each finding has its line.
+    """
+    if not isinstance(definition, (Brain, Scenario)):
+        kind = type(definition).__name__
+        raise UsageError(f"check takes a Brain or a Scenario, not a {kind}. For a file, pass load(path).")
+    if seconds is not None and not (finite(seconds) or 0.0) > 0:
+        raise UsageError(f"seconds must be a finite number above 0, not {seconds!r}.")
+    seed, brain = whole_seed(seed), cases.brain_of(definition)
+    brain._check_bound()
+    scenario = definition if isinstance(definition, Scenario) else None
+    wishes, source = cases.cases_of(definition, examples), None if file is None else Source(file)
+    scores, found = Scores(definition), list[Finding]()
+
+    def add(findings: Iterable[Finding]) -> None:
+        found.extend([_placed(each, source) for each in findings])
+
+    add(unused_inputs(brain, scenario, [name for name in brain.inputs if source and source.declares(name)]))
+    add(flat_curves(scores, scenario))
+    add(never_winning(scores, scenario, [each for each in found if each.code == "flat-curve"], seed))
+    if scenario is None:
+        never = [each.where.removeprefix("actions.") for each in found if each.code == "never-wins"]
+        add(dithering(scores, never, seed))
+    else:
+        add(unreachable_items(scenario))
+        add(unmet_needs(scenario, found))
+        runs = run_all(scenario, plan_runs(scenario, seconds, seed))
+        add(fidgets(scenario, runs))
+        add(deaths(scenario, runs, found))
+    add(failed_examples(brain, wishes, found))
+    return found
+
+
+def _placed(finding: Finding, source: Source | None) -> Finding:
+    if source is None or not finding._path:
+        return finding
+    file, line = source.place(finding._path)
+    return dataclasses.replace(finding, file=file, line=line)

@@ -1,0 +1,74 @@
+"""One design fault, and the small pieces of wording that every check shares."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from volition.decide.trace import Candidate
+from volition.errors import KeyPath
+
+_MOST_NAMED = 5
+
+
+@dataclass(frozen=True, kw_only=True)
+class Finding:
+    """What is wrong, where, and what to do about it.
+
+    It is `proved` when it follows from the formulas or the structure, and not when it was only seen.
+    """
+
+    code: str
+    where: str
+    message: str
+    fix: str
+    proved: bool
+    evidence: tuple[str, ...] = ()
+    """Lines that back the message, such as the decisions before a death."""
+    details: Mapping[str, Any] = field(default_factory=dict, hash=False)
+    """The facts of the message, as JSON data."""
+    follows: Finding | None = None
+    """The finding that this is only a consequence of."""
+    file: str | None = None
+    line: int | None = None
+    _path: KeyPath = field(default=(), repr=False, compare=False)
+    """The nearest thing to it that a file may hold."""
+
+    def to_dict(self) -> dict[str, Any]:
+        """Plain JSON data."""
+        keys = ("code", "where", "message", "proved", "fix", "file", "line")
+        cause = self.follows and {"code": self.follows.code, "where": self.follows.where}
+        extra = {"follows": cause, "evidence": list(self.evidence), "details": dict(self.details)}
+        return {key: getattr(self, key) for key in keys} | extra
+
+    def __str__(self) -> str:
+        place = f"{self.file}:{self.line}: " if self.file and self._path else ""
+        title = f"{place}{self.where}: {self.code} ({'proved' if self.proved else 'observed'})"
+        body = [self.message, *(f"  {line}" for line in self.evidence), f"Fix: {self.fix}"]
+        return "\n  ".join([title, *body])
+
+
+def mend(cause: Finding) -> str:
+    """The fix for a consequence."""
+    return f"Fix the {cause.code} at {cause.where} first."
+
+
+def listed(words: Iterable[str], joiner: str = "and") -> str:
+    """As in a sentence: "a, b and c". A long list is cut short."""
+    words = list(words)
+    if len(words) > _MOST_NAMED + 1:
+        words = [*words[:_MOST_NAMED], f"{len(words) - _MOST_NAMED} more"]
+    return f"{', '.join(words[:-1])} {joiner} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def named(names: Iterable[str], joiner: str = "and") -> str:
+    return listed(map(repr, names), joiner)
+
+
+def pair(ends: tuple[float, float]) -> str:
+    return f"[{ends[0]:g}, {ends[1]:g}]"
+
+
+def scored(candidate: Candidate) -> str:
+    return candidate.label if candidate.score is None else f"{candidate.label} ({candidate.score:.3f})"
