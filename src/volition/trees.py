@@ -1,0 +1,141 @@
+"""A py_trees composite that picks its child by utility. It needs the `trees` extra."""
+
+from __future__ import annotations
+
+import uuid
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+from volition.decide.mind import Mind
+from volition.decide.scheduler import context_source
+from volition.decide.state import Choice, State
+from volition.errors import MissingExtraError, UsageError
+from volition.faults import unknown
+
+try:
+    from py_trees.behaviour import Behaviour
+    from py_trees.common import Status
+    from py_trees.composites import Selector
+except ImportError as error:
+    raise MissingExtraError.of("trees", "py_trees") from error
+
+__all__ = ["UtilitySelector"]
+
+
+class UtilitySelector(Selector):
+    """At each tick the mind chooses, and the child with that action's name is ticked.
+
+    `context` is a live object, or a function that gives one. `now` is a function that gives the game time.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        mind: Mind,
+        context: object,
+        children: Sequence[Behaviour] | None = None,
+        *,
+        now: Callable[[], float] | None = None,
+    ) -> None:
+        if not isinstance(mind, Mind):
+            raise UsageError(f"mind must be a Mind, not a {type(mind).__name__}. Make one with brain.mind().")
+        if now is not None and not callable(now):
+            raise UsageError(f"now must be a function that gives the game time, not {now!r}.")
+        self.mind = mind
+        self.target: Any = None
+        """The target of the child that is being ticked or stopped."""
+        self._context = context_source(context)
+        self._now: Callable[[], float | None] = (lambda: None) if now is None else now
+        self._balked: set[str] = set()
+        super().__init__(name, memory=False, children=children)
+
+    def add_child(self, child: Behaviour) -> uuid.UUID:
+        if isinstance(child, Behaviour):
+            if child.name not in self.mind.brain.actions:
+                problem = unknown("action", child.name, self.mind.brain.actions)
+                raise UsageError(f"{self.name}: a child is named after its action, but {problem}")
+            if any(each.name == child.name for each in self.children):
+                raise UsageError(f"{self.name}: two children are named {child.name!r}.")
+        return super().add_child(child)
+
+    def tick(self) -> Iterator[Behaviour]:
+        if self.status != Status.RUNNING:
+            self.initialise()
+        context, now = self._context(), self._now()
+        left = {child.name: child for child in self.children if child.name in self.mind.brain.actions}
+        status = Status.FAILURE
+        while status == Status.FAILURE:
+            before = self.mind._state.copy() if self._balked else None
+            choice = self.mind.decide(context, now, among=left)
+            if (child := left.pop(choice.action or "", None)) is None:
+                self._interrupt()
+                self.mind.finish(now)
+                self.feedback_message = "nothing to choose"
+                break
+            yield from self._tick_child(child, choice, now, before)
+            if child.status in (Status.RUNNING, Status.SUCCESS):
+                status = child.status
+        for each in self.children:
+            if each.status != Status.INVALID and left.get(each.name) is each:
+                each.stop(Status.INVALID)  # Its result is from an earlier tick.
+        if status == Status.RUNNING:
+            self.status = status
+        else:
+            self.stop(status)
+        yield self
+
+    def stop(self, new_status: Status = Status.INVALID) -> None:
+        if (running := self._running()) is not None:
+            self._finish(running, self._now())
+            self._interrupt()
+        super().stop(new_status)
+
+    def _tick_child(
+        self, child: Behaviour, choice: Choice, now: float | None, before: State | None
+    ) -> Iterator[Behaviour]:
+        """Stop the loser, and then tick the winner.
+
+        A winner that failed at its first tick last time is likely to again, as when it starts with a
+        condition. It is tried first, so that it does not restart the running child at every tick.
+        """
+        running, old_target = self._running(), self.target
+        starts = choice.changed or child is not running
+        on_trial = running not in (None, child) and child.name in self._balked
+        if starts and not on_trial:
+            self._interrupt()
+        self.target = choice.target
+        yield from child.tick()
+        failed = child.status not in (Status.RUNNING, Status.SUCCESS)
+        if starts:
+            (self._balked.add if failed else self._balked.discard)(child.name)
+        if child.status != Status.RUNNING:
+            self._finish(child, now)
+        if on_trial:
+            self.target = old_target
+            if failed and before is not None:
+                self._take_back(before, child.name)
+                return
+            self._interrupt()
+        self.current_child, self.target = child, choice.target
+        self.feedback_message = f"{child.name} scores {choice.score:.3f}"
+
+    def _take_back(self, before: State, failed: str) -> None:
+        """Put the mind back on what it ran. The failed action keeps its cooldown."""
+        after, self.mind._state = self.mind._state, before
+        before.draws, before.params = after.draws, after.params
+        if failed in after.cooldowns:
+            before.cooldowns[failed] = after.cooldowns[failed]
+        if before.action == failed:  # It was forced.
+            before.stop(self.mind.brain, None)
+
+    def _running(self) -> Behaviour | None:
+        child = self.current_child
+        return child if child is not None and child.status == Status.RUNNING else None
+
+    def _interrupt(self) -> None:
+        if (running := self._running()) is not None:
+            running.stop(Status.INVALID)
+
+    def _finish(self, child: Behaviour, now: float | None) -> None:
+        if self.mind.action == child.name and not self.mind._state.announce:  # Else it was forced meanwhile.
+            self.mind.finish(now)
