@@ -14,7 +14,7 @@ from volition.world.offers import LIKING
 from volition.world.scenario import Scenario
 
 _SAMPLES, _OFFER_SAMPLES = 8192, 256
-_WORK, _WORK_IN_ALL, _LEAST_WORK = 600_000, 4_000_000, 20_000
+_WORK, _WORK_IN_ALL, _LEAST_WORK = 600_000, 3_000_000, 20_000
 """In nodes evaluated: for one action, for all that sampling leaves, and the least that each of those gets."""
 
 
