@@ -11,15 +11,15 @@ needs:
   hygiene: {rate: -0.4, urgency: {invert: true, curve: power, exponent: 2, scale: 0.7}}
   bladder: {rate: -0.5, urgency: {invert: true, curve: power, exponent: 2, scale: 0.8}}
 items:
-  fridge: {action: eat, gives: {hunger: 80}, takes: 5, wear: [10, 100], at: [1, 1]}
+  fridge: {action: eat, gives: {hunger: 80}, takes: 5, wear: [10, 100], at: [1, 1], facing: 0}
   kitchen: {action: eat, gives: {hunger: 60}, takes: 6, wear: [10, 100], at: [4, 0.8]}
   food: {action: eat, gives: {hunger: 20}, takes: 2, wear: [10, 100], at: [3, 4.2]}
   bed: {action: rest, gives: {energy: 100}, takes: 10, wear: [10, 100], at: [1.6, 12]}
-  sofa: {action: rest, gives: {energy: 60}, takes: 7, wear: [10, 100], at: [9.2, 1.2]}
+  sofa: {action: rest, gives: {energy: 60}, takes: 7, wear: [10, 100], at: [9.2, 1.2], facing: 0}
   mini_sofa: {action: rest, gives: {energy: 30}, takes: 4, wear: [10, 100], at: [4.6, 12.8]}
   beach_chair: {action: rest, gives: {energy: 20}, takes: 4, wear: [10, 100], at: [18.2, 2]}
   arcade: {action: have_fun, gives: {fun: 80}, takes: 8, wear: [10, 100], at: [13.8, 7]}
-  tv: {action: have_fun, gives: {fun: 60}, takes: 8, wear: [10, 100], at: [12.6, 0.8]}
+  tv: {action: have_fun, gives: {fun: 60}, takes: 8, wear: [10, 100], at: [12.6, 0.8], facing: 200}
   watering_can: {action: have_fun, gives: {fun: 40}, takes: 5, wear: [10, 100], at: [18.6, 7]}
   chess: {action: have_fun, gives: {fun: 30}, takes: 6, wear: [10, 100], at: [9.6, 5.4]}
   laptop: {action: have_fun, gives: {fun: 30}, takes: 5, wear: [10, 100], at: [1, 8.4]}
@@ -40,6 +40,11 @@ map:
     - [11.2, 9.4, 0.2, 4.6]
     - [15, 0, 0.2, 3.4]       # the door to the garden
     - [15, 5, 0.2, 9]
+  ground:                     # like `facing`, only for the looks of `volition view`
+    tiles: [[0, 0, 6.1, 6.5], [6.1, 9.3, 9, 4.7]]
+    carpet: [[0, 6.5, 6.1, 7.5], [8.2, 0.4, 3.6, 2.4]]
+    grass: [[15.1, 0, 4.9, 14]]
+    stone: [[15.1, 3.4, 2.4, 1.6]]
 agents:
   ana: {at: [8, 3.4], speed: 1.5}
   ben: {at: [11.6, 3.6], speed: 1.5}

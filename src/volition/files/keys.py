@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
+
+from pydantic import BeforeValidator
 
 from volition.decide.options import SELECTORS
 from volition.faults import fold
@@ -14,6 +16,7 @@ from volition.formulas.parameters import Parameter
 from volition.formulas.shapes import Keyframes
 from volition.model.actions import ACTION_NUMBERS
 from volition.model.considerations import Piecewise
+from volition.world.map import GROUNDS
 from volition.world.offers import LIKING
 from volition.world.parts import NEED_NUMBERS
 
@@ -159,6 +162,8 @@ ITEM: Section = {
     "wear": Key(v.Pair, "[low, high]: each use lowers its gains by a draw from this.", nullable=True),
     "recovers": Key(v.Num, "Seconds unused after which it is as new.", 60),
     "at": Key(v.PairOrPairs, "A point [x, y], or a list of points for several of it."),
+    "model": Key(v.Name, "How the view draws it: a built-in model, or the path of a model file."),
+    "facing": Key(v.Num, "Where its front points in the view, in degrees: 0 is along x, and 90 along y."),
 }
 
 CHAIN_STEP: Section = {
@@ -175,9 +180,14 @@ CHAIN: Section = {
 
 SOCIAL: Section = {**_OFFER, "takes": _TAKES, "reach": _REACH}
 
+_AREAS = Annotated[dict[str, v.Points], BeforeValidator(v.a_mapping)]
+
 MAP: Section = {
     "size": Key(v.Pair, "[width, height] in metres from the origin.", required=True),
     "walls": Key(v.Points, "Each is [x, y, width, height]."),
+    "ground": Key(
+        _AREAS, f"How the view draws the floor: [x, y, width, height]s under {', '.join(GROUNDS)}."
+    ),
 }
 
 AGENT: Section = {

@@ -132,11 +132,15 @@ class _Parts:
         )
 
 
+def brain_path(scenario_file: str, named: str) -> Path:
+    return Path(scenario_file).parent / named.replace("\\", "/")
+
+
 def _brain_source(reader: Reader, raw: object) -> tuple[Reader, KeyPath, object] | None:
     if not isinstance(raw, str):
         return reader, ("brain",), raw
     try:
-        document = parse_file(Path(reader.document.file).parent / raw.replace("\\", "/"))
+        document = parse_file(brain_path(reader.document.file, raw))
     except FileError as error:
         for fault in error.faults:
             if fault.line is None:

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from volition.errors import KeyPath
 from volition.faults import Faults, settle
+from volition.model.table import Table
 from volition.world.navigation.floor import Floor, OpenFloor, Point
 
 if TYPE_CHECKING:
@@ -15,6 +16,10 @@ if TYPE_CHECKING:
 
 FARTHEST = 100_000.0
 """Metres from the origin. Past this, floats are too coarse for the mesh."""
+
+GROUNDS = ("wood", "tiles", "carpet", "stone", "grass", "sand", "water")
+
+Area = tuple[float, float, float, float]
 
 
 def check_point(
@@ -27,12 +32,28 @@ def check_point(
     return numbers
 
 
+def _areas(faults: Faults, path: KeyPath, given: object, what: str) -> tuple[Any, ...]:
+    shape = "[x, y, width, height]"
+    if not isinstance(given, Iterable):
+        faults.add(path, f"must be a list of {shape}, not {given!r}.")
+        return ()
+    areas = [check_point(faults, (*path, i), each, shape) for i, each in enumerate(given)]
+    for i, area in enumerate(areas):
+        if area is not None and min(area[2:]) <= 0:
+            faults.add((*path, i), f"{what} is {shape}, and its width and height must be above 0.")
+    return tuple(areas)
+
+
 @dataclass(frozen=True, kw_only=True)
 class Map:
-    """`size` is `(width, height)` in metres from the origin. Each wall is `(x, y, width, height)`."""
+    """`size` is `(width, height)` in metres from the origin. Each wall is `(x, y, width, height)`.
+
+    `ground` lists such areas by how the view draws them, and no rule reads it.
+    """
 
     size: Point
-    walls: Sequence[tuple[float, float, float, float]] = ()
+    walls: Sequence[Area] = ()
+    ground: Mapping[str, Sequence[Area]] = Table()
     _made: dict[float | None, Any] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     def __post_init__(self) -> None:
@@ -40,19 +61,15 @@ class Map:
         size = check_point(faults, "size", self.size, "[width, height]")
         if size is not None and min(size) <= 0:
             faults.add("size", "the width and the height must be above 0.")
-        if not isinstance(self.walls, Iterable):
-            faults.add("walls", f"must be a list of [x, y, width, height], not {self.walls!r}.")
+        settle(self, size=size, walls=_areas(faults, ("walls",), self.walls, "a wall"))
+        if not isinstance(self.ground, Mapping):
+            faults.add("ground", f"must map kinds of ground to lists of areas, not be {self.ground!r}.")
             faults.raise_any()
-        walls = [
-            check_point(faults, ("walls", i), wall, "[x, y, width, height]")
-            for i, wall in enumerate(self.walls)
-        ]
-        for i, wall in enumerate(walls):
-            if wall is not None and min(wall[2:]) <= 0:
-                faults.add(
-                    ("walls", i), "a wall is [x, y, width, height], and its width and height must be above 0."
-                )
-        settle(self, size=size, walls=tuple(walls))
+        ground = {
+            faults.keyword(("ground", kind), kind, GROUNDS): _areas(faults, ("ground", kind), each, "an area")
+            for kind, each in self.ground.items()
+        }
+        settle(self, ground=Table(ground))
         faults.raise_any()
 
     def _holds(self, point: Point) -> bool:

@@ -109,6 +109,19 @@ class Needs(Mapping[str, float]):
             raise UsageError(unknown("need", name, self._names))
         return self._names[name]
 
+    def _become(self, fresh: Needs) -> None:
+        """Take up another scenario's needs. Those that it shares keep their levels, within the new range."""
+        for name, (i, low, high, *_) in zip(fresh._names, fresh._limits, strict=True):
+            if (old := self._names.get(name)) is not None:
+                fresh._values[i], fresh._lowest[i], fresh._highest[i] = (
+                    min(max(each[old], low), high) for each in (self._values, self._lowest, self._highest)
+                )
+            same = old is not None and self._scenario.needs[name].range == (low, high)
+            fresh._sums[i] = self._sums[old or 0] if same else fresh._values[i] * self._steps
+        fresh._steps = self._steps
+        for slot in Needs.__slots__:
+            setattr(self, slot, getattr(fresh, slot))
+
     def _rates(self, param: Callable[[str], float]) -> list[float]:
         def number(given: Number) -> float:
             return param(given) if isinstance(given, str) else given

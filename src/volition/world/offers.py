@@ -42,6 +42,7 @@ class Item(Offer):
     """A kind of thing to use, placed `at` one point or several. With no place, it is at hand everywhere.
 
     It is a target of `action`. Without one, it serves only in chains and orders.
+    `model` and `facing` are how the view draws it, and no rule reads them.
     """
 
     action: str | None = None
@@ -51,11 +52,17 @@ class Item(Offer):
     reach: float = 1.0
     wear: tuple[float, float] | None = None
     recovers: float = 60.0
+    model: str | None = None
+    facing: float | None = None
 
     def __post_init__(self) -> None:
         faults = Faults()
         self._check(faults, "takes", "reach", "recovers")
         settle(self, slots=faults.whole("slots", self.slots, at_least=1))
+        if self.model is not None:
+            faults.text("model", self.model)
+        if self.facing is not None:
+            settle(self, facing=faults.number("facing", self.facing))
         if self.wear is not None:
             settle(self, wear=(wear := faults.range("wear", self.wear, may_be_point=True)))
             faults.number("wear", wear[0], at_least=0)

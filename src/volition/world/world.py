@@ -21,6 +21,7 @@ from volition.world.offers import Item
 from volition.world.parts import Agent
 from volition.world.scenario import Scenario, expect_scenario
 from volition.world.stage import Stage
+from volition.world.swapping import Swap
 from volition.world.tasks import Tasks
 from volition.world.views import Event, Order, Snapshot
 from volition.world.will import Will
@@ -49,8 +50,12 @@ class World:
 
     @property
     def scenario(self) -> Scenario:
-        """The scenario, with any kinds of item that were added since."""
+        """With any kinds of item that were added since. Assign another, and state carries over by name."""
         return self._stage.scenario
+
+    @scenario.setter
+    def scenario(self, scenario: Scenario) -> None:
+        Swap(self, scenario).apply()
 
     @property
     def seed(self) -> int:
@@ -97,6 +102,7 @@ class World:
                 stage.deliver()
                 for watcher in self._watchers:
                     watcher()
+                tasks = self._tasks  # A listener may have swapped the scenario.
 
     # Looking.
 
@@ -176,11 +182,7 @@ class World:
                 faults.add(("agents", name), "there is already an agent of this name.")
             check_agent(faults, self.scenario, name, each)
         faults.raise_any()
-        character = self._bear(name, agent or Agent())
-        self._stage.count_heads()
-        if self._recorder is not None and not self._recorder.closed:
-            self._recorder.attach(character.mind, name)
-        self._stage.tell("added", character)
+        self._welcome(name, agent or Agent())
         self._stage.deliver()
 
     def move_agent(self, name: str, to: Point) -> None:
@@ -194,11 +196,7 @@ class World:
         self._stage.deliver()
 
     def remove_agent(self, name: str) -> None:
-        character = self._character(name)
-        self._tasks.withdraw(character, "removed")
-        self._stage.tell("removed", character)
-        del self._stage.characters[name]
-        self._stage.count_heads()
+        self._dismiss(name)
         self._stage.deliver()
 
     # Ordering.
@@ -255,6 +253,20 @@ class World:
     def _evict(self, id: str, reason: str) -> None:
         for user in list(self._stage.market._placed(id).users):
             self._tasks.interrupt(self._stage.characters[str(user)], reason, retry=reason == "moved")
+
+    def _welcome(self, name: str, agent: Agent) -> None:
+        character = self._bear(name, agent)
+        self._stage.count_heads()
+        if self._recorder is not None and not self._recorder.closed:
+            self._recorder.attach(character.mind, name)
+        self._stage.tell("added", character)
+
+    def _dismiss(self, name: str) -> None:
+        character = self._character(name)
+        self._tasks.withdraw(character, "removed")
+        self._stage.tell("removed", character)
+        del self._stage.characters[name]
+        self._stage.count_heads()
 
     def _bear(self, name: str, agent: Agent) -> Character:
         scenario, seed = (

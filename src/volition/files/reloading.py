@@ -1,0 +1,141 @@
+"""Hot reload: watch a brain or a scenario on disk, and swap each good save into a running game."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from time import monotonic
+from weakref import WeakKeyDictionary
+
+from volition.decide.brain import Brain
+from volition.decide.generated.evaluator import timed_action
+from volition.decide.mind import Mind
+from volition.errors import FileError, UsageError, VolitionError
+from volition.faults import finite
+from volition.files.disk import read_bytes
+from volition.files.loading import locate, read_definition, refuse_world
+from volition.files.parsing import parse_file
+from volition.files.read_brain import curves_by_name
+from volition.files.read_scenario import brain_path
+from volition.files.reader import peek
+from volition.formulas.curve import Curve
+from volition.world.scenario import Scenario
+from volition.world.swapping import Swap
+from volition.world.world import World
+
+_Contents = dict[Path, bytes | None]
+"""None for a file that cannot be read. Bytes are compared, since two saves can share a time and a size."""
+
+
+class Reloader:
+    """Watches a brain file, or a scenario with its brain file. Call `poll` from the game loop.
+
+    It looks once in `interval` seconds of wall time, and takes a save when two looks in a row find it.
+    The file must be sound at first: like `load`, this raises when it is not.
+    """
+
+    def __init__(
+        self, path: str | os.PathLike[str], *, curves: Iterable[type[Curve]] = (), interval: float = 0.25
+    ) -> None:
+        if (seconds := finite(interval)) is None or seconds < 0:
+            raise UsageError(f"interval must be a number of seconds from 0, not {interval!r}.")
+        self._interval, self._curves = seconds, curves_by_name(curves)
+        self._path = Path(locate(path)).absolute()
+        self._attached: WeakKeyDictionary[Mind | World, None] = WeakKeyDictionary()
+        self._error: VolitionError | None = None
+        self._tried: _Contents = {}
+        self._current = self._load()
+        self._seen, self._due = self._tried, monotonic() + seconds
+
+    @property
+    def path(self) -> Path:
+        """The file. For a bundled example, it is the one in the package."""
+        return self._path
+
+    @property
+    def current(self) -> Brain | Scenario:
+        """The last good version."""
+        return self._current
+
+    @property
+    def error(self) -> VolitionError | None:
+        """Why the latest save was refused; None when it was taken."""
+        return self._error
+
+    def attach(self, user: Mind | World) -> None:
+        """Give a mind or a world the current version, and each later one. This does not keep it alive."""
+        if not isinstance(user, (Mind, World)):
+            raise UsageError(f"attach takes a Mind or a World, not a {type(user).__name__}.")
+        if isinstance(user, World) and not isinstance(self._current, Scenario):
+            raise UsageError(f"{self._path.name} is a brain. For a world, watch the scenario that names it.")
+        _hand_over(self._current, [user])
+        self._attached[user] = None
+
+    def detach(self, user: Mind | World) -> None:
+        """Leave it with the version that it has."""
+        self._attached.pop(user, None)
+
+    def poll(self) -> bool:
+        """True when a save was dealt with: it is `current` and swapped in, or else `error` says why not."""
+        if (now := monotonic()) < self._due:
+            return False
+        self._due = now + self._interval
+        before, self._seen = self._seen, _contents(self._tried)
+        if self._seen == self._tried or self._seen != before:
+            return False
+        outcome: Brain | Scenario | VolitionError
+        try:
+            outcome = self._load()
+        except VolitionError as error:
+            outcome = error
+        if any(before.get(path, read) != read for path, read in self._tried.items()) or (
+            _contents(self._tried) != self._tried
+        ):  # It was written again meanwhile, so what was read may be half of it.
+            self._tried = dict.fromkeys(self._tried, b"\0")
+            return False
+        self._error = outcome if isinstance(outcome, VolitionError) else self._take(outcome)
+        return True
+
+    def _load(self) -> Brain | Scenario:
+        """Load the file, and note the bytes of each file that it is made from."""
+        self._tried = _contents([self._path])
+        refuse_world(self._path)
+        document = parse_file(self._path)
+        if isinstance(named := peek(document.data, "brain"), str):
+            self._tried |= _contents([brain_path(document.file, named)])
+        return read_definition(document, self._curves)
+
+    def _take(self, new: Brain | Scenario) -> VolitionError | None:
+        if isinstance(new, Brain) != isinstance(self._current, Brain):
+            was, now = ("scenario", "brain") if isinstance(new, Brain) else ("brain", "scenario")
+            return FileError.at(self._path, f"this was a {was} and is now a {now}. Undo that, or restart.")
+        try:
+            _hand_over(new, list(self._attached))
+        except VolitionError as error:
+            return error
+        self._current = new
+        return None
+
+
+def _hand_over(new: Brain | Scenario, users: list[Mind | World]) -> None:
+    """To all of them or, when one cannot take it, to none."""
+    brain = new if isinstance(new, Brain) else new.full_brain
+    minds = [each for each in users if isinstance(each, Mind)]
+    if timed_action(brain):
+        minds.sort(key=lambda mind: not mind._clockless)  # One that refuses does so first.
+    swaps = [Swap(each, new) for each in users if isinstance(each, World) and isinstance(new, Scenario)]
+    for mind in minds:
+        mind.brain = brain
+    for swap in swaps:
+        swap.apply()
+
+
+def _contents(paths: Iterable[Path]) -> _Contents:
+    found: _Contents = {}
+    for path in paths:
+        try:
+            found[path] = read_bytes(path) if path.is_file() else None  # Reading a pipe could block.
+        except (OSError, FileError):
+            found[path] = None
+    return found
