@@ -1,0 +1,139 @@
+namespace Volition.Exported
+{
+    using global::System;
+    using global::System.Collections.Generic;
+    using global::System.Globalization;
+    using global::System.Text;
+
+    // Parsed JSON. At most one of the four fields is set, and none for null.
+    internal sealed class JsonValue
+    {
+        const int Deepest = 64;
+
+        public string Text;
+        public string Word;  // A number as it was written, or true or false.
+        public List<JsonValue> Items;
+        public List<KeyValuePair<string, JsonValue>> Members;
+
+        public bool IsNull => Text == null && Word == null && Items == null && Members == null;
+
+        // An object's member, which is null when it is absent.
+        public JsonValue this[string key] => Members.FindLast(member => member.Key == key).Value ?? new JsonValue();
+
+        public bool TryNumber(out double number) => Decimals.TryParse(Word, out number);
+
+        // Some engines write every number as a float, so 5.0 will do.
+        public bool TryWhole(out long whole)
+        {
+            if (long.TryParse(Word, NumberStyles.AllowLeadingSign, CultureInfo.InvariantCulture, out whole)) return true;
+            double number;
+            if (!TryNumber(out number) || Math.Floor(number) != number || Math.Abs(number) > 9007199254740992.0) return false;
+            whole = (long)number;
+            return true;
+        }
+
+        public override string ToString()
+        {
+            if (Items != null) return Json.List(Items.ConvertAll(item => item.ToString()));
+            if (Members != null) return Json.Object(Members.ConvertAll(m => Json.Pair(m.Key, m.Value.ToString())));
+            return Word ?? Json.Text(Text);
+        }
+
+        public static JsonValue Parse(string json)
+        {
+            int at = 0;
+            Next(json, ref at, '\ufeff');
+            JsonValue value = Value(json, ref at, 0);
+            Skip(json, ref at);
+            if (at < json.Length) throw Broken(at);
+            return value;
+        }
+
+        static JsonValue Value(string json, ref int at, int depth)
+        {
+            if (depth > Deepest) throw Broken(at);
+            var value = new JsonValue();
+            if (Next(json, ref at, '"')) value.Text = Quoted(json, ref at);
+            else if (Next(json, ref at, '['))
+            {
+                value.Items = new List<JsonValue>();
+                if (Next(json, ref at, ']')) return value;
+                do value.Items.Add(Value(json, ref at, depth + 1));
+                while (Next(json, ref at, ','));
+                Expect(json, ref at, ']');
+            }
+            else if (Next(json, ref at, '{'))
+            {
+                value.Members = new List<KeyValuePair<string, JsonValue>>();
+                if (Next(json, ref at, '}')) return value;
+                do
+                {
+                    Expect(json, ref at, '"');
+                    string key = Quoted(json, ref at);
+                    Expect(json, ref at, ':');
+                    value.Members.Add(new KeyValuePair<string, JsonValue>(key, Value(json, ref at, depth + 1)));
+                }
+                while (Next(json, ref at, ','));
+                Expect(json, ref at, '}');
+            }
+            else
+            {
+                int start = at;
+                while (at < json.Length && (char.IsLetterOrDigit(json[at]) || "+-.".IndexOf(json[at]) >= 0)) at++;
+                string word = json.Substring(start, at - start);
+                double number;
+                value.Word = word == "null" ? null : word;
+                if (word != "null" && word != "true" && word != "false" && !value.TryNumber(out number)) throw Broken(start);
+            }
+            return value;
+        }
+
+        static string Quoted(string json, ref int at)
+        {
+            var text = new StringBuilder();
+            while (at < json.Length)
+            {
+                char c = json[at++];
+                if (c == '"') return text.ToString();
+                if (c == '\\' && at < json.Length)
+                {
+                    c = json[at++];
+                    ushort code;
+                    if (Json.Escapes.IndexOf(c) >= 0) c = Json.Escaped[Json.Escapes.IndexOf(c)];
+                    else if (c == 'u' && at + 4 <= json.Length && ushort.TryParse(
+                        json.Substring(at, 4), NumberStyles.AllowHexSpecifier, CultureInfo.InvariantCulture, out code))
+                    {
+                        c = (char)code;
+                        at += 4;
+                    }
+                    else if (c != '/') break;
+                }
+                text.Append(c);
+            }
+            throw Broken(at);
+        }
+
+        static void Skip(string json, ref int at)
+        {
+            while (at < json.Length && char.IsWhiteSpace(json[at])) at++;
+        }
+
+        static bool Next(string json, ref int at, char wanted)
+        {
+            Skip(json, ref at);
+            if (at == json.Length || json[at] != wanted) return false;
+            at++;
+            return true;
+        }
+
+        static void Expect(string json, ref int at, char wanted)
+        {
+            if (!Next(json, ref at, wanted)) throw Broken(at);
+        }
+
+        static FormatException Broken(int at)
+        {
+            return new FormatException("This is not valid JSON, at character " + Json.Whole(at + 1) + ".");
+        }
+    }
+}

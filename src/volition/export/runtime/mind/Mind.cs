@@ -1,0 +1,155 @@
+namespace Volition.Exported
+{
+    using global::System;
+
+    /// <summary>One character's running action, cooldowns, params and random counter.</summary>
+    public sealed class Mind
+    {
+        internal State Memory;
+        internal Recorder Recorder;
+        internal string RecordedAs;
+
+        public Mind(long seed = 0)
+        {
+            Memory = new State { Seed = seed };
+            Params = new Params(this);
+        }
+
+        /// <summary>Is told, once for each name, of an input that was never assigned. Null is silent.</summary>
+        public static Action<string> Warn { get; set; } = message => Console.Error.WriteLine(message);
+
+        /// <summary>Makes a missing input throw, instead of leaving actions out.</summary>
+        public bool Strict { get; set; }
+
+        public Params Params { get; }
+
+        /// <summary>The running action, or ActionId.None.</summary>
+        public ActionId Action => (ActionId)Memory.Running.Action;
+
+        /// <summary>Chooses, and makes that the running action. The time is game time in seconds.</summary>
+        public Choice Decide(Inputs inputs, double? now = null, Options options = default(Options))
+        {
+            if (inputs == null) throw new ArgumentNullException(nameof(inputs));
+            double time = Time(now);
+            Decision decision = inputs.decision;
+            decision.Begin(Memory, time, ref options);
+            Senses.Check(inputs, Strict);
+            Outcome outcome = decision.Settle();
+            if (Recorder == null || Recorder.IsClosed) return Commit(inputs, ref outcome, time);
+
+            string grounds = Recorder.Grounds(Memory, inputs, options);
+            Choice choice = Commit(inputs, ref outcome, time);
+            Recorder.Write(RecordedAs, time, choice, grounds);
+            return choice;
+        }
+
+        /// <summary>An action's score with this mind's params, and no veto. Null when an input is missing.</summary>
+        public double? Score(ActionId action, Inputs inputs, int row = -1)
+        {
+            if (inputs == null) throw new ArgumentNullException(nameof(inputs));
+            CheckTarget(action, row >= 0);
+            double score = Brain.Score(action, inputs, row, inputs.decision.GatherParams(Memory));
+            return double.IsNaN(score) ? (double?)null : score;
+        }
+
+        /// <summary>The running action has ended. Harmless when none runs.</summary>
+        public void Finish(double? now = null)
+        {
+            State state = Memory;
+            if (state.Running.Action < 0) return;
+            double time = Time(now);
+            if (Brain.Actions[state.Running.Action].Linger) state.Lingering = state.Running;
+            state.Stop(time);
+            state.Announce = false;
+        }
+
+        /// <summary>Runs this action until Finish or the next Force, whatever the scores.</summary>
+        public void Force(ActionId action, TargetId target = default(TargetId), double? now = null)
+        {
+            CheckTarget(action, !target.IsNone);
+            var forced = new Remembered { Action = (int)action, Row = -1, Targeted = !target.IsNone, Target = target };
+            Memory.Start(forced, Time(now), 0, Manner.Forced);
+            Memory.Announce = true;
+        }
+
+        /// <summary>Everything this mind remembers, as the JSON of Python's mind.state().</summary>
+        public string State() => Saving.Write(Memory, Memory.Running.Row, Memory.Lingering.Row);
+
+        /// <summary>Takes up a saved state, by name. On a FormatException the mind is left as it was.</summary>
+        public void Restore(string json)
+        {
+            if (json == null) throw new ArgumentNullException(nameof(json));
+            Memory = Saving.Read(json);
+        }
+
+        Choice Commit(Inputs inputs, ref Outcome outcome, double now)
+        {
+            State state = Memory;
+            for (int param = 0; param < state.ContextParams.Length; param++)
+            {
+                state.ContextParams[param] = Senses.Supplied(inputs, param);
+            }
+            var chosen = new Remembered { Action = outcome.Action, Row = outcome.Row, Targeted = outcome.Row >= 0 };
+            if (chosen.Targeted) chosen.Target = inputs.lists[Brain.Actions[chosen.Action].List].IdAt(chosen.Row);
+            bool same = chosen.Action == state.Running.Action && chosen.Targeted == state.Running.Targeted
+                && chosen.Target == state.Running.Target;
+            if (same && outcome.Manner == state.Manner) state.Running.Row = chosen.Row;
+            else state.Start(chosen, now, outcome.Rank, outcome.Manner);
+            if (outcome.Drew) state.Draws++;
+            bool changed = !same || state.Announce;
+            state.Announce = false;
+            return new Choice((ActionId)chosen.Action, chosen.Target, chosen.Row, outcome.Score, changed, outcome.TimedOut);
+        }
+
+        static void CheckTarget(ActionId action, bool given)
+        {
+            ActionRules rules = Brain.RulesOf(action);
+            if (given == rules.List >= 0) return;
+            string problem = given ? " has no targets, so it cannot be given one." : " needs a target.";
+            throw new ArgumentException(Json.Text(rules.Name) + problem);
+        }
+
+        static double Time(double? now)
+        {
+            if (now.HasValue) return Ops.Finite(now.Value, "now");
+            if (Brain.TimedAction == ActionId.None) return double.NaN;
+            throw new ArgumentException(
+                Json.Text(Brain.NameOf(Brain.TimedAction))
+                + " has a cooldown or a timed hold, so this brain needs the time. Pass now, in seconds of game time.");
+        }
+    }
+
+    /// <summary>One mind's params. Each is held within its range.</summary>
+    public sealed class Params
+    {
+        readonly Mind mind;
+
+        internal Params(Mind mind)
+        {
+            this.mind = mind;
+        }
+
+        public double this[ParamId param]
+        {
+            get { return mind.Memory.Param((int)param, double.NaN); }
+            set
+            {
+                ParamRules rules = Brain.Params[(int)param];
+                double limited = rules.Limit(Ops.Finite(value, rules.Name));
+                if (limited != value && !rules.HasRange)
+                {
+                    throw new ArgumentException(
+                        "The param " + Json.Text(rules.Name) + " cannot be " + Json.Digits(value)
+                        + ": that is not legal where it is used.");
+                }
+                mind.Memory.OwnParams[(int)param] = limited;
+            }
+        }
+
+        /// <summary>Follows the brain's value again.</summary>
+        public void Reset(ParamId param)
+        {
+            mind.Memory.OwnParams[(int)param] = double.NaN;
+        }
+    }
+}

@@ -1,0 +1,52 @@
+namespace Volition.Exported
+{
+    using global::System.Runtime.CompilerServices;
+
+    /// <summary>An input's value. Assign a number or a bool. It is missing until then, and when it is NaN.</summary>
+    public struct Reading
+    {
+        readonly double value;
+        internal readonly double Low, High;
+        internal readonly bool IsSet;
+
+        Reading(double value)
+        {
+            this.value = value;
+            Low = High = 0.0;
+            IsSet = true;
+        }
+
+        /// <summary>A value whose range replaces the declared one. It is missing if that is empty or not finite.</summary>
+        public Reading(double value, double low, double high)
+        {
+            bool usable = high - low > 0.0 && high - low < double.PositiveInfinity;
+            this.value = usable ? value : double.NaN;
+            Low = low;
+            High = high;
+            IsSet = true;
+        }
+
+        /// <summary>A value that the game does not have. Actions that need it are left out.</summary>
+        public static Reading Missing => new Reading(double.NaN);
+
+        /// <summary>In game units, or NaN when it is missing.</summary>
+        public double Value => IsSet ? value : double.NaN;
+
+        public bool IsMissing => !IsSet | double.IsNaN(value);
+
+        internal bool HasRange => Low < High;
+
+        public static implicit operator Reading(double value) => new Reading(value);
+
+        public static implicit operator Reading(bool value) => new Reading(value ? 1.0 : 0.0);
+
+        public override string ToString() => IsMissing ? "missing" : Json.Digits(value);
+
+        // Where it lies in its own range, or else in the declared one, from 0 to 1.
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        internal double Share(double low, double high)
+        {
+            return HasRange ? Brain.Normalise(value, Low, High) : Brain.Normalise(value, low, high);
+        }
+    }
+}

@@ -1,0 +1,183 @@
+namespace Volition.Exported
+{
+    using global::System;
+    using global::System.Collections.Generic;
+    using Entry = global::System.Collections.Generic.KeyValuePair<string, double>;
+
+    // A mind's state as JSON, and back.
+    internal static class Saving
+    {
+        const int Version = 1;
+
+        static readonly string[] manners = { "chosen", "fallback", "forced" };
+
+        public static string Write(State state, int runningRow, int lingeringRow)
+        {
+            List<string> own = Pairs(state.OwnParams, param => Brain.Params[param].Name);
+            if (state.ForeignParams != null)
+            {
+                own.AddRange(state.ForeignParams.ConvertAll(each => Json.Pair(each.Key, Json.Number(each.Value))));
+            }
+            return Json.Object(
+                Json.Pair("volition", Json.Whole(Version)),
+                Json.Pair("seed", state.LongSeed ?? Json.Whole(state.Seed)),
+                Json.Pair("draws", Json.Whole(state.Draws)),
+                Json.Pair("params", Json.Object(own)),
+                Json.Pair("context_params", Json.Object(Pairs(state.ContextParams, param => Brain.Params[param].Name))),
+                Json.Pair("cooldowns", Json.Object(Pairs(state.Cooldowns, action => Brain.Actions[action].Name))),
+                Json.Pair("running", Write(
+                    state.Running,
+                    runningRow,
+                    Json.Pair("started_at", Json.Number(state.StartedAt)),
+                    Json.Pair("rank", Json.Whole(state.Rank)),
+                    Json.Pair("manner", Json.Text(manners[(int)state.Manner])))),
+                Json.Pair("lingering", Write(state.Lingering, lingeringRow)),
+                Json.Pair("announce", Json.Flag(state.Announce)));
+        }
+
+        // What this brain has no place for is forgotten, except for a mind's own params.
+        public static State Read(string json)
+        {
+            JsonValue data = JsonValue.Parse(json);
+            if (data.Members == null || data["seed"].IsNull || data["draws"].IsNull)
+            {
+                throw new FormatException("This is not a saved mind. Pass what mind.State() gave.");
+            }
+            if (Whole(data, "volition") > Version)
+            {
+                throw new FormatException("This mind was saved in a later format. Export the brain with a newer Volition.");
+            }
+            var state = new State { Draws = Whole(data, "draws"), Announce = Flag(data, "announce") };
+            ReadSeed(data["seed"], state);
+            foreach (Entry each in Numbers(data, "params"))
+            {
+                int param = ParamNamed(each.Key);
+                if (param >= 0) state.OwnParams[param] = each.Value;
+                else (state.ForeignParams ?? (state.ForeignParams = new List<Entry>())).Add(each);
+            }
+            foreach (Entry each in Numbers(data, "context_params"))
+            {
+                int param = ParamNamed(each.Key);
+                if (param >= 0) state.ContextParams[param] = each.Value;
+            }
+            foreach (Entry each in Numbers(data, "cooldowns"))
+            {
+                int action = ActionNamed(each.Key);
+                if (action >= 0 && !Brain.Actions[action].Cooldown.IsZero) state.Cooldowns[action] = each.Value;
+            }
+            if (Has(data, "lingering"))
+            {
+                Remembered lingering = Candidate(data["lingering"]);
+                if (lingering.Action >= 0 && Brain.Actions[lingering.Action].Linger) state.Lingering = lingering;
+            }
+            if (Has(data, "running")) ReadRunning(data["running"], state);
+            return state;
+        }
+
+        static List<string> Pairs(double[] numbers, Func<int, string> nameOf)
+        {
+            var pairs = new List<string>();
+            for (int i = 0; i < numbers.Length; i++)
+            {
+                if (double.IsNaN(numbers[i])) continue;
+                pairs.Add(Json.Pair(nameOf(i), Json.Number(Ops.Max(Ops.Min(numbers[i], double.MaxValue), double.MinValue))));
+            }
+            return pairs;
+        }
+
+        static string Write(Remembered candidate, int row, params string[] more)
+        {
+            if (candidate.Action < 0) return "null";
+            var pairs = new List<string>
+            {
+                Json.Pair("action", Json.Text(Brain.Actions[candidate.Action].Name)),
+                Json.Pair("targeted", Json.Flag(candidate.Targeted)),
+                Json.Pair("target", candidate.Target.ToJson()),
+                Json.Pair("row", Json.Row(row)),
+            };
+            pairs.AddRange(more);
+            return Json.Object(pairs);
+        }
+
+        // A seed from Python may be of any length, and only its lowest 64 bits matter.
+        static void ReadSeed(JsonValue seed, State state)
+        {
+            if (seed.TryWhole(out state.Seed)) return;
+            state.LongSeed = seed.ToString();
+            bool negative = state.LongSeed[0] == '-';
+            foreach (char digit in state.LongSeed.Substring(negative ? 1 : 0))
+            {
+                if (digit < '0' || digit > '9') throw Damaged("seed", "a whole number");
+                state.Seed = unchecked(state.Seed * 10 + (negative ? '0' - digit : digit - '0'));
+            }
+        }
+
+        static void ReadRunning(JsonValue running, State state)
+        {
+            int manner = running["manner"].IsNull ? 0 : Array.IndexOf(manners, running["manner"].Text);
+            if (manner < 0) throw Damaged("manner", "chosen, fallback or forced");
+            Remembered candidate = Candidate(running);
+            if (candidate.Action < 0)
+            {
+                state.Announce = true;
+                return;
+            }
+            state.Running = candidate;
+            state.Manner = (Manner)manner;
+            state.Rank = Whole(running, "rank");
+            if (!running["started_at"].IsNull) state.StartedAt = Number("started_at", running["started_at"]);
+        }
+
+        static Remembered Candidate(JsonValue data)
+        {
+            if (data["action"].Text == null) throw Damaged("action", "a name");
+            var candidate = new Remembered { Action = ActionNamed(data["action"].Text), Row = -1, Targeted = Flag(data, "targeted") };
+            if (!candidate.Targeted) return candidate;
+            candidate.Target = TargetId.FromJson(data["target"]);
+            if (!data["row"].IsNull) candidate.Row = (int)Math.Min(Whole(data, "row"), int.MaxValue);
+            return candidate;
+        }
+
+        static int ActionNamed(string name) => Array.FindIndex(Brain.Actions, each => each.Name == name);
+
+        static int ParamNamed(string name) => Array.FindIndex(Brain.Params, each => each.Name == name);
+
+        static bool Has(JsonValue data, string key)
+        {
+            if (!data[key].IsNull && data[key].Members == null) throw Damaged(key, "an object");
+            return !data[key].IsNull && data[key].Members.Count > 0;
+        }
+
+        static List<Entry> Numbers(JsonValue data, string key)
+        {
+            if (!Has(data, key)) return new List<Entry>();
+            return data[key].Members.ConvertAll(each => new Entry(each.Key, Number(each.Key, each.Value)));
+        }
+
+        static double Number(string key, JsonValue value)
+        {
+            double number;
+            if (!value.TryNumber(out number)) throw Damaged(key, "a finite number");
+            return number;
+        }
+
+        static long Whole(JsonValue data, string key)
+        {
+            long whole = 0;
+            if (!data[key].IsNull && !(data[key].TryWhole(out whole) && whole >= 0)) throw Damaged(key, "a whole number from 0");
+            return whole;
+        }
+
+        static bool Flag(JsonValue data, string key)
+        {
+            string word = data[key].ToString();
+            if (word != "true" && word != "false" && word != "null") throw Damaged(key, "true or false");
+            return word == "true";
+        }
+
+        static FormatException Damaged(string key, string wanted)
+        {
+            return new FormatException("This saved mind is damaged: " + Json.Text(key) + " must be " + wanted + ".");
+        }
+    }
+}

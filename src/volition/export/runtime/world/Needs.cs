@@ -1,0 +1,105 @@
+namespace Volition.Exported
+{
+    using global::System;
+    using global::System.Collections.Generic;
+
+    /// <summary>The levels of one character's needs, each kept within its range.</summary>
+    public sealed class Needs
+    {
+        readonly double[] levels = new double[Scenario.Needs.Length];
+
+        /// <summary>The seed draws the levels of needs that start within a range.</summary>
+        public Needs(long seed = 0)
+        {
+            for (int i = 0; i < levels.Length; i++)
+            {
+                NeedRules need = Scenario.Needs[i];
+                levels[i] = need.StartLow + Chance.Draw(~seed, i) * (need.StartHigh - need.StartLow);
+            }
+        }
+
+        public double this[NeedId need]
+        {
+            get { return levels[(int)need]; }
+            set
+            {
+                NeedRules rules = Scenario.Needs[(int)need];
+                levels[(int)need] = Ops.Min(Ops.Max(Ops.Finite(value, rules.Name), rules.Low), rules.High);
+            }
+        }
+
+        /// <summary>The mean of the needs, each scaled to 0..100.</summary>
+        public double Happiness
+        {
+            get
+            {
+                double sum = 0.0;
+                for (int i = 0; i < levels.Length; i++)
+                {
+                    NeedRules need = Scenario.Needs[i];
+                    sum += (levels[i] - need.Low) / (need.High - need.Low);
+                }
+                return 100.0 * sum / levels.Length;
+            }
+        }
+
+        /// <summary>The first fatal need that is at its minimum, or null.</summary>
+        public NeedId? CauseOfDeath
+        {
+            get
+            {
+                for (int i = 0; i < levels.Length; i++)
+                {
+                    if (Scenario.Needs[i].Fatal && levels[i] <= Scenario.Needs[i].Low) return (NeedId)i;
+                }
+                return null;
+            }
+        }
+
+        /// <summary>Whether the need is at or below its critical level.</summary>
+        public bool IsCritical(NeedId need)
+        {
+            NeedRules rules = Scenario.Needs[(int)need];
+            return levels[(int)need] <= rules.Critical + rules.Slack;
+        }
+
+        /// <summary>Lets time pass, with the character's mind.Params. Any rates given replace the needs' own.</summary>
+        public void Advance(double seconds, Params character = null, IReadOnlyDictionary<NeedId, double> rates = null)
+        {
+            if (Ops.Finite(seconds, "seconds") < 0.0) throw new ArgumentException("seconds must be at least 0.");
+            if (rates != null) Check(rates);
+            for (int i = 0; i < levels.Length; i++)
+            {
+                NeedRules need = Scenario.Needs[i];
+                double rate;
+                if (rates == null || !rates.TryGetValue((NeedId)i, out rate))
+                {
+                    rate = Scenario.For(character, need.Rate) * Scenario.For(character, need.RateScale);
+                }
+                double change = rate * seconds, level = levels[i] + change;
+                bool empty = !(level > need.Low) || (level <= need.Low + need.Slack && change < 0.0);
+                levels[i] = level > need.High ? need.High : empty ? need.Low : level;
+            }
+        }
+
+        /// <summary>Adds these amounts.</summary>
+        public void Give(IReadOnlyDictionary<NeedId, double> amounts)
+        {
+            Check(amounts);
+            for (int i = 0; i < levels.Length; i++)
+            {
+                double amount;
+                if (amounts.TryGetValue((NeedId)i, out amount)) this[(NeedId)i] += amount;
+            }
+        }
+
+        static void Check(IReadOnlyDictionary<NeedId, double> amounts)
+        {
+            for (int i = 0; i < Scenario.Needs.Length; i++)
+            {
+                double amount;
+                if (amounts.TryGetValue((NeedId)i, out amount)) Ops.Finite(amount, Scenario.Needs[i].Name);
+            }
+        }
+    }
+}

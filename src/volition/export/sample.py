@@ -1,0 +1,75 @@
+"""Write the sample MonoBehaviour, which shows this brain's own inputs and actions in use."""
+
+from __future__ import annotations
+
+from volition.export.plan import Plan
+from volition.export.source import Source
+from volition.export.text import literal, summary
+
+
+def sample_source(plan: Plan, name: str, *, is_scenario: bool) -> str:
+    """Other engines compile every file in their folder, so it is there for Unity alone."""
+    source = Source("UnityEngine")
+    about = "Put this on a character, press Play, and watch the console. Then make it your own."
+    with source.member(summary(about), f"public sealed class {name} : MonoBehaviour"):
+        source.line('[Tooltip("Give each character its own.")]', "public int seed = 0;")
+        source.gap()
+        source.line("readonly Inputs inputs = new Inputs();", "Mind mind;")
+        if is_scenario:
+            source.line("static readonly Market market = new Market();", "Needs needs;", "float busyUntil;")
+        with source.member("void Awake()"):
+            source.line("Mind.Warn = message => Debug.LogWarning(message);", "mind = new Mind(seed);")
+            source.line(*["needs = new Needs(seed);"] * is_scenario)
+        (_living if is_scenario else _deciding)(source, plan)
+        with source.member("void Begin(Choice choice)"):
+            source.line('Debug.Log(name + " chose " + choice);')
+            cases = {plan.action(each): "break;" for each in plan.actions}
+            source.line("// Start the action here: an animation, or a path to choice.Target.")
+            source.switch("choice.Action", cases, "break;")
+    return f"#if UNITY_5_3_OR_NEWER\n{source}#endif\n"
+
+
+def _middle(plan: Plan, name: str) -> str:
+    declared = plan.brain.inputs[name]
+    return f"{plan.inputs[name]} = {literal(declared.low / 2 + declared.high / 2)}"
+
+
+def _deciding(source: Source, plan: Plan) -> None:
+    with source.member("void Update()"):
+        source.line("// Put your game's values in place of these.")
+        source.line(*(f"inputs.{_middle(plan, name)};" for name in plan.own))
+        for targets in plan.lists.values():
+            values = ", ".join(["Id = 1", *(_middle(plan, name) for name in targets.inputs)])
+            source.line(f"inputs.{targets.field}.Clear();")
+            source.line(f"inputs.{targets.field}.Add(new {targets.type} {{ {values} }});")
+        source.gap()
+        source.line("Choice choice = mind.Decide(inputs, Time.time);", "if (choice.Changed) Begin(choice);")
+
+
+def _living(source: Source, plan: Plan) -> None:
+    with source.member("void Update()"):
+        source.line(
+            "float now = Time.time;",
+            "Activity activity = Scenario.ActivityOf(mind.Action);",
+            "needs.Advance(Time.deltaTime, mind.Params, activity?.Rates);",
+            "if (now < busyUntil) return;",
+        )
+        source.gap()
+        source.line(
+            "needs.Give(activity != null ? activity.Gives : market.Finish(this, now));",
+            "mind.Finish(now);",
+            "// Pass your path finder as the distance, and set any inputs that are not needs.",
+            "market.Fill(inputs, needs, now, character: mind.Params);",
+            "Choice choice = mind.Decide(inputs, now);",
+            "if (choice.Action == ActionId.None) return;",
+        )
+        source.gap()
+        source.line(
+            "PlacedItem item = choice.Row < 0 ? null : market[choice.Target.Text];",
+            "if (item != null) market.Reserve(item.Id, this, now);",
+            "double takes = item != null ? item.Item.Takes : Scenario.ActivityOf(choice.Action).Takes;",
+            "busyUntil = now + (float)takes;",
+            "Begin(choice);",
+        )
+    with source.member("void OnDisable()"):
+        source.line("market.Release(this, Time.time);")

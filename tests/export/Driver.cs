@@ -1,0 +1,109 @@
+// Carries out a script of calls on one export, and writes one line of JSON for each answer.
+// Numbers arrive as their bits, so that they do not pass through the parser under test.
+namespace Volition.Exported
+{
+    using global::System;
+    using global::System.Collections.Generic;
+    using global::System.IO;
+
+    public sealed partial class Driver
+    {
+        readonly Inputs inputs = new Inputs();
+        TextWriter output;
+        Mind mind;
+
+        public static void Run(string script, TextWriter output)
+        {
+            var driver = new Driver { output = output };
+            Mind.Warn = message => output.Write(Json.Object(Json.Pair("warning", Json.Text(message))) + "\n");
+            foreach (string line in File.ReadAllLines(script))
+            {
+                try
+                {
+                    driver.Do(JsonValue.Parse(line));
+                }
+                catch (Exception error) when (error is ArgumentException || error is FormatException)
+                {
+                    driver.Say(Json.Object(Json.Pair("error", Json.Text(error.Message))));
+                }
+            }
+        }
+
+        partial void DoInWorld(JsonValue call);
+
+        void Say(string json) => output.Write(json + "\n");
+
+        void Do(JsonValue call)
+        {
+            double? now = Number(call["now"]);
+            switch (call["do"].Text)
+            {
+                case "new":
+                    mind = new Mind(Whole(call["seed"])) { Strict = call["strict"].Word == "true" };
+                    new Recorder(output).Attach(mind);
+                    break;
+                case "set": Set(inputs, call["fields"]); break;
+                case "decide": mind.Decide(inputs, now, Asked(call)); break;
+                case "finish": mind.Finish(now); break;
+                case "force": mind.Force((ActionId)Whole(call["action"]), Id(call["target"]), now); break;
+                case "param": mind.Params[(ParamId)Whole(call["param"])] = Number(call["value"]).Value; break;
+                case "reset": mind.Params.Reset((ParamId)Whole(call["param"])); break;
+                case "params":
+                    var all = new List<ParamId>((ParamId[])Enum.GetValues(typeof(ParamId)));
+                    Say(Json.Object(all.ConvertAll(each => Json.Pair(Brain.NameOf(each), Json.Number(mind.Params[each])))));
+                    break;
+                case "restore": mind.Restore(call["json"].Text); break;
+                case "state": Say(mind.State()); break;
+                case "score": Say(Json.Number(mind.Score((ActionId)Whole(call["action"]), inputs, (int)Whole(call["row"])) ?? double.NaN)); break;
+                default: DoInWorld(call); break;
+            }
+        }
+
+        static Options Asked(JsonValue call)
+        {
+            var options = new Options { Budget = Number(call["budget"]), IgnoreInertia = call["inertia"].Word == "false" };
+            if (!call["among"].IsNull) options.Among = call["among"].Items.ConvertAll(each => (ActionId)Whole(each));
+            if (!call["select"].IsNull) options.Select = (Selector)Enum.Parse(typeof(Selector), call["select"].Text, true);
+            if (!call["top"].IsNull) options.Top = (int)Whole(call["top"]);
+            return options;
+        }
+
+        static void Set(object owner, JsonValue fields)
+        {
+            foreach (KeyValuePair<string, JsonValue> each in fields.Members)
+            {
+                var field = owner.GetType().GetField(each.Key);
+                if (field.FieldType == typeof(TargetId)) field.SetValue(owner, Id(each.Value));
+                else if (field.FieldType == typeof(Reading)) field.SetValue(owner, Read(each.Value));
+                else
+                {
+                    object list = field.GetValue(owner);
+                    field.FieldType.GetMethod("Clear").Invoke(list, null);
+                    foreach (JsonValue row in each.Value.Items)
+                    {
+                        object target = Activator.CreateInstance(field.FieldType.GetGenericArguments()[0]);
+                        Set(target, row);
+                        field.FieldType.GetMethod("Add").Invoke(list, new[] { target });
+                    }
+                }
+            }
+        }
+
+        static Reading Read(JsonValue json)
+        {
+            if (json.IsNull) return Reading.Missing;
+            if (json.Word != null) return json.Word == "true";
+            if (json.Items == null) return Number(json).Value;
+            return new Reading(Number(json.Items[0]).Value, Number(json.Items[1]).Value, Number(json.Items[2]).Value);
+        }
+
+        static TargetId Id(JsonValue json) => json.Word == null ? (TargetId)json.Text : Whole(json);
+
+        static long Whole(JsonValue json) => long.Parse(json.Word, global::System.Globalization.CultureInfo.InvariantCulture);
+
+        static double? Number(JsonValue json)
+        {
+            return json.IsNull ? (double?)null : BitConverter.Int64BitsToDouble(Convert.ToInt64(json.Text, 16));
+        }
+    }
+}
