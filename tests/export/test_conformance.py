@@ -30,10 +30,10 @@ def test_generated_brains_make_the_same_choices_over_many_steps(twin_of, play_in
     twins = [twin_of(brain, seed=i * 7919 - 100) for i, brain in enumerate(generated_brains())]
     saved = twins[0].mind.state()
     for i, twin in enumerate(twins):
-        rng = random.Random(i)
+        context = random_context(rng := random.Random(i))
         for step in range(STEPS):
-            # A context that stays lets ties, inertia and holds decide.
-            context = random_context(rng) if step == 0 or rng.random() < 0.7 else context  # noqa: F821
+            if rng.random() < 0.7:  # A context that stays lets ties, inertia and holds decide.
+                context = random_context(rng)
             twin.decide(context, step / 2, **random_options(rng, twin.brain))
             meddle(rng, [twin], context, step / 2)
             if step == 20:
@@ -105,7 +105,7 @@ def special(twin_of, play_in_csharp):
 
     standard = twin_of(volition.load(ROOT / "benchmarks" / "standard-brain.yaml"))
     for _ in range(500):
-        cell_edge = rng.randint(0, 16) / 16
+        cell_edge = rng.randint(0, 62) / 62
         standard.decide({name: rng.choice([rng.random(), cell_edge]) for name in standard.brain.inputs})
 
     play_in_csharp(large, empty, standard)

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from volition.export.emit import Emitter
 from volition.export.plan import Plan
 from volition.export.source import Source
-from volition.export.text import literal
+from volition.export.text import literal, quoted
 from volition.export.traced import Traced
 from volition.formulas.bounds import Bounds, span
 from volition.formulas.combiners import combine
@@ -21,45 +21,50 @@ from volition.formulas.graph import Node, bounds_over
 _CELLS = 32
 """A power of two, so that a mask shows the JIT that a cell is within its table."""
 
-_STRETCH = _CELLS - 0.001
-"""x times this is its cell, so that x = 1 is in the last. Cells overlap by more than rounding can move it."""
-
 _STRETCHES = [
-    (max(cell / _STRETCH - 1e-9, 0.0), min((cell + 1) / _STRETCH + 1e-9, 1.0)) for cell in range(_CELLS)
+    (max((i - 0.501) / (_CELLS - 1), 0.0), min((i + 0.501) / (_CELLS - 1), 1.0)) for i in range(_CELLS)
 ]
-_MOST_PARTS = 32
+"""The x that `Ceiling.Cell` puts in each cell. They overlap by more than rounding can move it."""
 
-_SLACK = 1.0 + 1e-9
-"""It covers rounding in a combiner, and an `exp` that differs from Python's in its last digit."""
+_MOST_PARTS = 32
 
 
 class _Table(NamedTuple):
+    action: str
     input: str
     tops: list[float]
 
 
 def ceilings_source(plan: Plan, traced: Sequence[Traced]) -> Source:
-    tables: dict[str, _Table] = {}
+    tables: list[_Table] = []
     ceilings = [_ceiling(each, tables) for each in traced]
+    leaves = {node.value for ceiling in ceilings for node in ceiling.nodes() if node.op == "leaf"}
+    used = [table for i, table in enumerate(tables) if _look_up(plan, i, table) in leaves]  # Some fold away.
     source = Source("System")
-    with source.member(
-        "// The most that each action can score, which lets a decision skip the hopeless ones. A table holds",
-        f"// the most that one consideration counts for, in each of {_CELLS} stretches of its input.",
-        "public static partial class Brain",
-    ):
-        for name, table in tables.items():
-            source.line(f"static readonly double[] {name} = {{ {', '.join(map(literal, table.tops))} }};")
-        with source.member("internal static void Ceilings(Inputs inputs, double[] param, double[] most)"):
-            for name in dict.fromkeys(table.input for table in tables.values()):
-                cell = f"(int)({plan.share(name)} * {literal(_STRETCH)}) & {_CELLS - 1}"
-                source.line(f"int at{plan.inputs[name]} = {cell};")
+    with source.member("public static partial class Brain"):
+        with source.member(
+            "// The most that each action can score, which lets a decision skip the hopeless ones.",
+            "// It gives the action with the highest.",
+            "internal static int Ceilings(Inputs inputs, double[] param, double[] most)",
+        ):
+            source.line("long highest = 0;", *["double[] top = tops;"] * bool(used))
+            for name in dict.fromkeys(table.input for table in used):
+                source.line(f"int at{plan.inputs[name]} = Ceiling.Cell({plan.share(name)}, {_CELLS - 1});")
             for count, (each, ceiling) in enumerate(zip(traced, ceilings, strict=True)):
                 text = Emitter(source, ceiling, f"a{count}t").expression(ceiling)
-                source.line(f"most[(int){plan.action(each.name)}] = {text};")
+                source.line(f"Ceiling.Note(most, ref highest, {plan.action(each.name)}, {text});")
+            source.line("return Ceiling.ActionOf(highest);")
+        if used:
+            about = (
+                f"// The most that a consideration counts for, in each of {_CELLS} stretches of its input."
+            )
+            with source.member(about, "static readonly double[] tops =", end="};"):
+                for action, name, tops in tables:
+                    source.line(f"// {quoted(action)}: {quoted(name)}", f"{', '.join(map(literal, tops))},")
     return source
 
 
-def _ceiling(traced: Traced, tables: dict[str, _Table]) -> Node:
+def _ceiling(traced: Traced, tables: list[_Table]) -> Node:
     """A bound on an action's score, made of look-ups in tables that it adds."""
     graph, plan = traced.graph, traced.plan
     if any(part.bounds[0] < 0.0 for part in traced.parts):
@@ -71,7 +76,7 @@ def _ceiling(traced: Traced, tables: dict[str, _Table]) -> Node:
         if len(traced.parts) == 1 or len(shares) != 1 or not shares.keys() <= set(plan.own):
             return graph.constant(part.bounds[1])
         ((name, x),), leaf = shares.items(), graph.leaf(place, part.bounds)
-        by_part[leaf.index] = _Table(name, _highest(part, x, _STRETCHES))
+        by_part[leaf.index] = _Table(traced.name, name, _highest(part, x, _STRETCHES))
         return leaf
 
     def looked_up(root: Node) -> Node:
@@ -79,16 +84,18 @@ def _ceiling(traced: Traced, tables: dict[str, _Table]) -> Node:
         leaves = [node for node in root.nodes() if node.op == "leaf"]
         if len(leaves) != 1:
             return graph.apply(root.op, *map(looked_up, root.args)) if leaves else root
-        name, tops = by_part[leaves[0].index]
+        action, name, tops = by_part[leaves[0].index]
         tops = list(map(_rounded_up, _highest(root, leaves[0], [(top, top) for top in tops])))
-        tables[table := f"tops{len(tables) + 1}"] = _Table(name, tops)
-        return graph.leaf(f"{table}[at{plan.inputs[name]}]", span(*tops))
+        tables.append(_Table(action, name, tops))
+        return graph.leaf(_look_up(plan, len(tables) - 1, tables[-1]), span(*tops))
 
     many = len(traced.parts) > _MOST_PARTS
     tops = [graph.constant(p.bounds[1]) if many else stand_in(i, p) for i, p in enumerate(traced.parts)]
-    return (
-        traced.number(traced.action.weight) * _SLACK * looked_up(combine(graph, traced.action.combine, tops))
-    )
+    return traced.number(traced.action.weight) * looked_up(combine(graph, traced.action.combine, tops))
+
+
+def _look_up(plan: Plan, position: int, table: _Table) -> str:
+    return f"top[{position * _CELLS} + at{plan.inputs[table.input]}]"
 
 
 def _highest(root: Node, leaf: Node, stretches: Sequence[Bounds]) -> list[float]:

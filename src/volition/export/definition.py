@@ -20,6 +20,7 @@ def brain_source(plan: Plan) -> Source:
         source.line(
             f"internal const Selector Select = Selector.{brain.select.title()};",
             f"internal const int Top = {'int.MaxValue' if brain.top is None else min(brain.top, MOST)};",
+            f"internal static bool HasRanks => {str(any(a.rank for a in brain.actions.values())).lower()};",
             f"internal const double Threshold = {literal(brain.threshold)};",
             f"internal static ActionId Fallback => {plan.action(brain.fallback)};",
             f"internal static ActionId TimedAction => {plan.action(timed_action(brain))};",

@@ -47,13 +47,20 @@ def _write(folder: Path, name: str, files: Mapping[str, str]) -> None:
 
     for path, digest in found.items():
         if path not in new:
-            (folder / path).unlink(missing_ok=True)
+            if digest is not None:
+                _remove(folder / path)
         elif digest is None or (digest != new[path] and not path.endswith(".meta")):
             (folder / path).parent.mkdir(parents=True, exist_ok=True)
             write_atomically(folder / path, files[path])
     if old != new:
         manifest = {"volition": MANIFEST_VERSION, "name": name, "files": new}
         write_atomically(folder / MANIFEST, json.dumps(manifest, indent=2) + "\n")
+
+
+def _remove(file: Path) -> None:
+    file.unlink()
+    if not any(file.parent.iterdir()):
+        file.parent.rmdir()
 
 
 def _earlier(manifest: Path, name: str) -> dict[str, str]:
@@ -80,7 +87,7 @@ def _earlier(manifest: Path, name: str) -> dict[str, str]:
 
 
 def _digest_of(path: Path) -> str | None:
-    return _digest(read_bytes(path, _LARGEST)) if path.exists() else None
+    return _digest(read_bytes(path, _LARGEST)) if path.exists() or path.is_symlink() else None
 
 
 def _digest(content: bytes) -> str:

@@ -2,6 +2,7 @@ namespace Volition.Exported
 {
     using global::System;
     using global::System.Diagnostics;
+    using global::System.Runtime.CompilerServices;
 
     // A candidate: an action, and a row of its targets or -1.
     internal struct Place
@@ -94,6 +95,7 @@ namespace Volition.Exported
         }
 
         // Where a remembered candidate is now. It is nowhere when its target is gone.
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
         public static Place Locate(Inputs inputs, ref Remembered candidate)
         {
             if (candidate.Action < 0) return Place.Nowhere;
@@ -115,9 +117,11 @@ namespace Volition.Exported
             bool drew = false;
             if (!IsHeld(out winner))
             {
-                Brain.Ceilings(inputs, param, ceilings);
-                winner = select == Selector.Best ? Best() : Drawn();
+                int likeliest = Brain.Ceilings(inputs, param, ceilings);
+                winner = new Candidate { Action = -1, Counted = Brain.Threshold };
                 drew = select != Selector.Best;
+                if (drew) winner = Drawn();
+                else Best(likeliest, ref winner);
             }
             if (IsLate()) return OutOfTime();
             if (winner.Action < 0) return NothingLeft();
@@ -130,6 +134,7 @@ namespace Volition.Exported
 
         bool IsLate() => !double.IsNaN(deadline) && Clock() >= deadline;
 
+        [MethodImpl(MethodImplOptions.NoInlining)]  // Or every decision pays to prepare a call into the system.
         static double Clock() => Stopwatch.GetTimestamp() / (double)Stopwatch.Frequency;
 
         // An action's rows run from First up to End. Without targets there is one, which is -1.
@@ -140,6 +145,7 @@ namespace Volition.Exported
         double Boost(ActionRules rules) => 1.0 + Ops.Clamp(rules.Inertia.In(param));
 
         // Scores a candidate, with its inertia and its rank. A missing input makes the score 0.
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
         Gate Examine(int action, int row, out Candidate candidate)
         {
             ActionRules rules = Brain.Actions[action];

@@ -68,7 +68,7 @@ namespace Volition.Exported
         {
             CheckTarget(action, !target.IsNone);
             var forced = new Remembered { Action = (int)action, Row = -1, Targeted = !target.IsNone, Target = target };
-            Memory.Start(forced, Time(now), 0, Manner.Forced);
+            Memory.Start(ref forced, Time(now), 0, Manner.Forced);
             Memory.Announce = true;
         }
 
@@ -94,7 +94,7 @@ namespace Volition.Exported
             bool same = chosen.Action == state.Running.Action && chosen.Targeted == state.Running.Targeted
                 && chosen.Target == state.Running.Target;
             if (same && outcome.Manner == state.Manner) state.Running.Row = chosen.Row;
-            else state.Start(chosen, now, outcome.Rank, outcome.Manner);
+            else state.Start(ref chosen, now, outcome.Rank, outcome.Manner);
             if (outcome.Drew) state.Draws++;
             bool changed = !same || state.Announce;
             state.Announce = false;

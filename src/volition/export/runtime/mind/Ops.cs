@@ -28,6 +28,29 @@ namespace Volition.Exported
         }
     }
 
+    // What Brain.Ceilings is made of.
+    internal static class Ceiling
+    {
+        // The nearest whole number to x * last, which is all ones. Adding 2^52 leaves it in the lowest bits.
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static int Cell(double x, int last)
+        {
+            return unchecked((int)BitConverter.DoubleToInt64Bits(x * last + 4503599627370496.0)) & last;
+        }
+
+        // Stores a ceiling, and keeps the highest so far with its action in the lowest bits.
+        // The bits of positive doubles sort as they do, and whole numbers are compared without a branch.
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static void Note(double[] most, ref long highest, ActionId action, double ceiling)
+        {
+            most[(int)action] = ceiling;
+            long key = (BitConverter.DoubleToInt64Bits(ceiling) & ~0xFFFFFFL) + (int)action;
+            highest = key > highest ? key : highest;
+        }
+
+        public static int ActionOf(long highest) => (int)(highest & 0xFFFFFF);
+    }
+
     // Random draws, as a function of a seed and the count of earlier draws.
     internal static class Chance
     {

@@ -7,34 +7,35 @@ namespace Volition.Exported
     {
         readonly double value;
         internal readonly double Low, High;
-        internal readonly bool IsSet;
+        internal readonly bool IsSet, HasRange;
+        readonly bool isPresent;
 
         Reading(double value)
         {
             this.value = value;
             Low = High = 0.0;
             IsSet = true;
+            HasRange = false;
+            isPresent = !double.IsNaN(value);
         }
 
         /// <summary>A value whose range replaces the declared one. It is missing if that is empty or not finite.</summary>
         public Reading(double value, double low, double high)
         {
-            bool usable = high - low > 0.0 && high - low < double.PositiveInfinity;
-            this.value = usable ? value : double.NaN;
+            this.value = value;
             Low = low;
             High = high;
             IsSet = true;
+            HasRange = isPresent = !double.IsNaN(value) && high - low > 0.0 && high - low < double.PositiveInfinity;
         }
 
         /// <summary>A value that the game does not have. Actions that need it are left out.</summary>
         public static Reading Missing => new Reading(double.NaN);
 
         /// <summary>In game units, or NaN when it is missing.</summary>
-        public double Value => IsSet ? value : double.NaN;
+        public double Value => isPresent ? value : double.NaN;
 
-        public bool IsMissing => !IsSet | double.IsNaN(value);
-
-        internal bool HasRange => Low < High;
+        public bool IsMissing => !isPresent;
 
         public static implicit operator Reading(double value) => new Reading(value);
 

@@ -124,7 +124,7 @@ namespace Volition.Exported
             {
                 Reading reading = read(column);
                 string json = Json.Number(reading.Value);
-                if (reading.HasRange && !reading.IsMissing)
+                if (reading.HasRange)
                 {
                     string range = Json.List(new[] { Json.Number(reading.Low), Json.Number(reading.High) });
                     json = Json.Object(Json.Pair("value", json), Json.Pair("range", range));

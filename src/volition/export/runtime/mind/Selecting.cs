@@ -3,26 +3,25 @@ namespace Volition.Exported
     // Selecting among the candidates of the highest rank. The winner's action is -1 when there is none.
     internal sealed partial class Decision
     {
+        // Ceilings are trusted only this far, which covers rounding in a combiner and in the system's exp.
+        const double Slack = 1.0 - 1e-9;
+
         // The action with the highest ceiling goes first, so that most others need no scoring.
-        Candidate Best()
+        void Best(int first, ref Candidate best)
         {
-            var best = new Candidate { Action = -1, Counted = Brain.Threshold };
             double[] most = ceilings;
-            if (most.Length == 0) return best;
+            if (most.Length == 0) return;
             if (favoured.Action >= 0) most[favoured.Action] *= Boost(Brain.Actions[favoured.Action]);
-            int first = 0;
-            for (int action = 1; action < most.Length; action++)
-            {
-                if (most[action] > most[first]) first = action;
-            }
             Challenge(first, ref best);
+            most[first] = -1.0;
+            double bar = best.Counted * Slack;
             for (int action = 0; action < most.Length; action++)
             {
-                int rank = Brain.Actions[action].Rank;
-                bool hopeless = rank < best.Rank || (rank == best.Rank && most[action] < best.Counted);
-                if (!hopeless && action != first) Challenge(action, ref best);
+                if (most[action] < bar && (!Brain.HasRanks || Brain.Actions[action].Rank <= best.Rank)) continue;
+                if (action == first || Brain.Actions[action].Rank < best.Rank) continue;
+                Challenge(action, ref best);
+                bar = best.Counted * Slack;
             }
-            return best;
         }
 
         void Challenge(int action, ref Candidate best)
@@ -32,7 +31,12 @@ namespace Volition.Exported
             for (int row = First(rules), end = End(rules); row < end && !IsLate(); row++)
             {
                 Candidate candidate;
-                if (Passes(action, row, out candidate) && Beats(ref candidate, ref best)) best = candidate;
+                if (!Passes(action, row, out candidate) || !Beats(ref candidate, ref best)) continue;
+                best.Action = action;  // Field by field, since copying what was just written stalls the processor.
+                best.Row = row;
+                best.Rank = candidate.Rank;
+                best.Score = candidate.Score;
+                best.Counted = candidate.Counted;
             }
         }
 
@@ -71,7 +75,7 @@ namespace Volition.Exported
             for (int action = 0; action < Brain.Actions.Length; action++)
             {
                 ActionRules rules = Brain.Actions[action];
-                bool hopeless = rules.Rank < rank || (action != favoured.Action && ceilings[action] <= Brain.Threshold);
+                bool hopeless = rules.Rank < rank || (action != favoured.Action && ceilings[action] <= Brain.Threshold * Slack);
                 if (hopeless || !IsAllowed(action)) continue;
                 for (int row = First(rules), end = End(rules); row < end && !IsLate(); row++)
                 {

@@ -39,36 +39,37 @@ namespace Volition.Exported
         }
 
         // Begins a candidate, and its hold. A change of target within one action starts no cooldown.
-        public void Start(Remembered candidate, double now, long rank, Manner manner)
+        public void Start(ref Remembered candidate, double now, long rank, Manner manner)
         {
-            if (candidate.Action != Running.Action) Stop(now);
-            Running = candidate;
+            if (candidate.Action != Running.Action) CoolDown(now);
+            Running.Action = candidate.Action;
+            Running.Row = candidate.Row;
+            Running.Targeted = candidate.Targeted;
+            Running.Target = candidate.Target;
             StartedAt = now;
             Rank = rank;
             Manner = manner;
-            if (candidate.Action >= 0) Lingering = Remembered.Nothing;
+            if (candidate.Action >= 0 && Lingering.Action >= 0) Lingering = Remembered.Nothing;
         }
 
         // Ends the running action, and starts its cooldown.
         public void Stop(double now)
         {
-            if (Running.Action >= 0 && Manner != Manner.Fallback)
+            Remembered nothing = Remembered.Nothing;
+            Start(ref nothing, now, 0, Manner.Chosen);
+        }
+
+        void CoolDown(double now)
+        {
+            if (Running.Action < 0 || Manner == Manner.Fallback) return;
+            Number cooldown = Brain.Actions[Running.Action].Cooldown;
+            double seconds = cooldown.IsParam ? Param(cooldown.Param, ContextParams[cooldown.Param]) : cooldown.Constant;
+            if (seconds == 0.0) return;
+            for (int action = 0; action < Cooldowns.Length; action++)
             {
-                Number cooldown = Brain.Actions[Running.Action].Cooldown;
-                double seconds = cooldown.IsParam ? Param(cooldown.Param, ContextParams[cooldown.Param]) : cooldown.Constant;
-                if (seconds != 0.0)
-                {
-                    for (int action = 0; action < Cooldowns.Length; action++)
-                    {
-                        if (Cooldowns[action] <= now) Cooldowns[action] = double.NaN;
-                    }
-                    Cooldowns[Running.Action] = now + seconds;
-                }
+                if (Cooldowns[action] <= now) Cooldowns[action] = double.NaN;
             }
-            Running = Remembered.Nothing;
-            StartedAt = double.NaN;
-            Rank = 0;
-            Manner = Manner.Chosen;
+            Cooldowns[Running.Action] = now + seconds;
         }
 
         static double[] Unset(int count)
