@@ -7,7 +7,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from typing import Any
 
 from volition.errors import KeyPath
@@ -64,16 +64,14 @@ class Changes:
     def _named(self, raw: Any, old: Any, new: Any, part: Part | None, path: KeyPath) -> Edited:
         spelled = Spellings(old)
         written = {spelled(name): name for name in raw}
-        gone = [name for name in old if name not in new and name in written]
+        gone = {name: each for name, each in old.items() if name not in new and name in written}
+        was_called = _renamed(gone, {name: each for name, each in new.items() if name not in old}, part)
         slots = []
         for name, each in new.items():
-            if name in written and name in old:
-                key = written[name]
-                slots.append(Slot(key, key, self.of(raw[key], old[name], each, part, (*path, name))))
-            elif (renamed := next((other for other in gone if same(old[other], each)), None)) is not None:
-                gone.remove(renamed)
-                key = written[renamed]
-                slots.append(Slot(name, key, self.of(raw[key], each, each, part, (*path, name))))
+            if (was := was_called.get(name, name)) in written and was in old:
+                key = written[was]
+                value = self.of(raw[key], old[was], each, part, (*path, name))
+                slots.append(Slot(key if was == name else name, key, value))
             else:
                 slots.append(Slot(name, None, Fresh(each)))
         return Edited(False, slots)
@@ -141,6 +139,35 @@ def _empty_like(value: Any) -> Any:
 
 def _depth(data: Any) -> int:
     return 1 + max(map(_depth, data), default=0) if isinstance(data, list) else 0
+
+
+def _renamed(gone: dict[str, Any], come: dict[str, Any], part: Part | None) -> dict[str, str]:
+    """For each new name, the lost one that held the same or, for a section, at least half of it."""
+    found: dict[str, str] = {}
+    for name, each in come.items():
+        if (was := next((other for other in gone if same(gone[other], each)), None)) is not None:
+            found[name] = was
+            del gone[was]
+    facts = {was: set(_facts(each)) for was, each in gone.items() if part is not None}
+    for name in (name for name in come if name not in found and facts):
+        own = set(_facts(come[name]))
+        shared = {was: 2 * len(own & each) / (len(own) + len(each) or 1) for was, each in facts.items()}
+        if shared[was := max(shared, key=shared.__getitem__)] >= 0.5:
+            found[name] = was
+            del facts[was]
+    return found
+
+
+def _facts(data: Any, keys: tuple[str, ...] = ()) -> Iterator[tuple[Any, ...]]:
+    """Each scalar's keys, with its value and without."""
+    if isinstance(data, dict):
+        for key, each in data.items():
+            yield from _facts(each, (*keys, key))
+    elif isinstance(data, list):
+        for each in data:
+            yield from _facts(each, keys)
+    else:
+        yield from ((keys,), (keys, data))
 
 
 def _origins(old: list[Any], new: list[Any]) -> list[int | None]:
