@@ -1,0 +1,62 @@
+"""Read and change a definition's plain data by path. A change copies what it touches, and shares the rest."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from volition.errors import KeyPath
+
+Data = dict[str, Any]
+
+
+def get(data: Any, path: KeyPath, default: Any = None) -> Any:
+    for step in path:
+        if step not in (
+            range(len(data)) if isinstance(data, list) else data if isinstance(data, dict) else ()
+        ):
+            return default
+        data = data[step]
+    return data
+
+
+def put(data: Any, path: KeyPath, value: Any) -> Any:
+    """A copy with `value` at `path`, or without that entry when it is None. Missing mappings are made."""
+    if not path:
+        return value
+    step, rest = path[0], path[1:]
+    if value is None and get(data, path) is None:
+        return data
+    copy: Any = list(data) if isinstance(data, list) else dict(data or {})
+    if value is None and not rest:
+        del copy[step]
+    else:
+        copy[step] = put(get(data, (step,)), rest, value)
+    return copy
+
+
+def appended(data: Data, path: KeyPath, value: Any) -> Data:
+    return dict(put(data, path, [*get(data, path, ()), value]))
+
+
+def moved(data: Data, path: KeyPath, by: int) -> Data:
+    """With an entry of a list or a mapping `by` places later, as far as there is room."""
+    around = get(data, path[:-1])
+    order = list(range(len(around)) if isinstance(around, list) else around)
+    at = order.index(path[-1])
+    order.insert(max(at + by, 0), order.pop(at))
+    entries = [around[i] for i in order] if isinstance(around, list) else {key: around[key] for key in order}
+    return dict(put(data, path[:-1], entries))
+
+
+def brain_at(data: Data) -> KeyPath:
+    """Where the brain's own keys are."""
+    return ("brain",) if "needs" in data else ()
+
+
+def table_at(data: Data, table: str) -> KeyPath:
+    return (*brain_at(data), table) if table in ("inputs", "params", "actions") else (table,)
+
+
+def goals_at(data: Data) -> list[KeyPath]:
+    """A scenario has goals of its own, and its brain's."""
+    return list(dict.fromkeys([("goals",), (*brain_at(data), "goals")]))

@@ -1,0 +1,95 @@
+"""Serve one session with NiceGUI, on this machine only."""
+
+from __future__ import annotations
+
+import asyncio
+import os
+import secrets
+import signal
+import socket
+import sys
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, suppress
+from types import FrameType
+
+import uvicorn
+from fastapi import FastAPI
+from nicegui import core, ui
+
+from volition.errors import UsageError
+from volition.studio.gate import HOST, Gate
+from volition.studio.page import page
+from volition.studio.session import Session
+
+_ICON = (
+    '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 16 16">'
+    '<path d="M1 14C10 14 6 2 15 2" fill="none" stroke="#2a6fb0" stroke-width="2.5"/></svg>'
+)
+
+
+def serve(session: Session, port: int, ready: Callable[[str], None]) -> None:
+    """Runs until Ctrl-C. `ready` is given the address. Port 0 is any free one."""
+
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        living = asyncio.create_task(session.live())
+        ready(f"http://{HOST}:{port}/{token}/")
+        yield
+        living.cancel()
+        with suppress(asyncio.CancelledError):
+            await living
+
+    try:
+        listener = socket.create_server((HOST, port))
+    except OSError as error:
+        cause = os.strerror(error.errno or 0)
+        raise UsageError(
+            f"cannot listen on port {port}: {cause}. Leave out --port for a free one."
+        ) from error
+    with listener:
+        port, token = listener.getsockname()[1], secrets.token_urlsafe(24)
+        app = FastAPI(lifespan=lifespan, openapi_url=None)
+        gate = Gate(app, token, port)
+        core.sio.eio.cors_allowed_origins = gate.origins
+        ui.page("/", response_timeout=30)(lambda: page(session))
+        ui.run_with(
+            app,
+            mount_path=f"/{token}",
+            title="Volition studio",
+            favicon=_ICON,
+            language="en-US",
+            tailwind=False,
+            binding_refresh_interval=None,
+            reconnect_timeout=30,
+            message_history_length=0,
+            gzip_middleware_factory=None,
+            show_welcome_message=False,
+        )
+        config = uvicorn.Config(
+            gate,
+            log_level="warning",
+            proxy_headers=False,
+            ws_per_message_deflate=False,
+            timeout_graceful_shutdown=2,
+        )
+        with suppress(KeyboardInterrupt):
+            _Server(config, session).run([listener])
+
+
+class _Server(uvicorn.Server):
+    """It warns once before Ctrl-C throws edits away."""
+
+    def __init__(self, config: uvicorn.Config, session: Session) -> None:
+        super().__init__(config)
+        self._session = session
+        self._warned_of: object = None
+
+    def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+        draft = self._session.draft
+        if sig == signal.SIGINT and draft.unsaved and draft.now is not self._warned_of:
+            self._warned_of = draft.now
+            print(
+                "\nThere are unsaved edits. Save them, or press Ctrl-C again to lose them.", file=sys.stderr
+            )
+        else:
+            super().handle_exit(sig, frame)

@@ -1,0 +1,41 @@
+"""One run of the tuner, on a thread, for the page to watch."""
+
+from __future__ import annotations
+
+import threading
+from typing import Any
+
+from volition.report.comparison import differences
+from volition.studio.draft import Version
+from volition.studio.later import explained
+from volition.tune.result import Progress, Tuning
+from volition.tune.tuner import tune
+
+
+class TuneJob:
+    def __init__(self, version: Version, **options: Any) -> None:
+        self.version, self.cancel = version, threading.Event()
+        self.progress = Progress(0.0, 0, version.definition)
+        self.result: Tuning[Any] | None = None
+        self.curves: list[Any] = []
+        """Each that changed, before and after, with the largest change first."""
+        self.error, self.running = "", True
+        self._thread = threading.Thread(target=self._work, kwargs=options)
+        self._thread.start()
+
+    def stop(self) -> None:
+        self.cancel.set()
+        self._thread.join()
+
+    def _work(self, **options: Any) -> None:
+        definition: Any = self.version.definition
+        try:
+            result = tune(definition, progress=self._note, cancel=self.cancel, **options)
+            self.curves = sorted(differences(result.before, result.after), key=lambda pair: -pair.gap)
+            self.result = result
+        except Exception as error:
+            self.error = explained(error)
+        self.running = False
+
+    def _note(self, progress: Progress) -> None:
+        self.progress = progress

@@ -1,0 +1,170 @@
+"""One decision: its candidates ranked, the working of each, why one lost, and what it should have been."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+from volition.decide import words
+from volition.decide.identity import NO_ROW
+from volition.decide.record import Record
+from volition.decide.trace import LEFT_OUT, Candidate, TraceStep, target_name
+from volition.errors import VolitionError
+from volition.studio import trying
+from volition.studio.checking import concerns
+from volition.studio.data import get
+from volition.studio.session import Session
+from volition.studio.views.findings import finding
+from volition.studio.views.markup import Node, brief, button, h, hint, problem, swatch, telling
+
+_MOST_SHOWN = 20
+_NONE = ("", NO_ROW)
+
+
+def decision(session: Session, recorded: Record | None = None, *intro: Any) -> Node:
+    """Without a record, it is the one that the sliders set up."""
+    try:
+        body: Any = tuple(_account(session, recorded or session.tried(), recorded is not None))
+    except VolitionError as error:
+        body = problem(str(error))
+    return h("aside.decision", intro, not recorded and h("h2", "Decision"), body, aria_label="Decision")
+
+
+def _account(session: Session, record: Record, is_recorded: bool) -> Iterator[Node]:
+    trace, view = session.trace_of(record), session.view
+    old, new = record.choice, trace.choice
+    yield h("p.headline", trace.headline, aria_live="polite")
+    if is_recorded and (old.action, old.target) != (new.action, new.target):
+        target = "" if old.target is None else f" [{target_name(old.target, old.target.row)}]"
+        yield h("p.changed", f"Changed: the recorded choice was {old.action or 'nothing'}{target}.")
+    ranked = sorted(trace.ranked(), key=lambda each: each.verdict in LEFT_OUT)
+    top = max([1.0, *(each.counted or 0.0 for each in ranked)])
+    edited = view.part if view.tab == "Edit" else None
+    listed = [
+        each
+        for place, each in enumerate(ranked)
+        if place < _MOST_SHOWN
+        or view.all_candidates
+        or each._place == view.opened
+        or ("actions", each.action) == edited
+    ]
+    usual = next((each._place for each in ranked if ("actions", each.action) == edited), None)
+    opened = view.opened or usual
+    rows = (_candidate(session, record, is_recorded, each, top, each._place == opened) for each in listed)
+    yield h("ol.ranking", rows)
+    if len(ranked) > _MOST_SHOWN:
+        label = "Show fewer" if view.all_candidates else f"Show all {len(ranked)}"
+        yield button(label, "all candidates", session.look(all_candidates=not view.all_candidates))
+    if not ranked:
+        yield hint("Actions appear here, with their scores.")
+
+
+def _candidate(
+    session: Session, record: Record, is_recorded: bool, each: Candidate, top: float, opened: bool
+) -> Node:
+    view, place, won = session.view, each._place, each.verdict == "chosen"
+    colour, is_open = session.draft.colour(each.action), won or opened
+    summary = (
+        swatch(colour),
+        h("span.label", each.label, title=each.label),
+        h("span.bar", h("span", style=f"width:{(each.counted or 0.0) / top:.1%};background:{colour}")),
+        h("span.score", "-" if each.score is None else f"{each.score:.3f}"),
+    )
+    toggle = session.look(opened=_NONE if is_open else place, asking=False)
+
+    def ask() -> None:
+        session.answer.forget()
+        view.opened, view.asking = place, True
+
+    asker = button("Why not?", ("why", place), ask, ".small", aria_label=f"Why not {each.label}?")
+    row = h(
+        ".row",
+        button(summary, ("open", place), toggle, ".link", aria_expanded=str(is_open).lower(), title=each.why),
+        h("span.won", "chosen") if won else asker,
+    )
+    working = is_open and telling(".working", _working(session, record, is_recorded, each))
+    out = each.verdict in (*LEFT_OUT, "no_targets")
+    working = working or (out and h(".working", hint(f"Left out: {each.why}.")))
+    return h("li", row, working, key=repr(place), is_winner=won, is_out=out)
+
+
+def _working(session: Session, record: Record, is_recorded: bool, each: Candidate) -> Iterator[Node]:
+    view, won = session.view, each.verdict == "chosen"
+    if view.asking and not won:
+        yield _answer(session, record, each)
+    elif not won:
+        yield h("p", f"{each.why[:1].upper()}{each.why[1:]}.")
+    for step in each.steps:
+        yield from _steps(step, session.draft.colour(each.action), 0)
+    notes = [f"{each.combine} of {len(each.steps)}"] * (len(each.steps) > 1) + [f"weight {each.weight:g}"]
+    notes += [f"{each.counted or 0:.3f} with inertia"] * (each.counted != each.score)
+    yield hint(", ".join(notes + [f"rank {each.rank}"] * bool(each.rank)))
+    yield h(
+        ".row",
+        button(
+            f"It should do {each.action} here",
+            ("should", each._place),
+            partial(_wish, session, record, is_recorded, each),
+            ".small",
+        ),
+        button(
+            "Edit",
+            ("edit", each._place),
+            session.look(tab="Edit", part=("actions", each.action)),
+            ".small",
+            aria_label=f"Edit {each.action}",
+        ),
+    )
+    if view.tab == "Try":
+        yield from (
+            finding(session, f) for f in session.findings() if concerns(f) == ("actions", each.action)
+        )
+
+
+def _steps(step: TraceStep, colour: str, depth: int) -> Iterator[Node]:
+    label = (
+        step.name
+        if step.input is None
+        else f"{words.amount(step.input, 'it' if step.input[0] == '$' else None)} = {brief(step.value)}"
+    )
+    yield h(
+        ".step",
+        h(
+            "span.label",
+            label,
+            title=f"{label}, {'inverted, ' * step.inverted}{step.name}",
+            style=f"padding-left:{depth * 10}px",
+        ),
+        h("span.bar", h("span", style=f"width:{min(step.output or 0.0, 1):.1%};background:{colour}")),
+        h("span.score", "-" if step.output is None else f"{step.output:.3f}"),
+    )
+    for part in step.parts if step.kind == "group" else ():
+        yield from _steps(part, colour, depth + 1)
+
+
+def _answer(session: Session, record: Record, each: Candidate) -> Node:
+    version, later = session.version, session.answer
+
+    async def work() -> str:
+        return str(await asyncio.to_thread(record.why_not, version.brain, each.action, target=each.target))
+
+    answer = later.want((version, record, each._place), work, at_once=later.value is None)
+    lines = (h("p", line) for line in (answer or later.error or "Working it out\u2026").splitlines())
+    return h(".answer", lines, is_stale=later.busy, role="status")
+
+
+def _wish(session: Session, record: Record, is_recorded: bool, each: Candidate) -> None:
+    """It replaces any earlier wish for the same situation."""
+    version = session.version
+    when = trying.when_of(version.brain, record) if is_recorded else session.when
+    example = {"when": when, "choose": each.action}
+    among = version.brain.actions[each.action].targets or ""
+    if each.row != NO_ROW and len(when.get(among, ())) > 1:
+        example["target"] = when[among][each.row]["id"]
+    others = [
+        old for old in get(version.data, ("goals", "examples"), ()) if "avoid" in old or old["when"] != when
+    ]
+    session.set(("goals", "examples"), [*others, example])
+    session.notice = f"Stored an example: choose {each.action} here. Tune finds numbers that make it so."

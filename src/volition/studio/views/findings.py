@@ -1,0 +1,36 @@
+"""What `check` found: all of it, or what concerns one part."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from volition.check import Finding
+from volition.studio.checking import concerns
+from volition.studio.session import Session
+from volition.studio.views.markup import Node, button, card, h, hint, problem
+
+
+def findings_on(session: Session, part: tuple[str, str]) -> Iterator[Node]:
+    return (finding(session, each) for each in session.findings() if concerns(each) == part)
+
+
+def all_findings(session: Session) -> Node:
+    found, checked = session.findings(), session.checked
+    state = "Checking\u2026" if checked.busy else None if found or checked.error else "No faults were found."
+    listed = (finding(session, each, linked=True) for each in found)
+    return card("Findings", state and hint(state), problem(checked.error), listed)
+
+
+def finding(session: Session, found: Finding, *, linked: bool = False) -> Node:
+    part = concerns(found)
+    link = button(found.where, ("finding", found.where, found.message), session.look(tab="Edit", part=part))
+    evidence = h("details", h("summary", "Evidence"), (h("p", each) for each in found.evidence))
+    return h(
+        ".finding",
+        h("p", h("b", found.code), " ", found.message),
+        hint(found.fix),
+        found.evidence and evidence,
+        linked and part and link,
+        is_stale=session.checked.busy,
+        role="note",
+    )

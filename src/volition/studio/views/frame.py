@@ -1,0 +1,87 @@
+"""The whole page: its header, any notice, and the chosen tab."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+
+from volition.errors import FileError
+from volition.studio.later import explained
+from volition.studio.session import Session
+from volition.studio.views.debug import debug_tab
+from volition.studio.views.edit import edit_tab
+from volition.studio.views.markup import Node, button, h, problem, telling, tool
+from volition.studio.views.run import run_tab
+from volition.studio.views.trying import try_tab
+from volition.studio.views.tune import tune_tab
+
+_TABS: dict[str, Callable[[Session], Node]] = {
+    "Edit": edit_tab,
+    "Try": try_tab,
+    "Run": run_tab,
+    "Debug": debug_tab,
+    "Tune": tune_tab,
+}
+
+
+def frame(session: Session) -> Node:
+    if session.view.tab == "Run" and session.version.scenario is None:
+        session.view.tab = "Edit"
+    try:
+        body = _TABS[session.view.tab](session)
+    except Exception as error:  # The header must outlast it, so that edits can still be saved.
+        body = h(".columns", h("main", problem(explained(error))))
+    params = h("datalist", (h("option", value=name) for name in session.version.brain.params), id="params")
+    top = telling(".top", _header(session), h(".notices", _notices(session)))
+    return h(".frame", top, telling(".body", body, key=session.view.tab), params)
+
+
+def _header(session: Session) -> Node:
+    draft, store = session.draft, session.store
+    tabs = (
+        button(
+            name,
+            ("tab", name),
+            session.look(tab=name),
+            aria_current=(name == session.view.tab and "page") or None,
+        )
+        for name in _TABS
+        if name != "Run" or session.version.scenario
+    )
+    state = "Unsaved edits" if draft.unsaved else "Not saved yet" if store.is_new else "Saved"
+    copy = store.is_new and store.example is not None
+    return h(
+        "header",
+        h("h1", "Volition studio"),
+        h("nav", tabs, aria_label="Views"),
+        h(
+            "span.file",
+            f"A copy of the example, as {store.path.name}" if copy else store.path.name,
+            title=str(store.path),
+        ),
+        h("span.state", state, role="status", is_unsaved=draft.unsaved),
+        tool("undo", "Undo (Ctrl+Z)", "undo", draft.undo, disabled=not draft.past),
+        tool("redo", "Redo (Ctrl+Y)", "redo", draft.redo, disabled=not draft.future),
+        button("Save", "save", lambda: _save(session), ".primary", title="Ctrl+S"),
+    )
+
+
+def _save(session: Session) -> None:
+    try:
+        session.save()
+    except FileError:
+        if not session.conflict:
+            raise
+        session.notice = "Not saved. Choose which version to keep."
+
+
+def _notices(session: Session) -> Iterator[Node]:
+    if session.conflict:
+        yield h(
+            ".notice.conflict",
+            h("span", session.conflict),
+            button("Load it from disk", "load", session.load, title="Undo brings your edits back."),
+            button("Overwrite it with mine", "overwrite", lambda: session.save(overwrite=True)),
+            role="alert",
+        )
+    if session.notice:
+        yield h(".notice", session.notice, role="status")

@@ -1,0 +1,68 @@
+"""How each agent fared in a run, beside how it fared in the run of the saved version."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
+
+from volition.report.clock import clock
+from volition.studio.playhead import Playhead
+from volition.studio.runs import Run
+from volition.studio.session import Session
+from volition.studio.views.colours import action_colour
+from volition.studio.views.markup import Node, button, h, swatch, table
+from volition.world.parts import IDLE
+
+
+def fate_of(run: Run, name: str) -> str:
+    told = run.fates[name]
+    return (
+        f"alive at {clock(run.end)}"
+        if told["alive"]
+        else f"died of {told['cause']} at {clock(told['died_at'])}"
+    )
+
+
+def outcomes(session: Session, head: Playhead, now: Run, saved: Run | None) -> Node:
+    def last_decision(run: Run, name: str) -> None:
+        head.go_to(run.log, run.log.lanes[name][-1])
+        head.earlier, head.playing = run is saved, False
+
+    def fate(run: Run, name: str) -> Node:
+        if run.fates[name]["alive"]:
+            return h("b.good", fate_of(run, name))
+        go = partial(last_decision, run, name)
+        return button(
+            fate_of(run, name),
+            ("death", name, run is saved),
+            go,
+            ".small.grave",
+            title="Go to its last decision.",
+        )
+
+    def compared(
+        name: str, measure: Callable[[Run, str], str], show: Callable[[Run, str], Any] | None = None
+    ) -> Iterator[Any]:
+        if saved is not None and name in saved.fates and measure(saved, name) != measure(now, name):
+            yield h("span.was", (show or measure)(saved, name), " \u2192 ")
+        yield (show or measure)(now, name)
+
+    def count(name: str, action: str) -> Node:
+        times = compared(name, lambda run, name: str(run.fates[name]["actions"].get(action, 0)))
+        return h(
+            "span", swatch(action_colour(session, None if action == IDLE else action)), f"{action} ", times
+        )
+
+    def row(name: str) -> tuple[Any, ...]:
+        fates = [run.fates[name] for run in (now, saved) if run and name in run.fates]
+        started = sorted({action for each in fates for action in each["actions"]})
+        happiness = compared(name, lambda run, name: f"{run.fates[name]['mean_happiness']:.1f}")
+        return (
+            name,
+            compared(name, fate_of, fate),
+            happiness,
+            h(".legend", map(partial(count, name), started)),
+        )
+
+    return table(("agent", "fate", "mean happiness", "times started"), map(row, now.fates))

@@ -1,0 +1,89 @@
+"""The map from above: walls, items, and agents where they start or where a run has them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+from volition.errors import KeyPath
+from volition.studio.data import get
+from volition.studio.session import Session
+from volition.studio.views.charts import GREY, at, drawing, line
+from volition.studio.views.colours import action_colour
+from volition.studio.views.markup import Node, h, on
+from volition.world.scenario import Scenario
+from volition.world.views import Snapshot
+
+
+def plan(
+    session: Session, scenario: Scenario, now: Snapshot | None = None, *, moving: KeyPath = ()
+) -> Node | None:
+    """`moving` is the item or the agent that can be dragged."""
+    if scenario.map is None:
+        return None
+    width, height = scenario.map.size
+
+    def where(point: Any) -> str:
+        return at(point[0] / width, point[1] / height)
+
+    def items() -> Iterator[Node]:
+        for name, item in scenario.items.items():
+            colour = session.draft.colour(item.action) if item.action else GREY
+            for point in _points(item.at):
+                yield h(
+                    "span.item",
+                    h("span", name),
+                    style=f"{where(point)};background:{colour}",
+                    is_right=point[0] > 0.85 * width,
+                    is_left=point[0] < 0.1 * width,
+                )
+
+    def agents() -> Iterator[Node]:
+        for name, agent in scenario.agents.items():
+            seen = now.agents.get(name) if now else None
+            if (point := seen.position if seen else agent.at) is None:
+                continue
+            colour = action_colour(
+                session, seen.action if seen and seen.phase not in ("idle", "dead") else None
+            )
+            if seen and seen.path:
+                xs, ys = zip(point, *seen.path, strict=True)
+                yield drawing(line((y / height for y in ys), colour, ".other", (x / width for x in xs)))
+            label = h("span", name + " (dead)" * bool(seen and not seen.alive))
+            yield h("span.agent", label, style=f"{where(point)};background:{colour}")
+
+    def handles() -> Iterator[Node]:
+        given: Any = get(session.version.data, (*moving, "at")) if moving else None
+        for i, point in enumerate(_points(given)):
+            path = (*moving, "at", *[i] * isinstance(given[0], list))
+            handler = on("handle", (*path, "handle"), partial(move, path, point))
+            yield h(
+                "button.handle",
+                type="button",
+                style=where(point),
+                aria_label=f"place {i + 1} handle",
+                on=handler,
+            )
+
+    def move(path: KeyPath, point: Any, event: dict[str, float]) -> None:
+        if "dx" in event:  # A step of a hundredth is 10 cm.
+            session.set(path, [round(point[0] + 10 * event["dx"], 2), round(point[1] + 10 * event["dy"], 2)])
+        elif "x" in event:
+            session.set(path, [round(event["x"] * width, 1), round(event["y"] * height, 1)])
+
+    walls = "".join(f"M{x:g} {height - y:g}h{w:g}v{-d:g}h{-w:g}z" for x, y, w, d in scenario.map.walls)
+    return h(
+        ".plot.plan",
+        drawing(h("path.walls", d=walls), size=(width, height)),
+        h(".layer", items()),
+        h(".layer", agents()),
+        h(".layer", handles()),
+        style=f"--shape:{width / height:.4f}",
+        role="group",
+        aria_label=f"Plan of the map, {width:g} by {height:g} metres",
+    )
+
+
+def _points(given: Any) -> list[Any]:
+    return [] if not given else list(given) if isinstance(given[0], (list, tuple)) else [given]

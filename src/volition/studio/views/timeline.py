@@ -1,0 +1,179 @@
+"""A timeline of decisions, with its controls. A scenario's run and a game's trace share it."""
+
+from __future__ import annotations
+
+import math
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import Any, NamedTuple
+
+from volition.report.clock import clock
+from volition.studio.log import Log
+from volition.studio.playhead import Playhead
+from volition.studio.runs import Replayed
+from volition.studio.session import Session
+from volition.studio.views.charts import Ticks, drawing, legend, scale, spaced, ticks
+from volition.studio.views.colours import action_colour
+from volition.studio.views.markup import (
+    Node,
+    brief,
+    h,
+    on,
+    select,
+    slider,
+    tool,
+)
+
+_COLUMNS, _MOST_LANES, _MOST_NAMED = 600, 8, 16
+_GAPS = (1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200)
+_SPEEDS = {1.0: "1\u00d7", 5.0: "5\u00d7", 20.0: "20\u00d7", 100.0: "100\u00d7"}
+
+
+class Lane(NamedTuple):
+    log: Log
+    mind: str
+    end: float
+    earlier: bool = False
+    """It is of the saved version's run."""
+    died: bool = False
+
+
+def moment(log: Log, time: float) -> str:
+    if not log.timed:
+        return f"decision {int(time) + 1:,}"
+    fraction = f"{time % 1:.2f}"[1:].rstrip("0").rstrip(".") if time % 1 < 0.995 else ""
+    return f"{clock(time)}{fraction}" if time >= 0 else f"{time:g} s"
+
+
+def time_ticks(log: Log, window: tuple[float, float]) -> Ticks:
+    span = window[1] - window[0]
+    if not log.timed or span < 4:
+        return ticks(
+            *window, words=lambda time: moment(log, round(time, 6)) if log.timed else brief(time + 1)
+        )
+    gap = next((each for each in _GAPS if span / each <= 8), 3600 * math.ceil(span / 28800))
+    return spaced(*window, gap, partial(moment, log))
+
+
+def cursor(head: Playhead, window: tuple[float, float]) -> Node:
+    return h(".cursor", style=f"left:{min(max((head.time - window[0]) / (window[1] - window[0]), 0), 1):.3%}")
+
+
+def scrubbing(head: Playhead, window: tuple[float, float], lane: Lane, id: object) -> Any:
+    def seek(event: dict[str, float]) -> None:
+        head.seek(window[0] + event["x"] * (window[1] - window[0]), lane.mind)
+        head.earlier, head.playing, head.following = lane.earlier, False, False
+
+    return on("drag", id, seek)
+
+
+def controls(head: Playhead, log: Log, end: float) -> Node:
+    def switches(here: int, there: int) -> bool:
+        return log.actions[here] != log.actions[there]
+
+    def play() -> None:
+        if head.time >= end:
+            head.seek(log.times[0])
+        head.playing, head.following = not head.playing, False
+
+    minds = {each: each for each in log.lanes}
+    return h(
+        ".row.transport",
+        tool("first_page", "Previous action", "back far", partial(head.step, log, -1, switches)),
+        tool("chevron_left", "Previous decision", "back", partial(head.step, log, -1)),
+        tool(*("pause", "Pause") if head.playing else ("play_arrow", "Play"), "play", play),
+        tool("chevron_right", "Next decision", "on", partial(head.step, log, 1)),
+        tool("last_page", "Next action", "on far", partial(head.step, log, 1, switches)),
+        select("Speed", "speed", head.speed, _SPEEDS, partial(setattr, head, "speed")),
+        h("span.clock", moment(log, round(head.time, 2))),
+        len(minds) > 1
+        and select("Character", "mind", head.mind_in(log), minds, partial(head.seek, head.time)),
+        tool("zoom_out", "Zoom out", "zoom out", partial(head.magnify, 1 / 4), disabled=head.zoom == 1),
+        tool("zoom_in", "Zoom in", "zoom in", partial(head.magnify, 4)),
+    )
+
+
+def timeline(
+    session: Session,
+    head: Playhead,
+    lanes: Sequence[Lane],
+    window: tuple[float, float],
+    replayed: Replayed | None,
+) -> Iterator[Node]:
+    """Decisions that `replayed` changes are marked on the lanes of its log."""
+    log = next(each.log for each in lanes if each.earlier == head.earlier)
+    mind = head.mind_in(log)
+    names = list(dict.fromkeys(each.mind for each in lanes))
+    room = _MOST_LANES * len(names) // len(lanes)
+    first = names.index(mind) // room * room
+    shown = [each for each in lanes if each.mind in names[first : first + room]]
+    key = (window, [(each, len(each.log)) for each in shown], session.version)
+    bars = session.memo("bars", key, lambda: [_bars(session, each, window) for each in shown])
+    marked = (key, replayed, replayed and len(replayed.changed))
+    marks = session.memo("marks", marked, lambda: [_marks(each, window, replayed) for each in shown])
+
+    def row(lane: Lane, picture: Node, changed: Node | None) -> Node:
+        share, name = (lane.end - window[0]) / (window[1] - window[0]), lane.mind + " (saved)" * lane.earlier
+        chosen = (lane.mind, lane.earlier) == (mind, head.earlier)
+        death = (
+            lane.died
+            and 0 <= share <= 1
+            and h("span.death", "\u2020", style=f"left:{share:.2%}", title="Died")
+        )
+        handler = scrubbing(head, window, lane, ("lane", lane.mind, lane.earlier))
+        plot = h(".plot", picture, changed, death, cursor(head, window), on=handler)
+        return h(".lane", h("span.name", name, title=name), plot, is_chosen=chosen)
+
+    def seek(time: float) -> None:
+        head.seek(time)
+        head.playing = head.following = False
+
+    yield h(".lanes", (row(lane, each[0], mark) for lane, each, mark in zip(shown, bars, marks, strict=True)))
+    yield h(".lane.ruler", h("span.name"), scale(time_ticks(log, window)))
+    scrubber = slider("Time", "time", head.time, window, seek, step=(window[1] - window[0]) / 1000)
+    yield h(".lane.ruler", h("span.name"), scrubber)
+    seen = list(dict.fromkeys(action for _, actions in bars for action in actions))
+    named = [(each or "nothing", action_colour(session, each)) for each in seen[:_MOST_NAMED]]
+    more = len(seen) > _MOST_NAMED and h("span", f"and {len(seen) - _MOST_NAMED} more")
+    key_to_marks = (
+        replayed and replayed.changed and h("span", h("span.swatch.mark"), "a decision that changes")
+    )
+    hidden = len(shown) < len(lanes) and h("span.hint", "Choose a character to see the other lanes.")
+    yield legend(named, more, key_to_marks, hidden)
+
+
+def _bars(session: Session, lane: Lane, window: tuple[float, float]) -> tuple[Node, list[str | None]]:
+    """Where decisions are too many to see, a column shows the one that was in force at its start."""
+    log, (left, right) = lane.log, window
+    numbers, times, stop = log.lanes[lane.mind], log.times, min(lane.end, right)
+    first, last = max(log.before(lane.mind, left), 0), log.before(lane.mind, stop)
+    places: Any = range(first, last + 1)
+    if len(places) > _COLUMNS:
+        columns = (left + (stop - left) * i / _COLUMNS for i in range(_COLUMNS))
+        places = dict.fromkeys(max(log.before(lane.mind, time), 0) for time in columns)
+    starts = [
+        (1000 * max(times[numbers[i]] - left, 0) / (right - left), log.actions[numbers[i]]) for i in places
+    ]
+    starts = [each for i, each in enumerate(starts) if not i or each[1] != starts[i - 1][1]]
+    ends = [*(x for x, _ in starts[1:]), 1000 * (stop - left) / (right - left)]
+    strips: dict[str | None, list[str]] = {}
+    for (x, action), end in zip(starts, ends, strict=False):
+        strips.setdefault(action, []).append(f"M{x:.1f} 0H{end:.1f}V1000H{x:.1f}z")
+    by_colour: dict[str, str] = {}
+    for action, each in strips.items():
+        colour = action_colour(session, action)
+        by_colour[colour] = by_colour.get(colour, "") + "".join(each)
+    shapes = (h("path.area", d=d, fill=colour) for colour, d in by_colour.items())
+    return drawing(shapes), sorted(strips, key=lambda action: -len(strips[action]))
+
+
+def _marks(lane: Lane, window: tuple[float, float], replayed: Replayed | None) -> Node | None:
+    if replayed is None or replayed.log is not lane.log:
+        return None
+    time, changed = lane.log.times.__getitem__, replayed.by_mind.get(lane.mind, [])
+    width, at, xs = (window[1] - window[0]) / _COLUMNS, bisect_left(changed, window[0], key=time), []
+    while at < len(changed) and (when := time(changed[at])) <= window[1]:
+        xs.append(1000 * (when - window[0]) / (window[1] - window[0]))
+        at = bisect_right(changed, when + width, at + 1, key=time)
+    return h(".marks", drawing(h("path", d="".join(f"M{x:.1f} 0V1000" for x in xs))))
