@@ -1,0 +1,1 @@
+"""Play a scenario in 3D, on Panda3D. It shows snapshots and calls the library: no rule lives here."""

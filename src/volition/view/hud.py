@@ -1,0 +1,185 @@
+"""Arrange all the panels in the window, with the bar of keys, the help and any notices."""
+
+from __future__ import annotations
+
+from functools import cache
+from typing import NamedTuple
+
+from volition.report.clock import clock
+from volition.view import dashboard, panels, theme
+from volition.view.cards import Card, Shown, measure, wrapped
+from volition.view.panels import GAP
+from volition.view.playback import Playback
+from volition.view.theme import FAINT, PANEL, Palette
+from volition.world.map import Area
+from volition.world.navigation.floor import Point
+
+_BAR, _SIDE = 36, 290
+KEYS = (
+    ("Click", "select a character, then order"),
+    ("", "it to an item or the floor"),
+    ("C", "cancel its orders"),
+    ("Tab", "select the next"),
+    ("Esc", "select nobody"),
+    ("1 to 9", "follow a character"),
+    ("F", "follow the selected one"),
+    ("0", "overview"),
+    ("Drag", "orbit (or the arrow keys)"),
+    ("Right drag", "pan"),
+    ("Wheel", "zoom (or Z and X)"),
+    ("Space", "pause"),
+    (".", "single step"),
+    ("+  -", "faster, slower"),
+    ("L", "label every item"),
+    ("R", "restart"),
+    ("H", "this help"),
+    ("Q", "quit"),
+)
+_HINTS = (
+    ("Space", "pause"),
+    (".", "step"),
+    ("+  -", "speed"),
+    ("1 to 9", "follow"),
+    ("0", "overview"),
+    ("H", "help"),
+)
+
+
+class Notice(NamedTuple):
+    heading: str
+    lines: tuple[str, ...] = ()
+    colour: str = theme.ALARM
+
+
+class Hud:
+    def __init__(self, playback: Playback) -> None:
+        self._playback = playback
+        self.title, self.help = playback.reloader.path.stem, False
+        self.draft: str | None = None
+        """The run's name while it is being typed."""
+        self.name_field: Area | None = None
+        self._last: tuple[object, object, tuple[list[Shown], Area]] | None = None
+
+    def arrange(
+        self, size: Point, palette: Palette, following: str | None, notices: list[Notice]
+    ) -> tuple[list[Shown], Area]:
+        """The cards, and the room that they leave for the scene. Most frames change none of it."""
+        playback = self._playback
+        state = (playback.selected, playback.paused, playback.speed, self.title, self.draft, self.help)
+        inputs = (size, palette, following, notices, state)
+        if self._last is None or self._last[0] is not playback.snapshot or self._last[1] != inputs:
+            self._last = playback.snapshot, inputs, self._arrange(size, palette, following, notices)
+        return self._last[2]
+
+    def _arrange(
+        self, size: Point, palette: Palette, following: str | None, notices: list[Notice]
+    ) -> tuple[list[Shown], Area]:
+        playback, (width, height), top = self._playback, size, _BAR + GAP
+        agents, mapless = playback.snapshot.agents, playback.world.scenario.map is None
+        shown = [Shown("bar", self._bar(width, following), 0, 0)]
+        row = (
+            [] if mapless and len(agents) == 1 else panels.characters(playback, palette, width, height - GAP)
+        )
+        bottom, side = (row[0].y if row else height) - GAP, width - _SIDE - GAP
+        self.name_field, keys = None, Shown("help", _help(bottom - top), side, top)
+        if mapless and agents:
+            wide = max(round(width * 0.55), 620)
+            shown += self._dashboard(playback.selected or next(iter(agents)), palette, wide, bottom)
+            room = (wide + 3 * GAP, top, width - wide - 4 * GAP, bottom - top)
+            shown += [keys] * self.help
+        else:
+            room = (GAP, top, side - 2 * GAP, bottom - top)
+            if playback.selected is None or self.help:
+                shown.append(keys)
+            else:
+                card = panels.inspector(playback, palette, playback.selected, _SIDE, bottom - top)
+                shown.append(Shown("inspector", card, side, top))
+        y = float(top)
+        for i, notice in enumerate([*notices, *self._deaths()]):
+            card = _notice(notice, room[2] - (_SIDE + GAP) * (mapless and self.help))
+            if y + card.height <= bottom:
+                shown.append(Shown(("notice", i), card, room[0], y))
+                y += card.height + GAP
+        return shown + row, room
+
+    def _dashboard(self, name: str, palette: Palette, width: float, bottom: float) -> list[Shown]:
+        playback, top = self._playback, _BAR + GAP
+        agent, editing = playback.snapshot.agents[name], self.draft is not None
+        title = self.title if self.draft is None else self.draft
+        header = dashboard.header(title, editing, agent, playback.snapshot.time, palette, width)
+        shown = [Shown("header", header, GAP, top)]
+        self.name_field = (GAP + 12, top + 32, dashboard.name_room(width), 34)
+        top += dashboard.HEADER + GAP
+        cause = playback.world._character(name).life.cause
+        shown += dashboard.needs(agent, cause, top, width, max((bottom - top) * 0.62, 160))
+        y = shown[-1].y + shown[-1].card.height + GAP
+        if bottom - y >= 92:
+            shown.append(
+                Shown("inspector", panels.inspector(playback, palette, name, width, bottom - y), GAP, y)
+            )
+        return shown
+
+    def _bar(self, width: float, following: str | None) -> Card:
+        playback, card = self._playback, Card(width, _BAR, PANEL, 0)
+        x = 14 + card.text(14, 18, self.title, 16, bold=True, room=150) + 16
+        card.text(x, 18, time := clock(playback.snapshot.time), 16)
+        x += 9 * len(time) + 12
+        state = "ended" if playback.world.over else "paused" if playback.paused else ""
+        pace = f"{state}  {playback.speed:g}\N{MULTIPLICATION SIGN}".strip()
+        x += card.text(x, 18, pace, 14, theme.WARN if state else theme.GOOD, bold=True) + 16
+        x += card.text(x, 18, f"following {following}" if following else "overview", 13, FAINT, room=150) + 16
+        if (count := len(playback.snapshot.agents)) > 6:
+            x += card.text(x, 18, f"{count} characters (Tab)", 13, FAINT)
+        right = width - 14
+        for key, does in reversed(_HINTS):
+            if right - measure(does, 12) - measure(key, 12, True) - 30 > x:
+                right -= card.text(right, 18, does, 12, FAINT, align=1) + 6
+                right -= _key(card, right, 18, key) + 14
+        return card
+
+    def _deaths(self) -> list[Notice]:
+        world = self._playback.world
+        lives = [
+            world._character(name).life for name, e in self._playback.snapshot.agents.items() if not e.alive
+        ]
+        told = [
+            f"{life.name} died of {life.cause} at {clock(life.died_at or 0)}"
+            + (f", during {life.last_action}." if life.last_action else ".")
+            for life in sorted(lives, key=lambda life: -(life.died_at or 0))
+        ]
+        advice = ["Press R to start again, with any changes that you have saved."] * world.over
+        return [Notice(told[0], (*told[1:3], *advice))] if told else []
+
+
+def _key(card: Card, right: float, y: float, key: str) -> float:
+    width = max(measure(key, 12, True) + 12, 20)
+    card.box(right - width, y - 9, width, 18, theme.TRACK, 4)
+    card.text(right - width / 2, y, key, 12, bold=True, align=0.5)
+    return width
+
+
+@cache
+def _help(most: float) -> Card:
+    row = max(min((most - 74) // len(KEYS), 23), 18)
+    card = Card(_SIDE, min(74 + row * len(KEYS), most), PANEL)
+    card.text(14, 20, "Controls", 15, bold=True)
+    for i, (key, does) in enumerate(KEYS):
+        if (y := 48 + row * i) + 12 < card.height:
+            card.text(96, y, does, 13, "#c2ccd9")
+            if key:
+                _key(card, 86, y, key)
+    if card.height >= 74 + row * len(KEYS):
+        card.text(14, card.height - 18, "Save the file to change the running game.", 13, theme.GOOD)
+    return card
+
+
+def _notice(notice: Notice, most: float) -> Card:
+    lines = [each for line in notice.lines for each in wrapped(line, 14, most - 28)]
+    if len(lines) > 7:
+        lines[6:] = ["…"]
+    width = max([measure(notice.heading, 15, True), *(measure(line, 14) for line in lines)]) + 29
+    card = Card(min(width, most), 38 + 20 * len(lines), notice.colour, 8)
+    card.text(14, 19, notice.heading, 15, bold=True, room=card.width - 27)
+    for i, line in enumerate(lines):
+        card.text(14, 41 + 20 * i, line, 14, room=card.width - 27)
+    return card

@@ -1,0 +1,138 @@
+"""Where everything stands. A scenario with no map gets a room, with a prop for each thing to do."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from volition.view.models import model_for
+from volition.world.map import Area
+from volition.world.navigation.floor import Point
+from volition.world.scenario import Scenario
+from volition.world.views import Snapshot
+
+_INDOORS = ("wood", "tiles", "carpet")
+_NEAR_WALL = 2.6
+_PROP_SPACE = 3.3
+
+
+class Thing(NamedTuple):
+    id: str
+    """A placed item's id, or the name of the activity that it is a prop for."""
+    name: str
+    is_item: bool
+    at: Point
+    facing: float
+    model: str | None
+    """As the file names it or its name suggests."""
+
+
+@dataclass(frozen=True)
+class Layout:
+    bounds: Area
+    walls: tuple[Area, ...]
+    ponds: tuple[Area, ...]
+    """The walls that lie in water."""
+    ground: tuple[tuple[str, Area], ...]
+    """They cover the bounds, and do not overlap."""
+    things: tuple[Thing, ...]
+
+
+def lay_out(scenario: Scenario, snapshot: Snapshot) -> Layout:
+    plan = scenario.map
+    places = [each.at for each in snapshot.items.values() if each.at is not None]
+    props = [] if plan else _props(scenario, snapshot, places)
+    if plan is None:
+        places += [each.at for each in scenario.agents.values() if each.at] + [each.at for each in props]
+        xs, ys = zip(*places or [(0.0, 0.0)], strict=True)
+        bounds = (min(xs) - 1.7, min(ys) - 2.4, max(xs) - min(xs) + 3.4, max(ys) - min(ys) + 3.8)
+    else:
+        bounds = (0.0, 0.0, *plan.size)
+    ground = [("wood", bounds)]
+    for kind, areas in plan.ground.items() if plan else ():
+        for area in filter(None, (overlap(each, bounds) for each in areas)):
+            ground = [(old, rest) for old, each in ground for rest in _without(each, area)] + [(kind, area)]
+    water = plan.ground.get("water", ()) if plan else ()
+    blocked = list(filter(None, (overlap(wall, bounds) for wall in (plan.walls if plan else ()))))
+    ponds = tuple(wall for wall in blocked if any(not _without(wall, each) for each in water))
+
+    things = []
+    for id, placed in snapshot.items.items():
+        if placed.at is not None:
+            item = scenario.items[placed.name]
+            facing = (
+                _away_from_walls(placed.at, bounds, blocked, ground) if item.facing is None else item.facing
+            )
+            things.append(
+                Thing(id, placed.name, True, placed.at, facing, item.model or model_for(placed.name))
+            )
+    walls = tuple(wall for wall in blocked if wall not in ponds)
+    return Layout(bounds, walls, ponds, tuple(ground), (*things, *props))
+
+
+def is_indoors(kind: str) -> bool:
+    return kind in _INDOORS
+
+
+def holds(area: Area, point: Point) -> bool:
+    return area[0] <= point[0] <= area[0] + area[2] and area[1] <= point[1] <= area[1] + area[3]
+
+
+def overlap(a: Area, b: Area) -> Area | None:
+    x, y = max(a[0], b[0]), max(a[1], b[1])
+    width, height = min(a[0] + a[2], b[0] + b[2]) - x, min(a[1] + a[3], b[1] + b[3]) - y
+    return (x, y, width, height) if min(width, height) > 1e-6 else None
+
+
+def _without(area: Area, hole: Area) -> list[Area]:
+    if (cut := overlap(area, hole)) is None:
+        return [area]
+    (x, y, width, height), (left, low, wide, high) = area, cut
+    around = [
+        (x, y, width, low - y),
+        (x, low + high, width, y + height - low - high),
+        (x, low, left - x, high),
+        (left + wide, low, x + width - left - wide, high),
+    ]
+    return [each for each in around if min(each[2:]) > 1e-6]
+
+
+def _props(scenario: Scenario, snapshot: Snapshot, places: list[Point]) -> list[Thing]:
+    wanted = [(name, name, False, model_for(name)) for name in scenario.activities] + [
+        (id, each.name, True, scenario.items[each.name].model or model_for(each.name))
+        for id, each in snapshot.items.items()
+        if each.at is None
+    ]
+    columns = math.isqrt(len(wanted))
+    left = min((x for x, _ in places), default=0.0)
+    front = max((y + _PROP_SPACE for _, y in places), default=0.0)
+    return [
+        Thing(
+            id,
+            name,
+            is_item,
+            (left + i % columns * _PROP_SPACE, front + i // columns * _PROP_SPACE),
+            270,
+            model,
+        )
+        for i, (id, name, is_item, model) in enumerate(wanted)
+    ]
+
+
+def _away_from_walls(at: Point, bounds: Area, walls: list[Area], ground: list[tuple[str, Area]]) -> float:
+    """With its back to the nearest wall. In the open, and between rivals, it faces the camera."""
+    (x, y), (left, low, width, height) = at, bounds
+    gaps = {270: low + height - y, 0: x - left, 180: left + width - x, 90: y - low}
+    if not any(is_indoors(kind) and holds(area, at) for kind, area in ground):
+        gaps[90] = math.inf
+    for wall_x, wall_y, wide, high in walls:
+        if wall_x <= x <= wall_x + wide:
+            facing, gap = (270, wall_y - y) if wall_y > y else (90, y - wall_y - high)
+        elif wall_y <= y <= wall_y + high:
+            facing, gap = (180, wall_x - x) if wall_x > x else (0, x - wall_x - wide)
+        else:
+            continue
+        gaps[facing] = min(gaps[facing], gap)
+    nearest = min(gaps, key=lambda facing: gaps[facing] - 1.5 * (facing == 270 and gaps[270] < _NEAR_WALL))
+    return nearest if gaps[nearest] < _NEAR_WALL else 270

@@ -1,0 +1,135 @@
+"""The world as it is watched: pause, speed, the time between two steps, reloads, and the latest decisions."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from functools import cached_property, partial
+
+from volition.decide import reference
+from volition.decide.situation import Situation
+from volition.decide.state import Choice
+from volition.decide.trace import Trace
+from volition.errors import UsageError
+from volition.files.reloading import Reloader
+from volition.world.navigation.floor import Point, length, rest_of
+from volition.world.scenario import Scenario
+from volition.world.views import Snapshot
+from volition.world.world import World
+
+SPEEDS = (0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0, 32.0)
+_MOST_STEPS = 100
+"""In one frame. Past this the game runs slower than asked, and the window stays alive."""
+_MOST_HEARD = 12
+"""A mind that is listened to weighs every offer, which is too slow for a whole town."""
+
+
+@dataclass
+class Decision:
+    """One that an agent made. It is explained only if someone looks."""
+
+    situation: Situation
+    time: float
+    """For a spell of idling, when that began."""
+    action: str | None
+
+    @cached_property
+    def trace(self) -> Trace:
+        return reference.explain(self.situation)
+
+
+class Playback:
+    def __init__(self, reloader: Reloader, seed: int) -> None:
+        self.reloader, self._seed = reloader, seed
+        self.paused, self.speed = False, 1.0
+        self._selected: str | None = None
+        self.snapshot: Snapshot
+        self.restart()
+
+    def restart(self) -> None:
+        if not isinstance(scenario := self.reloader.current, Scenario):
+            raise UsageError(
+                f"{self.reloader.path.name}: this is a brain with no 'needs', so there is nothing to watch. "
+                "Try: volition view house"
+            )
+        self.world = World(scenario, seed=self._seed)
+        self.reloader.attach(self.world)
+        self.decisions: dict[str, Decision] = {}
+        self._lead = 0.0  # How far the world is ahead of the picture: less than a step.
+        self._take_stock()
+
+    @property
+    def time(self) -> float:
+        """The game time that the picture shows."""
+        return self.world.time - self._lead
+
+    @property
+    def selected(self) -> str | None:
+        return self._selected
+
+    def select(self, name: str | None) -> None:
+        self._selected = name if name in self.snapshot.agents else None
+        for i, each in enumerate(self.snapshot.agents):
+            heard = i < _MOST_HEARD or each == name
+            self.world.mind(each)._listener = partial(self._hear, each) if heard else None
+            if not heard:
+                self.decisions.pop(each, None)
+
+    def reload(self) -> bool:
+        """True when a save has changed the world."""
+        if not self.reloader.poll() or self.reloader.error is not None:
+            return False
+        self._lead = 0.0
+        self._take_stock()
+        return True
+
+    def advance(self, seconds: float) -> None:
+        """Let this much wall time pass."""
+        if self.paused:
+            return
+        step, lead = self.world.scenario.step, self._lead - seconds * self.speed
+        count = max(math.ceil(-lead / step - 1e-9), 0)
+        if count and not self.world.over:
+            self.step(min(count, _MOST_STEPS))
+            lead += count * step
+        self._lead = max(lead, 0.0)
+
+    def step(self, count: int = 1) -> None:
+        self.world.step(count - 1)
+        self._before = self.world.snapshot() if count > 1 else self.snapshot
+        self.world.step()
+        self.snapshot, self._lead = self.world.snapshot(), 0.0
+
+    def change_speed(self, notches: int) -> None:
+        self.speed = SPEEDS[min(max(SPEEDS.index(self.speed) + notches, 0), len(SPEEDS) - 1)]
+
+    def order(self, *, use: str | None = None, go: Point | None = None) -> None:
+        if self._selected is not None:
+            self.world.order(self._selected, use=use, go=go)
+            self.snapshot = self.world.snapshot()
+
+    def cancel(self) -> None:
+        if self._selected is not None:
+            self.world.cancel(self._selected)
+            self.snapshot = self.world.snapshot()
+
+    def position(self, name: str) -> Point | None:
+        """Where the picture shows an agent: along its path, between the last two steps."""
+        was, now = self._before.agents[name], self.snapshot.agents[name]
+        if not self._lead or was.position in (None, now.position) or now.position is None:
+            return now.position
+        turned = was.path[: -len(now.path) or None] if now.path[-1:] in (was.path[-1:], ()) else ()
+        route = [was.position or now.position, *(turned if now.path else turned[:-1]), now.position]
+        return rest_of(route, length(route) * (1 - self._lead / self.world.scenario.step))[0]
+
+    def _take_stock(self) -> None:
+        self.snapshot = self._before = self.world.snapshot()
+        self.decisions = {name: each for name, each in self.decisions.items() if name in self.snapshot.agents}
+        self.select(self._selected)
+
+    def _hear(self, name: str, situation: Situation, _readings: object, choice: Choice, _row: int) -> None:
+        last = self.decisions.get(name)
+        still_idle = choice.action is None and last is not None and last.action is None
+        self.decisions[name] = Decision(
+            situation, last.time if last and still_idle else self.world.time, choice.action
+        )

@@ -1,0 +1,146 @@
+"""All that is in 3D: the set, a figure for each agent, and the marks of the selected one."""
+
+from __future__ import annotations
+
+import math
+from typing import Any
+
+import numpy as np
+from panda3d.core import ColorAttrib, NodePath
+
+from volition.view import scenery, shadows
+from volition.view.figure import Figure
+from volition.view.furnishing import Piece, Workshop
+from volition.view.layout import Layout, holds, lay_out
+from volition.view.mesh import Mesh, Vector
+from volition.view.playback import Playback
+from volition.view.staging import Staging
+from volition.view.theme import PAPER, Palette
+from volition.world.navigation.floor import Point, length, rest_of
+from volition.world.views import AgentSnapshot
+
+_DOTS_APART, _MOST_DOTS = 0.42, 150
+
+
+class Scene:
+    def __init__(self, playback: Playback) -> None:
+        self._playback = playback
+        self.root = NodePath("scene")
+        self.root.set_attrib(ColorAttrib.make_vertex())
+        shadows.light(self.root)
+        self._set, self._cast, self._marks = (
+            self.root.attach_new_node(each) for each in ("set", "cast", "marks")
+        )
+        self._marks.set_light_off()
+        self._shadow = shadows.blob()
+        self.rebuild()
+
+    def rebuild(self) -> None:
+        """Call when the scenario or the world is another one."""
+        playback = self._playback
+        scenario, snapshot = playback.world.scenario, playback.snapshot
+        self.palette = Palette(scenario, snapshot.agents)
+        layout = lay_out(scenario, snapshot)
+        if layout != getattr(self, "layout", None) or any(
+            "." in (each.model or "") for each in layout.things
+        ):
+            self._build_set(layout)
+        self._cast.node().remove_all_children()
+        self.figures = {
+            name: Figure(self._cast, i, self.palette.agents[name], self._shadow)
+            for i, name in enumerate(snapshot.agents)
+        }
+        self._staging = Staging(playback, layout, self.pieces)
+        self._marked: object = None
+        self._time = playback.time
+
+    def _build_set(self, layout: Layout) -> None:
+        self.layout, workshop = layout, Workshop(self._playback.reloader.path.parent)
+        self.pieces = {(thing.is_item, thing.id): workshop.piece(thing) for thing in layout.things}
+        self.problems = workshop.problems
+        self._set.node().remove_all_children()
+        walls, solid = scenery.walls(layout), self._set.attach_new_node("solid")
+        for node in (walls.node(), scenery.base(layout).node(), *(e.node for e in self.pieces.values())):
+            node.reparent_to(solid)
+        solid.flatten_strong()
+        floor = scenery.floor(layout).node(layout.bounds)
+        casters = [walls.triangles(), *(each.triangles for each in self.pieces.values())]
+        floor.set_texture(shadows.shadow_map(layout.bounds, casters))
+        floor.set_light_off()
+        floor.set_bin("background", 0)  # Nothing is under it, so it needs no depth.
+        floor.set_depth_test(False)
+        floor.set_depth_write(False)
+        floor.reparent_to(self._set)
+        self._backdrops = {side: scenery.backdrop(layout, side).node() for side in scenery.OUTWARD}
+        for node in self._backdrops.values():
+            node.reparent_to(self._set)
+
+    def update(self) -> None:
+        playback = self._playback
+        seconds, self._time = playback.time - self._time, playback.time
+        for number, (name, figure) in enumerate(self.figures.items()):
+            figure.follow(self._staging.cue(name, number), seconds)
+        self._mark(playback.selected)
+
+    def look_from(self, eye: Vector) -> None:
+        """Raise the outer walls that are behind the map, and lower those in the way."""
+        x, y, width, height = self.layout.bounds
+        for (across, up), node in self._backdrops.items():
+            outward = across * (eye[0] - x - width / 2) + up * (eye[1] - y - height / 2)
+            (node.show if outward < (height if up else width) / 2 - 0.5 else node.hide)()
+
+    def _mark(self, name: str | None) -> None:
+        """A ring under the selected character, dots along its path, and rings where it is to go."""
+        playback = self._playback
+        agent = None if name is None else playback.snapshot.agents[name]
+        route = [agent.position, *agent.path] if agent and agent.position else []
+        dots = min(int(length(route) / _DOTS_APART) + bool(route[1:]), _MOST_DOTS)
+        if (marked := (name, dots, agent and (agent.action, route[1:], agent.orders))) != self._marked:
+            self._marked = marked
+            self._marks.node().remove_all_children()
+            if name is not None and agent is not None:
+                self._draw_marks(name, agent, route, dots)
+        if name is not None:
+            self._ring.set_pos(self.figures[name].root.get_pos())
+
+    def _draw_marks(self, name: str, agent: AgentSnapshot, route: list[Point], dots: int) -> None:
+        m, colour = Mesh(), self.palette.action(agent.action)
+        for i in range(dots):
+            at = rest_of(route, length(route) - (int(length(route) / _DOTS_APART) - i) * _DOTS_APART)[0]
+            m.hoop((*at, 0.04), 0.1, 0.135, PAPER, 10)
+            m.disc((*at, 0.04), 0.1, colour)
+        for order in agent.orders:
+            piece = self.pieces.get((True, order.use or ""))
+            if (goal := order.go or (piece.thing.at if piece else None)) is not None:
+                radius = 0.3 if order.go else 0.95
+                m.hoop((*goal, 0.05), radius, radius + 0.1, self.palette.agents[name])
+        m.node().reparent_to(self._marks)
+        m = Mesh()
+        m.hoop((0, 0, 0.05), 0.46, 0.56, self.palette.agents[name])
+        m.hoop((0, 0, 0.05), 0.56, 0.61, PAPER)
+        self._ring: Any = m.node()
+        self._ring.reparent_to(self._marks)
+
+    def pick(self, start: Vector, along: Vector) -> str | Piece | Point | None:
+        """What a ray meets first: an agent's name, a piece, or a point of the floor."""
+        hits: list[tuple[float, str | Piece]] = []
+        for name, figure in self.figures.items():
+            (x, y), top = figure.at or (0, 0), figure.crown()[2]
+            hits.append((_entry(start, along, (x - 0.4, y - 0.4, 0), (x + 0.4, y + 0.4, top)), name))
+        hits += [(_entry(start, along, each.low, each.high), each) for each in self.pieces.values()]
+        hits = [each for each in hits if each[0] < math.inf]
+        if hits:  # A character can be picked out of the bed that it lies in.
+            return min(hits, key=lambda each: each[0] - 2.0 * isinstance(each[1], str))[1]
+        if along[2] >= 0:
+            return None
+        x, y, _ = (np.array(start) - np.array(along) * start[2] / along[2]).tolist()
+        return (x, y) if holds(self.layout.bounds, (x, y)) else None
+
+
+def _entry(start: Vector, along: Vector, low: Vector, high: Vector) -> float:
+    """How far a ray goes before it enters a box; infinite when it misses."""
+    near, far = 0.0, math.inf
+    for origin, step, least, most in zip(start, along, low, high, strict=True):
+        a, b = (least - origin) / (step or 1e-12), (most - origin) / (step or 1e-12)
+        near, far = max(near, min(a, b)), min(far, max(a, b))
+    return near if near <= far else math.inf
