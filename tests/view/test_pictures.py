@@ -147,6 +147,8 @@ def test_bubbles_show_an_evaluation_and_a_use_and_fade(view):
     viewer.update(3)
     assert texts(viewer, ("use", "ida")) == ["gizmo  +40 fun"]
     viewer.update(4.5)
+    viewer.playback.order(go=(1, 1))
+    viewer.update(7)
     assert texts(viewer, ("offer", "gizmo")) == ["+25 fun"]
 
 
@@ -170,6 +172,17 @@ def test_a_walk_is_smooth_between_steps_and_keeps_out_of_walls(view):
 
     assert [math.dist(a, b) for a, b in pairwise(places)] == pytest.approx([0.1] * 79, abs=0.02)
     assert all(y > 4 for x, y in places if 4.9 < x < 5.3)
+
+
+def test_figures_that_stand_keep_clear_of_each_other_and_of_furniture(view):
+    agents = ", ".join(f"{name}: {{at: [2, 2]}}" for name in "abc")
+    viewer = view(
+        f"needs: {{fun: {{}}}}\nitems: {{box: {{at: [2, 2]}}}}\nmap: {{size: [5, 5]}}\nagents: {{{agents}}}"
+    )
+
+    places = [(2, 2), *(figure.at for figure in viewer.scene.figures.values())]
+
+    assert all(0.6 < math.dist(a, b) < 3 for a, b in combinations(places, 2))
 
 
 def test_each_kind_of_action_has_a_motion_of_its_own(view):

@@ -32,11 +32,11 @@ items:
 
   apple_tree: {action: eat, gives: {hunger: 55}, takes: 4, wear: [5, 15], recovers: 90, at: [[19, 25], [22, 3]]}
   bed: {action: sleep, gives: {energy: 90}, takes: 45, at: [[2, 25.5], [6.5, 25.5], [31.5, 25.5], [36.5, 25.5]]}
-  hammock: {action: sleep, gives: {energy: 55, fun: 15}, takes: 20, liking: outdoorsy, at: [25, 22]}
+  hammock: {action: sleep, gives: {energy: 55, fun: 15}, takes: 20, liking: outdoorsy, at: [25, 22], facing: 340}
   bookshelf: {action: play, gives: {fun: 60}, takes: 35, slots: 2, liking: bookish, at: [1.2, 20]}
   skittles: {action: play, gives: {fun: 55, energy: -10}, takes: 20, slots: 2, liking: outdoorsy, at: [20, 13]}
   fiddle: {action: play, gives: {fun: 40, company: 10}, takes: 15, wear: [5, 20], at: [2, 8.5]}
-  outhouse: {action: relieve, gives: {bladder: 100}, takes: 5, at: [[14, 25.6], [37.5, 2]]}
+  outhouse: {action: relieve, gives: {bladder: 100}, takes: 5, at: [[14, 25.6], [37.5, 2]], facing: 270}
 
 chains:
   cook: {steps: [fridge, stove]}    # only a part of `dinner`
@@ -72,7 +72,7 @@ map:
     - [15.2, 24, 0.2, 4]
     - [36, 0, 0.2, 3.5]
     - [37, 7, 3, 8]         # the pond
-  ground:                   # only for the looks of `volition view`
+  ground:                   # like `facing`, only for the looks of `volition view`
     grass: [[0, 0, 40, 28]]
     sand: [[12.2, 3.4, 6, 2.2], [16, 5.6, 2.2, 9.4], [3.2, 15, 31.8, 1.6], [3.4, 16.6, 1.7, 1], [32.9, 16.6, 1.7, 3], [35, 6, 5, 10.6]]
     stone: [[18.2, 10.6, 4.8, 4.4]]

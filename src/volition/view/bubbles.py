@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import product
 from typing import NamedTuple
 
 from volition.decide.trace import Candidate
@@ -23,56 +24,65 @@ _STAYS, _FADES = 3.0, 1.0
 _TOP_FEW, _MOST = 3, 48
 
 
+class _Look(NamedTuple):
+    text: str
+    colour: str
+    style: str
+    """`"tag"`, or a bubble that is `"plain"` or `"filled"`."""
+
+
 class _Wish(NamedTuple):
     key: object
-    card: Card
+    look: _Look
     at: Vector
     opacity: float = 1.0
     agent: str | None = None
+    on: object = None
+    """The key of a tag that it stands on, if that shows."""
 
 
 class Bubbles:
     def __init__(self, playback: Playback, scene: Scene, camera: Camera) -> None:
         self._playback, self._scene, self._camera = playback, scene, camera
-        self._uses: dict[str, tuple[Card, float]] = {}
+        self._uses: dict[str, tuple[_Look, float]] = {}
         self.all_labels = False
 
     def forget(self) -> None:
         self._uses.clear()
 
     def shown(self, room: Area, taken: list[Area], pointed: Piece | None) -> list[Shown]:
-        """The most important come first. One with no free place at or above its point is left out."""
-        shown: list[Shown] = []
-        taken, seen = list(taken), set()
-        for key, card, at, opacity, agent in self._wishes(pointed):
-            if key in seen or (pixel := self._camera.pixel(at)) is None or not holds(room, pixel):
+        """The most important come first. One with no free place by its point is left out."""
+        shown: dict[object, Shown] = {}
+        taken = list(taken)
+        for key, look, at, opacity, agent, on in self._wishes(pointed):
+            if key in shown or (pixel := self._camera.pixel(at)) is None or not holds(room, pixel):
                 continue
-            seen.add(key)
-            x = round(min(max(pixel[0] - card.width / 2, room[0]), room[0] + room[2] - card.width))
-            y = round(max(pixel[1] - card.height, room[1]))
-            for _ in range(4 if agent else 2):
-                area = (x - 1, y - 1, card.width + 2, card.height + 1)
-                if (under := next((each for each in taken if overlap(each, area)), None)) is None:
-                    taken.append((x, y, card.width, card.height))
-                    shown.append(Shown(key, card, x, y, opacity, agent))
-                    break
-                if (y := round(under[1]) - card.height - 1) < room[1]:
+            if (tag := shown.get(on)) is not None:
+                pixel = tag.x + tag.card.width / 2, tag.y - 1
+            for rise, lean in product((0, 20, 40) if agent else (0, -14, 8), (0.0, 1.0, -1.0)):
+                card = _card(look, lean)
+                x = round(min(max(pixel[0] - _tail(card, lean), room[0]), room[0] + room[2] - card.width))
+                y = round(max(pixel[1] - card.height - rise, room[1]))
+                if not any(overlap(each, (x, y, card.width, card.height)) for each in taken):
+                    taken.append((x - 1, y - 1, card.width + 2, card.height + 2))
+                    shown[key] = Shown(key, card, x, y, opacity, agent)
                     break
             if len(shown) >= _MOST:
                 break
-        return shown
+        return list(shown.values())
 
     def _wishes(self, pointed: Piece | None) -> Iterator[_Wish]:
         playback, scene = self._playback, self._scene
-        names = sorted(playback.snapshot.agents, key=lambda name: name != playback.selected)
-        crowns = {name: scene.figures[name].crown() for name in names}
-        for name in names:
-            yield _Wish(("name", name), _tag(name, scene.palette.agents[name]), crowns[name], agent=name)
+        for name in sorted(playback.snapshot.agents, key=lambda name: name != playback.selected):
+            crown = scene.figures[name].crown()
+            yield _Wish(("name", name), _Look(name, scene.palette.agents[name], "tag"), crown, agent=name)
             if use := self._use(name):
-                yield _Wish(("use", name), use[0], crowns[name], use[1], name)
+                yield _Wish(("use", name), use[0], crown, use[1], name, ("name", name))
         for piece in scene.pieces.values():
             if piece is pointed or piece.labelled or self.all_labels:
-                yield _Wish(("label", piece.thing[:3]), _tag(piece.thing.id, theme.PANEL), piece.crown)
+                yield _Wish(
+                    ("label", piece.thing[:3]), _Look(piece.thing.id, theme.PANEL, "tag"), piece.crown
+                )
         newest = sorted(
             playback.decisions, key=lambda n: (n != playback.selected, -playback.decisions[n].time)
         )
@@ -95,12 +105,19 @@ class Bubbles:
         piece = self._scene.pieces.get((True, target["id"]))
         if legs := scenario._legs.get(target["id"]):
             text = f"{target['id']}: {text}"
-            piece = next((e for e in self._scene.pieces.values() if e.thing.name == legs[0].item), None)
-        if piece is not None and text:
-            card = _bubble(text, self._scene.palette.action(candidate.action), candidate.verdict == "chosen")
-            yield _Wish(("offer", target["id"]), card, piece.crown, opacity)
+            pieces = self._scene.pieces.values()
+            piece = next((e for e in pieces if e.thing.is_item and e.thing.name == legs[0].item), None)
+        if piece is not None and text and not self._is_in_use(piece):
+            style = "filled" if candidate.verdict == "chosen" else "plain"
+            look = _Look(text, self._scene.palette.action(candidate.action), style)
+            yield _Wish(("offer", target["id"]), look, piece.crown, opacity, on=("label", piece.thing[:3]))
 
-    def _use(self, name: str) -> tuple[Card, float] | None:
+    def _is_in_use(self, piece: Piece) -> bool:
+        """Then its user's bubble stands where its own would."""
+        snapshot = self._playback.snapshot
+        return any(snapshot.agents[user].phase == "acting" for user in snapshot.items[piece.thing.id].users)
+
+    def _use(self, name: str) -> tuple[_Look, float] | None:
         """Over a character while it acts, and for a moment after."""
         playback = self._playback
         agent, scenario = playback.snapshot.agents[name], playback.world.scenario
@@ -108,27 +125,31 @@ class Bubbles:
             item, action = playback.snapshot.items.get(agent.item or ""), agent.action or ""
             gains = theme.gains_text(item.gives, scenario) if item else ""
             text = f"{action} with {agent.partner}" if agent.partner else item.name if item else action
-            card = _bubble(f"{text}  {gains}".strip(), self._scene.palette.action(action), True)
-            self._uses[name] = card, playback.time
+            look = _Look(f"{text}  {gains}".strip(), self._scene.palette.action(action), "filled")
+            self._uses[name] = look, playback.time
         if name not in self._uses:
             return None
-        card, seen = self._uses[name]
-        return (card, opacity) if (opacity := self._opacity(seen, 0.0)) else None
+        look, seen = self._uses[name]
+        return (look, opacity) if (opacity := self._opacity(seen, 0.0)) else None
 
 
-@lru_cache(maxsize=512)
-def _tag(text: str, colour: str) -> Card:
-    card = Card(min(measure(text, 12, True), 150) + 15, 18, colour, 9)
-    ink = theme.TEXT if colour == theme.PANEL else theme.INK
-    card.text(card.width / 2, 9, text, 12, ink, bold=True, align=0.5, room=150)
-    return card
+def _tail(card: Card, lean: float) -> float:
+    """Where along a card its point is."""
+    return card.width / 2 - lean * max(card.width / 2 - 13, 0)
 
 
-@lru_cache(maxsize=512)
-def _bubble(text: str, colour: str, filled: bool) -> Card:
+@lru_cache(maxsize=1024)
+def _card(look: _Look, lean: float) -> Card:
+    text, colour, style = look
+    width = min(measure(text, 12, style != "plain"), 240)
+    if style == "tag":
+        card = Card(width + 15, 18, colour, 9)
+        card.text(8, 9, text, 12, theme.TEXT if colour == theme.PANEL else theme.INK, bold=True, room=240)
+        return card
+    filled = style == "filled"
     left = 8 if filled else 19
-    card = Card(min(measure(text, 12, filled), 240) + left + 9, 26)
-    card.box(card.width / 2 - 5, 20, 10, 6, theme.PAPER, -1)
+    card = Card(width + left + 9, 26)
+    card.box(_tail(card, lean) - 5, 20, 10, 6, theme.PAPER, -1)
     card.box(0, 0, card.width, 21, theme.PAPER, 7)
     card.box(*((1, 1, card.width - 2, 19) if filled else (7, 7, 8, 8)), colour, 6)
     card.text(left, 10, text, 12, theme.ink_on(colour) if filled else theme.INK, bold=filled, room=240)

@@ -111,7 +111,7 @@ def _fit(plan: Point, room: Point, focal: float) -> Vector:
     """The distance from which the map just fills the room, and how many pixels off centre it then is."""
     heading, pitch = math.radians(_HEADING), math.radians(_PITCH)
     corners = []
-    for i, (j, z) in product((-1, 1), ((-1, -0.6), (1, 2.3))):
+    for i, (j, z) in product((-1, 1), ((-1, -0.6), (-1, 2.3), (1, 2.3))):
         x, y = i * (plan[0] / 2 + 0.5), j * (plan[1] / 2 + 0.5)
         across, away = (
             x * math.cos(heading) + y * math.sin(heading),

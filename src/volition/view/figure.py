@@ -43,6 +43,9 @@ class Figure:
         m.lathe((0, 0, 0.06), [(0.235, 0), (0.25, 0.36), (0.13, 0.47)], shirt, sides=8, long=0.72)
         self._chest = _joint(self._hips, m, (0, 0, 0))
         self.head = _joint(self._chest, _head(number, skin), (0, 0, 0.52))
+        m = Mesh()
+        m.box((0, 0.215, 0.205), (0.26, 0.025, 0.075), skin)
+        self._eyelids = _joint(self.head, m, (0, 0, 0))
         self._limbs = []
         for side in (-1, 1):
             arm = _joint(self._chest, _limb(0.075, 0.24, shirt), (side * 0.29, 0, 0.41))
@@ -100,6 +103,7 @@ class Figure:
             shin.set_p(-knee)
         for motion, prop in self._props.items():
             (prop.show if motion == self.motion else prop.hide)()
+        (self._eyelids.show if self.motion in ("rest", "dead") else self._eyelids.hide)()
         if self.motion in ("wash", "rest"):
             prop = self._props[self.motion]
             prop.set_pos(self.head.get_pos(self.root) + (0, 0, 0.06 * math.sin(self._time * 3)))  # noqa: RUF005

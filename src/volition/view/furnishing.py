@@ -39,7 +39,7 @@ class Piece:
 
     @property
     def crown(self) -> Vector:
-        return *self.thing.at, self.high[2] + 0.05
+        return *self.thing.at, self.high[2] + 0.3
 
     def place_of(self, spot: Spot) -> Point:
         angle = math.radians(self.thing.facing - 90)

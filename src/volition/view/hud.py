@@ -76,10 +76,10 @@ class Hud:
     ) -> tuple[list[Shown], Area]:
         playback, (width, height), top = self._playback, size, _BAR + GAP
         agents, mapless = playback.snapshot.agents, playback.world.scenario.map is None
-        shown = [Shown("bar", self._bar(width, following), 0, 0)]
         row = (
             [] if mapless and len(agents) == 1 else panels.characters(playback, palette, width, height - GAP)
         )
+        shown = [Shown("bar", self._bar(width, following, len(agents) - len(row) if row else 0), 0, 0)]
         bottom, side = (row[0].y if row else height) - GAP, width - _SIDE - GAP
         self.name_field, keys = None, Shown("help", _help(bottom - top), side, top)
         if mapless and agents:
@@ -119,7 +119,7 @@ class Hud:
             )
         return shown
 
-    def _bar(self, width: float, following: str | None) -> Card:
+    def _bar(self, width: float, following: str | None, unlisted: int) -> Card:
         playback, card = self._playback, Card(width, _BAR, PANEL, 0)
         x = 14 + card.text(14, 18, self.title, 16, bold=True, room=150) + 16
         card.text(x, 18, time := clock(playback.snapshot.time), 16)
@@ -128,8 +128,8 @@ class Hud:
         pace = f"{state}  {playback.speed:g}\N{MULTIPLICATION SIGN}".strip()
         x += card.text(x, 18, pace, 14, theme.WARN if state else theme.GOOD, bold=True) + 16
         x += card.text(x, 18, f"following {following}" if following else "overview", 13, FAINT, room=150) + 16
-        if (count := len(playback.snapshot.agents)) > 6:
-            x += card.text(x, 18, f"{count} characters (Tab)", 13, FAINT)
+        if unlisted:
+            x += card.text(x, 18, f"Tab for {unlisted} more", 13, FAINT)
         right = width - 14
         for key, does in reversed(_HINTS):
             if right - measure(does, 12) - measure(key, 12, True) - 30 > x:

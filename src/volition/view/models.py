@@ -54,7 +54,7 @@ MODELS: Mapping[str, Model] = {
     "armchair": Model(indoors.armchair, "rest", (_seat(0.08, turn=0),), "mini_sofa chair relax"),
     "beach_chair": Model(outdoors.beach_chair, "rest", (_seat(-0.1, 0.42, 0, "recline"),), "deckchair"),
     "hammock": Model(outdoors.hammock, "rest", (_seat(0.1, 0.7, 0, "recline"),)),
-    "tv": Model(indoors.tv, "play", (_seat(1.45, 0.14, stance="floor", x=-0.6),), "television telly"),
+    "tv": Model(indoors.tv, "play", (_seat(1.45, 0.14, stance="floor", x=0.55),), "television telly"),
     "arcade": Model(indoors.arcade, "play", _before(0.9), "game games"),
     "chess": Model(indoors.chess, "play", (_seat(-0.8, turn=0), _seat(0.8))),
     "laptop": Model(indoors.laptop, "play", (_seat(0.7),), "computer pc desk work study"),

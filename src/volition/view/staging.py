@@ -7,7 +7,7 @@ from collections.abc import Mapping
 
 from volition.view.figure import Cue, heading_to
 from volition.view.furnishing import Piece
-from volition.view.layout import Layout, holds
+from volition.view.layout import Layout, holds, overlap
 from volition.view.models import motion_for
 from volition.view.playback import Playback
 from volition.world.map import Area
@@ -65,16 +65,21 @@ class Staging:
         motion = motion if agent.phase == "acting" else "idle"
         if piece is None:
             return Cue(self._stand(name, at), motion)
-        slot = item.users.index(name) if item else number
-        if slot < len(piece.model.spots):
-            spot = piece.model.spots[slot]
-            at = piece.place_of(spot)
-            self._standing[name] = at, at
-            return Cue(at, motion, spot.stance, spot.z, piece.thing.facing - 90 + spot.turn)
+        slot, spots = item.users.index(name) if item else number, piece.model.spots
+        if slot < len(spots) and self._is_open(piece.thing.at, seat := piece.place_of(spot := spots[slot])):
+            self._standing[name] = seat, seat
+            return Cue(seat, motion, spot.stance, spot.z, piece.thing.facing - 90 + spot.turn)
         if item is None or item.at is None:
             at = piece.thing.at[0], piece.thing.at[1] - 1
         at = self._stand(name, at)
         return Cue(at, motion, heading=heading_to(at, piece.thing.at))
+
+    def _is_open(self, start: Point, end: Point) -> bool:
+        way = [between(start, end, i / 16) for i in range(1, 17)]
+        left, low = min(start[0], end[0]), min(start[1], end[1])
+        span = (left - 0.1, low - 0.1, abs(end[0] - start[0]) + 0.2, abs(end[1] - start[1]) + 0.2)
+        walls = (wall for wall in self._layout.walls if overlap(wall, span))
+        return holds(self._layout.bounds, end) and not any(holds(wall, at) for wall in walls for at in way)
 
     def _stand(self, name: str, at: Point) -> Point:
         """The point, or one beside it that is clear of furniture and of others, with no wall between."""
@@ -84,12 +89,11 @@ class Staging:
             blocks = [each.footprint for each in self._pieces.values() if math.dist(each.thing.at, at) < 5]
 
             def is_clear(place: Point) -> bool:
-                way = [between(at, place, i / 4) for i in range(1, 5)] if place != at else []
                 return (
                     all(math.dist(place, other) >= _ELBOW_ROOM for other in others)
                     and not any(_near(block, place) for block in blocks)
-                    and holds(layout.bounds, place)
-                    and not any(_near(wall, each) for wall in (*layout.walls, *layout.ponds) for each in way)
+                    and not any(_near(wall, place) for wall in (*layout.walls, *layout.ponds))
+                    and self._is_open(at, place)
                 )
 
             places = [at, *((at[0] + dx, at[1] + dy) for dx, dy in _SIDESTEPS)]
