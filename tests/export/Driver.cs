@@ -15,25 +15,25 @@ namespace Volition.Exported
         public static void Run(string script, TextWriter output)
         {
             var driver = new Driver { output = output };
-            Mind.Warn = message => output.Write(Json.Object(Json.Pair("warning", Json.Text(message))) + "\n");
+            Mind.Warn = message => output.Write(JsonText.Object(JsonText.Pair("warning", JsonText.Text(message))) + "\n");
             foreach (string line in File.ReadAllLines(script))
             {
                 try
                 {
-                    driver.Do(JsonValue.Parse(line));
+                    driver.Do(ParsedJson.Parse(line));
                 }
                 catch (Exception error) when (error is ArgumentException || error is FormatException)
                 {
-                    driver.Say(Json.Object(Json.Pair("error", Json.Text(error.Message))));
+                    driver.Say(JsonText.Object(JsonText.Pair("error", JsonText.Text(error.Message))));
                 }
             }
         }
 
-        partial void DoInWorld(JsonValue call);
+        partial void DoInWorld(ParsedJson call);
 
         void Say(string json) => output.Write(json + "\n");
 
-        void Do(JsonValue call)
+        void Do(ParsedJson call)
         {
             double? now = Number(call["now"]);
             switch (call["do"].Text)
@@ -50,16 +50,16 @@ namespace Volition.Exported
                 case "reset": mind.Params.Reset((ParamId)Whole(call["param"])); break;
                 case "params":
                     var all = new List<ParamId>((ParamId[])Enum.GetValues(typeof(ParamId)));
-                    Say(Json.Object(all.ConvertAll(each => Json.Pair(Brain.NameOf(each), Json.Number(mind.Params[each])))));
+                    Say(JsonText.Object(all.ConvertAll(each => JsonText.Pair(Brain.NameOf(each), JsonText.Number(mind.Params[each])))));
                     break;
                 case "restore": mind.Restore(call["json"].Text); break;
                 case "state": Say(mind.State()); break;
-                case "score": Say(Json.Number(mind.Score((ActionId)Whole(call["action"]), inputs, (int)Whole(call["row"])) ?? double.NaN)); break;
+                case "score": Say(JsonText.Number(mind.Score((ActionId)Whole(call["action"]), inputs, (int)Whole(call["row"])) ?? double.NaN)); break;
                 default: DoInWorld(call); break;
             }
         }
 
-        static Options Asked(JsonValue call)
+        static Options Asked(ParsedJson call)
         {
             var options = new Options { Budget = Number(call["budget"]), IgnoreInertia = call["inertia"].Word == "false" };
             if (!call["among"].IsNull) options.Among = call["among"].Items.ConvertAll(each => (ActionId)Whole(each));
@@ -68,9 +68,9 @@ namespace Volition.Exported
             return options;
         }
 
-        static void Set(object owner, JsonValue fields)
+        static void Set(object owner, ParsedJson fields)
         {
-            foreach (KeyValuePair<string, JsonValue> each in fields.Members)
+            foreach (KeyValuePair<string, ParsedJson> each in fields.Members)
             {
                 var field = owner.GetType().GetField(each.Key);
                 if (field.FieldType == typeof(TargetId)) field.SetValue(owner, Id(each.Value));
@@ -79,7 +79,7 @@ namespace Volition.Exported
                 {
                     object list = field.GetValue(owner);
                     field.FieldType.GetMethod("Clear").Invoke(list, null);
-                    foreach (JsonValue row in each.Value.Items)
+                    foreach (ParsedJson row in each.Value.Items)
                     {
                         object target = Activator.CreateInstance(field.FieldType.GetGenericArguments()[0]);
                         Set(target, row);
@@ -89,7 +89,7 @@ namespace Volition.Exported
             }
         }
 
-        static Reading Read(JsonValue json)
+        static Reading Read(ParsedJson json)
         {
             if (json.IsNull) return Reading.Missing;
             if (json.Word != null) return json.Word == "true";
@@ -97,11 +97,11 @@ namespace Volition.Exported
             return new Reading(Number(json.Items[0]).Value, Number(json.Items[1]).Value, Number(json.Items[2]).Value);
         }
 
-        static TargetId Id(JsonValue json) => json.Word == null ? (TargetId)json.Text : Whole(json);
+        static TargetId Id(ParsedJson json) => json.Word == null ? (TargetId)json.Text : Whole(json);
 
-        static long Whole(JsonValue json) => long.Parse(json.Word, global::System.Globalization.CultureInfo.InvariantCulture);
+        static long Whole(ParsedJson json) => long.Parse(json.Word, global::System.Globalization.CultureInfo.InvariantCulture);
 
-        static double? Number(JsonValue json)
+        static double? Number(ParsedJson json)
         {
             return json.IsNull ? (double?)null : BitConverter.Int64BitsToDouble(Convert.ToInt64(json.Text, 16));
         }

@@ -9,7 +9,7 @@ namespace Volition.Exported
         Market market;
         Needs needs;
 
-        partial void DoInWorld(JsonValue call)
+        partial void DoInWorld(ParsedJson call)
         {
             double now = Number(call["now"]) ?? 0.0;
             string id = call["id"].Text, user = call["user"].Text;
@@ -22,27 +22,27 @@ namespace Volition.Exported
                 case "advance": needs.Advance(Number(call["seconds"]).Value, mind.Params, Scenario.ActivityOf(mind.Action)?.Rates); break;
                 case "reward": needs.Give(Scenario.ActivityOf(mind.Action).Gives); break;
                 case "fill": market.Fill(inputs, needs, now, item => Number(call["metres"][item.Id]), mind.Params, user); break;
-                case "reserve": Say(Json.Flag(market.Reserve(id, user, now))); break;
+                case "reserve": Say(JsonText.Flag(market.Reserve(id, user, now))); break;
                 case "release": market.Release(user, now); break;
                 case "use":
                     Dictionary<NeedId, double> gives = market.Finish(user, now);
                     needs.Give(gives);
                     Say(ByNeed(gives.Keys, need => gives[need]));
                     break;
-                case "add": Say(Json.Text(market.Add((ItemKind)Whole(call["kind"]), 1, 2).Id)); break;
+                case "add": Say(JsonText.Text(market.Add((ItemKind)Whole(call["kind"]), 1, 2).Id)); break;
                 case "move": market.Move(id, 3, 4); break;
                 case "remove": market.Remove(id); break;
                 case "look":
                     var all = (NeedId[])global::System.Enum.GetValues(typeof(NeedId));
-                    Say(Json.List(new[]
+                    Say(JsonText.List(new[]
                     {
                         ByNeed(all, need => needs[need]),
-                        Json.Number(needs.Happiness),
-                        Json.List(all.Where(needs.IsCritical).Select(need => Json.Text(Scenario.NameOf(need)))),
-                        Json.Text(needs.CauseOfDeath.HasValue ? Scenario.NameOf(needs.CauseOfDeath.Value) : null),
-                        Json.List(market.Items.Select(item => Json.List(new[]
+                        JsonText.Number(needs.Happiness),
+                        JsonText.List(all.Where(needs.IsCritical).Select(need => JsonText.Text(Scenario.NameOf(need)))),
+                        JsonText.Text(needs.CauseOfDeath.HasValue ? Scenario.NameOf(needs.CauseOfDeath.Value) : null),
+                        JsonText.List(market.Items.Select(item => JsonText.List(new[]
                         {
-                            Json.Text(item.Id), Json.Number(item.X), Json.List(item.Users.Select(each => Json.Text((string)each))),
+                            JsonText.Text(item.Id), JsonText.Number(item.X), JsonText.List(item.Users.Select(each => JsonText.Text((string)each))),
                         }))),
                     }));
                     break;
@@ -51,7 +51,7 @@ namespace Volition.Exported
 
         static string ByNeed(IEnumerable<NeedId> needs, global::System.Func<NeedId, double> amount)
         {
-            return Json.Object(needs.Select(need => Json.Pair(Scenario.NameOf(need), Json.Number(amount(need)))));
+            return JsonText.Object(needs.Select(need => JsonText.Pair(Scenario.NameOf(need), JsonText.Number(amount(need)))));
         }
     }
 }

@@ -12,7 +12,10 @@ namespace Volition.Exported
         // False for what is no finite number.
         public static bool TryParse(string text, out double number)
         {
-            if (!double.TryParse(text, NumberStyles.Float, invariant, out number) || number - number != 0.0) return false;
+            if (!double.TryParse(text, NumberStyles.Float, invariant, out number) || number - number != 0.0)
+            {
+                return false;
+            }
             long bits = BitConverter.DoubleToInt64Bits(number) & long.MaxValue;
             string[] parts = text.TrimStart('-', '+').Split('e', 'E');
             short written = 0;

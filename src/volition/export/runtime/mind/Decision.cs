@@ -46,7 +46,7 @@ namespace Volition.Exported
         readonly bool[] among = new bool[Brain.Actions.Length];
         Candidate[] shortlist = new Candidate[Brain.Actions.Length];
 
-        State state;
+        MindState state;
         double now, deadline;  // NaN without one.
         bool limited;
         Selector select;
@@ -63,13 +63,13 @@ namespace Volition.Exported
             shortlist = new Candidate[shortlist.Length + candidates];
         }
 
-        public double[] GatherParams(State of)
+        public double[] GatherParams(MindState of)
         {
             for (int i = 0; i < param.Length; i++) param[i] = of.Param(i, Senses.Supplied(inputs, i));
             return param;
         }
 
-        public void Begin(State of, double time, ref Options options)
+        public void Begin(MindState of, double time, ref Options options)
         {
             double budget = options.Budget ?? double.PositiveInfinity;
             deadline = double.IsPositiveInfinity(budget) ? double.NaN : Clock() + Ops.Finite(budget, "Budget");
@@ -111,7 +111,10 @@ namespace Volition.Exported
             if (running.Action >= 0 && state.Manner == Manner.Forced)
             {
                 double score = Brain.Score((ActionId)running.Action, inputs, running.Row, param);
-                return new Outcome { Action = running.Action, Row = running.Row, Score = Ops.Max(score, 0.0), Manner = Manner.Forced };
+                return new Outcome
+                {
+                    Action = running.Action, Row = running.Row, Score = Ops.Max(score, 0.0), Manner = Manner.Forced,
+                };
             }
             Candidate winner;
             bool drew = false;
@@ -125,7 +128,10 @@ namespace Volition.Exported
             }
             if (IsLate()) return OutOfTime();
             if (winner.Action < 0) return NothingLeft();
-            return new Outcome { Action = winner.Action, Row = winner.Row, Score = winner.Score, Rank = winner.Rank, Drew = drew };
+            return new Outcome
+            {
+                Action = winner.Action, Row = winner.Row, Score = winner.Score, Rank = winner.Rank, Drew = drew,
+            };
         }
 
         bool IsAmong(int action) => !limited || among[action];
@@ -201,7 +207,10 @@ namespace Volition.Exported
         {
             if (running.Action >= 0 && IsAmong(running.Action))
             {
-                return new Outcome { Action = running.Action, Row = running.Row, Rank = state.Rank, Manner = state.Manner, TimedOut = true };
+                return new Outcome
+                {
+                    Action = running.Action, Row = running.Row, Rank = state.Rank, Manner = state.Manner, TimedOut = true,
+                };
             }
             int free = 0;
             for (int action = 0; action < Brain.Actions.Length; action++)

@@ -5,13 +5,13 @@ namespace Volition.Exported
     /// <summary>One character's running action, cooldowns, params and random counter.</summary>
     public sealed class Mind
     {
-        internal State Memory;
+        internal MindState Memory;
         internal Recorder Recorder;
         internal string RecordedAs;
 
         public Mind(long seed = 0)
         {
-            Memory = new State { Seed = seed };
+            Memory = new MindState { Seed = seed };
             Params = new Params(this);
         }
 
@@ -55,7 +55,7 @@ namespace Volition.Exported
         /// <summary>The running action has ended. Harmless when none runs.</summary>
         public void Finish(double? now = null)
         {
-            State state = Memory;
+            MindState state = Memory;
             if (state.Running.Action < 0) return;
             double time = Time(now);
             if (Brain.Actions[state.Running.Action].Linger) state.Lingering = state.Running;
@@ -84,7 +84,7 @@ namespace Volition.Exported
 
         Choice Commit(Inputs inputs, ref Outcome outcome, double now)
         {
-            State state = Memory;
+            MindState state = Memory;
             for (int param = 0; param < state.ContextParams.Length; param++)
             {
                 state.ContextParams[param] = Senses.Supplied(inputs, param);
@@ -98,7 +98,8 @@ namespace Volition.Exported
             if (outcome.Drew) state.Draws++;
             bool changed = !same || state.Announce;
             state.Announce = false;
-            return new Choice((ActionId)chosen.Action, chosen.Target, chosen.Row, outcome.Score, changed, outcome.TimedOut);
+            return new Choice(
+                (ActionId)chosen.Action, chosen.Target, chosen.Row, outcome.Score, changed, outcome.TimedOut);
         }
 
         static void CheckTarget(ActionId action, bool given)
@@ -106,7 +107,7 @@ namespace Volition.Exported
             ActionRules rules = Brain.RulesOf(action);
             if (given == rules.List >= 0) return;
             string problem = given ? " has no targets, so it cannot be given one." : " needs a target.";
-            throw new ArgumentException(Json.Text(rules.Name) + problem);
+            throw new ArgumentException(JsonText.Text(rules.Name) + problem);
         }
 
         static double Time(double? now)
@@ -114,7 +115,7 @@ namespace Volition.Exported
             if (now.HasValue) return Ops.Finite(now.Value, "now");
             if (Brain.TimedAction == ActionId.None) return double.NaN;
             throw new ArgumentException(
-                Json.Text(Brain.NameOf(Brain.TimedAction))
+                JsonText.Text(Brain.NameOf(Brain.TimedAction))
                 + " has a cooldown or a timed hold, so this brain needs the time. Pass now, in seconds of game time.");
         }
     }
@@ -139,7 +140,7 @@ namespace Volition.Exported
                 if (limited != value && !rules.HasRange)
                 {
                     throw new ArgumentException(
-                        "The param " + Json.Text(rules.Name) + " cannot be " + Json.Digits(value)
+                        "The param " + JsonText.Text(rules.Name) + " cannot be " + JsonText.Digits(value)
                         + ": that is not legal where it is used.");
                 }
                 mind.Memory.OwnParams[(int)param] = limited;

@@ -24,7 +24,7 @@ namespace Volition.Exported
         public static double Finite(double value, string name)
         {
             if (value - value == 0.0) return value;
-            throw new ArgumentException(name + " must be a finite number, not " + Json.Digits(value) + ".");
+            throw new ArgumentException(name + " must be a finite number, not " + JsonText.Digits(value) + ".");
         }
     }
 

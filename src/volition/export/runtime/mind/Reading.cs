@@ -19,7 +19,9 @@ namespace Volition.Exported
             isPresent = !double.IsNaN(value);
         }
 
-        /// <summary>A value whose range replaces the declared one. It is missing if that is empty or not finite.</summary>
+        /// <summary>
+        /// A value whose range replaces the declared one. It is missing if that is empty or not finite.
+        /// </summary>
         public Reading(double value, double low, double high)
         {
             this.value = value;
@@ -41,7 +43,7 @@ namespace Volition.Exported
 
         public static implicit operator Reading(bool value) => new Reading(value ? 1.0 : 0.0);
 
-        public override string ToString() => IsMissing ? "missing" : Json.Digits(value);
+        public override string ToString() => IsMissing ? "missing" : JsonText.Digits(value);
 
         // Where it lies in its own range, or else in the declared one, from 0 to 1.
         [MethodImpl(MethodImplOptions.AggressiveInlining)]

@@ -39,7 +39,7 @@ namespace Volition.Exported
                 throw new InvalidOperationException("This mind already has a recorder. Detach that one first.");
             }
             attached++;
-            mind.RecordedAs = name ?? "mind " + Json.Whole(attached);
+            mind.RecordedAs = name ?? "mind " + JsonText.Whole(attached);
             mind.Recorder = this;
         }
 
@@ -60,17 +60,17 @@ namespace Volition.Exported
 
         internal void Write(string name, double now, Choice choice, string grounds)
         {
-            string line = Json.Object(
-                Json.Pair("volition", Json.Whole(Version)),
-                Json.Pair("mind", Json.Text(name)),
-                Json.Pair("now", Json.Number(now)),
-                Json.Pair("choice", Json.Object(
-                    Json.Pair("action", Json.Text(Brain.NameOf(choice.Action))),
-                    Json.Pair("target", choice.Target.ToJson()),
-                    Json.Pair("score", Json.Number(choice.Score)),
-                    Json.Pair("changed", Json.Flag(choice.Changed)),
-                    Json.Pair("timed_out", Json.Flag(choice.TimedOut)),
-                    Json.Pair("row", Json.Row(choice.Row)))),
+            string line = JsonText.Object(
+                JsonText.Pair("volition", JsonText.Whole(Version)),
+                JsonText.Pair("mind", JsonText.Text(name)),
+                JsonText.Pair("now", JsonText.Number(now)),
+                JsonText.Pair("choice", JsonText.Object(
+                    JsonText.Pair("action", JsonText.Text(Brain.NameOf(choice.Action))),
+                    JsonText.Pair("target", choice.Target.ToJson()),
+                    JsonText.Pair("score", JsonText.Number(choice.Score)),
+                    JsonText.Pair("changed", JsonText.Flag(choice.Changed)),
+                    JsonText.Pair("timed_out", JsonText.Flag(choice.TimedOut)),
+                    JsonText.Pair("row", JsonText.Row(choice.Row)))),
                 grounds);
             lock (writer)
             {
@@ -81,29 +81,29 @@ namespace Volition.Exported
         }
 
         // All that a decision rests on, with the state as it is before the choice.
-        internal static string Grounds(State state, Inputs inputs, Options options)
+        internal static string Grounds(MindState state, Inputs inputs, Options options)
         {
             var lists = new List<string>();
             for (int i = 0; i < Brain.Lists.Length; i++)
             {
-                lists.Add(Json.Pair(Brain.Lists[i].Name, Targets(inputs.lists[i], Brain.Lists[i].Columns)));
+                lists.Add(JsonText.Pair(Brain.Lists[i].Name, Targets(inputs.lists[i], Brain.Lists[i].Columns)));
             }
             var supplied = new List<string>();
             for (int param = 0; param < Brain.Params.Length; param++)
             {
                 double value = Senses.Supplied(inputs, param);
-                if (!double.IsNaN(value)) supplied.Add(Json.Pair(Brain.Params[param].Name, Json.Number(value)));
+                if (!double.IsNaN(value)) supplied.Add(JsonText.Pair(Brain.Params[param].Name, JsonText.Number(value)));
             }
             int running = Decision.Locate(inputs, ref state.Running).Row;
             int lingering = Decision.Locate(inputs, ref state.Lingering).Row;
             return string.Join(
                 ",",
-                Json.Pair("inputs", Readings(Brain.Columns, inputs.read)),
-                Json.Pair("targets", Json.Object(lists)),
-                Json.Pair("params", Json.Object(supplied)),
-                Json.Pair("readers", "[]"),
-                Json.Pair("options", Asked(options)),
-                Json.Pair("state", Saving.Write(state, running, lingering)));
+                JsonText.Pair("inputs", Readings(Brain.Columns, inputs.read)),
+                JsonText.Pair("targets", JsonText.Object(lists)),
+                JsonText.Pair("params", JsonText.Object(supplied)),
+                JsonText.Pair("readers", "[]"),
+                JsonText.Pair("options", Asked(options)),
+                JsonText.Pair("state", Saving.Write(state, running, lingering)));
         }
 
         static string Targets(TargetList list, string[] columns)
@@ -112,9 +112,9 @@ namespace Volition.Exported
             for (int row = 0; row < list.Count; row++)
             {
                 string readings = Readings(columns, column => list.Read(row, column));
-                rows.Add(Json.Object(Json.Pair("id", list.IdAt(row).ToJson()), Json.Pair("inputs", readings)));
+                rows.Add(JsonText.Object(JsonText.Pair("id", list.IdAt(row).ToJson()), JsonText.Pair("inputs", readings)));
             }
-            return Json.List(rows);
+            return JsonText.List(rows);
         }
 
         static string Readings(string[] columns, Func<int, Reading> read)
@@ -123,15 +123,15 @@ namespace Volition.Exported
             for (int column = 0; column < columns.Length; column++)
             {
                 Reading reading = read(column);
-                string json = Json.Number(reading.Value);
+                string json = JsonText.Number(reading.Value);
                 if (reading.HasRange)
                 {
-                    string range = Json.List(new[] { Json.Number(reading.Low), Json.Number(reading.High) });
-                    json = Json.Object(Json.Pair("value", json), Json.Pair("range", range));
+                    string range = JsonText.List(new[] { JsonText.Number(reading.Low), JsonText.Number(reading.High) });
+                    json = JsonText.Object(JsonText.Pair("value", json), JsonText.Pair("range", range));
                 }
-                pairs.Add(Json.Pair(columns[column], json));
+                pairs.Add(JsonText.Pair(columns[column], json));
             }
-            return Json.Object(pairs);
+            return JsonText.Object(pairs);
         }
 
         static string Asked(Options options)
@@ -141,13 +141,13 @@ namespace Volition.Exported
             {
                 var names = new List<ActionId>(new HashSet<ActionId>(options.Among)).ConvertAll(each => Brain.NameOf(each));
                 names.Sort(StringComparer.Ordinal);
-                among = Json.List(names.ConvertAll(Json.Text));
+                among = JsonText.List(names.ConvertAll(JsonText.Text));
             }
-            return Json.Object(
-                Json.Pair("among", among),
-                Json.Pair("inertia", Json.Flag(!options.IgnoreInertia)),
-                Json.Pair("select", Json.Text(options.Select.HasValue ? selectors[(int)options.Select.Value] : null)),
-                Json.Pair("top", Json.Row(options.Top ?? -1)));
+            return JsonText.Object(
+                JsonText.Pair("among", among),
+                JsonText.Pair("inertia", JsonText.Flag(!options.IgnoreInertia)),
+                JsonText.Pair("select", JsonText.Text(options.Select.HasValue ? selectors[(int)options.Select.Value] : null)),
+                JsonText.Pair("top", JsonText.Row(options.Top ?? -1)));
         }
     }
 }

@@ -11,43 +11,44 @@ namespace Volition.Exported
 
         static readonly string[] manners = { "chosen", "fallback", "forced" };
 
-        public static string Write(State state, int runningRow, int lingeringRow)
+        public static string Write(MindState state, int runningRow, int lingeringRow)
         {
             List<string> own = Pairs(state.OwnParams, param => Brain.Params[param].Name);
             if (state.ForeignParams != null)
             {
-                own.AddRange(state.ForeignParams.ConvertAll(each => Json.Pair(each.Key, Json.Number(each.Value))));
+                own.AddRange(state.ForeignParams.ConvertAll(each => JsonText.Pair(each.Key, JsonText.Number(each.Value))));
             }
-            return Json.Object(
-                Json.Pair("volition", Json.Whole(Version)),
-                Json.Pair("seed", state.LongSeed ?? Json.Whole(state.Seed)),
-                Json.Pair("draws", Json.Whole(state.Draws)),
-                Json.Pair("params", Json.Object(own)),
-                Json.Pair("context_params", Json.Object(Pairs(state.ContextParams, param => Brain.Params[param].Name))),
-                Json.Pair("cooldowns", Json.Object(Pairs(state.Cooldowns, action => Brain.Actions[action].Name))),
-                Json.Pair("running", Write(
+            return JsonText.Object(
+                JsonText.Pair("volition", JsonText.Whole(Version)),
+                JsonText.Pair("seed", state.LongSeed ?? JsonText.Whole(state.Seed)),
+                JsonText.Pair("draws", JsonText.Whole(state.Draws)),
+                JsonText.Pair("params", JsonText.Object(own)),
+                JsonText.Pair("context_params", JsonText.Object(Pairs(state.ContextParams, param => Brain.Params[param].Name))),
+                JsonText.Pair("cooldowns", JsonText.Object(Pairs(state.Cooldowns, action => Brain.Actions[action].Name))),
+                JsonText.Pair("running", Write(
                     state.Running,
                     runningRow,
-                    Json.Pair("started_at", Json.Number(state.StartedAt)),
-                    Json.Pair("rank", Json.Whole(state.Rank)),
-                    Json.Pair("manner", Json.Text(manners[(int)state.Manner])))),
-                Json.Pair("lingering", Write(state.Lingering, lingeringRow)),
-                Json.Pair("announce", Json.Flag(state.Announce)));
+                    JsonText.Pair("started_at", JsonText.Number(state.StartedAt)),
+                    JsonText.Pair("rank", JsonText.Whole(state.Rank)),
+                    JsonText.Pair("manner", JsonText.Text(manners[(int)state.Manner])))),
+                JsonText.Pair("lingering", Write(state.Lingering, lingeringRow)),
+                JsonText.Pair("announce", JsonText.Flag(state.Announce)));
         }
 
         // What this brain has no place for is forgotten, except for a mind's own params.
-        public static State Read(string json)
+        public static MindState Read(string json)
         {
-            JsonValue data = JsonValue.Parse(json);
+            ParsedJson data = ParsedJson.Parse(json);
             if (data.Members == null || data["seed"].IsNull || data["draws"].IsNull)
             {
                 throw new FormatException("This is not a saved mind. Pass what mind.State() gave.");
             }
             if (Whole(data, "volition") > Version)
             {
-                throw new FormatException("This mind was saved in a later format. Export the brain with a newer Volition.");
+                throw new FormatException(
+                    "This mind was saved in a later format. Export the brain with a newer Volition.");
             }
-            var state = new State { Draws = Whole(data, "draws"), Announce = Flag(data, "announce") };
+            var state = new MindState { Draws = Whole(data, "draws"), Announce = Flag(data, "announce") };
             ReadSeed(data["seed"], state);
             foreach (Entry each in Numbers(data, "params"))
             {
@@ -80,7 +81,7 @@ namespace Volition.Exported
             for (int i = 0; i < numbers.Length; i++)
             {
                 if (double.IsNaN(numbers[i])) continue;
-                pairs.Add(Json.Pair(nameOf(i), Json.Number(Ops.Max(Ops.Min(numbers[i], double.MaxValue), double.MinValue))));
+                pairs.Add(JsonText.Pair(nameOf(i), JsonText.Number(Ops.Max(Ops.Min(numbers[i], double.MaxValue), double.MinValue))));
             }
             return pairs;
         }
@@ -90,17 +91,17 @@ namespace Volition.Exported
             if (candidate.Action < 0) return "null";
             var pairs = new List<string>
             {
-                Json.Pair("action", Json.Text(Brain.Actions[candidate.Action].Name)),
-                Json.Pair("targeted", Json.Flag(candidate.Targeted)),
-                Json.Pair("target", candidate.Target.ToJson()),
-                Json.Pair("row", Json.Row(row)),
+                JsonText.Pair("action", JsonText.Text(Brain.Actions[candidate.Action].Name)),
+                JsonText.Pair("targeted", JsonText.Flag(candidate.Targeted)),
+                JsonText.Pair("target", candidate.Target.ToJson()),
+                JsonText.Pair("row", JsonText.Row(row)),
             };
             pairs.AddRange(more);
-            return Json.Object(pairs);
+            return JsonText.Object(pairs);
         }
 
         // A seed from Python may be of any length, and only its lowest 64 bits matter.
-        static void ReadSeed(JsonValue seed, State state)
+        static void ReadSeed(ParsedJson seed, MindState state)
         {
             if (seed.TryWhole(out state.Seed)) return;
             state.LongSeed = seed.ToString();
@@ -112,7 +113,7 @@ namespace Volition.Exported
             }
         }
 
-        static void ReadRunning(JsonValue running, State state)
+        static void ReadRunning(ParsedJson running, MindState state)
         {
             int manner = running["manner"].IsNull ? 0 : Array.IndexOf(manners, running["manner"].Text);
             if (manner < 0) throw Damaged("manner", "chosen, fallback or forced");
@@ -128,10 +129,13 @@ namespace Volition.Exported
             if (!running["started_at"].IsNull) state.StartedAt = Number("started_at", running["started_at"]);
         }
 
-        static Remembered Candidate(JsonValue data)
+        static Remembered Candidate(ParsedJson data)
         {
             if (data["action"].Text == null) throw Damaged("action", "a name");
-            var candidate = new Remembered { Action = ActionNamed(data["action"].Text), Row = -1, Targeted = Flag(data, "targeted") };
+            var candidate = new Remembered
+            {
+                Action = ActionNamed(data["action"].Text), Row = -1, Targeted = Flag(data, "targeted"),
+            };
             if (!candidate.Targeted) return candidate;
             candidate.Target = TargetId.FromJson(data["target"]);
             if (!data["row"].IsNull) candidate.Row = (int)Math.Min(Whole(data, "row"), int.MaxValue);
@@ -142,33 +146,36 @@ namespace Volition.Exported
 
         static int ParamNamed(string name) => Array.FindIndex(Brain.Params, each => each.Name == name);
 
-        static bool Has(JsonValue data, string key)
+        static bool Has(ParsedJson data, string key)
         {
             if (!data[key].IsNull && data[key].Members == null) throw Damaged(key, "an object");
             return !data[key].IsNull && data[key].Members.Count > 0;
         }
 
-        static List<Entry> Numbers(JsonValue data, string key)
+        static List<Entry> Numbers(ParsedJson data, string key)
         {
             if (!Has(data, key)) return new List<Entry>();
             return data[key].Members.ConvertAll(each => new Entry(each.Key, Number(each.Key, each.Value)));
         }
 
-        static double Number(string key, JsonValue value)
+        static double Number(string key, ParsedJson value)
         {
             double number;
             if (!value.TryNumber(out number)) throw Damaged(key, "a finite number");
             return number;
         }
 
-        static long Whole(JsonValue data, string key)
+        static long Whole(ParsedJson data, string key)
         {
             long whole = 0;
-            if (!data[key].IsNull && !(data[key].TryWhole(out whole) && whole >= 0)) throw Damaged(key, "a whole number from 0");
+            if (!data[key].IsNull && !(data[key].TryWhole(out whole) && whole >= 0))
+            {
+                throw Damaged(key, "a whole number from 0");
+            }
             return whole;
         }
 
-        static bool Flag(JsonValue data, string key)
+        static bool Flag(ParsedJson data, string key)
         {
             string word = data[key].ToString();
             if (word != "true" && word != "false" && word != "null") throw Damaged(key, "true or false");
@@ -177,7 +184,8 @@ namespace Volition.Exported
 
         static FormatException Damaged(string key, string wanted)
         {
-            return new FormatException("This saved mind is damaged: " + Json.Text(key) + " must be " + wanted + ".");
+            return new FormatException(
+                "This saved mind is damaged: " + JsonText.Text(key) + " must be " + wanted + ".");
         }
     }
 }

@@ -34,7 +34,7 @@ namespace Volition.Exported
                 if (list.IdAt(row).IsNone)
                 {
                     throw new ArgumentException(
-                        "A target in " + Json.Text(names.Name) + " has no Id. Give it a number, a string or TargetId.Of(it).");
+                        "A target in " + JsonText.Text(names.Name) + " has no Id. Give it a number, a string or TargetId.Of(it).");
                 }
                 if (list.IsComplete(row)) continue;
                 for (int column = 0; column < names.Columns.Length; column++)
@@ -59,7 +59,7 @@ namespace Volition.Exported
         static string Missing(Reading reading, string name)
         {
             string cause = reading.IsSet ? "it is NaN, or its range is empty." : "nothing was assigned to it.";
-            return "The input " + Json.Text(name) + " is missing: " + cause;
+            return "The input " + JsonText.Text(name) + " is missing: " + cause;
         }
     }
 }

@@ -4,7 +4,9 @@ namespace Volition.Exported
     using global::System.Globalization;
     using global::System.Runtime.CompilerServices;
 
-    /// <summary>What makes a target the same from one decision to the next: a whole number, a string or an object.</summary>
+    /// <summary>
+    /// What makes a target the same from one decision to the next: a whole number, a string or an object.
+    /// </summary>
     public struct TargetId : IEquatable<TargetId>
     {
         // Foreign is an id that only Python can make, such as a tuple. It is kept as its JSON.
@@ -62,15 +64,17 @@ namespace Volition.Exported
 
         public override string ToString()
         {
-            return kind == Kind.Number ? Json.Whole(number) : Convert.ToString(reference, CultureInfo.InvariantCulture);
+            return kind == Kind.Number
+                ? JsonText.Whole(number)
+                : Convert.ToString(reference, CultureInfo.InvariantCulture);
         }
 
         internal string ToJson()
         {
-            return kind == Kind.Number || kind == Kind.Foreign ? ToString() : Json.Text(Text);
+            return kind == Kind.Number || kind == Kind.Foreign ? ToString() : JsonText.Text(Text);
         }
 
-        internal static TargetId FromJson(JsonValue json)
+        internal static TargetId FromJson(ParsedJson json)
         {
             long whole;
             if (json.IsNull) return default(TargetId);

@@ -35,7 +35,9 @@ namespace Volition.Exported
         }
     }
 
-    /// <summary>Clear it and fill it before a decision. It allocates only to grow past its largest size so far.</summary>
+    /// <summary>
+    /// Clear it and fill it before a decision. It allocates only to grow past its largest size so far.
+    /// </summary>
     public sealed class TargetList<T> : TargetList where T : struct, IRow
     {
         readonly Decision decision;

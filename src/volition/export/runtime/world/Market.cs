@@ -38,7 +38,7 @@ namespace Volition.Exported
             {
                 PlacedItem placed;
                 if (id != null && byId.TryGetValue(id, out placed)) return placed;
-                throw new ArgumentException("There is no placed item with the id " + Json.Text(id) + ".");
+                throw new ArgumentException("There is no placed item with the id " + JsonText.Text(id) + ".");
             }
         }
 
@@ -62,7 +62,8 @@ namespace Volition.Exported
                     double metres = distance == null ? 0.0 : distance(placed) ?? double.PositiveInfinity;
                     if (!(metres >= 0.0))
                     {
-                        throw new ArgumentException("The distance to " + Json.Text(placed.Id) + " must be a number from 0, or null.");
+                        throw new ArgumentException(
+                            "The distance to " + JsonText.Text(placed.Id) + " must be a number from 0, or null.");
                     }
                     placed.Recover(now);
                     bool reachable = !double.IsInfinity(metres);
@@ -78,7 +79,9 @@ namespace Volition.Exported
             }
         }
 
-        /// <summary>Takes a slot of an item, and gives up any other. False, with nothing changed, when it is full.</summary>
+        /// <summary>
+        /// Takes a slot of an item, and gives up any other. False, with nothing changed, when it is full.
+        /// </summary>
         public bool Reserve(string id, object user, double now)
         {
             PlacedItem placed = this[id];
@@ -102,7 +105,9 @@ namespace Volition.Exported
             placed.RecoversAt = now + placed.Item.Recovers;
         }
 
-        /// <summary>Ends a use: frees the slot, and wears the item. Gives the user's gains, or none without a slot.</summary>
+        /// <summary>
+        /// Ends a use: frees the slot, and wears the item. Gives the user's gains, or none without a slot.
+        /// </summary>
         public Dictionary<NeedId, double> Finish(object user, double now)
         {
             PlacedItem placed = HeldBy(user);
@@ -122,7 +127,10 @@ namespace Volition.Exported
         }
 
         /// <summary>Places one more item of a kind.</summary>
-        public PlacedItem Add(ItemKind kind, double x, double y) => Place((int)kind, Ops.Finite(x, "x"), Ops.Finite(y, "y"), true);
+        public PlacedItem Add(ItemKind kind, double x, double y)
+        {
+            return Place((int)kind, Ops.Finite(x, "x"), Ops.Finite(y, "y"), true);
+        }
 
         /// <summary>Places one more item of a kind, at hand everywhere.</summary>
         public PlacedItem Add(ItemKind kind) => Place((int)kind, double.NaN, double.NaN, true);
@@ -156,7 +164,7 @@ namespace Volition.Exported
         PlacedItem Place(int kind, double x, double y, bool alone)
         {
             string name = Scenario.Items[kind].Name, id;
-            do id = ++counts[kind] == 1 && alone ? name : name + "#" + Json.Whole(counts[kind]);
+            do id = ++counts[kind] == 1 && alone ? name : name + "#" + JsonText.Whole(counts[kind]);
             while (byId.ContainsKey(id) || (id != name && Array.IndexOf(Scenario.TakenIds, id) >= 0));
             var placed = new PlacedItem(id, (ItemKind)kind, x, y);
             items.Add(placed);

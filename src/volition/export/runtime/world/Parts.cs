@@ -53,7 +53,9 @@ namespace Volition.Exported
         public double Slack => 1e-9 * Math.Min(High - Low, 1.0);
     }
 
-    /// <summary>An action done on the spot: Rates replace the needs' own for Takes seconds, and then it Gives.</summary>
+    /// <summary>
+    /// An action done on the spot: Rates replace the needs' own for Takes seconds, and then it Gives.
+    /// </summary>
     public sealed class Activity
     {
         public readonly double Takes;
@@ -75,7 +77,9 @@ namespace Volition.Exported
         /// <summary>The action that it is a target of, or ActionId.None.</summary>
         public readonly ActionId Action;
 
-        /// <summary>Seconds that a use takes, metres from which it can be used, and seconds until its wear is gone.</summary>
+        /// <summary>
+        /// Seconds that a use takes, metres from which it can be used, and seconds until its wear is gone.
+        /// </summary>
         public readonly double Takes, Reach, Recovers;
 
         public readonly int Slots;
@@ -116,7 +120,9 @@ namespace Volition.Exported
         public double Gain(NeedId need)
         {
             double gain;
-            return Placed.Item.Advertises.TryGetValue(need, out gain) ? Ops.Max(gain - Placed.Worn[(int)need], 0.0) : 0.0;
+            return Placed.Item.Advertises.TryGetValue(need, out gain)
+                ? Ops.Max(gain - Placed.Worn[(int)need], 0.0)
+                : 0.0;
         }
     }
 }

@@ -6,7 +6,7 @@ namespace Volition.Exported
     using global::System.Text;
 
     // Writes JSON as Python does, whatever the culture of the process.
-    internal static class Json
+    internal static class JsonText
     {
         public const string Escaped = "\"\\\b\f\n\r\t", Escapes = "\"\\bfnrt";
 

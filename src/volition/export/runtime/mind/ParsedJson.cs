@@ -6,57 +6,66 @@ namespace Volition.Exported
     using global::System.Text;
 
     // Parsed JSON. At most one of the four fields is set, and none for null.
-    internal sealed class JsonValue
+    internal sealed class ParsedJson
     {
         const int Deepest = 64;
 
         public string Text;
         public string Word;  // A number as it was written, or true or false.
-        public List<JsonValue> Items;
-        public List<KeyValuePair<string, JsonValue>> Members;
+        public List<ParsedJson> Items;
+        public List<KeyValuePair<string, ParsedJson>> Members;
 
         public bool IsNull => Text == null && Word == null && Items == null && Members == null;
 
         // An object's member, which is null when it is absent.
-        public JsonValue this[string key] => Members.FindLast(member => member.Key == key).Value ?? new JsonValue();
+        public ParsedJson this[string key] => Members.FindLast(member => member.Key == key).Value ?? new ParsedJson();
 
         public bool TryNumber(out double number) => Decimals.TryParse(Word, out number);
 
         // Some engines write every number as a float, so 5.0 will do.
         public bool TryWhole(out long whole)
         {
-            if (long.TryParse(Word, NumberStyles.AllowLeadingSign, CultureInfo.InvariantCulture, out whole)) return true;
+            if (long.TryParse(Word, NumberStyles.AllowLeadingSign, CultureInfo.InvariantCulture, out whole))
+            {
+                return true;
+            }
             double number;
-            if (!TryNumber(out number) || Math.Floor(number) != number || Math.Abs(number) > 9007199254740992.0) return false;
+            if (!TryNumber(out number) || Math.Floor(number) != number || Math.Abs(number) > 9007199254740992.0)
+            {
+                return false;
+            }
             whole = (long)number;
             return true;
         }
 
         public override string ToString()
         {
-            if (Items != null) return Json.List(Items.ConvertAll(item => item.ToString()));
-            if (Members != null) return Json.Object(Members.ConvertAll(m => Json.Pair(m.Key, m.Value.ToString())));
-            return Word ?? Json.Text(Text);
+            if (Items != null) return JsonText.List(Items.ConvertAll(item => item.ToString()));
+            if (Members != null)
+            {
+                return JsonText.Object(Members.ConvertAll(m => JsonText.Pair(m.Key, m.Value.ToString())));
+            }
+            return Word ?? JsonText.Text(Text);
         }
 
-        public static JsonValue Parse(string json)
+        public static ParsedJson Parse(string json)
         {
             int at = 0;
             Next(json, ref at, '\ufeff');
-            JsonValue value = Value(json, ref at, 0);
+            ParsedJson value = Value(json, ref at, 0);
             Skip(json, ref at);
             if (at < json.Length) throw Broken(at);
             return value;
         }
 
-        static JsonValue Value(string json, ref int at, int depth)
+        static ParsedJson Value(string json, ref int at, int depth)
         {
             if (depth > Deepest) throw Broken(at);
-            var value = new JsonValue();
+            var value = new ParsedJson();
             if (Next(json, ref at, '"')) value.Text = Quoted(json, ref at);
             else if (Next(json, ref at, '['))
             {
-                value.Items = new List<JsonValue>();
+                value.Items = new List<ParsedJson>();
                 if (Next(json, ref at, ']')) return value;
                 do value.Items.Add(Value(json, ref at, depth + 1));
                 while (Next(json, ref at, ','));
@@ -64,14 +73,14 @@ namespace Volition.Exported
             }
             else if (Next(json, ref at, '{'))
             {
-                value.Members = new List<KeyValuePair<string, JsonValue>>();
+                value.Members = new List<KeyValuePair<string, ParsedJson>>();
                 if (Next(json, ref at, '}')) return value;
                 do
                 {
                     Expect(json, ref at, '"');
                     string key = Quoted(json, ref at);
                     Expect(json, ref at, ':');
-                    value.Members.Add(new KeyValuePair<string, JsonValue>(key, Value(json, ref at, depth + 1)));
+                    value.Members.Add(new KeyValuePair<string, ParsedJson>(key, Value(json, ref at, depth + 1)));
                 }
                 while (Next(json, ref at, ','));
                 Expect(json, ref at, '}');
@@ -83,7 +92,10 @@ namespace Volition.Exported
                 string word = json.Substring(start, at - start);
                 double number;
                 value.Word = word == "null" ? null : word;
-                if (word != "null" && word != "true" && word != "false" && !value.TryNumber(out number)) throw Broken(start);
+                if (word != "null" && word != "true" && word != "false" && !value.TryNumber(out number))
+                {
+                    throw Broken(start);
+                }
             }
             return value;
         }
@@ -99,7 +111,7 @@ namespace Volition.Exported
                 {
                     c = json[at++];
                     ushort code;
-                    if (Json.Escapes.IndexOf(c) >= 0) c = Json.Escaped[Json.Escapes.IndexOf(c)];
+                    if (JsonText.Escapes.IndexOf(c) >= 0) c = JsonText.Escaped[JsonText.Escapes.IndexOf(c)];
                     else if (c == 'u' && at + 4 <= json.Length && ushort.TryParse(
                         json.Substring(at, 4), NumberStyles.AllowHexSpecifier, CultureInfo.InvariantCulture, out code))
                     {
@@ -133,7 +145,7 @@ namespace Volition.Exported
 
         static FormatException Broken(int at)
         {
-            return new FormatException("This is not valid JSON, at character " + Json.Whole(at + 1) + ".");
+            return new FormatException("This is not valid JSON, at character " + JsonText.Whole(at + 1) + ".");
         }
     }
 }

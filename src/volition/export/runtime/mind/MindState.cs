@@ -16,7 +16,7 @@ namespace Volition.Exported
     }
 
     // All that a mind remembers, and how that changes. NaN stands for a number that is not there.
-    internal sealed class State
+    internal sealed class MindState
     {
         public long Seed, Draws;
         public string LongSeed;  // The digits of a restored seed that a long cannot hold.
@@ -63,7 +63,9 @@ namespace Volition.Exported
         {
             if (Running.Action < 0 || Manner == Manner.Fallback) return;
             Number cooldown = Brain.Actions[Running.Action].Cooldown;
-            double seconds = cooldown.IsParam ? Param(cooldown.Param, ContextParams[cooldown.Param]) : cooldown.Constant;
+            double seconds = cooldown.IsParam
+                ? Param(cooldown.Param, ContextParams[cooldown.Param])
+                : cooldown.Constant;
             if (seconds == 0.0) return;
             for (int action = 0; action < Cooldowns.Length; action++)
             {
