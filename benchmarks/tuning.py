@@ -113,8 +113,8 @@ def life() -> None:
         alex, alive = world.summary()["agents"]["alex"], survivors(tuning.after, 1000, 3600)
         met = alex["alive"] and alex["mean_happiness"] >= 80 and alive >= 990
         print(
-            f"life, seed {seed}: {took:.0f} s, {tuning.candidates:,} candidates, {len(tuning.moves)} numbers;",
-            f"lives {world.time:,.0f} s at {alex['mean_happiness']:.2f}; {alive} of 1,000 starts last an hour",
+            f"life, seed {seed}: {took:.0f} s, {tuning.candidates:,} candidates, {len(tuning.moves)} moved;",
+            f"lives {world.time:,.0f} s at {alex['mean_happiness']:.2f}; {alive} starts last an hour",
             verdict(met, "1,000,000 s at 80, and 990"),
         )
 
@@ -129,7 +129,7 @@ def generated() -> None:
         alive = survivors(tuning.after, 100, 3600)
         saved += not world.over and alive >= 95
         print(
-            f"scenario {seed}, {len(scenario.needs)} needs: {took:.0f} s; says {'met' if tuning.met else 'not met'};",
+            f"scenario {seed}, {len(scenario.needs)} needs: {took:.0f} s; met: {tuning.met};",
             f"lives {world.time:,.0f} s; {alive} of 100 starts last an hour",
         )
     print(f"survivors, for ten hours and from 95 starts: {saved} of 20", verdict(saved >= 19, "19"))

@@ -7,6 +7,9 @@ import pytest
 from support import ROOT
 
 import volition
+import volition.check
+import volition.trees
+import volition.tune
 
 DECIDE = """
 import sys
@@ -22,7 +25,7 @@ def test_building_a_brain_and_deciding_load_the_standard_library_only():
     assert subprocess.check_output([sys.executable, "-c", DECIDE], text=True).split() == ["volition"]
 
 
-@pytest.mark.parametrize("module", [volition, volition.curves])
+@pytest.mark.parametrize("module", [volition, volition.curves, volition.check, volition.tune, volition.trees])
 def test_every_public_name_loads_and_is_in_the_api_page(module):
     page = (ROOT / "docs" / "api.md").read_text(encoding="utf-8")
 

@@ -10,16 +10,20 @@ from typing import Annotated
 import typer
 
 import volition
-from volition.cli import check, decide, new, plot, replay, run, schema, tune
+from volition.cli import check, decide, export, import_, new, plot, replay, run, schema, studio, tune, view
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 for _command in (
     run.run,
+    view.view,
+    studio.studio,
     decide.decide,
     check.check,
-    replay.replay,
     tune.tune,
+    replay.replay,
     plot.plot,
+    export.export,
+    import_.import_,
     new.new,
     schema.schema,
 ):

@@ -77,7 +77,7 @@ def tune(
             f"warning: {file} changed during tuning. {output} lacks that, and its comments.", file=sys.stderr
         )
     volition.save(result.after, output, like=None if untouched is None else source)
-    written = [output, *_draw(result, picture or output.with_suffix(".svg"))]
+    written = [output, *_draw(result, picture or output.with_suffix(".changes.svg"))]
 
     if as_json:
         common.print_json(result.to_dict() | {"wrote": list(map(str, written))})

@@ -42,9 +42,10 @@ def plot_changes(before: Brain | Scenario, after: Brain | Scenario, path: str | 
     columns = 2 if len(drawn) == 4 else min(len(drawn), 3 if len(drawn) < 10 else 4)
     rows = math.ceil(len(drawn) / columns)
     palette = colours(dict.fromkeys([*_brain(after).actions, *(pair.after.owner for pair in drawn)]))
+    top = max(1.0, *(max(*pair.before.scores, *pair.after.scores) for pair in drawn))
     with drawing(path, 3.5 * columns, 2.5 * rows + 0.4) as figure:
         for place, pair in enumerate(drawn, start=1):
-            _draw(figure.add_subplot(rows, columns, place), pair, palette[pair.after.owner])
+            _draw(figure.add_subplot(rows, columns, place), pair, palette[pair.after.owner], top)
         part = f" (the {len(drawn)} largest of {len(pairs)} changes)" if len(drawn) < len(pairs) else ""
         figure.suptitle(f"Before (dashed) and after{part}", x=0.01, ha="left", fontweight="bold")
 
@@ -80,11 +81,10 @@ def _weight(brain: Brain, action: str) -> float:
     return brain.params[weight].value if isinstance(weight, str) else weight
 
 
-def _draw(axes: Any, pair: _Pair, colour: str) -> None:
+def _draw(axes: Any, pair: _Pair, colour: str, top: float) -> None:
     old, new = pair.before, pair.after
     axes.plot(old.values, old.scores, color="#7b838a", linewidth=1.6, linestyle="--")
     axes.plot(new.values, new.scores, color=colour, linewidth=2.4)
-    top = max(1.0, *old.scores, *new.scores)
     axes.set(xlim=(new.values[0], new.values[-1]), ylim=(-0.03 * top, 1.05 * top), ylabel=pair.measure)
     axes.set_title("\n".join(filter(None, (new.owner, new.note))), loc="left")
     axes.set_xlabel(new.input or f"{old.scores[0]:.3g} \u2192 {new.scores[0]:.3g}")

@@ -50,7 +50,7 @@ def goals_of(scenario: Scenario, *, others: bool) -> Goals:
 class ByRunning:
     thrift = 4e-4
 
-    def __init__(self, scenario: Scenario, knobs: Sequence[Knob], goals: Goals) -> None:
+    def __init__(self, scenario: Scenario, knobs: Sequence[Knob], goals: Goals, effort: float) -> None:
         if not scenario.agents:
             raise UsageError("this scenario has no agents, so running it shows nothing. Add one.")
         self._scenario, self._names = with_params(scenario, knobs)
@@ -74,7 +74,7 @@ class ByRunning:
         self._rough = [_Run(quick / 2, mortal=False)] if briefs else self._quick
         self._thorough = [_Run(self._seconds), *briefs * 8]
         self.work = sum(self._work(run.seconds) for run in self._quick)
-        self._reports = min(max(round(2 / self._work(self._seconds)), 4), 50)
+        self._reports = min(max(round(1.2 * min(effort, 1.0) / self._work(self._seconds)), 2), 50)
 
     def _work(self, seconds: float) -> float:
         scenario = self._scenario

@@ -44,13 +44,14 @@ class Panel:
         knobs: Sequence[Knob],
         cases: Sequence[Case],
         score: Callable[..., float] | None,
+        effort: float,
     ) -> None:
         self._definition, self._knobs = definition, knobs
         self._judges: list[Judge] = []
         if isinstance(definition, Scenario):
             goals = goals_of(definition, others=bool(cases) or score is not None)
             if definition.goals._outcomes or (score is None and (goals.alive or not cases)):
-                self._judges.append(ByRunning(definition, knobs, goals))
+                self._judges.append(ByRunning(definition, knobs, goals, effort))
         self._examples = ByExamples(definition, knobs, cases) if cases else None
         if self._examples is not None:
             self._judges.append(self._examples)

@@ -9,6 +9,7 @@ from __future__ import annotations
 import math
 import statistics
 from collections.abc import Callable, Sequence
+from itertools import cycle
 from typing import Any
 
 import numpy as np
@@ -22,8 +23,8 @@ Point = NDArray[np.float64]
 Marker = Callable[[Sequence[Values], Sequence[Trial]], list[Mark]]
 """Gives each candidate's mark over some trials."""
 
-_SPREADS = (0.1, 0.25, 0.05)
-"""How widely each attempt starts, in turn."""
+_ATTEMPTS = ((0.1, False), (0.3, False), (0.1, True), (0.05, False), (0.5, False), (0.25, True))
+"""How widely each attempt starts, and whether from the curves' defaults, for numbers that are far gone."""
 _POLISH = 0.005
 """How widely the search starts around a guess."""
 _TIDYING = 0.12
@@ -65,15 +66,14 @@ class Search:
 
     def run(self, guesses: Sequence[Values] = ()) -> None:
         """A guess that is better than the numbers as they stand is where the first attempt starts."""
-        origin, values = self._best, np.array([knob.value for knob in self._knobs])
-        widths = np.array([knob.high - knob.low for knob in self._knobs])
-        self._choose([origin, *((np.array(each) - values) / widths for each in guesses)])
+        origin, usual = self._best, self._point([knob.usual for knob in self._knobs])
+        self._choose([origin, *map(self._point, guesses)])
         if self._best.any():
             self._attempt(-1, self._best, _POLISH)
-        attempt = 0
-        while not self._is_over():
-            self._attempt(attempt, origin, _SPREADS[attempt % len(_SPREADS)])
-            attempt += 1
+        for attempt, (spread, afresh) in enumerate(cycle(_ATTEMPTS)):
+            if self._is_over():
+                break
+            self._attempt(attempt, usual if afresh else origin, spread)
         self._take_back()
 
     def _is_over(self) -> bool:
@@ -88,7 +88,7 @@ class Search:
             seed=seed_of(self._seed, SAMPLING, attempt),
             population_size=self._size,
         )
-        record, idle, due = math.inf, 0, self.spent
+        record, idle, flat, due = math.inf, 0, 0, self.spent
         rough_until = self.spent + (self._budget - self.spent) / 4
         while not self._is_over():
             drawn = [strategy.ask() for _ in range(self._size)]
@@ -104,6 +104,9 @@ class Search:
             strategy.tell(list(zip(drawn, losses, strict=True)))
 
             settled = strategy.should_stop() or float(np.ptp(drawn, axis=0).max()) < 2e-3
+            flat = flat + 1 if len({mark.loss for mark in marks}) == 1 else 0
+            if flat >= 2:  # Nothing within reach makes any difference, or nothing is left to gain.
+                settled = True
             if settled or self._is_over() or (self.spent >= due and strategy.generation % 2 == 0):
                 before = self.spent
                 loss = self._choose([strategy.mean[: len(start)], points[int(np.argmin(losses))]])
@@ -158,6 +161,9 @@ class Search:
         marks = self._marker([self._values(point) for point in points], trials)
         self.spent += sum(mark.work for mark in marks)
         return marks
+
+    def _point(self, values: Values) -> Point:
+        return np.array([(v - k.value) / (k.high - k.low) for k, v in zip(self._knobs, values, strict=True)])
 
     def _values(self, point: Point) -> list[float]:
         return [knob.moved(share) for knob, share in zip(self._knobs, point.tolist(), strict=True)]

@@ -80,7 +80,7 @@ def tune(
     if isinstance(definition, Brain):
         definition._check_bound()
     cases, seed = cases_of(definition, examples), whole_seed(seed)
-    panel = Panel(definition, knobs, cases, score)
+    panel = Panel(definition, knobs, cases, score, effort)
     before = {knob.where: knob.value for knob in knobs}
     kept = (
         read_checkpoint(checkpoint, knobs) if checkpoint is not None and Path(checkpoint).exists() else None
@@ -94,7 +94,7 @@ def tune(
     )
 
     with workers_for(panel, workers, cluster) as pool, threadpool_limits(1):
-        subject = digest_of(_outline(definition), [(case.wish, case.record.inputs) for case in cases])
+        subject = digest_of(_outline(definition), float(effort), [(case.wish, case.record.inputs) for case in cases])
         tell = _teller(definition, knobs, progress)
         session = Session(
             knobs, panel, pool, kept, path=checkpoint, tell=tell, cancel=cancel, subject=subject

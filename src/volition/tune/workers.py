@@ -6,9 +6,11 @@ to run again after its worker died, changes nothing.
 
 from __future__ import annotations
 
+import os
 import pickle
 import signal
 import threading
+import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Future
 from contextlib import contextmanager, suppress
@@ -20,6 +22,8 @@ from volition.errors import MissingExtraError, UsageError
 Job = Callable[[Any], Any]
 
 _MOST_DEATHS = 4
+_PATIENCE = 10.0
+"""Seconds to wait for a scheduler."""
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
 
@@ -83,9 +87,17 @@ _own_job: list[bytes] = []
 """In a worker process: the job that it was started for."""
 
 
-def _take_up(packed: bytes) -> None:
+def _take_up(packed: bytes, parent: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     _own_job.append(packed)
+    threading.Thread(target=_outlive_no, args=(parent,), daemon=True).start()
+
+
+def _outlive_no(parent: int) -> None:
+    """A parent that is killed cannot end its workers."""
+    while os.name != "posix" or os.getppid() == parent:
+        time.sleep(1.0)
+    os._exit(1)
 
 
 def _do_own(task: object) -> Any:
@@ -131,7 +143,7 @@ class _Processes(Workers):
 
             with _deaf_to_ctrl_c():
                 self._pool = loky.ProcessPoolExecutor(
-                    self._count, initializer=_take_up, initargs=(self._packed,), env=_ONE_THREAD
+                    self._count, initializer=_take_up, initargs=(self._packed, os.getpid()), env=_ONE_THREAD
                 )
                 self._pool.submit(int)  # The first task is what starts them.
         return self._pool
@@ -162,7 +174,7 @@ class _Cluster(Workers):
             client = self._given
             try:
                 if isinstance(client, str):
-                    client = self._dask.Client(client, timeout=10, set_as_default=False)
+                    client = self._dask.Client(client, timeout=_PATIENCE, set_as_default=False)
             except (OSError, ValueError) as error:
                 raise UsageError(
                     f"no Dask scheduler answers at {self._given!r}: {error}. "

@@ -1,0 +1,219 @@
+"""One result wherever the work is done, and however often it is stopped."""
+
+import json
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import threading
+
+import psutil
+import pytest
+from support import FIXTURES
+
+import volition
+from volition import FileError, Goals, UsageError
+from volition.tune import run_many, tune
+from volition.tune.survey import mean_interval, share_interval
+
+LIFE = volition.load("life").replace(goals=Goals(happiness="max", seconds=120))
+SHORT = {"effort": 0.02, "seed": 3}
+
+
+@pytest.fixture(scope="module")
+def alone():
+    tuning = tune(LIFE, workers=1, **SHORT)
+    assert tuning.moves and tuning.candidates > 100
+    return tuning
+
+
+@pytest.fixture(scope="module")
+def cluster():
+    import distributed
+
+    loopback = {"host": "127.0.0.1", "protocol": "tcp://", "dashboard_address": None}
+    # The scheduler opens a status page even with no dashboard, so that is put on the loopback too.
+    pages = {"scheduler_kwargs": {"dashboard": False, "dashboard_address": "127.0.0.1:0"}}
+    pages["worker_dashboard_address"] = "127.0.0.1:0"
+    with distributed.LocalCluster(
+        n_workers=2, threads_per_worker=1, silence_logs=50, **loopback, **pages
+    ) as made:
+        yield made
+
+
+def once(after, action):
+    """A progress callback that acts once, when so many candidates have been tried."""
+    todo = [action]
+    return lambda progress: progress.candidates >= after and todo and todo.pop()()
+
+
+def test_another_seed_gives_another_result(alone):
+    assert tune(LIFE, workers=1, **SHORT | {"seed": 4}).moves != alone.moves
+
+
+def test_two_processes_give_the_same_result_though_one_is_killed(alone):
+    killed = []
+
+    def kill():
+        killed.append(next(p for p in psutil.Process().children() if "LokyProcess" in " ".join(p.cmdline())))
+        killed[0].kill()
+
+    assert tune(LIFE, workers=2, progress=once(50, kill), **SHORT) == alone
+    assert killed and not [p for p in psutil.Process().children() if "LokyProcess" in " ".join(p.cmdline())]
+
+
+def test_a_cluster_gives_the_same_result_though_a_worker_is_killed(alone, cluster):
+    killed = []
+
+    def kill():
+        killed.append(cluster.workers[0].pid)
+        psutil.Process(killed[0]).kill()
+
+    assert tune(LIFE, cluster=cluster.scheduler_address, progress=once(50, kill), **SHORT) == alone
+    assert killed
+
+
+def test_imitation_and_many_runs_are_the_same_everywhere(cluster, tmp_path):
+    world, village = volition.World(LIFE), volition.load("village")
+    with volition.Recorder(trace := tmp_path / "life.jsonl") as recorder:
+        world.record(recorder)
+        world.run(600)
+    pupil = LIFE.brain.with_action("watch_tv", volition.Action(weight=0.9))
+    places = [{"workers": 1}, {"workers": 2}, {"cluster": cluster.scheduler_address}]
+
+    tunings = [tune(pupil, examples=trace, effort=0.02, **place) for place in places]
+    surveys = [run_many(village, 4, seconds=30, **place) for place in places]
+
+    assert tunings[0].moves and tunings[0] == tunings[1] == tunings[2]
+    assert surveys[0] == surveys[1] == surveys[2]
+
+
+def test_a_lambda_reaches_the_workers_and_its_error_comes_back():
+    with pytest.raises(ZeroDivisionError):
+        tune(LIFE.brain, score=lambda brain: 1 / 0, workers=2)
+
+
+def test_a_task_that_always_kills_its_worker_ends_the_run(monkeypatch):
+    monkeypatch.setattr("volition.tune.workers._MOST_DEATHS", 2)
+    with pytest.raises(UsageError, match="a worker process died 2 times"):
+        tune(LIFE.brain, score=lambda brain: os._exit(1), workers=2)
+
+
+def test_what_cannot_be_sent_says_how_to_stay_in_one_process():
+    lock = threading.Lock()
+
+    with pytest.raises(UsageError, match="Pass workers=1"):
+        tune(LIFE.brain, score=lambda brain: lock.locked(), workers=2)
+
+
+def test_an_address_with_no_scheduler_is_refused(monkeypatch):
+    monkeypatch.setattr("volition.tune.workers._PATIENCE", 0.3)
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))
+        with pytest.raises(UsageError, match="no Dask scheduler answers"):
+            tune(LIFE, cluster=f"tcp://127.0.0.1:{unused.getsockname()[1]}")
+
+
+def stopped(path, definition=LIFE):
+    cancel = threading.Event()
+
+    def stop(progress):
+        if progress.best != definition:
+            cancel.set()
+
+    return tune(
+        definition, workers=1, checkpoint=path, cancel=cancel, progress=stop, **SHORT
+    )
+
+
+def test_a_stopped_search_keeps_its_best_and_resumes_to_the_same_result(alone, tmp_path):
+    part, seen = stopped(path := tmp_path / "checkpoint"), []
+
+    rest = tune(LIFE, workers=1, checkpoint=path, progress=seen.append, **SHORT)
+
+    assert part.interrupted and part.moves and part.candidates < alone.candidates
+    assert rest == alone and seen[0].candidates == part.candidates and not path.exists()
+
+
+def test_a_checkpoint_of_other_goals_lends_its_best_values(tmp_path):
+    part, seen = stopped(path := tmp_path / "checkpoint"), []
+    longer = LIFE.replace(goals=LIFE.goals.replace(seconds=121))
+
+    tune(longer, workers=1, checkpoint=path, progress=seen.append, **SHORT)
+
+    assert seen[1].best.brain == part.after.brain
+
+
+def test_a_version_1_checkpoint_opens(tmp_path):
+    path = shutil.copy(FIXTURES / "checkpoint-v1.json", tmp_path)
+
+    tuning = tune(volition.load("life"), workers=1, checkpoint=path, effort=1e-4)
+
+    assert tuning.met  # So little effort finds no survivor, and the checkpoint's best is one.
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"volition": 2}, "Upgrade Volition"),
+        ({"best": 3}, "damaged"),
+        ({"before": {"actions.other.weight": 1}}, "of another brain"),
+        (None, "not a tuning checkpoint"),
+    ],
+)
+def test_a_file_that_is_no_checkpoint_of_this_is_left_alone(tmp_path, change, message):
+    data = json.loads((FIXTURES / "checkpoint-v1.json").read_text())
+    (path := tmp_path / "checkpoint").write_text(text := json.dumps(data | change if change else {}))
+
+    with pytest.raises(FileError, match=message):
+        tune(LIFE, checkpoint=path)
+    assert path.read_text() == text
+
+
+@pytest.mark.skipif(os.name != "posix", reason="it signals a process group")
+def test_ctrl_c_writes_the_best_so_far_with_no_traceback(tmp_path):
+    script = (
+        "import volition.tune.session as s, volition.cli.tuning as t; s._SAVE_EVERY = t._LINE_EVERY = 0.5;"
+        "from volition.cli import main; main('tune life -o out.yaml --workers 2'.split())"
+    )
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen(
+        [sys.executable, "-c", script], cwd=tmp_path, start_new_session=True, **pipes
+    ) as run:
+        while " 0%" in run.stderr.readline():
+            pass
+        os.killpg(run.pid, signal.SIGINT)
+        out, err = run.communicate(timeout=120)
+
+    assert (run.returncode, "Traceback" in err) == (130, False), err
+    assert "--resume" in err and "Wrote out.yaml" in out
+    assert volition.load(tmp_path / "out.yaml") != volition.load("life")
+    assert (tmp_path / "out.yaml.checkpoint").exists()
+
+
+def test_many_runs_are_the_single_runs_of_those_seeds():
+    house, happiness = volition.load("house"), []
+    for seed in (5, 6, 7):
+        (world := volition.World(house, seed=seed)).run(60)
+        happiness.append(world.summary()["agents"]["ben"]["mean_happiness"])
+
+    ben = run_many(house, 3, seconds=60, seed=5, workers=1)["agents"]["ben"]
+
+    assert ben["mean_happiness"]["mean"] == pytest.approx(sum(happiness) / 3)
+    assert sum(share["mean"] for share in ben["shares"].values()) == pytest.approx(1)
+
+
+@pytest.mark.parametrize(("count", "t"), [(2, 12.706), (3, 4.303), (10, 2.262), (1002, 1.962)])
+def test_a_mean_has_students_interval(count, t):
+    values = [-1, 1] + [0] * (count - 2)
+
+    assert mean_interval(values)["high"] == pytest.approx(t * (2 / (count - 1) / count) ** 0.5, rel=1e-3)
+
+
+def test_a_share_has_wilsons_interval():
+    assert share_interval(81, 263) == pytest.approx(
+        {"mean": 81 / 263, "low": 0.2553, "high": 0.3662}, abs=1e-4
+    )
+    assert share_interval(0, 20) == pytest.approx({"mean": 0, "low": 0, "high": 0.1611}, abs=1e-4)
