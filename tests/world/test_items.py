@@ -192,7 +192,7 @@ def test_choosing_reserves_a_slot_in_the_same_step_and_a_full_item_is_left_out()
     world.step()
 
     assert [agent.phase for agent in world.snapshot().agents.values()] == ["walking", "walking", "idle"]
-    assert "$free is 0" in world.explain("c").candidates[0].why
+    assert "it is taken" in world.explain("c").candidates[0].why
 
 
 @pytest.mark.parametrize(

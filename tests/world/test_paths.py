@@ -138,7 +138,7 @@ def test_an_item_past_a_doorway_too_narrow_is_left_out_and_the_trace_says_so(rad
     """)
     (candidate,) = hungry(floor_plan, Agent(at=at["A"], radius=radius), at=at["P"])[0].explain("a").candidates
 
-    assert candidate.verdict == verdict and ("$reachable is 0" in candidate.why) == (verdict == "requires")
+    assert candidate.verdict == verdict and ("cannot be reached" in candidate.why) == (verdict == "requires")
 
 
 def test_an_agent_too_near_a_wall_is_eased_off_it_on_its_own_side():
