@@ -12,6 +12,7 @@ from PIL import Image
 from support import ROOT
 
 import volition
+from volition.examples import bundled
 from volition.report.palette import colours
 from volition.view import cards, hud
 from volition.view.cards import Card, Shape, Words
@@ -111,6 +112,17 @@ def test_an_odd_scenario_is_drawn(view, text):
 
     assert_tidy(viewer)
     assert len(viewer.screen.picture().getcolors(2**20)) > 200
+
+
+def test_a_save_may_turn_the_file_into_quite_another_scenario(view):
+    viewer = view(ROOM % "", at=2)
+    for name, first in (("village", "Inés"), ("life", "alex"), ("house", "ana")):
+        viewer.select(next(iter(viewer.scene.figures)), follow=True)
+        viewer.playback.reloader.path.write_bytes(bundled()[name].read_bytes())
+        for _ in range(4):
+            viewer.update(2)
+            assert_tidy(viewer)
+        assert first in texts(viewer)
 
 
 def test_life_shows_its_header_and_its_needs_three_to_a_row_and_then_its_death(view):
