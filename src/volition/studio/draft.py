@@ -42,6 +42,11 @@ class Version:
         return brain_of(self.definition)
 
     @property
+    def written(self) -> Brain:
+        """The brain without what a scenario's offers add to it."""
+        return self.definition.brain if isinstance(self.definition, Scenario) else self.definition
+
+    @property
     def scenario(self) -> Scenario | None:
         return self.definition if isinstance(self.definition, Scenario) else None
 
@@ -116,19 +121,23 @@ class Draft:
         return read_definition(Document("", _as_parsed(data)), self.curves)
 
     def _read_changes(self, data: Data) -> Version:
-        """Reading is slow beside a drag, so an untouched action is read as a stub, and then put back."""
-        path, old = table_at(data, "actions"), self.now.definition
-        actions, known = get(data, path, {}), get(self.now.data, path, {})
+        """Reading is slow beside a drag, so untouched actions are left out, and then put back.
+
+        One that something else may name is read as a stub.
+        """
+        path, old = table_at(data, "actions"), self.now
+        actions, known = get(data, path, {}), get(old.data, path, {})
         kept = {name: each for name, each in actions.items() if known.get(name) is each}
-        stubs = {name: {key: each[key] for key in ("targets",) if key in each} for name, each in kept.items()}
-        slim = Version.of(self._read(put(data, path, {**actions, **stubs})))
-        written = (old.brain if isinstance(old, Scenario) else old).actions
-        brain = slim.scenario.brain if slim.scenario else slim.brain
-        brain = brain.replace(actions={**brain.actions, **{name: written[name] for name in kept}})
+        named = kept if old.scenario or "goals" in data else kept.keys() & {data.get("fallback")}
+        stubs = {name: {"targets": kept[name].get("targets")} for name in named}
+        fresh = {name: each for name, each in actions.items() if name not in kept}
+        slim = Version.of(self._read(put(data, path, fresh | stubs)))
+        brain = slim.written.replace(
+            actions={name: (old if name in kept else slim).written.actions[name] for name in actions}
+        )
+        plain = {name: kept[name] if name in kept else get(slim.data, (*path, name)) for name in actions}
         definition = slim.scenario.replace(brain=brain) if slim.scenario else brain
-        if not slim.scenario and brain._unbound:
-            raise DefinitionError(())
-        return Version(definition, put(slim.data, path, {**get(slim.data, path, {}), **kept} or None))
+        return Version(definition, put(slim.data, path, plain or None))
 
 
 def _as_parsed(data: Any) -> Any:

@@ -18,6 +18,16 @@ from volition.files.traces import _records
 from volition.studio.later import Pace
 
 
+def record_in(line: bytes, file: str) -> Record:
+    try:
+        record = next(_records(file, iter([line.decode("utf-8-sig", "replace")])), None)
+    except FileError as error:
+        raise FileError.at(file, error.faults[0].message) from error
+    if record is None:
+        raise FileError.at(file, "this line is not valid JSON.")
+    return record
+
+
 class Log:
     """Decisions by their number, from 0. `lanes` lists each mind's."""
 
@@ -30,7 +40,8 @@ class Log:
         """Whether the times are known and in order. Otherwise a decision's number stands for its time."""
         self.fault = ""
         """What was wrong with the first line that was passed over."""
-        self.record = lru_cache(maxsize=2048)(self.read)
+        self.record = lru_cache(maxsize=8)(self._read)
+        self.inputs = lru_cache(maxsize=4096)(lambda number: self._read(number).inputs)
         self._stream, self._end, self._lines, self._last = stream, 0, 0, b""
         self._starts: list[int] = []
         self._times: list[float] = []
@@ -47,9 +58,12 @@ class Log:
         """The place in a mind's lane of its last decision up to this time; -1 before its first."""
         return bisect_right(self.lanes[mind], time, key=self.times.__getitem__) - 1
 
-    def read(self, number: int) -> Record:
+    def line(self, number: int) -> bytes:
         self._stream.seek(self._starts[number])
-        return self._parsed(self._stream.readline())
+        return self._stream.readline()
+
+    def _read(self, number: int) -> Record:
+        return record_in(self.line(number), self.name)
 
     async def catch_up(self, pace: Pace) -> None:
         """Index the whole lines that have come since the last call."""
@@ -80,7 +94,7 @@ class Log:
 
     def _head(self, line: bytes) -> tuple[str, float | None, str | None] | None:
         """What a recorder writes first. The first line, and any odd one, is left to the full reader."""
-        if not self._starts or line.count(b'{"volition":') != 1 or not line.rstrip().endswith(b"}}"):
+        if not self._starts or line.count(b'{"volition":1,"mind":') != 1 or not line.rstrip().endswith(b"}}"):
             return None
         try:
             head = json.loads(line[: line.index(b',"inputs":')] + b"}")
@@ -95,17 +109,8 @@ class Log:
         )
 
     def _whole(self, line: bytes) -> tuple[str, float | None, str | None]:
-        record = self._parsed(line)
+        record = record_in(line, self.name)
         return record.mind, record.now, None if record.choice.action is None else str(record.choice.action)
-
-    def _parsed(self, line: bytes) -> Record:
-        try:
-            record = next(_records(self.name, iter([line.decode("utf-8-sig", "replace")])), None)
-        except FileError as error:
-            raise FileError.at(self.name, error.faults[0].message) from error
-        if record is None:
-            raise FileError.at(self.name, "this line is not valid JSON.")
-        return record
 
 
 class Follower:

@@ -1,34 +1,43 @@
-"""Run a scenario and keep all that the page shows of it, and replay a log with another brain."""
+"""Run a scenario, and keep all that the page shows of it."""
 
 from __future__ import annotations
 
-import asyncio
 import io
 import math
-from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
-from volition.decide.brain import Brain
-from volition.decide.record import Record
-from volition.decide.recorded import decide_again
 from volition.decide.recorder import Recorder
-from volition.errors import FileError
+from volition.errors import UsageError
 from volition.studio.later import Pace
 from volition.studio.log import Log
+from volition.studio.worker import Worker
+from volition.world.navigation.floor import Point
 from volition.world.scenario import Scenario
-from volition.world.views import Snapshot
 from volition.world.world import World
 
 _MOST_FRAMES = 1500
+_MOST_BYTES = 2**29
+
+
+class Pose(NamedTuple):
+    alive: bool
+    action: str | None
+    route: tuple[Point, ...]
+    """Where it is, and then the corners that are left of its walk."""
+    needs: dict[str, float | None]
+
+
+class Frame(NamedTuple):
+    time: float
+    agents: dict[str, Pose]
 
 
 @dataclass(frozen=True, eq=False)
 class Run:
     scenario: Scenario
     log: Log
-    frames: list[Snapshot]
+    frames: list[Frame]
     fates: dict[str, dict[str, Any]]
     """By agent, as `World.summary` gives them."""
 
@@ -37,54 +46,39 @@ class Run:
         return self.frames[-1].time
 
 
-async def run(scenario: Scenario, seconds: float, seed: int, pace: Pace) -> Run:
-    world, text = await asyncio.to_thread(World, scenario, seed=seed), io.StringIO()
+async def run(scenario: Scenario, seconds: float, seed: int, worker: Worker, pace: Pace) -> Run:
+    trace, frames, fates = await worker.do(_played, scenario, seconds, seed)
+    log = Log(io.BytesIO(trace), "the run")
+    await log.catch_up(pace)
+    return Run(scenario, log, frames, fates)
+
+
+def _played(scenario: Scenario, seconds: float, seed: int) -> tuple[bytes, list[Frame], dict[str, Any]]:
+    world, text = World(scenario, seed=seed), io.StringIO()
     world.record(Recorder(text))
-    steps, frames = scenario.steps_in(seconds), [world.snapshot()]
+    steps, frames = max(scenario.steps_in(seconds), 1), [_frame(world)]
     every = math.ceil(steps / _MOST_FRAMES)
     for step in range(1, steps + 1):
         world.step()
         if step % every == 0 or step == steps or world.over:
-            frames.append(world.snapshot())
+            frames.append(_frame(world))
         if world.over:
             break
-        await pace.breathe()
-    log = Log(io.BytesIO(text.getvalue().encode()), "the run")
-    await log.catch_up(pace)
-    return Run(scenario, log, frames, world.summary()["agents"])
+        if text.tell() > _MOST_BYTES:
+            raise UsageError(
+                f"This run has too many decisions to keep. Try at most {world.time:.0f} seconds."
+            )
+    return text.getvalue().encode(), frames, world.summary()["agents"]
 
 
-@dataclass(eq=False)
-class Replayed:
-    """The decisions of a log that a brain makes differently, as far as it has got."""
-
-    log: Log
-    brain: Brain
-    done: int = 0
-    changed: list[int] = field(default_factory=list)
-    by_mind: dict[str, list[int]] = field(default_factory=dict)
-    tally: Counter[tuple[str | None, str | None]] = field(default_factory=Counter)
-    first: dict[tuple[str | None, str | None], int] = field(default_factory=dict)
-
-    async def catch_up(self, pace: Pace) -> None:
-        for number, record in self._rest():
-            if number == 0:  # This compiles the brain.
-                new = await asyncio.to_thread(decide_again, record, self.brain)
-            else:
-                new = decide_again(record, self.brain)
-            if (new.action, new.target) != (record.choice.action, record.choice.target):
-                self.changed.append(number)
-                self.by_mind.setdefault(record.mind, []).append(number)
-                self.tally[record.choice.action, new.action] += 1
-                self.first.setdefault((record.choice.action, new.action), number)
-            self.done = number + 1
-            await pace.breathe()
-
-    def _rest(self) -> Iterator[tuple[int, Record]]:
-        while self.done < len(self.log):
-            try:
-                record = self.log.read(self.done)
-            except FileError:  # It is told of when the designer comes to that decision.
-                self.done += 1
-            else:
-                yield self.done, record
+def _frame(world: World) -> Frame:
+    poses = {
+        name: Pose(
+            each.alive,
+            None if each.phase in ("idle", "dead") else each.action,
+            () if each.position is None else (each.position, *each.path),
+            {need: level.value for need, level in each.needs.items()},
+        )
+        for name, each in world.snapshot().agents.items()
+    }
+    return Frame(world.time, poses)

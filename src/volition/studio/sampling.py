@@ -42,7 +42,7 @@ def considerations_of(version: Version, table: str, name: str) -> list[Placed]:
     if table == "needs" and version.scenario:
         urgency = version.scenario.needs[name].urgency
         return list(_placed(urgency, ("needs", name, "urgency"), name, Consider(name), 0))
-    written = (version.scenario.brain if version.scenario else version.brain).actions.get(name)
+    written = version.written.actions.get(name)
     at = (*table_at(version.data, "actions"), name, "consider")
     parts = enumerate(written.consider if written else ())
     return [each for i, part in parts for each in _placed(part, (*at, i), name, None, 0)]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import gc
 import os
 import secrets
 import signal
@@ -32,6 +33,7 @@ def serve(session: Session, port: int, ready: Callable[[str], None]) -> None:
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        gc.freeze()  # Otherwise each full collection walks every module, and stalls a drag.
         living = asyncio.create_task(session.live())
         ready(f"http://{HOST}:{port}/{token}/")
         yield
@@ -47,6 +49,7 @@ def serve(session: Session, port: int, ready: Callable[[str], None]) -> None:
             f"cannot listen on port {port}: {cause}. Leave out --port for a free one."
         ) from error
     with listener:
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # asyncio skips a socket given to it.
         port, token = listener.getsockname()[1], secrets.token_urlsafe(24)
         app = FastAPI(lifespan=lifespan, openapi_url=None)
         gate = Gate(app, token, port)

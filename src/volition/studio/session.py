@@ -3,28 +3,31 @@
 from __future__ import annotations
 
 import asyncio
+from collections import defaultdict
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from pathlib import Path
 from time import monotonic
 from typing import Any
 
-from volition.check import Finding
+from volition.check import Finding, check
 from volition.decide.record import Record
 from volition.decide.trace import Trace
 from volition.errors import KeyPath, VolitionError
 from volition.files.read_brain import curves_by_name
 from volition.studio import trying
-from volition.studio.checking import Checker
 from volition.studio.data import Data, put
 from volition.studio.draft import Draft, Version
+from volition.studio.explaining import Explainer
 from volition.studio.later import Later, Memo, Pace
 from volition.studio.log import Follower, Log
 from volition.studio.playhead import Playhead
-from volition.studio.runs import Replayed, Run, run
+from volition.studio.replaying import Replayed
+from volition.studio.runs import Run, run
 from volition.studio.store import Store
 from volition.studio.trying import Dial
 from volition.studio.tuning import TuneJob
+from volition.studio.worker import Worker
 
 _TICK = 0.1
 
@@ -66,13 +69,14 @@ class Session:
         self.follower = Follower(trace) if trace else None
         self.heads = {"Run": Playhead(), "Debug": Playhead(following=True)}
         self.tuning: TuneJob | None = None
-        self.checked: Later[tuple[Version, list[Finding]]] = Later(self.pace)
+        self.checked: Later[list[Finding]] = Later(self.pace)
         self.answer: Later[str] = Later(self.pace)
         self.examples: Later[dict[KeyPath, bool]] = Later(self.pace)
         self.run: Later[Run] = Later(self.pace)
         self.saved_run: Later[Run] = Later(self.pace)
         self.replaying: Later[None] = Later(self.pace)
-        self._checker = Checker()
+        self._workers: dict[Later[Any], Worker] = defaultdict(Worker)
+        self._explainer = Explainer()
         self._replayed: Replayed | None = None
 
     @property
@@ -119,15 +123,13 @@ class Session:
 
     def trace_of(self, record: Record) -> Trace:
         version = self.version
-        return self.memo("trace", (version, id(record)), lambda: (record.replay(version.brain), record))[0]
+        return self.memo("trace", (version, record), lambda: self._explainer.trace(record, version.brain))
 
     def findings(self) -> list[Finding]:
-        version = self.version
-
-        async def work() -> tuple[Version, list[Finding]]:
-            return version, await self._checker.findings(version.definition) if version.brain.actions else []
-
-        return (self.checked.want(version, work) or (version, []))[1]
+        version, worker = self.version, self._workers[self.checked]
+        if not version.brain.actions:
+            return []
+        return self.checked.want(version, lambda: worker.do(check, version.definition)) or []
 
     def runs(self) -> tuple[Run | None, Run | None]:
         """The run of this version, and that of the saved one when they differ."""
@@ -136,7 +138,7 @@ class Session:
             if (scenario := version.scenario) is None:
                 return None
             key = (scenario, self.view.seconds, self.view.seed)
-            return later.want(key, lambda: run(*key, self.pace))
+            return later.want(key, lambda: run(*key, self._workers[later], self.pace))
 
         saved = of(self.saved_run, self.draft.saved)
         return (of(self.run, self.version), saved) if self.draft.unsaved else (saved, None)
@@ -146,7 +148,9 @@ class Session:
         version = self.version
         found = self.memo("replayed", (log, version), lambda: Replayed(log, version.brain))
         if not self.replaying.busy or found is not self._replayed:  # Work in hand takes in new lines too.
-            self.replaying.want((found, len(log)), lambda: found.catch_up(self.pace))
+            self.replaying.want(
+                (found, len(log)), lambda: found.catch_up(self._workers[self.replaying], self.pace)
+            )
         self._replayed = found
         return found
 
@@ -155,13 +159,17 @@ class Session:
         try:
             await asyncio.gather(self._tick(), self._follow())
         finally:
-            for each in (self.checked, self.answer, self.examples, self.run, self.saved_run, self.replaying):
-                each.stop()
-            self._checker.close()
-            if self.follower is not None:
-                self.follower.close()
-            if self.tuning is not None:
-                self.tuning.stop()
+            self.close()
+
+    def close(self) -> None:
+        for each in (self.checked, self.answer, self.examples, self.run, self.saved_run, self.replaying):
+            each.stop()
+        for worker in self._workers.values():
+            worker.close(wait=True)
+        if self.follower is not None:
+            self.follower.close()
+        if self.tuning is not None:
+            self.tuning.stop()
 
     async def _tick(self) -> None:
         last, ticks = monotonic(), 0

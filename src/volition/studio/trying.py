@@ -59,8 +59,9 @@ def completed(brain: Brain, given: Data) -> Data:
 
 
 def dials_of(brain: Brain, when: Data) -> list[Dial]:
-    dials = [Dial(name) for name, each in brain.inputs.items() if not each.lists]
-    for among in lists_of(brain):
+    lists = lists_of(brain)
+    dials = [Dial(name) for name, each in brain.inputs.items() if not each.lists and name not in lists]
+    for among in lists:
         names = [name for name, each in brain.inputs.items() if among in each.lists]
         dials += [Dial(name, among, row) for row in range(len(when[among])) for name in names]
     return dials

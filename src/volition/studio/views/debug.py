@@ -88,7 +88,7 @@ def _inputs(session: Session, head: Playhead, log: Log, window: tuple[float, flo
         found = []
         for number in numbers:
             with suppress(FileError):
-                found.append((log.times[number], log.record(number).inputs))
+                found.append((log.times[number], log.inputs(number)))
         return found
 
     def samples() -> Samples:

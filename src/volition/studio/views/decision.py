@@ -13,10 +13,9 @@ from volition.decide.record import Record
 from volition.decide.trace import LEFT_OUT, Candidate, TraceStep, target_name
 from volition.errors import VolitionError
 from volition.studio import trying
-from volition.studio.checking import concerns
 from volition.studio.data import get
 from volition.studio.session import Session
-from volition.studio.views.findings import finding
+from volition.studio.views.findings import findings_on
 from volition.studio.views.markup import Node, brief, button, h, hint, problem, swatch, telling
 
 _MOST_SHOWN = 20
@@ -118,9 +117,7 @@ def _working(session: Session, record: Record, is_recorded: bool, each: Candidat
         ),
     )
     if view.tab == "Try":
-        yield from (
-            finding(session, f) for f in session.findings() if concerns(f) == ("actions", each.action)
-        )
+        yield from findings_on(session, ("actions", each.action))
 
 
 def _steps(step: TraceStep, colour: str, depth: int) -> Iterator[Node]:

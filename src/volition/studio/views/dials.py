@@ -46,7 +46,7 @@ def all_dials(session: Session) -> Iterator[Node]:
             each.range or (min(each.value, 0), max(each.value, 1)),
         )
         for name, each in brain.params.items()
-        if name not in brain.inputs
+        if name not in brain.inputs and name not in lists_of(brain)
     ]
     if params:
         yield h(

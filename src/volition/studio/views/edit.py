@@ -7,11 +7,10 @@ from collections.abc import Iterator
 from functools import partial
 
 from volition.studio import edits
-from volition.studio.checking import concerns
 from volition.studio.session import Session
 from volition.studio.views.decision import decision
 from volition.studio.views.effects import effects
-from volition.studio.views.findings import all_findings
+from volition.studio.views.findings import all_findings, concerns
 from volition.studio.views.markup import Node, button, card, counted, h, hint, swatch, telling, text
 from volition.studio.views.parts import part_page, settings_page
 
@@ -42,7 +41,7 @@ def edit_tab(session: Session) -> Node:
 def _first(session: Session) -> tuple[str, str] | None:
     """Something with a curve, if there is any."""
     version = session.version
-    written = (version.scenario.brain if version.scenario else version.brain).actions
+    written = version.written.actions
     parts = [("actions", name) for name, action in written.items() if action.consider]
     parts += [
         (table, name) for table in ("needs", "actions", "inputs") for name in edits.names_in(version, table)

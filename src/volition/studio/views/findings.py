@@ -5,9 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from volition.check import Finding
-from volition.studio.checking import concerns
 from volition.studio.session import Session
 from volition.studio.views.markup import Node, button, card, h, hint, problem
+
+
+def concerns(found: Finding) -> tuple[str, str] | None:
+    """The table and the name of the part that it is about."""
+    path = found._path[found._path[:1] == ("brain",) :]
+    if len(path) < 2 or path[0] == "goals":
+        return None
+    return "actions" if path[0] == "activities" else str(path[0]), str(path[1])
 
 
 def findings_on(session: Session, part: tuple[str, str]) -> Iterator[Node]:

@@ -8,16 +8,16 @@ from typing import Any
 
 from volition.errors import KeyPath
 from volition.studio.data import get
+from volition.studio.runs import Frame, Pose
 from volition.studio.session import Session
 from volition.studio.views.charts import GREY, at, drawing, line
 from volition.studio.views.colours import action_colour
 from volition.studio.views.markup import Node, h, on
 from volition.world.scenario import Scenario
-from volition.world.views import Snapshot
 
 
 def plan(
-    session: Session, scenario: Scenario, now: Snapshot | None = None, *, moving: KeyPath = ()
+    session: Session, scenario: Scenario, now: Frame | None = None, *, moving: KeyPath = ()
 ) -> Node | None:
     """`moving` is the item or the agent that can be dragged."""
     if scenario.map is None:
@@ -41,17 +41,14 @@ def plan(
 
     def agents() -> Iterator[Node]:
         for name, agent in scenario.agents.items():
-            seen = now.agents.get(name) if now else None
-            if (point := seen.position if seen else agent.at) is None:
+            pose = now.agents[name] if now else Pose(True, None, (agent.at,) if agent.at else (), {})
+            if not pose.route:
                 continue
-            colour = action_colour(
-                session, seen.action if seen and seen.phase not in ("idle", "dead") else None
-            )
-            if seen and seen.path:
-                xs, ys = zip(point, *seen.path, strict=True)
-                yield drawing(line((y / height for y in ys), colour, ".other", (x / width for x in xs)))
-            label = h("span", name + " (dead)" * bool(seen and not seen.alive))
-            yield h("span.agent", label, style=f"{where(point)};background:{colour}")
+            colour = action_colour(session, pose.action)
+            xs, ys = zip(*pose.route, strict=True)
+            yield drawing(line((y / height for y in ys), colour, ".other", (x / width for x in xs)))
+            label = h("span", name if pose.alive else f"{name} (dead)")
+            yield h("span.agent", label, style=f"{where(pose.route[0])};background:{colour}")
 
     def handles() -> Iterator[Node]:
         given: Any = get(session.version.data, (*moving, "at")) if moving else None

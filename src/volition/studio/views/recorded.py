@@ -10,7 +10,7 @@ from volition.errors import VolitionError
 from volition.studio import trying
 from volition.studio.log import Log
 from volition.studio.playhead import Playhead
-from volition.studio.runs import Replayed
+from volition.studio.replaying import Replayed
 from volition.studio.session import Session
 from volition.studio.views.colours import action_colour
 from volition.studio.views.decision import decision

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
-from typing import Any
+from collections.abc import Mapping
 
 from volition.studio.playhead import Playhead
 from volition.studio.runs import Run
@@ -77,7 +77,7 @@ def _needs(
     other: Run | None,
     mind: str,
     window: tuple[float, float],
-    needs: Any,
+    needs: Mapping[str, float | None],
 ) -> Node:
     colours = need_colours(session)
     levels = [Level(name, each.range, colours.get(name, "#444")) for name, each in run.scenario.needs.items()]
@@ -91,12 +91,8 @@ def _needs(
         )
         frames = run.frames[max(first - 1, 0) : last + 1]
         frames = frames[:: len(frames) // _MOST_POINTS + 1] + frames[-1:]
-        return [
-            (each.time, {name: need.value for name, need in each.agents[mind].needs.items()})
-            for each in frames
-        ]
+        return [(each.time, each.agents[mind].needs) for each in frames]
 
     key = (run, other, mind, window, levels)
     drawn = session.memo("needs", key, lambda: pictures(levels, window, samples(run), samples(other)))
-    values = {name: each.value for name, each in needs.items()}
-    return strips(head, _lane(run, mind, head.earlier), window, levels, drawn, values)
+    return strips(head, _lane(run, mind, head.earlier), window, levels, drawn, needs)

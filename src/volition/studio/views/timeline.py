@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from volition.report.clock import clock
 from volition.studio.log import Log
 from volition.studio.playhead import Playhead
-from volition.studio.runs import Replayed
+from volition.studio.replaying import Replayed
 from volition.studio.session import Session
 from volition.studio.views.charts import Ticks, drawing, legend, scale, spaced, ticks
 from volition.studio.views.colours import action_colour

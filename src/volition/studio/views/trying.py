@@ -40,10 +40,11 @@ def _map_card(session: Session) -> Node:
     assert across is not None
     axes = {"x": across} | ({"y": up} if up else {})
     ends = {key: version.brain.inputs[dial.input] for key, dial in axes.items()}
-    rest, shares = when, {"x": 0.5, "y": 0.5}
+    rest, shares = when, {} if up else {"y": 0.5}
     for key, dial in axes.items():
         rest = turned(rest, dial, None)
-        shares[key] = (get(when, dial.path, ends[key].low) - ends[key].low) / (ends[key].high - ends[key].low)
+        if (value := get(when, dial.path)) is not None:
+            shares[key] = (value - ends[key].low) / (ends[key].high - ends[key].low)
 
     def point(event: dict[str, float]) -> None:
         for key, dial in axes.items():
@@ -59,7 +60,7 @@ def _map_card(session: Session) -> Node:
         ticks(ends["y"].low, ends["y"].high) if up else (),
         (across.label, up.label if up else ""),
         regions,
-        h(".here", style=at(shares["x"], shares["y"])),
+        len(shares) == 2 and h(".here", style=at(**shares)),
         look=".map",
         on=on("drag", "map", point),
     )

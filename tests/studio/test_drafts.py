@@ -1,0 +1,175 @@
+"""Edits of several places, and saving them."""
+
+import re
+
+import pytest
+
+import volition
+from volition import FileError, UsageError
+from volition.errors import DefinitionError
+from volition.examples import bundled
+from volition.studio import edits
+from volition.studio.data import moved
+from volition.studio.session import Session
+from volition.studio.store import Store
+
+GUARD, VILLAGE = (bundled()[name].read_text(encoding="utf-8") for name in ("guard", "village"))
+GOALS = """\
+goals:
+  lock: [flee.weight, panic]
+  examples:
+    - {when: {health: 5, panic: 0.5, enemies: [{distance: 3}]}, choose: flee}
+    - {when: {health: 90}, avoid: patrol}
+"""
+WORLD = """\
+# The world.
+needs:
+  hunger: {rate: -1}   # slowly
+activities:
+  eat: {takes: 2, gives: {hunger: 50}}
+brain: mind.{}   # kept apart
+"""
+MINDS = {
+    "yaml": "# The mind.\nactions:\n  eat:   # when low\n    consider: [{input: hunger, scale: 0.5}]\n",
+    "json": '{"actions": {"eat": {"consider": [{"input": "hunger", "scale": 0.5}]}}}\n',
+}
+
+
+@pytest.fixture
+def opened(tmp_path):
+    def session(text):
+        (tmp_path / "mine.yaml").write_text(text, encoding="utf-8")
+        return Session(Store(str(tmp_path / "mine.yaml")))
+
+    return session
+
+
+def saved(session):
+    session.save()
+    assert volition.load(session.store.path) == session.version.definition
+    return session.store.path.read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("text", "table", "old"),
+    [
+        *((GUARD + GOALS, "inputs", name) for name in ("health", "distance", "potions")),
+        *((GUARD + GOALS, "actions", name) for name in ("flee", "patrol")),
+        (GUARD + GOALS, "params", "panic"),
+        *((VILLAGE, "needs", name) for name in ("hunger", "energy")),
+        *((VILLAGE, "params", name) for name in ("outdoorsy", "sociable")),
+        *((VILLAGE, "actions", name) for name in ("eat", "sleep", "dance", "daydream")),
+        *((VILLAGE, "items", name) for name in ("jetty", "stove")),
+        (VILLAGE, "chains", "cook"),
+        (VILLAGE, "agents", "Kofi"),
+    ],
+    ids=lambda value: "" if "\n" in value else value,
+)
+def test_a_rename_changes_each_use_of_the_name_and_nothing_else(opened, text, table, old):
+    session, new = opened(text), "x" * len(old)
+
+    session.edit(edits.with_name(session.version, table, old, new))
+
+    assert saved(session) == re.sub(rf"(#.*)|\b{old}\b", lambda found: found[1] or new, text)
+
+
+def test_an_action_keeps_its_comments_and_its_colour_when_renamed_edited_and_moved(opened):
+    session = opened(GUARD)
+    colours = [session.draft.colour(name) for name in ("chase", "heal")]
+
+    session.edit(edits.with_name(session.version, "actions", "chase", "hunt"))
+    session.draft.pass_colour("chase", "hunt")
+    session.set(("actions", "hunt", "hold"), "3")
+    session.edit(moved(session.version.data, ("actions", "hunt"), 9))
+
+    chase = GUARD[GUARD.index("  chase:") : GUARD.index("  attack:")]
+    assert saved(session) == GUARD.replace(chase, "") + chase.replace("chase", "hunt").replace(
+        "hold: 1", "hold: 3"
+    )
+    assert [session.draft.colour(name) for name in ("hunt", "heal")] == colours
+
+
+def test_removing_takes_what_speaks_of_it_along_but_not_a_curve(opened):
+    session = opened(GUARD + GOALS)
+
+    session.edit(edits.removed(session.version, "actions", "patrol"))
+
+    brain = session.version.brain
+    assert (brain.fallback, [each.action for each in brain.goals.examples]) == (None, ["flee"])
+    with pytest.raises(UsageError, match="'panic' is used by actions.flee"):
+        edits.removed(session.version, "params", "panic")
+    with pytest.raises(UsageError, match="'HEAL' is taken"):
+        edits.added(session.version, "actions", "HEAL")
+
+
+def test_a_need_goes_with_its_amounts(opened):
+    session = opened(VILLAGE)
+
+    session.edit(edits.removed(session.version, "needs", "fun"))
+
+    assert "fun" not in saved(session)
+    assert session.version.scenario.items["hammock"].gives == {"energy": 55}
+
+
+@pytest.mark.parametrize(
+    ("path", "value", "words"),
+    [
+        (("actions", "heal", "weight"), "0,5", "point"),
+        (("actions", "heal", "weight"), "panik", "Did you mean 'panic'"),
+        (("params", "panic", "value"), "2", "lies outside"),
+        (("inputs", "health", "of"), "allies", "needs 'targets: allies'"),
+    ],
+)
+def test_an_invalid_edit_changes_nothing(opened, path, value, words):
+    session = opened(GUARD)
+
+    with pytest.raises(DefinitionError, match=words):
+        session.set(path, value)
+
+    assert (saved(session), session.draft.past) == (GUARD, [])
+
+
+@pytest.mark.parametrize("syntax", MINDS)
+def test_a_brain_given_by_path_is_saved_in_its_own_file(opened, tmp_path, syntax):
+    mind, world = tmp_path / f"mind.{syntax}", WORLD.replace("{}", syntax)
+    mind.write_text(MINDS[syntax])
+    session = opened(world)
+
+    session.set(("brain", "actions", "eat", "consider", 0, "scale"), 0.7)
+    assert (saved(session), mind.read_text()) == (world, MINDS[syntax].replace("0.5", "0.7"))
+
+    session.edit(edits.with_name(session.version, "needs", "hunger", "thirst"))
+    assert saved(session) == world.replace("hunger", "thirst")
+    assert mind.read_text() == MINDS[syntax].replace("0.5", "0.7").replace("hunger", "thirst")
+
+    session.set(("pause",), 1)
+    mind.write_text(MINDS[syntax])
+    with pytest.raises(FileError, match="changed on disk"):
+        session.save()
+
+
+@pytest.mark.parametrize("theirs", ["actions: [", "", None])
+def test_a_file_that_was_broken_or_removed_is_only_overwritten_when_asked(opened, theirs):
+    session = opened(GUARD)
+    file = session.store.path
+    file.unlink() if theirs is None else file.write_text(theirs)
+
+    with pytest.raises(FileError, match="changed on disk"):
+        session.save()
+    assert (file.read_text() if file.exists() else None) == theirs
+
+    session.save(overwrite=True)
+    assert file.read_text() == GUARD
+
+
+@pytest.mark.parametrize("named", ["guard", str(bundled()["guard"])], ids=["by name", "by path"])
+def test_a_bundled_example_is_saved_as_a_new_file(named, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "guard.yaml").write_text("# Someone's own.")
+    session = Session(Store(named))
+    assert session.store.path == tmp_path / "guard-2.yaml"
+
+    session.set(("threshold",), 0.1)
+
+    assert saved(session) == GUARD.replace("fallback", "threshold: 0.1\nfallback")
+    assert (tmp_path / "guard.yaml").read_text() == "# Someone's own."

@@ -1,0 +1,102 @@
+"""What the studio works out for itself must agree with the library."""
+
+import dataclasses
+import random
+
+import pytest
+from support import ROOT, Ramp
+
+import volition
+from volition import Action, Brain, Consider, Input, curves
+from volition.studio import territory, trying
+from volition.studio.draft import Version
+from volition.studio.explaining import Explainer
+from volition.studio.handles import handles_of
+
+TIES = Brain(
+    inputs={"a": Input(), "b": Input()},
+    actions={
+        "first": Action(Consider("a", curves.Step())),
+        "second": Action(Consider("b", curves.Step())),
+        "urgent": Action(Consider("a", invert=True), weight=0.5, rank=1, rank_from=0.4),
+    },
+    threshold=0.3,
+)
+
+
+@pytest.mark.parametrize(
+    "source", ["guard", "life", "village", ROOT / "benchmarks" / "standard-brain.yaml", TIES]
+)
+def test_the_decision_map_shows_what_the_reference_evaluator_chooses(source):
+    version, rng = (
+        Version.of(source if isinstance(source, Brain) else volition.load(source)),
+        random.Random(0),
+    )
+    brain = version.brain.replace(select="best")
+    for turn in range(6):
+        when = trying.completed(brain, {"enemies": [{}, {}]})
+        dials = trying.dials_of(brain, when)
+        for dial in dials:
+            value = None if turn == 5 and dial is dials[0] else rng.choice(territory.centres(brain, dial))
+            when = trying.turned(when, dial, value)
+        across, up = rng.sample(dials, 2)
+        record = trying.record_at(version, when)
+
+        grid = territory.winners(record._situation(brain), record.replay(brain), across, up)
+
+        for row, column in (rng.choices(range(territory.CELLS), k=2) for _ in range(25)):
+            there = trying.turned(when, across, territory.centres(brain, across)[column])
+            there = trying.turned(there, up, territory.centres(brain, up)[row])
+            assert [*brain.actions, None][grid[row, column]] == trying.record_at(version, there).replay(
+                brain
+            ).choice.action
+
+
+def test_explaining_only_what_changed_gives_the_whole_trace():
+    guard, explainer = volition.load("guard"), Explainer()
+    record = trying.record_at(Version.of(guard), trying.completed(guard, {}))
+    heavy = guard.with_action("heal", guard.actions["heal"].replace(weight=3))
+
+    for brain in (guard, heavy, heavy.replace(threshold=0.8), guard, guard.replace(params={"panic": 0.1})):
+        assert explainer.trace(record, brain) == record.replay(brain)
+
+
+@pytest.mark.parametrize(
+    ("curve", "handle", "x", "y"),
+    [
+        (curves.Linear(), "foot", 0.3, 0.0),
+        (curves.Linear(scale=2, offset=-1.2), "top", 0.9, 1.0),
+        (curves.Constant(0.5), "value", 0.5, 0.8),
+        (curves.Power(), "exponent", 0.25, 0.5),
+        (curves.Power(), "top", 1.0, 0.6),
+        (curves.Logistic(), "midpoint", 0.8, 0.5),
+        (curves.Logistic(scale=0.5), "steepness", 0.7, 0.35),
+        (curves.Logit(), "level", 0.5, 0.3),
+        (curves.Logit(), "steepness", 0.9, 0.9),
+        (curves.Exponential(), "steepness", 0.3, 0.7),
+        (curves.Bell(), "center", 0.2, 1.0),
+        (curves.Bell(), "width", 0.9, 0.5),
+        (curves.Step(), "foot", 0.0, 0.2),
+        (Ramp(), "start", 0.75, 0.5),
+    ],
+    ids=str,
+)
+def test_a_dragged_curve_passes_through_the_pointer(curve, handle, x, y):
+    drag = next(each.drag for each in handles_of(curve, {}) if each.name == handle)
+
+    moved = dataclasses.replace(curve, **{key: value for (key,), value in drag(x, y).items()})
+
+    assert moved(x) == pytest.approx(y, abs=0.005)
+
+
+def test_a_point_and_a_cut_stop_at_their_neighbours():
+    drawn = curves.Keyframes([[0, 0], [0.3, 0.5], [0.6, 1]])
+    pieces = (
+        curves.Piecewise()
+        .then(curves.Linear(), until=0.2)
+        .then(curves.Linear(), until=0.5)
+        .then(curves.Linear())
+    )
+
+    assert handles_of(drawn, {})[1].drag(0.9, 0.1) == {("points", 1, 0): 0.6, ("points", 1, 1): 0.1}
+    assert handles_of(pieces, {})[0].drag(0.9, 0.1) == {("pieces", 0, "until"): 0.499}

@@ -1,0 +1,86 @@
+"""Press, type and drag at random. Whatever happens, the page draws and the file saves as what was edited."""
+
+import asyncio
+import json
+import os
+import random
+
+import pytest
+from support import Ramp
+
+import volition
+from volition.studio.session import Session
+from volition.studio.store import Store
+from volition.studio.views.frame import frame
+
+STEPS = int(os.environ.get("VOLITION_EXAMPLES") or 250)
+TYPED = [
+    "",
+    "0",
+    "1",
+    "0.4",
+    "-2",
+    "1e999",
+    "0,5",
+    "2, 9",
+    "[1, 2], [3, 4]",
+    "[",
+    "{a: 1}",
+    "$x",
+    "a",
+    "b c",
+    "health",
+    "panic",
+]
+
+
+def controls(node):
+    if isinstance(node, list):
+        if "on" in node[1] and not node[1].get("disabled"):
+            yield node
+        for child in node[2:]:
+            yield from controls(child)
+
+
+def event(rng, tag, attributes, *children):
+    point = {"x": rng.choice([0, 1, rng.random()]), "y": rng.choice([0, 1, rng.random()])}
+    match attributes["on"].kind:
+        case "click":
+            return []
+        case "choice":
+            return [str(rng.randrange(len(children))) if tag == "select" else not attributes["checked"]]
+        case "slider":
+            return [rng.uniform(attributes["min"], attributes["max"])]
+        case "handle":
+            return [rng.choice([point, point, {"dx": 0.01, "dy": 0}, {"remove": True}])]
+        case "drag" | "double":
+            return [point]
+    return [rng.choice(TYPED)]
+
+
+@pytest.mark.parametrize("file", ["new.yaml", "guard", "life", "village"])
+def test_no_use_of_the_controls_breaks_the_page_or_the_file(file, tmp_path, monkeypatch, caplog):
+    monkeypatch.chdir(tmp_path)
+    session, rng = Session(Store(file, [Ramp])), random.Random(STEPS)
+
+    async def wander():
+        for _ in range(STEPS):
+            page = frame(session)
+            json.dumps(page, default=lambda handler: handler.id, allow_nan=False)
+            assert caplog.records == []
+            found = [each for each in controls(page) if each[1]["on"].id not in ("tune", "trace", "save")]
+            assert len({each[1]["on"].id for each in found}) == len(found)
+            control = rng.choice(found)
+            try:
+                control[1]["on"].call(*event(rng, *control))
+            except volition.VolitionError as error:
+                assert str(error)
+            if rng.random() < 0.2:
+                session.view.tab = "Edit"
+        session.close()
+
+    asyncio.run(wander())
+
+    assert len(session.draft.past) > 3
+    session.save()
+    assert volition.load(session.store.path, curves=[Ramp]) == session.version.definition
