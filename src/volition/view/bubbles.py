@@ -45,10 +45,13 @@ class Bubbles:
     def __init__(self, playback: Playback, scene: Scene, camera: Camera) -> None:
         self._playback, self._scene, self._camera = playback, scene, camera
         self._uses: dict[str, tuple[_Look, float]] = {}
+        self._offered: dict[str, tuple[object, list[tuple[Piece, _Wish]]]] = {}
         self.all_labels = False
 
     def forget(self) -> None:
+        """Call when the scenario or the world is another one."""
         self._uses.clear()
+        self._offered.clear()
 
     def shown(self, room: Area, taken: list[Area], pointed: Piece | None) -> list[Shown]:
         """The most important come first. One with no free place by its point is left out."""
@@ -89,14 +92,23 @@ class Bubbles:
         for name in newest:
             decision = playback.decisions[name]
             if opacity := self._opacity(decision.time, _STAYS):
-                for candidate in decision.trace.ranked()[: None if name == playback.selected else _TOP_FEW]:
-                    yield from self._offer(candidate, opacity)
+                for piece, wish in self._offers(name):
+                    if not self._is_in_use(piece):
+                        yield wish._replace(opacity=opacity)
 
     def _opacity(self, since: float, stays: float) -> float:
         age = (self._playback.time - since) / max(self._playback.speed, 1.0)
         return min(max((stays + _FADES - age) / _FADES, 0.0), 1.0)
 
-    def _offer(self, candidate: Candidate, opacity: float) -> Iterator[_Wish]:
+    def _offers(self, name: str) -> list[tuple[Piece, _Wish]]:
+        """Those of an agent's last decision. They are worked out once for a spell of idling."""
+        decision, selected = self._playback.decisions[name], name == self._playback.selected
+        if name not in self._offered or self._offered[name][0] != (decision.time, selected):
+            ranked = decision.trace.ranked()[: None if selected else _TOP_FEW]
+            self._offered[name] = (decision.time, selected), [e for each in ranked for e in self._offer(each)]
+        return self._offered[name][1]
+
+    def _offer(self, candidate: Candidate) -> Iterator[tuple[Piece, _Wish]]:
         """Over an item that was evaluated. A chain's is over its first item."""
         scenario, target = self._playback.world.scenario, candidate.target
         if target is None or candidate.action in scenario.socials:
@@ -107,10 +119,10 @@ class Bubbles:
             text = f"{target['id']}: {text}"
             pieces = self._scene.pieces.values()
             piece = next((e for e in pieces if e.thing.is_item and e.thing.name == legs[0].item), None)
-        if piece is not None and text and not self._is_in_use(piece):
+        if piece is not None and text:
             style = "filled" if candidate.verdict == "chosen" else "plain"
             look = _Look(text, self._scene.palette.action(candidate.action), style)
-            yield _Wish(("offer", target["id"]), look, piece.crown, opacity, on=("label", piece.thing[:3]))
+            yield piece, _Wish(("offer", target["id"]), look, piece.crown, on=("label", piece.thing[:3]))
 
     def _is_in_use(self, piece: Piece) -> bool:
         """Then its user's bubble stands where its own would."""

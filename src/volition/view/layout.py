@@ -80,6 +80,8 @@ def holds(area: Area, point: Point) -> bool:
 
 
 def overlap(a: Area, b: Area) -> Area | None:
+    if a[0] >= b[0] + b[2] or b[0] >= a[0] + a[2] or a[1] >= b[1] + b[3] or b[1] >= a[1] + a[3]:
+        return None
     x, y = max(a[0], b[0]), max(a[1], b[1])
     width, height = min(a[0] + a[2], b[0] + b[2]) - x, min(a[1] + a[3], b[1] + b[3]) - y
     return (x, y, width, height) if min(width, height) > 1e-6 else None

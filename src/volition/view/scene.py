@@ -63,14 +63,8 @@ class Scene:
         for node in (walls.node(), scenery.base(layout).node(), *(e.node for e in self.pieces.values())):
             node.reparent_to(solid)
         solid.flatten_strong()
-        floor = scenery.floor(layout).node(layout.bounds)
         casters = [walls.triangles(), *(each.triangles for each in self.pieces.values())]
-        floor.set_texture(shadows.shadow_map(layout.bounds, casters))
-        floor.set_light_off()
-        floor.set_bin("background", 0)  # Nothing is under it, so it needs no depth.
-        floor.set_depth_test(False)
-        floor.set_depth_write(False)
-        floor.reparent_to(self._set)
+        shadows.shaded_floor(layout.bounds, scenery.tiles(layout), casters).reparent_to(self._set)
         self._backdrops = {side: scenery.backdrop(layout, side).node() for side in scenery.OUTWARD}
         for node in self._backdrops.values():
             node.reparent_to(self._set)

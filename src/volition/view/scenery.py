@@ -30,8 +30,8 @@ OUTWARD = ((0, -1), (1, 0), (0, 1), (-1, 0))
 """The four sides of the map."""
 
 
-def floor(layout: Layout) -> Mesh:
-    m = Mesh()
+def tiles(layout: Layout) -> Iterator[tuple[Area, str]]:
+    """The floor's, each with its colour."""
     for kind, area in layout.ground:
         light, dark, (wide, high), shift = _TILES[kind]
         grown = max(1.0, math.sqrt(layout.bounds[2] * layout.bounds[3] / (wide * high) / _MOST_TILES))
@@ -45,9 +45,8 @@ def floor(layout: Layout) -> Mesh:
                         if kind == "tiles"
                         else math.sin(row * 12.99 + column * 78.2) * 437 % 1
                     )
-                    x, y = tile[0] + tile[2] + _LAP, tile[1] + tile[3] + _LAP
-                    m.patch(tile[0] - _LAP, tile[1] - _LAP, x, y, 0, mixed(light, dark, share))
-    return m
+                    lapped = (tile[0] - _LAP, tile[1] - _LAP, tile[2] + 2 * _LAP, tile[3] + 2 * _LAP)
+                    yield lapped, mixed(light, dark, share)
 
 
 def base(layout: Layout) -> Mesh:
@@ -110,7 +109,8 @@ def backdrop(layout: Layout, side: tuple[int, int]) -> Mesh:
     for indoors, (x, y, wide, high) in _edge(layout, side):
         if not indoors:
             continue
-        _block(m, (x, y, wide, high), 0.45, _TALL - (0.45 if side[1] else 0.448), _PLASTER, _CAP)
+        around = (x - 0.01, y - 0.01, wide + 0.02, high + 0.02)  # It encloses the low wall.
+        _block(m, around, 0, _TALL + 0.002 * abs(side[0]), _PLASTER, _CAP)
         for a, b in _along((x, y, wide, high), 3.7) if max(wide, high) > 2.5 else ():
             for long, thick, z, tall, colour in (
                 (1.5, 0.28, 1.15, 1.0, "#ffffff"),

@@ -9,7 +9,7 @@ import numpy as np
 from panda3d.core import AmbientLight, CardMaker, DirectionalLight, NodePath, SamplerState, Texture, Vec3
 from PIL import Image, ImageChops, ImageDraw, ImageFilter
 
-from volition.view.mesh import Array
+from volition.view.mesh import Array, Mesh
 from volition.world.map import Area
 
 _SUN = (0.62, 0.3, -1.0)
@@ -27,8 +27,28 @@ def light(root: Any) -> None:
         root.set_light(root.attach_new_node(lamp))
 
 
-def shadow_map(bounds: Area, casters: Iterable[Array]) -> Any:
-    """A texture to darken the floor with, from arrays of triangles."""
+def shaded_floor(bounds: Area, tiles: Iterable[tuple[Area, str]], casters: Iterable[Array]) -> Any:
+    """Only the tiles that a shadow touches get its texture, which is slow on software OpenGL."""
+    shade, plain, touched = _shade(bounds, casters), Mesh(), Mesh()
+    across, up = shade.width / bounds[2], shade.height / bounds[3]
+    for (x, y, wide, high), colour in tiles:
+        left, low = (x - bounds[0]) * across, (y - bounds[1]) * up
+        under = shade.crop((int(left), int(low), int(left + wide * across) + 1, int(low + high * up) + 1))
+        (touched if under.getbbox() else plain).patch(x, y, x + wide, y + high, 0, colour)
+    tint = Image.new("RGBA", shade.size, "white")
+    tint.paste(_SHADE, mask=shade)
+    floor, textured = plain.node(), touched.node(bounds)
+    textured.set_texture(_texture(tint))
+    textured.reparent_to(floor)
+    floor.set_light_off()
+    floor.set_bin("background", 0)  # Nothing is under it, so it needs no depth.
+    floor.set_depth_test(False)
+    floor.set_depth_write(False)
+    return floor
+
+
+def _shade(bounds: Area, casters: Iterable[Array]) -> Image.Image:
+    """How deep in shadow each part of the floor is, from arrays of triangles."""
     size = 1024 if max(bounds[2:]) <= 24 else 2048
     scale = size / np.array(bounds[2:])
     cast, under = Image.new("L", (size, size)), Image.new("L", (size, size))
@@ -44,9 +64,9 @@ def shadow_map(bounds: Area, casters: Iterable[Array]) -> Any:
                 pen.polygon(corners, fill=255)
     cast = cast.filter(ImageFilter.GaussianBlur(np.maximum(0.035 * scale, 0.8).tolist()))
     under = under.filter(ImageFilter.GaussianBlur((0.2 * scale).tolist())).point(lambda level: level * 0.75)
-    shade = Image.new("RGB", (size, size), "white")
-    shade.paste(_SHADE, mask=ImageChops.screen(cast.point(lambda level: level * 0.85), under))
-    return _texture(shade.convert("RGBA"))
+    return ImageChops.screen(cast.point(lambda level: level * 0.85), under).point(
+        lambda level: max(level - 3, 0)
+    )
 
 
 def blob() -> Any:

@@ -44,6 +44,7 @@ class Viewer:
         playback, camera = self.playback, self.camera
         if playback.reload():
             self.scene.rebuild()
+            self.bubbles.forget()
             self.tell(f"Reloaded {playback.reloader.path.name}", _NEWS)
         playback.advance(seconds)
         self.scene.update()
