@@ -1,0 +1,180 @@
+"""Check a caller's columns, and hold them as arrays that the kernel can read where they lie."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from volition.crowd.machine import KINDS
+from volition.decide.brain import Brain
+from volition.decide.context import ABSENT
+from volition.decide.situation import sources_of
+from volition.errors import InputError
+from volition.faults import nearest
+from volition.model.inputs import Reading
+
+Array = NDArray[Any]
+SINGLE, DOUBLE = np.dtype(np.float32), np.dtype(np.float64)
+
+
+def numbers_in(given: object, what: str) -> Array:
+    """An array of numbers or bools. Masked values become NaN, and None is one."""
+    if type(given) is np.ndarray and given.dtype in KINDS:
+        return given
+    try:
+        array = np.asarray(np.nan if given is None else given)
+    except (ValueError, TypeError, RuntimeError) as error:
+        hint = " Pad short rows of targets with NaN." if "inhomogeneous" in str(error) else f" {error}"
+        raise InputError(f"{what} must be an array of numbers.{hint}") from error
+    if array.dtype.kind not in "fiub":
+        hint = " Write NaN for a missing value." if array.dtype == object else ""
+        raise InputError(f"{what} must hold numbers or bools, not {array.dtype}.{hint}")
+    real = SINGLE if array.dtype.kind == "f" and array.itemsize <= 4 else DOUBLE
+    if hasattr(given, "mask") and hasattr(given, "filled"):
+        return np.where(given.mask, real.type(np.nan), array.astype(real))
+    if array.dtype in KINDS:
+        return array
+    with np.errstate(over="ignore"):
+        return array.astype(real if array.dtype.kind == "f" else array.dtype.newbyteorder("="))
+
+
+def by_agent(given: object, what: str, size: int) -> Array:
+    array = numbers_in(given, what)
+    if array.shape not in ((size,), ()):
+        raise InputError(
+            f"{what} must be one number, or one for each of {size} agents, not of shape {array.shape}."
+        )
+    return array
+
+
+def _needs(brain: Brain) -> tuple[list[str], dict[str, list[str]]]:
+    """The context's inputs that some action reads, and every input of each list that has an action."""
+    used = {source for name in brain.actions for source in sources_of(brain, name)}
+    lists = dict.fromkeys(action.targets for action in brain.actions.values() if action.targets)
+    return (
+        [name for name, each in brain.inputs.items() if name in used and not each.lists],
+        {among: [name for name, each in brain.inputs.items() if among in each.lists] for among in lists},
+    )
+
+
+class Columns:
+    """One decision's inputs. In `arrays`, an input's key is its list (or None) and its name."""
+
+    def __init__(self, brain: Brain, given: Any, size: int) -> None:
+        if not (hasattr(given, "keys") or getattr(given, "dtype", SINGLE).names):
+            raise InputError(
+                f"columns must map each input's name to an array, not be a {type(given).__name__}."
+            )
+        self._given, self._size = given, size
+        self.arrays: dict[Hashable, Array] = {}
+        self.ranged: set[tuple[str | None, str]] = set()
+        self.ids: dict[str, Array] = {}
+        self.widths: dict[str, int] = {}
+        self.own, self.lists = brain._cached("crowd's columns", lambda: _needs(brain))
+        plain, shape = given if type(given) is dict else {}, (size,)
+        for name in self.own:
+            if type(array := plain.get(name)) is np.ndarray and array.shape == shape and array.dtype in KINDS:
+                self.arrays[None, name] = array  # As the lines below would, in a tenth of the time.
+                continue
+            for key, what, part in self._parts(None, name, [name, brain.inputs[name].from_]):
+                self.arrays[key] = by_agent(part, what, size)
+        for among, names in self.lists.items():
+            self._read_list(brain, among, names)
+        self.params = {
+            name: by_agent(found, f"the column {name!r}", size)
+            for name, param in brain.params.items()
+            if param.from_ and (found := self._first([name, param.from_])) is not ABSENT
+        }
+        floats = {each.dtype for each in (*self.arrays.values(), *self.params.values()) if each.ndim}
+        self.real = SINGLE if SINGLE in floats and DOUBLE not in floats else DOUBLE
+
+    def _first(self, keys: list[str | None]) -> Any:
+        for key in keys:
+            try:
+                if key is not None and (not isinstance(self._given, Mapping) or key in self._given):
+                    return self._given[key]
+            except (LookupError, ValueError):
+                continue
+        return ABSENT
+
+    def _parts(
+        self, among: str | None, name: str, keys: list[str | None]
+    ) -> list[tuple[Hashable, str, object]]:
+        """An input's array, or the three of a `Reading`, each with its key and its words for errors."""
+        if (found := self._first(keys)) is ABSENT:
+            known = self._given.keys() if hasattr(self._given, "keys") else self._given.dtype.names
+            close = nearest(name, map(str, known))
+            hint = f"There is {close!r}." if close else "Give NaN for an input that is missing."
+            raise InputError(f"there is no column {name!r}. {hint}")
+        if not isinstance(found, Reading):
+            return [((among, name), f"the column {name!r}", found)]
+        self.ranged.add((among, name))
+        ends = [
+            ((among, name, end), f"the {end} end of {name!r}", getattr(found, end)) for end in ("low", "high")
+        ]
+        return [((among, name), f"the column {name!r}", found.value), *ends]
+
+    def _read_list(self, brain: Brain, among: str, names: list[str]) -> None:
+        parts = [
+            part
+            for name in names
+            for part in self._parts(among, name, [f"{among}.{name}", name, brain.inputs[name].from_])
+        ]
+        if (ids := self._first([f"{among}.id"])) is not ABSENT:
+            parts.append((None, f"the column '{among}.id'", ids))
+        widths = {}
+        for key, what, part in parts:
+            array = numbers_in(part, what)
+            if (
+                array.ndim not in (0, 2)
+                or array.shape[:1] not in ((), (1,), (self._size,))
+                or not (key or array.ndim)
+            ):
+                shapes = f"({self._size}, targets), or (1, targets) when all agents share it"
+                raise InputError(
+                    f"{what} is read from {among!r}, so its shape must be {shapes}, not {array.shape}."
+                )
+            if array.ndim:
+                widths[array.shape[1]] = what
+            if key is None:
+                self.ids[among] = self.arrays["ids", among, None, None] = _whole(array, what)
+            else:
+                self.arrays[key] = array
+        if not widths:
+            raise InputError(f"nothing says how many {among!r} there are. Give their ids, as '{among}.id'.")
+        if len(widths) > 1:
+            counts = ", and ".join(f"{what} has {width}" for width, what in widths.items())
+            raise InputError(f"the columns of {among!r} must have as many targets each: {counts}.")
+        (self.widths[among],) = widths
+
+    def ids_at(self, among: str, at: Any) -> Array:
+        """The ids of some cells, and -1 where one is empty. A target with no id goes by its column."""
+        shape = (self._size, self.widths[among])
+        ids: Array = np.broadcast_to(self.ids.get(among, np.arange(shape[1])), shape)[at].astype(np.int64)
+        if self.lists[among]:
+            ids[np.logical_and.reduce([self._is_missing(among, name, at) for name in self.lists[among]])] = -1
+        return ids
+
+    def _is_missing(self, among: str, name: str, at: Any) -> Any:
+        def cells(*end: str) -> Any:
+            return np.broadcast_to(self.arrays[among, name, *end], (self._size, self.widths[among]))[at]
+
+        if (among, name) not in self.ranged:
+            return np.isnan(cells())
+        with np.errstate(all="ignore"):
+            width = cells("high").astype(self.real) - cells("low").astype(self.real)
+        return np.isnan(cells()) | ~((width > 0) & (width < np.inf))
+
+
+def _whole(ids: Array, what: str) -> Array:
+    if ids.dtype.kind == "f":
+        ids = np.where(np.isnan(ids), -1, ids)
+        if not ((np.abs(ids) <= 2**53) & (ids == np.floor(ids))).all():
+            raise InputError(f"{what} must hold whole numbers.")
+        return ids.astype(np.int64)
+    if ids.dtype == np.uint64 and ids.max(initial=0) >= 2**63:
+        raise InputError(f"{what} must hold numbers below 2 ** 63.")
+    return ids

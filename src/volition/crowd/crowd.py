@@ -1,0 +1,242 @@
+"""`Crowd`: many characters of one brain, with the same choices as so many `Mind`s."""
+
+from __future__ import annotations
+
+import operator
+import os
+from collections.abc import Callable, Iterable, Mapping, MutableMapping
+from typing import Any
+
+import numpy as np
+
+from volition.decide.brain import Brain
+from volition.decide.generated.evaluator import timed_action
+from volition.decide.mind import Mind
+from volition.decide.options import PLAIN, options_for
+from volition.decide.trace import Trace
+from volition.errors import MissingExtraError, UsageError
+from volition.faults import game_time, whole_seed
+from volition.model.links import functions_in
+
+try:
+    import llvmlite  # noqa: F401
+except ImportError as _error:
+    raise MissingExtraError.of("crowd", "llvmlite") from _error
+
+from volition.crowd import deciding, saving
+from volition.crowd.columns import Array, Columns
+from volition.crowd.deciding import Choices
+from volition.crowd.params import Params
+from volition.crowd.state import FIELDS, NONE, Numbers, State
+
+__all__ = ["Choices", "Crowd"]
+
+_MOST_AGENTS = 100_000_000
+_HIGHEST_RANK = 2**24
+
+
+class Crowd:
+    """`size` agents, of which agent i draws as a `Mind` with the seed `seed + i`.
+
+    A large crowd is shared among `threads`: by default, one for each core. A method that takes
+    `agents` takes an index, a list of them, a slice or a mask.
+    """
+
+    def __init__(self, brain: Brain, size: int, *, seed: int = 0, threads: int | None = None) -> None:
+        _check(brain)
+        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+        self._threads = cores if threads is None else _count("threads", threads, 1, 1024)
+        self._state = State(brain, whole_seed(seed), _count("size", size, 0, _MOST_AGENTS))
+        self._params = Params(brain, len(self))
+        self._clockless = False
+
+    def __len__(self) -> int:
+        return self._state.size
+
+    def __repr__(self) -> str:
+        return f"<Crowd of {len(self):,}>"
+
+    @property
+    def brain(self) -> Brain:
+        """Assign another brain at any time. State carries over by name."""
+        return self._state.brain
+
+    @brain.setter
+    def brain(self, brain: Brain) -> None:
+        _check(brain)
+        if self._clockless and (timed := timed_action(brain)):
+            raise UsageError(
+                f"the new brain's {timed!r} has a cooldown or a timed hold, but this crowd is driven "
+                "without `now`. Pass now=<game time in seconds> to decide before you swap it in."
+            )
+        self._params._become(brain, len(self), self._params._own(), self._params._from_context)
+        self._state.adopt(brain, list(self.brain.actions))
+
+    @property
+    def params(self) -> MutableMapping[str, Any]:
+        """An array for each param. Assign to it or into it; delete it to follow the brain's value again."""
+        return self._params
+
+    @property
+    def action(self) -> Array:
+        """Each agent's running action, as an index; -1 for none. It is a copy."""
+        return self._state.action.copy()
+
+    def decide(
+        self,
+        columns: Mapping[str, Any],
+        now: float | None = None,
+        *,
+        among: Iterable[str] | None = None,
+        inertia: bool = True,
+        select: str | None = None,
+        top: int | None = None,
+    ) -> Choices:
+        """Choose for every agent, and make those the running actions.
+
+        `columns` maps each input to an array with a value for each agent, or to one number for all. A
+        target's input has the shape (agents, targets), with NaN where there is no target.
+        """
+        options = PLAIN
+        if not (among is None and inertia and select is None and top is None):
+            options = options_for(self.brain, among, None, inertia, select, top)
+        now, checked = self._time(now), Columns(self.brain, columns, len(self))
+        choices = deciding.decide(self._state, self._params, checked, now, options, self._threads)
+        self._clockless = now is None
+        return choices
+
+    def finish(self, agents: Any, now: float | None = None) -> None:
+        """These agents' running actions have ended. Harmless for those that run none."""
+        self._state.finish(self._indices(agents), self._time(now), self._numbers())
+
+    def force(self, agents: Any, action: str, target: Any = None, now: float | None = None) -> None:
+        """Run this action until `finish` or the next `force`. `target` is an id, or one for each agent."""
+        self.brain._check_target(action, target)
+        indices, ids = self._indices(agents), np.asarray(NONE if target is None else target)
+        if target is not None and (
+            ids.dtype.kind not in "iu"
+            or ids.shape not in ((), indices.shape)
+            or (ids.astype(np.int64) < 0).any()
+        ):
+            raise UsageError(f"target must be an id from 0, or one for each of the {len(indices)} agents.")
+        self._state.force(indices, action, ids, self._time(now), self._numbers())
+
+    def add(self, count: int = 1) -> range:
+        """Add new agents at the end, and give their indices. Their seeds follow the last that was used."""
+        state, size = self._state, len(self)
+        count = _count("count", count, 0, _MOST_AGENTS - size)
+
+        def longer(array: Array, first: Any) -> Array:
+            return np.concatenate([array, np.full(count, first, array.dtype)])
+
+        self._resize(longer)
+        state.birth[size:] = np.arange(state.born, state.born + count)
+        state.born += count
+        return range(size, size + count)
+
+    def remove(self, agents: Any) -> None:
+        """Take these agents out. The rest keep their order, as with `numpy.delete`, and their state."""
+        stay = np.ones(len(self), bool)
+        stay[self._indices(agents)] = False
+        self._resize(lambda array, _: array[stay])
+
+    def mind(self, agent: int) -> Mind:
+        """A `Mind` with a copy of one agent's state."""
+        mind = self.brain.mind()
+        mind.restore(saving.state_of_one(self._state, self._params, self._index(agent)))
+        return mind
+
+    def context(self, agent: int, columns: Mapping[str, Any]) -> dict[str, Any]:
+        """One agent's share of the columns, as its `mind` takes it."""
+        return saving.context_of_one(self.brain, Columns(self.brain, columns, len(self)), self._index(agent))
+
+    def explain(
+        self, agent: int, columns: Mapping[str, Any], now: float | None = None, **options: Any
+    ) -> Trace:
+        """What `decide` would do for one agent, and why. It changes nothing."""
+        trace = self.mind(agent).explain(self.context(agent, columns), now, **options)
+        for candidate in trace.candidates:
+            if candidate.target is not None:
+                candidate.row = candidate.target["column"]
+        return trace
+
+    def state(self) -> dict[str, Array]:
+        """Everything that the agents remember, as arrays for `numpy.savez`."""
+        return saving.saved(self._state, self._params)
+
+    def restore(self, state: Mapping[str, Any]) -> None:
+        """Take up a saved state, of any size. If the brain has changed since, state carries over by name."""
+        self._state, own, from_context = saving.restored(self.brain, state)
+        self._params._become(self.brain, len(self), own, from_context)
+
+    def _resize(self, resized: Callable[[Array, Any], Array]) -> None:
+        """`resized` takes an array, and its value for a new agent."""
+        state, params = self._state, self._params
+        own, from_context, cooldowns = (
+            {name: resized(array, first) for name, array in table.items()}
+            for table, first in (
+                (params._own(), np.nan),
+                (params._from_context, np.nan),
+                (state.cooldowns, -np.inf),
+            )
+        )
+        state.take(
+            {name: resized(array, FIELDS[name][1]) for name, array in state.arrays().items()}, cooldowns
+        )
+        params._become(self.brain, state.size, own, from_context)
+
+    def _numbers(self) -> Numbers:
+        varied = self._params._varied(self._params._from_context)
+        return lambda number, agents: self._params._at(number, varied, agents)
+
+    def _time(self, now: float | None) -> float | None:
+        if now is None and (timed := timed_action(self.brain)):
+            raise UsageError(
+                f"{timed!r} has a cooldown or a timed hold, so this brain needs the time. "
+                "Pass now=<game time in seconds>."
+            )
+        return None if now is None else game_time(now)
+
+    def _index(self, agent: int) -> int:
+        return _count("agent", agent, -len(self), len(self) - 1) % len(self)
+
+    def _indices(self, agents: Any) -> Array:
+        size = len(self)
+        try:
+            given = np.arange(size)[agents] if isinstance(agents, slice) else np.asarray(agents)
+        except (TypeError, ValueError):
+            given = np.asarray(None)
+        if given.dtype == bool and given.shape == (size,):
+            return np.flatnonzero(given)
+        if given.ndim > 1 or (given.dtype.kind not in "iu" and given.size):
+            raise UsageError(
+                f"agents must be an index, a list of them, a slice, or a mask of {size} bools; "
+                f"not {given.dtype} of shape {given.shape}."
+            )
+        if given.size and not -size <= int(given.min()) <= int(given.max()) < size:
+            raise UsageError(f"there are {size} agents, so these indices are out of range.")
+        return given.astype(np.int64).reshape(-1)
+
+
+def _count(name: str, given: Any, least: int, most: int) -> int:
+    try:
+        if least <= (count := operator.index(given)) <= most:
+            return count
+    except TypeError:
+        pass
+    raise UsageError(f"{name} must be a whole number from {least:,} to {most:,}, not {given!r}.")
+
+
+def _check(brain: object) -> None:
+    if not isinstance(brain, Brain):
+        hint = " Use its .full_brain." if hasattr(brain, "full_brain") else ""
+        raise UsageError(f"a crowd's brain must be a Brain, not a {type(brain).__name__}.{hint}")
+    brain._check_bound()
+    for path, _, function in functions_in(brain.actions):
+        raise UsageError(
+            f"{path[1]!r} uses the function {function.name!r}, which a crowd cannot run. "
+            "Make it an input, and pass its values as a column."
+        )
+    for name, action in brain.actions.items():
+        if action.rank > _HIGHEST_RANK:
+            raise UsageError(f"{name!r} has a rank above {_HIGHEST_RANK:,}, which a crowd cannot tell apart.")

@@ -1,0 +1,69 @@
+"""Run a table over arrays, on one thread or several. Nothing else hands an address to native code."""
+
+from __future__ import annotations
+
+import ctypes
+import threading
+from collections.abc import Hashable, Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from volition.crowd.kernel import DTYPES, FIELDS
+from volition.crowd.table import Packed
+from volition.crowd.vectors import REGISTER
+
+KINDS = {dtype: number for number, dtype in enumerate(DTYPES)} | {
+    np.dtype(bool): DTYPES.index(np.dtype("u1"))
+}
+"""The types that the kernel can read where they lie."""
+_WORK_A_THREAD = 20_000_000
+"""Words of the table times agents that repay the starting of a thread: about a quarter of a millisecond."""
+
+
+def run(
+    table: Packed,
+    arrays: Mapping[Hashable, NDArray[Any]],
+    counts: Mapping[Hashable, int],
+    *,
+    size: int,
+    kept: int,
+    threads: int,
+) -> None:
+    """A column has no axis, or one of agents, or one of agents and one of targets. An axis of 1 is shared.
+
+    The caller sees to it that a column has as many targets as the loop that reads it counts, and that the
+    table puts no more than `kept` candidates.
+    """
+    held, words = [arrays[name] for name in table.columns], [0]  # The first word is the threads' cursor.
+    for array in held:
+        shape, strides = array.shape, array.strides
+        if shape and shape[0] not in (1, size):
+            raise ValueError(f"a column of shape {shape} cannot serve {size} agents")
+        by_agent = strides[0] if shape and shape[0] != 1 else 0
+        by_target = strides[1] if len(shape) > 1 and shape[1] != 1 else 0
+        words += (_address(array), by_agent, by_target, KINDS[array.dtype])
+    shared, counters = np.array(words, np.int64), [counts.get(name, 0) for name in table.counters]
+
+    def work() -> None:
+        own = np.zeros(len(counters) + (table.registers + FIELDS * kept + 1) * REGISTER // 8, np.int64)
+        own[: len(counters)] = counters
+        first, cursor = _address(own), _address(shared)
+        registers = (first + 8 * len(counters) + 63) // 64 * 64  # On a line of the cache.
+        table.kernel(_address(table.words), cursor + 8, registers, first, cursor, size)
+
+    worth = size * len(table.words) * max([1, *counts.values()]) // _WORK_A_THREAD
+    helpers = [threading.Thread(target=work) for _ in range(min(threads, worth, size // 2048) - 1)]
+    for helper in helpers:
+        helper.start()
+    work()  # Each takes the next blocks that are left, so none waits long for another.
+    for helper in helpers:
+        helper.join()
+
+
+def _address(array: Any) -> int:
+    try:
+        return ctypes.addressof(ctypes.c_char.from_buffer(array))  # In a third of the time, where it works.
+    except (TypeError, ValueError, BufferError):
+        return int(array.ctypes.data)

@@ -1,0 +1,112 @@
+"""A stretch of a graph with its numbers taken out, which is what the kernel has one instruction for.
+
+Curves of one kind share a shape whatever their numbers, so a large brain has few shapes, and an edit
+seldom brings a new one.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from volition.formulas.bounds import UNKNOWN
+from volition.formulas.graph import Node
+
+_MOST_BY_MULTIPLYING = 8
+
+
+class Shape(NamedTuple):
+    steps: tuple[tuple[str, tuple[int, ...]], ...]
+    """Each is an operation on earlier steps. `"register"` and `"number"` take the next argument."""
+    results: tuple[int, ...]
+
+
+def shape_of(roots: Sequence[Node], held: Mapping[int, int], rough: bool) -> tuple[Shape, list[int | float]]:
+    """The shape that gives the roots, and its arguments. `held` has the registers of nodes, by index.
+
+    When it is `rough`, a sum may be reordered, unless that could turn an exact 0 into something else.
+    """
+    steps: list[tuple[str, tuple[int, ...]]] = []
+    arguments: list[int | float] = []
+    places: dict[int, int] = {}
+
+    def place(node: Node) -> int:
+        if node.index in places:
+            return places[node.index]
+        if node.op == "constant":  # Each use has its own, so that equal numbers make no other shape.
+            arguments.append(float(node.value))
+            steps.append(("number", ()))
+            return len(steps) - 1
+        if node.index in held:
+            arguments.append(held[node.index])
+            steps.append(("register", ()))
+        elif (cheaper := _cheaper(node, held, rough)) is not node:
+            return places.setdefault(node.index, place(cheaper))
+        elif node.op == "pow":
+            base = place(node.args[0])
+            steps.append(("mul", (base, base)) if node.args[1].equals(2.0) else ("root", (base,)))
+        elif node.op == "exp" and -80 < node.args[0].bounds[0] <= node.args[0].bounds[1] < 80:
+            steps.append(("unguarded_exp", (place(node.args[0]),)))
+        else:
+            assert node.args, "a variable's old value is gone"
+            steps.append((node.op, tuple(map(place, node.args))))
+        return places.setdefault(node.index, len(steps) - 1)
+
+    results = tuple(map(place, roots))
+    return Shape(tuple(steps), results), arguments
+
+
+def _cheaper(node: Node, held: Mapping[int, int], rough: bool) -> Node:
+    """The same to within rounding, with no `pow` but squares, and roots of what is not negative."""
+    if node.op == "pow" and not node.args[1].equals(2.0):
+        return node if node.args[1].equals(0.5) and node.args[0].bounds[0] >= 0 else _power(*node.args)
+    if node.op in ("mul", "div") and (scaled := _scaled(node)) is not None:
+        inner, scale = scaled
+        if inner.index not in held and (further := _scaled(inner)) is not None:
+            return further[0] * (further[1] * scale)
+        return inner * scale if node.op == "div" else node
+    if rough and node.op in ("add", "exp") and node.args[-1].index not in held:
+        *rest, last = node.args
+        level = rest[0].value if rest and rest[0].op == "constant" else None if rest else 0.0
+        if level is not None and (line := _line(last, held)) is not None:
+            whole = line[0] * line[1] + (line[2] + level)
+            return whole if rest else node.graph.exp(whole)
+    return node
+
+
+def _line(node: Node, held: Mapping[int, int]) -> tuple[Node, float, float] | None:
+    """`(x - a) * k` or `(a - x) * k`, as x times one constant and plus another."""
+    if (
+        (scaled := _scaled(_cheaper(node, held, False))) is None
+        or scaled[0].op != "sub"
+        or scaled[0].index in held
+    ):
+        return None
+    (first, second), scale = scaled[0].args, scaled[1]
+    inner, at, scale = (second, first, -scale) if first.op == "constant" else (first, second, scale)
+    return (inner, scale, -at.value * scale) if at.op == "constant" and abs(at.value * scale) < 16 else None
+
+
+def _scaled(node: Node) -> tuple[Node, float] | None:
+    """A node as another times a constant. An input's x meets cuts, so it is truly divided."""
+    if node.op in ("mul", "div"):
+        inner, constant = node.args[:: -1 if node.op == "mul" and node.args[0].op == "constant" else 1]
+        if constant.op == "constant" and 1e-9 < abs(constant.value) < 1e9 and inner.bounds != UNKNOWN:
+            return inner, constant.value if node.op == "mul" else 1 / constant.value
+    return None
+
+
+def _power(base: Node, exponent: Node) -> Node:
+    """What the ranges rule out is left out."""
+    graph, times = base.graph, exponent.value if exponent.op == "constant" else 0.0
+    if 0 < times <= _MOST_BY_MULTIPLYING and times.is_integer():
+        return graph.pow(base, times - 1) * base if times % 2 else graph.pow(graph.pow(base, times / 2), 2.0)
+    if 1 < times < _MOST_BY_MULTIPLYING and times % 1 == 0.5 and base.bounds[0] >= 0:
+        return graph.pow(base, times - 0.5) * graph.pow(base, 0.5)
+    size = graph.exp(graph.log(graph.abs(base)) * exponent)
+    size = graph.where(exponent, size, 1.0) if exponent.bounds[0] <= 0 <= exponent.bounds[1] else size
+    if base.bounds[0] >= 0:
+        return size
+    odd = exponent - 2.0 * graph.floor(exponent * 0.5)  # 0 when it is even, and 1 when it is odd.
+    return graph.where(base < 0.0, graph.where(odd, graph.where(odd - 1.0, math.nan, -size), size), size)
