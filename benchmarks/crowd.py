@@ -4,6 +4,7 @@ import statistics
 import subprocess
 import sys
 import tracemalloc
+from concurrent.futures import ThreadPoolExecutor
 from itertools import cycle
 from pathlib import Path
 
@@ -73,8 +74,15 @@ def against_baselines() -> None:
 def threads() -> None:
     columns = frames(size := 1_000_000)
     runs = {str(count): playing(Crowd(BRAIN, size, threads=count).decide, columns, 2) for count in (1, 2)}
-    gain = ratio(*interleaved(runs, rounds=21).values())
+    # The C version on two threads shows how much the machine has to give.
+    in_c, half = crowd_baselines.with_c(YAML(typ="safe").load(FILE)), size // 2
+    halves = [{name: each[at : at + half] for name, each in columns[0].items()} for at in (0, half)]
+    with ThreadPoolExecutor(2) as pool:
+        runs |= {"C 1": lambda: list(map(in_c, halves * 2)), "C 2": lambda: list(pool.map(in_c, halves * 2))}
+        seconds = interleaved(runs, rounds=31)
+    gain = ratio(seconds["1"], seconds["2"])
     print(f"two threads at a million agents: {gain:.2f}x", verdict(gain >= 1.6, "1.6x"))
+    print(f"  the C version gains {ratio(seconds['C 1'], seconds['C 2']):.2f}x")
 
 
 def other_shapes() -> None:

@@ -15,7 +15,7 @@ import numpy as np
 from llvmlite import ir
 
 from volition.crowd.shapes import Shape
-from volition.crowd.vectors import INDEX, REGISTER, VECTOR, Value, counting, type_of
+from volition.crowd.vectors import INDEX, VECTOR, Value, counting, type_of
 
 
 class _Format(NamedTuple):
@@ -35,15 +35,10 @@ def _format(x: Value) -> _Format:
 
 
 def _polynomial(x: Value, coefficients: Sequence[float]) -> Value:
-    """By pairs of terms, so that few operations wait for each other."""
-    terms = [x.like(each) for each in coefficients]
-    while len(terms) > 1:
-        pairs = zip(terms[::2], terms[1::2], strict=False)
-        terms, x = (
-            [*(high.call("fmuladd", x, low) for low, high in pairs), *terms[len(terms) // 2 * 2 :]],
-            x * x,
-        )
-    return terms[0]
+    total = x.like(coefficients[-1])
+    for coefficient in reversed(coefficients[:-1]):
+        total = total.call("fmuladd", x, coefficient)
+    return total
 
 
 def exp(x: Value) -> Value:
@@ -101,13 +96,16 @@ _OPERATIONS: dict[str, Callable[..., Value]] = {
 
 
 def write_shape(module: Any, name: str, shape: Shape, real: np.dtype[Any]) -> None:
-    """`void name(arguments, registers)`. An argument is a register's offset as an int64, or a double.
+    """`void name(arguments, registers, length)` works on the first `length` bytes of each register.
 
-    The shape's own come first, and then a register for each result.
+    An argument is a register's offset as an int64, or a double. After the shape's own come its results'.
     """
-    function = ir.Function(module, ir.FunctionType(ir.VoidType(), [INDEX] * 2), name)
+    function = ir.Function(module, ir.FunctionType(ir.VoidType(), [INDEX] * 3), name)
     builder = ir.IRBuilder(function.append_basic_block())
-    (table, registers), lanes = (Value(builder, each) for each in function.args), VECTOR // real.itemsize
+    (table, registers, length), lanes = (
+        (Value(builder, each) for each in function.args),
+        VECTOR // real.itemsize,
+    )
     kinds = [op for op, args in shape.steps if not args] + ["register"] * len(shape.results)
     arguments = iter(
         [
@@ -123,7 +121,7 @@ def write_shape(module: Any, name: str, shape: Shape, real: np.dtype[Any]) -> No
         """A comparison stays a mask until something computes with it."""
         return value if value.is_float else zero.like(1.0).where(value, zero)
 
-    with counting(table.like(REGISTER), VECTOR) as offset:
+    with counting(length, VECTOR) as offset:
         values: list[Value] = []
         for op, places in shape.steps:
             args = [values[place] for place in places]

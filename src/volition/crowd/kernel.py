@@ -47,6 +47,7 @@ class KernelWriter:
         with counting((size - start).where(size - start < most, most), self.block) as offset:
             self.first = start + offset
             self.agents = (size - self.first).where(size - self.first < self.block, self.block)
+            self.length = self.agents * real.itemsize
             self._walk()
         builder.branch(turn)
         builder.position_at_end(done)
@@ -88,9 +89,9 @@ class KernelWriter:
     def _call(self) -> None:
         """The function at address a works on the registers, with the arguments at b in the table."""
         function = self.builder.inttoptr(
-            self._word(2).ir, ir.FunctionType(ir.VoidType(), [INDEX] * 2).as_pointer()
+            self._word(2).ir, ir.FunctionType(ir.VoidType(), [INDEX] * 3).as_pointer()
         )
-        self.builder.call(function, [(self.table + self._word(3)).ir, self.registers.ir])
+        self.builder.call(function, [(self.table + self._word(3)).ir, self.registers.ir, self.length.ir])
 
     def _column(self) -> tuple[Value, Value, Value]:
         """Of column a, for the target that counter b is at: the block's address, the stride, and the type."""
@@ -139,7 +140,7 @@ class KernelWriter:
         self._move(self._register(1), self._kept())
 
     def _move(self, source: Value, into: Value) -> None:
-        with counting(into.like(REGISTER), VECTOR) as offset:
+        with counting(self.length, VECTOR) as offset:
             (into + offset).write((source + offset).read(self.vector))
 
     def _count(self) -> None:
@@ -148,7 +149,7 @@ class KernelWriter:
             self._register(1),
             self._counter(3).read(INDEX).cast("sitofp", self.real).spread(self.lanes),
         )
-        with counting(into.like(REGISTER), VECTOR) as offset:
+        with counting(self.length, VECTOR) as offset:
             (into + offset).write(count)
 
     def _reset(self) -> None:
