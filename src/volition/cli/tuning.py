@@ -76,9 +76,10 @@ def show_tuning(result: Tuning[Any]) -> None:
     goals = _table("goal", "before", "after", "", right=(1, 2))
     for each in result.outcomes:
         goals.add_row(Text(each.goal), each._shown(each.before), each._shown(each.after), _VERDICTS[each.met])
-    console.print(goals)
     bases = dict.fromkeys(each.basis for each in result.outcomes)
-    console.print(Text(f"Measured on {'; '.join(bases)}.\n"), soft_wrap=True)
+    if bases:
+        console.print(goals)
+        console.print(Text(f"Measured on {'; '.join(bases)}.\n"), soft_wrap=True)
 
     changed = f"{len(result.moves)} changed" if result.moves else "none changed"
     console.print(f"Tried {result.candidates:,} candidates. Numbers: {changed}.")

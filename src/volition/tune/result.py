@@ -61,8 +61,8 @@ class Tuning(Generic[D]):
 
     @property
     def met(self) -> bool:
-        """Whether every goal that has a level reached it."""
-        return all(each.met is not False for each in self.outcomes)
+        """Whether every goal that has a level was seen to reach it."""
+        return bool(self.outcomes) and all(each.met is not False for each in self.outcomes)
 
     def plot(self, path: str | os.PathLike[str]) -> None:
         """Draw the changed curves to an SVG, PNG or PDF file. It needs the `plot` extra."""

@@ -68,6 +68,7 @@ class Session:
             if isinstance(error, KeyboardInterrupt):
                 return False
             raise
+        self._save()
         return True
 
     def forget(self) -> None:

@@ -104,14 +104,17 @@ def tune(
         tasks = [
             Observing(each, seed, part) for each in (list(before.values()), best) for part in range(PARTS)
         ]
-        seen = list(pool.each(tasks))
+        try:
+            seen = list(pool.each(tasks))
+        except KeyboardInterrupt:  # The numbers are kept, though nothing is known of how they do.
+            seen, finished = [], False
     if finished:
         session.forget()
     return Tuning(
         definition,
         with_values(definition, knobs, best),
         tuple(Move(k.where, k.value, v) for k, v in zip(knobs, best, strict=True) if v != k.value),
-        tuple(panel.outcomes(seen[:PARTS], seen[PARTS:])),
+        tuple(panel.outcomes(seen[:PARTS], seen[PARTS:]) if seen else ()),
         session.search.candidates,
         interrupted=not finished,
     )
