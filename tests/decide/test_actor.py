@@ -279,3 +279,21 @@ def test_whatever_happens_each_start_has_one_cleanup_and_behaviours_never_overla
             assert actor.action is None
         assert count["started"] - count["over"] == (actor.action is not None)
     assert actor.action is None
+
+
+def test_a_frame_whose_behaviour_failed_at_its_start_is_not_counted_again_in_dt():
+    seen = []
+
+    def eat(actor):
+        while True:
+            seen.append(actor.dt)
+            yield
+
+    actor = actor_of([], eat=eat, sleep=lambda actor: 1 / 0)
+
+    actor.update(EAT, 0)
+    with pytest.raises(ZeroDivisionError):
+        actor.update(SLEEP, 1)
+    actor.update(EAT, 2)
+
+    assert seen == [0, 1]

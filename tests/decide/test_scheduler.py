@@ -283,3 +283,22 @@ def test_misuse_is_named(misuse, message):
 
     with pytest.raises(UsageError, match=message):
         misuse(scheduler, mind)
+
+
+def test_an_actor_that_is_added_again_does_not_get_its_time_away_as_one_frame():
+    seen = []
+
+    def eat(actor):
+        while True:
+            seen.append(actor.dt)
+            yield
+
+    scheduler, actor = Scheduler(), Actor(dials(eat={}).mind(), {"eat": eat})
+
+    for start in (0, 100):
+        scheduler.add(actor, {"eat": 1})
+        scheduler.update(start)
+        scheduler.update(start + 1)
+        scheduler.remove(actor)
+
+    assert seen == [0, 1, 0, 1]

@@ -58,8 +58,11 @@ class Actor:
 
     def update(self, context: object, now: float | None = None, **options: Any) -> Choice:
         """One frame: `decide`, then `step`."""
-        choice = self.decide(context, now, **options)
-        self.step(now)
+        try:
+            choice = self.decide(context, now, **options)
+            self.step(now)
+        finally:
+            self._stepped_at = self.now  # A frame in which a behaviour failed has passed too.
         return choice
 
     def decide(self, context: object, now: float | None = None, **options: Any) -> Choice:

@@ -100,6 +100,8 @@ class Scheduler:
         )
         if isinstance(mind, Actor):
             self._actors[mind] = None
+            if mind.action is None:
+                mind._stepped_at = None  # Else its time away would count as one frame.
         if self._sitting_out is None:
             self._enqueue(member)
         else:
