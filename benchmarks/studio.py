@@ -37,6 +37,9 @@ STOPWATCH = """() => {
     requestAnimationFrame(() => setTimeout(() => window.laps.push(performance.now() - from)));
   }).observe(studio, { attributeFilter: ["data-answered"] });
 }"""
+FINGERPRINT = (
+    "document.querySelector('.body').innerHTML.length + document.querySelector('.decision').textContent"
+)
 
 
 def large_brain() -> volition.Brain:
@@ -69,18 +72,21 @@ def laps(page: Page, grip: Locator, area: Locator) -> Iterator[float]:
         page.wait_for_selector(".studio[data-waiting=false]")
         page.wait_for_timeout(50)
         page.evaluate("window.laps = []")
+        seen = set()
         for move in range(MOVES):
             across = RNG.uniform(0.1, 0.45) + 0.45 * (move % 2)  # Never the same place twice running.
             page.mouse.move(
                 box["x"] + across * box["width"], box["y"] + RNG.uniform(0.2, 0.8) * box["height"]
             )
             page.wait_for_function("count => window.laps.length > count", arg=move)
+            seen.add(page.evaluate(FINGERPRINT))
+        assert len(seen) > 1, "the drag changed nothing"
         yield from page.evaluate("window.laps")
         page.mouse.up()
         page.wait_for_timeout(RNG.uniform(200, 1000))
 
 
-def measure(page: Page) -> dict[str, list[float]]:
+def measure(page: Page, start: float) -> dict[str, list[float]]:
     def button(name: str) -> Locator:
         return page.get_by_role("button", name=name, exact=True)
 
@@ -88,9 +94,8 @@ def measure(page: Page) -> dict[str, list[float]]:
         slider = page.get_by_role("slider", name=name, exact=True)
         return list(laps(page, slider, slider))
 
-    start = time.perf_counter()
     page.get_by_text(f"{DECISIONS:,} decisions", exact=True).wait_for()
-    print(f"The whole trace was on the timeline after {time.perf_counter() - start:.1f} s.")
+    print(f"From the command to the whole trace on the timeline: {time.perf_counter() - start:.1f} s")
     page.evaluate(STOPWATCH)
     lane, plot = page.locator(".lane .plot").first, page.locator(".chart .plot").first
     found = {"scrub the timeline": list(laps(page, lane, lane))}
@@ -121,13 +126,14 @@ def main() -> None:
             "trace.jsonl",
             "--no-browser",
         ]
+        start = time.perf_counter()
         with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True) as studio:
             try:
                 browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=OFFLINE)
                 page = browser.new_page(viewport={"width": 1920, "height": 1080})
                 page.set_default_timeout(120_000)
                 page.goto(next(line.split()[-1] for line in studio.stdout if "http://" in line))
-                found = measure(page)
+                found = measure(page, start)
             finally:
                 studio.terminate()
     found["all"] = [lap for each in found.values() for lap in each]

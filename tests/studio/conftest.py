@@ -43,7 +43,7 @@ def serve(tmp_path):
     yield start
     for process in processes:
         process.terminate()
-        assert "Traceback" not in process.communicate(timeout=60)[1]
+        assert process.communicate(timeout=60)[1] == ""
 
 
 class User:

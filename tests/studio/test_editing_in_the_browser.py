@@ -103,6 +103,11 @@ def test_it_works_by_keyboard_and_explains_an_invalid_edit_in_place(studio, tmp_
     expect(user.box("cooldown")).to_have_value("5")
     expect(user.page.get_by_role("alert")).to_have_count(0)
 
+    tab_to(user.choice("Add precondition"))
+    for key in ("ArrowDown", "ArrowDown", "ArrowDown", "Enter"):
+        user.press(key)
+    expect(user.box("potions above")).to_be_visible()
+
 
 def test_trying_ranks_maps_asks_why_not_and_stores_an_example(studio, tmp_path):
     user = studio("guard")

@@ -39,6 +39,7 @@ def test_a_line_counts_once_it_is_whole(log_of):
 
     log = log_of(whole[:-20])
     assert log.actions == ["eat", "nap"]
+    assert len(log_of(whole[:-1])) == 3
     assert log_of(whole) is log
     assert (log.actions, list(log.times), log.fault) == (["eat", "nap", "eat"], [0, 1, 2], "")
     assert log.record(2).inputs == {"eat": 1, "nap": 0}

@@ -40,12 +40,15 @@ def test_the_death_in_life_is_traced_and_tuned_away(studio, tmp_path):
     expect(user.decision).to_contain_text("Chose sleep")
 
     user.click("Tune")
+    user.type("seconds", "60")
     user.type("effort", "100")
     user.click("Start tuning")
     expect(user.page.get_by_role("progressbar")).to_be_visible()
     user.click("Cancel")
     expect(user.card("Before and after")).to_contain_text("It was cancelled", timeout=120_000)
     user.click("Discard")
+    user.click("Undo (Ctrl+Z)")  # The goal was the only edit.
+    expect(user.box("seconds")).to_have_value("")
     expect(user.button("Undo (Ctrl+Z)")).to_be_disabled()
 
     user.type("effort", "0.1")
@@ -66,6 +69,7 @@ def test_the_death_in_life_is_traced_and_tuned_away(studio, tmp_path):
 def test_needs_and_items_are_edited_and_the_run_plays_on_the_plan(studio, tmp_path):
     user = studio("house")
     user.type("Add need", "thirst")
+    user.type("Add action", "drink")
     user.type("Add item", "tap")
     user.type("action", "drink")
     user.type("gives thirst", "70")
@@ -104,7 +108,7 @@ def test_a_running_game_is_followed_and_a_save_changes_it(studio, tmp_path):
             user.type("weight", "0.1")
             user.click("Debug")
             expect(user.decision).to_contain_text("Changed: the recorded choice was patrol.")
-            expect(user.card("What this brain changes").get_by_role("row").last).to_contain_text("patrolheal")
+            expect(user.card("Commonest changes").get_by_role("row").last).to_contain_text("patrolheal")
             assert game.poll() is None
             user.click("Save")
             assert game.wait(60) == 0

@@ -26,6 +26,7 @@ _STARTS: dict[str, Data] = {
     "inputs": {"range": [0, 100]},
     "needs": {"rate": -1},
     "params": {"value": 0.5},
+    "activities": {"takes": 1},
     "items": {"takes": 1},
     "socials": {"takes": 1},
 }
@@ -45,7 +46,7 @@ def added(version: Version, table: str, name: str) -> Data:
     if scenario is not None:
         placed = [each.at for each in scenario.agents.values() if each.at is not None]
         if table == "actions":
-            data = put(data, ("activities", name), {"takes": 1})
+            data = put(data, ("activities", name), _STARTS["activities"])
         elif table == "chains":
             start = {"steps": list(scenario.items)[:1]}
         elif table in ("items", "agents") and placed:
@@ -83,6 +84,14 @@ def reading(version: Version, action: KeyPath, path: KeyPath, value: Any, input:
     if declared and declared.lists and "actions" in action and not declared.lists[0].startswith("$"):
         return dict(put(data, (*action, "targets"), get(data, (*action, "targets"), declared.lists[0])))
     return dict(data)
+
+
+def without_stubs(data: Data) -> Data:
+    """A new action starts as an activity. Unless that was edited, it gives way to an advertisement."""
+    for offer in (each for table in ("items", "chains") for each in data.get(table, {}).values()):
+        if get(data, path := ("activities", offer.get("action"))) == _STARTS["activities"]:
+            data = put(data, path, None)
+    return data
 
 
 def _check_free(version: Version, table: str, name: str, but: str | None = None) -> None:

@@ -37,7 +37,7 @@ class Handle(NamedTuple):
 def handles_of(curve: Curve, params: Mapping[str, float]) -> list[Handle]:
     if isinstance(curve, Piecewise):
         cuts = [piece.until for piece in curve.pieces if piece.until is not None]
-        return [Handle(f"cut {i + 1}", cut, 0.5, partial(_cut, cuts, i)) for i, cut in enumerate(cuts)]
+        return [Handle(f"cut {i + 1}", cut, 0.0, partial(_cut, cuts, i)) for i, cut in enumerate(cuts)]
     shape = _Shape(curve, params)
     with np.errstate(all="ignore"):
         return list(shape.keys(curve) if isinstance(curve, Keyframes) else shape.handles())

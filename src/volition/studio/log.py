@@ -28,6 +28,14 @@ def record_in(line: bytes, file: str) -> Record:
     return record
 
 
+def _is_whole(line: bytes) -> bool:
+    """The last line may be half written, or may only lack its ending."""
+    try:
+        return line.endswith(b"\n") or isinstance(json.loads(line), dict)
+    except (ValueError, RecursionError):
+        return False
+
+
 class Log:
     """Decisions by their number, from 0. `lanes` lists each mind's."""
 
@@ -69,14 +77,14 @@ class Log:
         """Index the whole lines that have come since the last call."""
         while True:
             self._stream.seek(self._end)
-            if not (lines := [each for each in self._stream.readlines(1 << 16) if each.endswith(b"\n")]):
+            if not (lines := [each for each in self._stream.readlines(1 << 16) if _is_whole(each)]):
                 return
             for line in lines:
-                self._lines += 1
                 try:
                     self._note(line)
                 except FileError as error:
-                    self.fault = self.fault or str(error.faults[0]._replace(line=self._lines))
+                    self.fault = self.fault or str(error.faults[0]._replace(line=self._lines + 1))
+                self._lines += line.endswith(b"\n")
                 self._end, self._last = self._end + len(line), line
             await pace.breathe()
 
@@ -122,6 +130,7 @@ class Follower:
         self.path, self.error = path, ""
         self.log = Log(io.BytesIO(), path.name)
         self.loading = False
+        """Whether it is still reading what the file held when it was opened."""
         self._file: BinaryIO | None = None
         self._stamp: tuple[int, int, int] | None = None
 
@@ -130,8 +139,9 @@ class Follower:
             found = self.path.stat()
             if (stamp := (found.st_ino, found.st_size, found.st_mtime_ns)) == self._stamp:
                 return
-            self._stamp, self.error, self.loading = stamp, "", True
+            self._stamp, self.error = stamp, ""
             if not self._goes_on(found):
+                self.loading = True
                 self._open()
             await self.log.catch_up(pace)
         except OSError as error:

@@ -15,6 +15,8 @@ export default {
   },
   mounted() {
     document.addEventListener("keydown", this.shortcut);
+    // An event may have been lost with the connection. The server holds everything, so start afresh.
+    setTimeout(() => window.socket.io.on("reconnect", () => location.reload()));
   },
   watch: {
     answered() {
@@ -84,10 +86,26 @@ export default {
       return h(tag, props, drawn);
     },
     clickEvents(id) {
-      return { onClick: () => this.send(id) };
+      return {
+        onClick: ({ currentTarget, detail }) => {
+          this.send(id);
+          if (!("leads" in currentTarget.dataset)) return;
+          const main = document.querySelector("main");
+          main.scrollTop = 0;
+          if (detail === 0) main.focus(); // By keyboard, so spare it the rest of the list.
+        },
+      };
     },
     choiceEvents(id) {
-      return { onChange: ({ target }) => this.send(id, target.type === "checkbox" ? target.checked : target.value) };
+      return {
+        onChange: ({ target }) => this.send(id, target.type === "checkbox" ? target.checked : target.value),
+        onKeydown: (event) => {
+          // On a closed list, an arrow would choose the next entry at once.
+          if (event.target.tagName !== "SELECT" || !event.target.showPicker || !ARROWS[event.key]) return;
+          event.preventDefault();
+          event.target.showPicker();
+        },
+      };
     },
     textEvents(id, onBlur = true) {
       const commit = ({ target }) => {
@@ -99,7 +117,10 @@ export default {
         onChange: onBlur ? commit : null,
         onBlur: onBlur ? commit : null,
         onKeydown: (event) => {
-          if (event.key === "Enter") commit(event);
+          if (event.key === "Enter" && !event.isComposing) {
+            event.preventDefault();
+            commit(event);
+          }
           if (event.key !== "Escape") return;
           event.target.typing = false;
           this.send(id, { escape: true });

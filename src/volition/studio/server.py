@@ -95,4 +95,4 @@ class _Server(uvicorn.Server):
                 "\nThere are unsaved edits. Save them, or press Ctrl-C again to lose them.", file=sys.stderr
             )
         else:
-            super().handle_exit(sig, frame)
+            super().handle_exit(signal.SIGINT, frame)  # Any other would end Python before it has tidied up.

@@ -18,6 +18,7 @@ from volition.files.read_brain import curves_by_name
 from volition.studio import trying
 from volition.studio.data import Data, put
 from volition.studio.draft import Draft, Version
+from volition.studio.edits import without_stubs
 from volition.studio.explaining import Explainer
 from volition.studio.later import Later, Memo, Pace
 from volition.studio.log import Follower, Log
@@ -84,7 +85,7 @@ class Session:
         return self.draft.now
 
     def edit(self, data: Data) -> None:
-        self.draft.edit(data, self.gesture)
+        self.draft.edit(without_stubs(data), self.gesture)
 
     def set(self, path: KeyPath, value: Any) -> None:
         self.edit(put(self.version.data, path, value))
@@ -182,7 +183,10 @@ class Session:
                 self.pace.touch()
             if ticks % 4 == 0:
                 job = self.tuning
-                before, tuned = tuned, job and (job, job.running, job.progress.done, job.progress.candidates)
+                before, tuned = (
+                    tuned,
+                    job and (job, job.running, job.progress.done, job.progress.candidates, len(job.curves)),
+                )
                 if self._watch_disk() or tuned != before:
                     self.pace.touch()
 

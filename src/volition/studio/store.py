@@ -72,12 +72,12 @@ class Store:
         if apart and isinstance(definition, Scenario):
             edits = edits_of(self.path, apart[0], definition)
             edits = {path: content for path, content in edits.items() if content != self._seen[path]}
-            if any(map(_is_bundled, edits)):
-                raise FileError.at(apart[0], "this is a bundled example. Copy it with 'volition new'.")
+            _refuse_bundled(edits)
             for path, content in edits.items():
                 write_atomically(path, content)
                 self._seen[path] = content
         else:
+            _refuse_bundled([self.path])
             save(definition, self.path, like=self.example if self.is_new else self.path)
             self._seen = _contents([self.path])
 
@@ -101,6 +101,11 @@ class Store:
 
 def _is_bundled(path: Path) -> bool:
     return path.is_file() and any(path.samefile(each) for each in bundled().values())
+
+
+def _refuse_bundled(paths: Iterable[Path]) -> None:
+    for path in filter(_is_bundled, paths):
+        raise FileError.at(path, "this is a bundled example. Copy it with 'volition new'.")
 
 
 def _free_name(path: Path) -> Path:

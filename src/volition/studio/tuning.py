@@ -20,19 +20,20 @@ class TuneJob:
         self.curves: list[Any] = []
         """Each that changed, before and after, with the largest change first."""
         self.error, self.running = "", True
-        self._thread = threading.Thread(target=self._work, kwargs=options)
+        self._thread = threading.Thread(target=self._work, kwargs=options, daemon=True)
         self._thread.start()
 
     def stop(self) -> None:
         self.cancel.set()
-        self._thread.join()
+        while self.running:
+            self._thread.join(0.1)
 
     def _work(self, **options: Any) -> None:
         definition: Any = self.version.definition
         try:
-            result = tune(definition, progress=self._note, cancel=self.cancel, **options)
+            self.result = result = tune(definition, progress=self._note, cancel=self.cancel, **options)
+            self.running = False  # The curves of a large brain take a while, and come later.
             self.curves = sorted(differences(result.before, result.after), key=lambda pair: -pair.gap)
-            self.result = result
         except Exception as error:
             self.error = explained(error)
         self.running = False

@@ -47,7 +47,12 @@ def considerations(session: Session, table: str, name: str) -> Iterator[Node]:
     chosen = next((each for each in listed if each.path == session.view.curve), listed[0] if listed else None)
     chips = h(".chips", (_chip(session, each, each is chosen) for each in listed))
     if table == "needs":
-        yield card("Urgency", len(listed) > 1 and chips, chosen and _editor(session, owner, chosen, listed))
+        yield card(
+            "Urgency",
+            hint("How much offers that restore it count, at each level."),
+            len(listed) > 1 and chips,
+            chosen and _editor(session, owner, chosen, listed),
+        )
         return
     body = (
         (chips, _editor(session, owner, chosen, listed))

@@ -103,7 +103,8 @@ def _input(placed: Placed) -> str | None:
 
 def _all_curves(session: Session) -> list[Placed]:
     version = session.version
-    owners = [(table, name) for table in ("actions", "needs") for name in names_in(version, table)]
+    tables = ("actions", "needs") if version.scenario and version.scenario._by_action else ("actions",)
+    owners = [(table, name) for table in tables for name in names_in(version, table)]
     return session.memo(
         "curves",
         version,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -12,7 +13,7 @@ from volition.studio.playhead import Playhead
 from volition.studio.session import Session
 from volition.studio.views.levels import Level, Samples, pictures, strips
 from volition.studio.views.markup import Node, card, checkbox, counted, h, hint, problem, telling, text
-from volition.studio.views.recorded import changes, decision_at
+from volition.studio.views.recorded import change_stepper, change_tally, decision_at
 from volition.studio.views.timeline import Lane, controls, timeline
 
 _MOST_POINTS, _MOST_INPUTS = 250, 24
@@ -20,7 +21,7 @@ _INK = "#44505c"
 _RECIPE = """\
 recorder = volition.Recorder("trace.jsonl")
 recorder.attach(mind, "guard")
-reloader = volition.Reloader({file!r})
+reloader = volition.Reloader({file})
 reloader.attach(mind)
 
 # In the game loop:
@@ -43,7 +44,7 @@ def debug_tab(session: Session) -> Node:
     )
     opener = telling(".row.opener", h("label", "Trace file", path), follower and _state(follower, head))
     if follower is None or not len(log := follower.log):
-        recipe = h("pre", _RECIPE.format(file=session.store.path.name))
+        recipe = h("pre", _RECIPE.format(file=json.dumps(session.store.path.name, ensure_ascii=False)))
         words = hint(
             "These lines in your game record its decisions, and give it each save that you make here."
         )
@@ -62,10 +63,11 @@ def debug_tab(session: Session) -> Node:
         problem(follower.error or (log.fault and f"Passed over {log.fault}")),
         controls(head, log, end),
         timeline(session, head, lanes, window, replayed),
+        replayed and change_stepper(session, head, replayed, "the trace's"),
         _inputs(session, head, log, window),
         tools=opener,
     )
-    changed = replayed and card("What this brain changes", changes(session, head, replayed, "the trace's"))
+    changed = replayed and change_tally(session, head, replayed)
     return h(".columns", h("main", h(".stack", top, changed)), decision_at(session, head, log))
 
 

@@ -94,7 +94,7 @@ def _working(session: Session, record: Record, is_recorded: bool, each: Candidat
     if view.asking and not won:
         yield _answer(session, record, each)
     elif not won:
-        yield h("p", f"{each.why[:1].upper()}{each.why[1:]}.")
+        yield h("p", f"Not chosen: {each.why}.")
     for step in each.steps:
         yield from _steps(step, session.draft.colour(each.action), 0)
     notes = [f"{each.combine} of {len(each.steps)}"] * (len(each.steps) > 1) + [f"weight {each.weight:g}"]

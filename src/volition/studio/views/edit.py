@@ -29,7 +29,7 @@ def edit_tab(session: Session) -> Node:
         page = part_page(session, *view.part)
     else:
         page = settings_page(session) if view.part == _SETTINGS else all_findings(session)
-    main = h("main", page, key=repr(view.part and view.part[0]))
+    main = h("main", page, tabindex="-1")
     return h(
         ".columns",
         h("aside.outline", _outline(session), aria_label="Parts"),
@@ -79,6 +79,7 @@ def _outline(session: Session) -> Iterator[Node]:
             session.look(part=part, opened=None, asking=False),
             ".link",
             aria_current=current,
+            data_leads="",
         )
 
     def add(table: str, name: str) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from volition.studio.session import Session
 from volition.studio.views.markup import Node, button, h, problem
-from volition.studio.views.outcomes import fate_of
+from volition.studio.views.outcomes import compared, fate_of, happiness_of
 from volition.studio.views.recorded import how_many
 
 _MOST_AGENTS = 4
@@ -24,7 +24,7 @@ def effects(session: Session) -> Node | None:
 def _box(session: Session, tab: str, lines: list[Node], *, stale: bool) -> Node:
     head = h(
         ".head",
-        h("h2", "With your edits"),
+        h("h2", "What this brain changes"),
         button(f"See in {tab}", "effects", session.look(tab=tab), ".small"),
     )
     return h(".effects", head, *lines or [h("p", "Running\u2026")], is_stale=stale)
@@ -37,11 +37,6 @@ def _of_the_run(session: Session) -> Iterator[Node]:
     if now is None or saved is None:
         return
     for name in list(now.fates)[:_MOST_AGENTS]:
-        old, new = (
-            f"{fate_of(run, name)}, happiness {run.fates[name]['mean_happiness']:.1f}"
-            if name in run.fates
-            else "new"
-            for run in (saved, now)
-        )
-        yield h("p", h("b", name), f": {new} ", h("span.was", "(as saved)" if old == new else f"(was {old})"))
+        fate, happiness = (compared(now, saved, name, each) for each in (fate_of, happiness_of))
+        yield h("p", h("b", name), ": ", fate, ", happiness ", happiness)
     yield h("p", how_many(session.replayed(saved.log), "the saved run's"))

@@ -39,6 +39,7 @@ def entry(session: Session, path: KeyPath, key: Key, note: str = "") -> Node:
     if _is(key, _BY_NAME):
         return _amounts(session, path, key)
     listed = _is(key, _LISTS) or isinstance(key.type, Part)
+    wide = key.type is values.Points or isinstance(key.type, Part)
     box = text(
         label,
         path,
@@ -46,8 +47,8 @@ def entry(session: Session, path: KeyPath, key: Key, note: str = "") -> Node:
         lambda typed: change(_parsed(typed, key) if listed and typed else typed or None),
         placeholder=_FORMS.get(name) if listed else None,
         list="params" if key.declared else None,
+        wraps=wide,
     )
-    wide = key.type is values.Points or isinstance(key.type, Part)
     return field(label + note, _slider(session, path, key), box, help=key.help, wide=wide)
 
 

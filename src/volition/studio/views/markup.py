@@ -59,10 +59,20 @@ def tool(icon: str, label: str, id: object, call: Callable[[], object], **attrib
     return button(picture, id, call, ".tool", title=label, aria_label=label, **attributes)
 
 
-def text(label: str, id: object, value: str, call: Callable[[str], object], **attributes: Any) -> Node:
-    handler = on(attributes.pop("kind", "text"), id, lambda typed: call(typed.strip()))
-    plain = {"autocomplete": "off", "spellcheck": "false"}
-    return h("input", type="text", aria_label=label, value=value, on=handler, **plain, **attributes)
+def text(
+    label: str,
+    id: object,
+    value: str,
+    call: Callable[[str], object],
+    *,
+    kind: str = "text",
+    wraps: bool = False,
+    **attributes: Any,
+) -> Node:
+    """A "text" is sent on Enter and on leaving it, and an "entry" only on Enter."""
+    attributes |= {"type": None if wraps else "text", "autocomplete": "off", "spellcheck": "false"}
+    handler = on(kind, id, lambda typed: call(typed.strip()))
+    return h("textarea" if wraps else "input", aria_label=label, value=value, on=handler, **attributes)
 
 
 def checkbox(label: str, id: object, value: bool, call: Callable[[bool], object], **attributes: Any) -> Node:

@@ -24,6 +24,23 @@ def fate_of(run: Run, name: str) -> str:
     )
 
 
+def happiness_of(run: Run, name: str) -> str:
+    return f"{run.fates[name]['mean_happiness']:.1f}"
+
+
+def compared(
+    now: Run,
+    saved: Run | None,
+    name: str,
+    measure: Callable[[Run, str], str],
+    show: Callable[[Run, str], Any] | None = None,
+) -> Iterator[Any]:
+    """An agent's figure, after that of the saved version when it differs."""
+    if saved is not None and name in saved.fates and measure(saved, name) != measure(now, name):
+        yield h("span.was", (show or measure)(saved, name), " \u2192 ")
+    yield (show or measure)(now, name)
+
+
 def outcomes(session: Session, head: Playhead, now: Run, saved: Run | None) -> Node:
     def last_decision(run: Run, name: str) -> None:
         head.go_to(run.log, run.log.lanes[name][-1])
@@ -41,15 +58,8 @@ def outcomes(session: Session, head: Playhead, now: Run, saved: Run | None) -> N
             title="Go to its last decision.",
         )
 
-    def compared(
-        name: str, measure: Callable[[Run, str], str], show: Callable[[Run, str], Any] | None = None
-    ) -> Iterator[Any]:
-        if saved is not None and name in saved.fates and measure(saved, name) != measure(now, name):
-            yield h("span.was", (show or measure)(saved, name), " \u2192 ")
-        yield (show or measure)(now, name)
-
     def count(name: str, action: str) -> Node:
-        times = compared(name, lambda run, name: str(run.fates[name]["actions"].get(action, 0)))
+        times = compared(now, saved, name, lambda run, name: str(run.fates[name]["actions"].get(action, 0)))
         return h(
             "span", swatch(action_colour(session, None if action == IDLE else action)), f"{action} ", times
         )
@@ -57,10 +67,10 @@ def outcomes(session: Session, head: Playhead, now: Run, saved: Run | None) -> N
     def row(name: str) -> tuple[Any, ...]:
         fates = [run.fates[name] for run in (now, saved) if run and name in run.fates]
         started = sorted({action for each in fates for action in each["actions"]})
-        happiness = compared(name, lambda run, name: f"{run.fates[name]['mean_happiness']:.1f}")
+        happiness = compared(now, saved, name, happiness_of)
         return (
             name,
-            compared(name, fate_of, fate),
+            compared(now, saved, name, fate_of, fate),
             happiness,
             h(".legend", map(partial(count, name), started)),
         )

@@ -75,7 +75,7 @@ def _title(session: Session, table: str, name: str, path: KeyPath) -> Node:
 def _other(session: Session, table: str, name: str, path: KeyPath) -> Iterator[Node]:
     section, scenario = keys.SECTIONS[edits.NOUNS[table]], session.version.scenario
     if table == "needs":
-        yield card("Level", form(session, path, section))
+        yield card("Level", form(session, path, section), look=".explained")
         yield from considerations(session, table, name)
     else:
         yield card(

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
 from functools import partial
 
 from volition.errors import VolitionError
@@ -14,19 +13,10 @@ from volition.studio.replaying import Replayed
 from volition.studio.session import Session
 from volition.studio.views.colours import action_colour
 from volition.studio.views.decision import decision
-from volition.studio.views.markup import (
-    Node,
-    button,
-    counted,
-    h,
-    hint,
-    problem,
-    swatch,
-    table,
-)
+from volition.studio.views.markup import Node, button, card, counted, h, hint, problem, swatch, table
 from volition.studio.views.timeline import moment
 
-_MOST_CHANGES = 8
+_MOST_CHANGES = 6
 
 
 def decision_at(session: Session, head: Playhead, log: Log) -> Node:
@@ -53,51 +43,51 @@ def decision_at(session: Session, head: Playhead, log: Log) -> Node:
 
 def how_many(replayed: Replayed, whose: str) -> str:
     total, done, changed = len(replayed.log), replayed.done, len(replayed.changed)
-    if done < total:
-        return f"Replaying {whose} {counted(total, 'decision')}: {changed:,} of the first {done:,} change."
-    return f"{changed:,} of {whose} {counted(total, 'decision')} change{'s' * (changed == 1)}."
+    if total - done > total / 100:  # A trace that is being written is always a little ahead.
+        return (
+            f"Replaying {whose} {counted(total, 'decision')}: {done / total:.0%} done, {changed:,} changed."
+        )
+    return f"{changed:,} of {whose} {counted(done, 'decision')} change{'s' * (changed == 1)}."
 
 
-def changes(
-    session: Session, head: Playhead, replayed: Replayed, whose: str, *, earlier: bool = False
-) -> Iterator[Node]:
-    """What the edited brain does differently. With `earlier`, from the saved version's run."""
-    log, changed = replayed.log, replayed.changed
-
-    def jump(number: int) -> None:
-        head.go_to(log, number)
-        head.playing = head.following = False
-        head.earlier = earlier
+def change_stepper(session: Session, head: Playhead, replayed: Replayed, whose: str) -> Node:
+    changed = replayed.changed
 
     def step(by: int) -> None:
-        here = head.number_in(log) or 0
-        jump(
-            changed[
-                (bisect_right(changed, here) if by > 0 else bisect_left(changed, here) - 1) % len(changed)
-            ]
-        )
+        here = head.number_in(replayed.log) or 0
+        place = bisect_right(changed, here) if by > 0 else bisect_left(changed, here) - 1
+        _jump(session, head, replayed.log, changed[place % len(changed)])
 
-    def named(action: str | None) -> tuple[Node, str]:
-        return swatch(action_colour(session, action)), action or "nothing"
-
-    if session.replaying.error:
-        yield h("p.refusal", session.replaying.error)
-        return
-    yield h(
-        ".row",
-        h("p.count", how_many(replayed, whose)),
+    return problem(session.replaying.error) or h(
+        ".row.stepper",
+        h("p.count", h("span.swatch.mark"), how_many(replayed, whose)),
         button("Previous change", "previous change", partial(step, -1), ".small", disabled=not changed),
         button("Next change", "next change", partial(step, 1), ".small", disabled=not changed),
     )
-    rows = [
-        (
-            named(old),
-            (named(new), " (another target)" * (old == new)),
-            f"{count:,}",
-            button(moment(log, log.times[first]), ("change", old, new), partial(jump, first), ".small"),
+
+
+def change_tally(session: Session, head: Playhead, replayed: Replayed) -> Node | None:
+    log = replayed.log
+
+    def named(action: str | None) -> Node:
+        return h("span.named", swatch(action_colour(session, action)), action or "nothing")
+
+    def row(old: str | None, new: str | None, count: int) -> tuple[object, ...]:
+        first = replayed.first[old, new]
+        go = button(
+            moment(log, log.times[first]),
+            ("change", old, new),
+            partial(_jump, session, head, log, first),
+            ".small",
         )
-        for (old, new), count in replayed.tally.most_common(_MOST_CHANGES)
-        for first in [replayed.first[old, new]]
-    ]
-    if rows:
-        yield table(("was", "is now", "times", "first at"), rows)
+        return named(old), "another target" if old == new else named(new), f"{count:,}", go
+
+    rows = [row(*turn, count) for turn, count in replayed.tally.most_common(_MOST_CHANGES)]
+    return card("Commonest changes", table(("was", "is now", "times", "first at"), rows)) if rows else None
+
+
+def _jump(session: Session, head: Playhead, log: Log, number: int) -> None:
+    """In a scenario, what is replayed is the saved version's run."""
+    head.go_to(log, number)
+    head.playing = head.following = False
+    head.earlier = head is session.heads["Run"]

@@ -15,7 +15,7 @@ from volition.studio.views.markup import Node, card, h, hint, problem
 from volition.studio.views.options import option
 from volition.studio.views.outcomes import outcomes
 from volition.studio.views.plan import plan
-from volition.studio.views.recorded import changes, decision_at
+from volition.studio.views.recorded import change_stepper, change_tally, decision_at
 from volition.studio.views.timeline import Lane, controls, timeline
 
 _MOST_POINTS = 400
@@ -49,19 +49,15 @@ def run_tab(session: Session) -> Node:
         "Timeline",
         controls(head, run.log, end),
         timeline(session, head, lanes, window, replayed),
+        replayed and change_stepper(session, head, replayed, "the saved run's"),
         _needs(session, head, run, other, mind, window, frame.agents[mind].needs),
         other and hint(f"Dashed lines are {'with your edits' if head.earlier else 'the saved version'}."),
         tools=(state, options),
     )
     fates = card("Outcomes", outcomes(session, head, now, saved), findings_on(session, ("agents", mind)))
-    changed = replayed and card(
-        "What your edits change", changes(session, head, replayed, "the saved run's", earlier=True)
-    )
-    below = h(".stack", fates, changed)
-    main = h(
-        "main",
-        h(".stage", top, picture and card("Plan", picture), below, is_mapped=picture, is_stale=later.busy),
-    )
+    tally = replayed and change_tally(session, head, replayed)
+    parts = (top, h(".stack", card("Plan", picture), tally), fates) if picture else (top, fates, tally)
+    main = h("main", h(".stage", parts, is_mapped=picture, is_stale=later.busy))
     return h(".columns", main, decision_at(session, head, run.log))
 
 

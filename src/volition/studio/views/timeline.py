@@ -136,11 +136,8 @@ def timeline(
     seen = list(dict.fromkeys(action for _, actions in bars for action in actions))
     named = [(each or "nothing", action_colour(session, each)) for each in seen[:_MOST_NAMED]]
     more = len(seen) > _MOST_NAMED and h("span", f"and {len(seen) - _MOST_NAMED} more")
-    key_to_marks = (
-        replayed and replayed.changed and h("span", h("span.swatch.mark"), "a decision that changes")
-    )
     hidden = len(shown) < len(lanes) and h("span.hint", "Choose a character to see the other lanes.")
-    yield legend(named, more, key_to_marks, hidden)
+    yield legend(named, more, hidden)
 
 
 def _bars(session: Session, lane: Lane, window: tuple[float, float]) -> tuple[Node, list[str | None]]:

@@ -108,7 +108,11 @@ def _regions(session: Session, across: Dial, up: Dial | None) -> tuple[Node, Nod
         (f"{name[place] or 'nothing'} {count / grid.size:.0%}", action_colour(session, name[place]))
         for place, count in found
     )
-    return h(".layer", drawing(shapes, size=(CELLS, CELLS)), labels()), legend(shares)
+    # There are fewer colours than a large brain has actions, so neighbours may share one.
+    borders = [f"M{x + 1} {CELLS - y - 1}v1" for y, x in np.argwhere(np.diff(grid, axis=1)).tolist()]
+    borders += [f"M{x} {CELLS - y - 1}h1" for y, x in np.argwhere(np.diff(grid, axis=0)).tolist()]
+    picture = drawing(shapes, h("path.border", d="".join(borders)), size=(CELLS, CELLS))
+    return h(".layer", picture, labels()), legend(shares)
 
 
 def _core(inside: np.ndarray) -> np.ndarray:

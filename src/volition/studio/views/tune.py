@@ -196,7 +196,7 @@ def _result(session: Session) -> Iterator[Node]:
             "You have edited since this search began. Accepting drops those edits; Undo brings them back.",
         ),
         outcomes,
-        session.memo("tuned curves", job, lambda: _curves(session, job)),
+        session.memo("tuned curves", (job, len(job.curves)), lambda: _curves(session, job)),
         _moves(result),
         tools=tools,
     )
