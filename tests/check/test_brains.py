@@ -123,3 +123,11 @@ def test_hundreds_of_failures_of_one_wish_share_a_finding():
 def test_bad_arguments_are_refused(definition, options):
     with pytest.raises(UsageError):
         check(definition, **options)
+
+
+def test_large_amounts_are_written_out():
+    actions = {"save": Action(weight=0.25), "spend": Action(Consider("gold"))}
+
+    [finding] = found("dithering", Brain(inputs={"gold": Input(0, 8000)}, actions=actions))
+
+    assert "gold wavers around 2000." in finding.message

@@ -147,3 +147,15 @@ def test_a_flat_urgency_is_reported_at_its_need(findings):
         never,
     )
     assert "write 0.6 as 'at'" in flat.fix
+
+
+def test_a_liking_of_0_is_named_as_the_cause(findings):
+    never, _ = findings(HUNGER + FRIDGE % ", liking: 0")
+
+    assert never.message == "'eat' can never be chosen: its 'liking' is 0."
+
+
+def test_a_late_death_has_its_time_and_levels_written_out(findings):
+    *_, death = findings("step: 1234567\nneeds: {fat: {range: [0, 2000], rate: -0.001, fatal: true}}")
+
+    assert "at 2469134 s" in death.message and death.evidence[0] == "at 0 s, fat 2000: idled"

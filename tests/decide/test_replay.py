@@ -170,3 +170,15 @@ def test_a_scenarios_run_replays_unchanged(command):
         f"0 of {count:,} decisions changed.\n",
         "",
     )
+
+
+def test_it_warns_that_forced_decisions_cannot_change(tmp_path, caplog):
+    with Recorder(tmp_path / "t.jsonl") as recorder:
+        recorder.attach(mind := BRAIN.mind(), "player")
+        mind.decide(MEALS[0], 0)
+        for now in (1, 2):
+            mind.force("tv")
+            mind.decide(MEALS[3], now)
+
+    assert list(replay(read_trace(tmp_path / "t.jsonl"), GREEDY)) == []
+    assert len(caplog.messages) == 1 and "2 of the decisions were forced" in caplog.messages[0]

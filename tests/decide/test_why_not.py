@@ -429,3 +429,9 @@ def test_every_answer_flips_the_decision_and_brute_force_finds_none_nearer(brain
 
         mind.decide(context, now)
         meddle(rng, [mind], context, now)
+
+
+def test_a_score_under_the_threshold_is_given():
+    brain = Brain(inputs=HEALTH, threshold=30, actions={"act": Action(Consider("health"), weight=80)})
+
+    assert "It scores 20.000." in str(brain.mind().why_not("act", {"health": 25})).splitlines()

@@ -106,7 +106,10 @@ def test_a_point_in_a_comma_file_is_a_decimal_point(read):
         ("santé,choose\n1,", "2: choose: this row names no action."),
         ("choose,avoid\nrest,chase", "2: : this row has both"),
         ("choose,target\nrest,1", "2: target: 'rest' has no targets."),
-        ("distance,choose,target\n1,chase,2", "2: target: this row has no target '2' in 'foes'. It has 1."),
+        (
+            "distance,choose,target\n1,chase,2",
+            "2: target: this row has no target '2' in 'foes'. Choose from: 1.",
+        ),
         ("santé,stats.hp,choose\n1,1,rest", "1: stats.hp: column 1 already holds this."),
         ("santé#2,choose\n1,rest", "1: santé#2: only a target's input takes '#'"),
         ("santé\n1", "1: : no column says what should happen."),

@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from volition.check.effects import restorers_of
-from volition.check.finding import Finding, mend, named, scored
+from volition.check.finding import Finding, mend, named, rough, scored
 from volition.check.runs import Run, quiet_world
 from volition.decide import reference
 from volition.decide.senses import Readings
@@ -52,7 +52,7 @@ def deaths(scenario: Scenario, runs: Sequence[Run], earlier: Sequence[Finding]) 
         cause = next((e for e in earlier if (e.code, e.where) == ("unmet-need", f"needs.{need}")), None)
         decisions = _last_decisions(scenario, run, death)
         agents = list(dict.fromkeys(each.agent for _, each in cases))
-        message = f"{death.agent!r} dies of {need!r} at {death.time:g} s"
+        message = f"{death.agent!r} dies of {need!r} at {death.time:.12g} s"
         if len(runs) > 1:
             message += f" on seed {run.seed}"
         if len(cases) > 1:
@@ -111,7 +111,7 @@ def _line(need: str, decision: _Decision) -> str:
     did = "idled" if chosen is None else f"chose {scored(chosen)}"
     if remedy is not None:
         did += ", which restores it" if remedy is chosen else f"; {scored(remedy)} lost: {remedy.why}"
-    return f"at {time:g} s, {need} {level:.3g}: {did}"
+    return f"at {time:.12g} s, {need} {rough(level)}: {did}"
 
 
 def _fix(need: str, decisions: Collection[_Decision]) -> str:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from volition.check.finding import Finding, named
+from volition.check.finding import Finding, named, rough
 from volition.check.samples import Columns, Numbers, Samples, generator, scatter
 from volition.check.scores import Box, Entry, Point, Scores, Variable, variables_in
 from volition.check.trial import trial
@@ -186,7 +186,7 @@ def _finding(names: Sequence[str], message: str, fix: str, *, proved: bool) -> F
 
 def _of_borders(names: Sequence[str], border: _Border) -> Finding:
     source = border.variable.source
-    near = f"{source if isinstance(source, str) else source.name} wavers around {border.value:.3g}"
+    near = f"{source if isinstance(source, str) else source.name} wavers around {rough(border.value)}"
     which = "they swap" if len(names) == 2 else f"{named(border[:2])} swap"
     message = f"{named(names)} have no inertia, hold or cooldown: {which} at every decision while {near}."
     whom = "one of them" if len(names) == 2 else "them"

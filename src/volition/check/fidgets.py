@@ -48,7 +48,7 @@ def _finding(scenario: Scenario, names: list[str], agent: str, spell: Sequence[E
         where=f"actions.{names[0]}",
         message=(
             f"{named(choices)} take no time, so nothing damps them: {agent!r} changed between them "
-            f"{len(spell) - 1} times from {spell[0].time:g} s to {spell[-1].time:g} s, on seed {seed}."
+            f"{len(spell) - 1} times from {spell[0].time:.12g} s to {spell[-1].time:.12g} s, on seed {seed}."
         ),
         fix="Give each a 'takes' of a few seconds.",
         proved=False,

@@ -66,8 +66,13 @@ def named(names: Iterable[str], joiner: str = "and") -> str:
     return listed(map(repr, names), joiner)
 
 
+def rough(number: float) -> str:
+    """Three digits, or all those before the point: 1523, never 1.52e+03."""
+    return f"{number:.0f}" if 100 <= abs(number) < 1e15 else f"{number:.3g}"
+
+
 def pair(ends: tuple[float, float]) -> str:
-    return f"[{ends[0]:g}, {ends[1]:g}]"
+    return f"[{ends[0]:.12g}, {ends[1]:.12g}]"
 
 
 def scored(candidate: Candidate) -> str:

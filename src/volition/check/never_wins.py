@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from volition.check.finding import Finding, listed, mend, named, pair
+from volition.check.finding import Finding, listed, mend, named, pair, rough
 from volition.check.samples import Samples, generator, scatter
 from volition.check.scores import Box, Entry, Scores, Variable
 from volition.check.search import Defeat, Search
@@ -139,13 +139,15 @@ def _explained(scores: Scores, entry: Entry, defeat: Defeat, adverts: Sequence[A
         return f"it requires {listed(own)}, and that is never so", "Remove or loosen one of its 'requires'."
     if adverts and not any(each.gains for each in adverts):
         return "it advertises no gain", "Give it a positive amount under 'gives' or 'advertises'."
-    boost = "Raise what it advertises" if adverts else "Raise its 'weight'"
+    if adverts and all(scores.number(each.liking).bounds[1] <= 0 for each in adverts):
+        return "its 'liking' is 0", "Raise that 'liking', which multiplies what it advertises."
+    boost = "Raise its 'weight' or what it advertises" if adverts else "Raise its 'weight'"
     if not defeat.rivals:
         allowed = " where its 'requires' hold" if "requires" in defeat.reasons else ""
         if defeat.most < 1e-100:
             fix = "Look for a 'weight' of 0, or for two conditions that exclude each other."
             return f"its score is always 0{allowed}", fix
-        why = f"its score{allowed} is at most {defeat.most:.3g}, and the threshold is {brain.threshold:g}"
+        why = f"its score{allowed} is at most {rough(defeat.most)}, and the threshold is {brain.threshold:g}"
         return why, f"{boost}, or lower the brain's 'threshold'."
     rivals = [scores.entries[name] for name in defeat.rivals]
     names, some = named(defeat.rivals, "or"), "whenever it is a candidate, "

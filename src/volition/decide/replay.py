@@ -15,7 +15,7 @@ from volition.decide.record import Record
 from volition.decide.recorded import decide_again
 from volition.decide.recorder import function_labels
 from volition.decide.situation import sources_of
-from volition.decide.state import Choice
+from volition.decide.state import FORCED, Choice
 from volition.decide.trace import Trace, choice_json, target_name
 from volition.errors import UsageError
 from volition.model.considerations import Function
@@ -104,6 +104,7 @@ class Replay(Iterator[Change]):
         return next(self._changes)
 
     def _run(self, records: Iterable[Record]) -> Iterator[Change]:
+        forced = 0
         for record in records:
             if not isinstance(record, Record):
                 raise UsageError(f"replay takes Records, not a {type(record).__name__}. {_HINT}")
@@ -113,8 +114,18 @@ class Replay(Iterator[Change]):
             if (old.action, old.target) != (new.action, new.target):
                 self.tally[old.action, new.action] += 1
                 yield Change(record, new, self._brain)
+            elif record._state.manner == FORCED and record._state.action == new.action:
+                forced += 1
+        log = logging.getLogger("volition")
+        if forced:
+            log.warning(
+                "%s of the decisions %s forced, and so cannot change. To compare a brain with a "
+                "player's choices, give the trace to 'volition check --examples'.",
+                f"{forced:,}",
+                "was" if forced == 1 else "were",
+            )
         if names := self.unrecorded:
-            logging.getLogger("volition").warning(
+            log.warning(
                 "the trace never recorded %s, so the actions that need %s were left out. "
                 "Record it again with this brain.",
                 ", ".join(map(repr, names)),

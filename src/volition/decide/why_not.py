@@ -78,6 +78,8 @@ class WhyNot:
             return
         if rival is not None:
             yield f"It scores {_counted(candidate)}, against {_counted(rival)} for {rival.label}."
+        elif self.verdict == "threshold" and candidate.counted:
+            yield f"It scores {_counted(candidate)}."
         if self.weakest is not None:
             step = self.weakest
             if step.input is not None and step.input.startswith("$"):

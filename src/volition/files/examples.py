@@ -137,6 +137,6 @@ class _ExampleReader:
             ids = [each["id"] for each in when.get(among, ())]
             cell = re.sub(r"^#\s*|[.,]0*$", "", cell)
             if cell not in ids:
-                has = f"It has {', '.join(ids)}." if ids else "It has none: fill in their inputs."
+                has = f"Choose from: {', '.join(ids)}." if ids else "It has none: fill in their inputs."
                 self._fault(row, f"this row has no target {cell!r} in {among!r}. {has}", heading)
         return cell
