@@ -29,6 +29,7 @@ def reading(*parts):
         (curves.Logistic(80), "write 0.8 as 'midpoint'"),
         (curves.Logistic(30, 0.2), "game units"),
         (curves.Keyframes([(20, 0), (60, 1)]), "game units"),
+        (curves.Keyframes([(0, 0), (50, 0.8), (100, 1)]), "For health = 50, write 0.5 as 'x'"),
         (curves.Piecewise().then(curves.Constant(0), until=60).then(curves.Linear()), "write 0.6 as 'until'"),
     ],
 )
@@ -47,6 +48,8 @@ def test_a_flat_curve_is_reported_once_with_its_cause(curve, says):
         curves.Step("p"),
         curves.Linear(scale=1e-6),
         curves.Logistic(1.1),
+        curves.Keyframes([(0, 0), (2, 1)]),
+        curves.Keyframes([(0, 0.5), (1.2, 0.52)]),
         curves.Piecewise().then(curves.Constant(0), until=0.6).then(curves.Constant(1)),
     ],
 )

@@ -18,6 +18,8 @@ from volition.world.scenario import Scenario
 _ROUNDING = 1e-12
 _NEARLY = 1e-3
 """The tail of an S-curve is never quite flat. This much counts as flat once its place is off the scale."""
+_GLIMPSE = 0.05
+"""Keyframes in game units leave only the foot of their first slope on the scale: this share of their rise."""
 
 _MOST_BOXES = 128
 _PLACES = ("at", "midpoint", "center", "shift")
@@ -52,7 +54,7 @@ def _flat(scores: Scores, part: Consider, path: KeyPath, name: str) -> Finding |
     stray = _stray_place(scores, part)
     value: float | None = None
     if any(each.kind != "param" for each in variables_in(node.nodes())) or node.op == "constant":
-        found = _spread(node, scores.box | {_PARENT: UNIT}, _NEARLY if stray else _ROUNDING)
+        found = _spread(node, scores.box | {_PARENT: UNIT}, _leeway(part) if stray else _ROUNDING)
         if found is None:
             return None
         value = round(found[0], 2 if stray and found[0] < found[1] else 9) + 0.0
@@ -69,6 +71,14 @@ def _flat(scores: Scores, part: Consider, path: KeyPath, name: str) -> Finding |
         details={"input": name, "value": value},
         _path=path,
     )
+
+
+def _leeway(part: Consider) -> float:
+    """The movement that counts as none in a curve with a place off the scale."""
+    if not isinstance(part.curve, Keyframes):
+        return _NEARLY
+    heights = [point[1] for point in part.curve.points]
+    return max(_NEARLY, _GLIMPSE * min(max(heights) - min(heights), 1.0))
 
 
 def _spread(node: Node, whole: Box, tolerance: float) -> Bounds | None:
