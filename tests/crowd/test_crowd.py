@@ -2,6 +2,8 @@
 
 import math
 import pickle
+import threading
+import tracemalloc
 
 import numpy as np
 import pytest
@@ -130,8 +132,6 @@ def test_it_computes_in_float32_only_when_every_float_array_is():
 
 
 def test_contiguous_input_is_not_copied():
-    import tracemalloc
-
     size = 100_000
     brain = Brain(
         inputs={f"x{i}": Input() for i in range(20)},
@@ -210,12 +210,49 @@ def test_a_bad_column_is_refused_and_changes_nothing(change, message):
         (lambda c: c.params.update(panic=NAN), "must be finite"),
         (lambda c: c.restore(c.state() | {"action": np.full(4, 9)}), "damaged"),
         (lambda c: c.restore(c.state() | {"draws": np.zeros(2, int)}), "damaged"),
+        (lambda c: c.restore(c.state() | {"draws": np.full(4, -1)}), "damaged"),
+        (lambda c: c.force([0, 1], "chase", [[1], []], 0), "target must be an id from 0"),
         (lambda c: c.restore(c.state() | {"volition": 2}), "Upgrade Volition"),
     ],
 )
 def test_a_call_that_makes_no_sense_is_refused(call, message):
     with pytest.raises(UsageError, match=message):
         call(Crowd(GUARD, 4))
+
+
+def test_no_name_of_a_brain_takes_anothers_column(caplog):
+    brain = Brain(
+        inputs={"fear": Input(), "hp": Input(), "column": Input(from_="hp", of="barred")},
+        params={"fear": Param(0.25, from_="traits.fear")},
+        actions={
+            "column": Action(
+                *map(Consider, ("fear", "hp", "column")), weight="fear", targets="barred", cooldown=1
+            )
+        },
+    )
+    columns = {"fear": 0.5, "hp": 1, "barred.hp": [[NAN, 0.5]]}
+
+    assert Crowd(brain, 1).decide(columns | {"traits.fear": 2}, 0).score.tolist() == [0.5]
+    assert Crowd(brain, 1).explain(0, columns, 0).chosen.row == 1
+    assert "the param 'fear' has no column 'traits.fear'" in caplog.text
+    with pytest.raises(InputError, match="there is no column 'column'"):
+        Crowd(brain, 1).decide({"fear": 0.5, "hp": 1}, 0)
+
+
+def test_ctrl_c_during_a_threaded_decision_leaves_no_thread_at_work(monkeypatch):
+    start, started = threading.Thread.start, []
+
+    def interrupted(thread):
+        start(thread)
+        started.append(thread)
+        raise KeyboardInterrupt
+
+    crowd, columns = Crowd(GUARD, 200_000, threads=2), guard_columns(200_000)
+    monkeypatch.setattr(threading.Thread, "start", interrupted)
+
+    with pytest.raises(KeyboardInterrupt):
+        crowd.decide(columns, 0)
+    assert not started[0].is_alive() and (crowd.action == -1).all()
 
 
 def test_a_hold_follows_its_target_by_id_and_ends_when_it_is_gone():
@@ -264,7 +301,7 @@ def test_a_param_follows_a_new_brain_unless_the_agent_has_its_own():
     crowd.params["w"][1:] = [0.25, 7]
     crowd.brain = brain(0.75)
 
-    assert crowd.decide({}).score.tolist() == [0.75, 0.25, 1]
+    assert crowd.decide({}).score.tolist() == crowd.params["w"].tolist() == [0.75, 0.25, 1]
     del crowd.params["w"]
     assert crowd.decide({}).score.tolist() == [0.75] * 3
 
@@ -309,3 +346,15 @@ def test_a_version_1_crowd_opens_whole():
     first, second = (crowd.mind(agent).state() for agent in range(len(crowd)))
     assert (first["seed"], first["params"], first["cooldowns"]) == (5, {"panic": 0.5}, {"heal": 11})
     assert (second["running"]["action"], second["running"]["target"], second["params"]) == ("chase", 8, {})
+
+
+def test_a_reloader_swaps_a_crowds_brain(tmp_path):
+    (path := tmp_path / "brain.yaml").write_text("actions: {a: {weight: 0.5}}")
+    reloader = volition.Reloader(path, interval=0)
+    reloader.attach(crowd := Crowd(reloader.current, 2))
+
+    path.write_text("actions: {a: {weight: 0.25}}")
+    while not reloader.poll():
+        pass
+
+    assert crowd.decide({}).score.tolist() == [0.25, 0.25]

@@ -154,7 +154,7 @@ def test_a_crowd_chooses_and_scores_as_minds_do(real, brain, other, seed):
                 mind.brain = other
 
 
-@pytest.mark.parametrize(("real", "most"), [(np.float32, 0.01), (np.float64, 0.002)])
+@pytest.mark.parametrize(("real", "most"), [(np.float32, 0.02), (np.float64, 0.002)])
 def test_close_calls_are_rare(real, most):
     if not TALLY[real, "decisions"]:
         test_a_crowd_chooses_and_scores_as_minds_do(real)

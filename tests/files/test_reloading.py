@@ -182,7 +182,7 @@ def test_misuse_is_named(path):
         Reloader(path.with_name("absent.yaml"))
     with pytest.raises(UsageError, match="interval"):
         Reloader(path, interval=-1)
-    with pytest.raises(UsageError, match="a Mind or a World"):
+    with pytest.raises(UsageError, match="a Mind, a Crowd or a World"):
         Reloader(path).attach("ana")
     with pytest.raises(UsageError, match="watch the scenario"):
         Reloader(path).attach(World(volition.load("life")))

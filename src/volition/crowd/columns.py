@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Mapping
+import logging
+from collections.abc import Hashable, Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -61,14 +62,18 @@ def _needs(brain: Brain) -> tuple[list[str], dict[str, list[str]]]:
 
 
 class Columns:
-    """One decision's inputs. In `arrays`, an input's key is its list (or None) and its name."""
+    """One decision's inputs.
+
+    In `arrays`, an input's key is its list (or None) and its name. Other keys that hold a name start with
+    `...`, which no list is called.
+    """
 
     def __init__(self, brain: Brain, given: Any, size: int) -> None:
         if not (hasattr(given, "keys") or getattr(given, "dtype", SINGLE).names):
             raise InputError(
                 f"columns must map each input's name to an array, not be a {type(given).__name__}."
             )
-        self._given, self._size = given, size
+        self._brain, self._given, self._size = brain, given, size
         self.arrays: dict[Hashable, Array] = {}
         self.ranged: set[tuple[str | None, str]] = set()
         self.ids: dict[str, Array] = {}
@@ -79,19 +84,18 @@ class Columns:
             if type(array := plain.get(name)) is np.ndarray and array.shape == shape and array.dtype in KINDS:
                 self.arrays[None, name] = array  # As the lines below would, in a tenth of the time.
                 continue
-            for key, what, part in self._parts(None, name, [name, brain.inputs[name].from_]):
+            for key, what, part in self._parts(None, name):
                 self.arrays[key] = by_agent(part, what, size)
         for among, names in self.lists.items():
-            self._read_list(brain, among, names)
-        self.params = {
-            name: by_agent(found, f"the column {name!r}", size)
-            for name, param in brain.params.items()
-            if param.from_ and (found := self._first([name, param.from_])) is not ABSENT
-        }
+            self._read_list(among, names)
+        self.params: dict[str, Array] = {}
+        for name, param in brain.params.items():
+            if param.from_ is not None:
+                self._read_param(name, param.from_)
         floats = {each.dtype for each in (*self.arrays.values(), *self.params.values()) if each.ndim}
         self.real = SINGLE if SINGLE in floats and DOUBLE not in floats else DOUBLE
 
-    def _first(self, keys: list[str | None]) -> Any:
+    def _first(self, keys: Iterable[str | None]) -> Any:
         for key in keys:
             try:
                 if key is not None and (not isinstance(self._given, Mapping) or key in self._given):
@@ -100,10 +104,23 @@ class Columns:
                 continue
         return ABSENT
 
-    def _parts(
-        self, among: str | None, name: str, keys: list[str | None]
-    ) -> list[tuple[Hashable, str, object]]:
+    def _read_param(self, name: str, path: str) -> None:
+        """One that follows an input's path takes that input's column."""
+        inputs = self._brain.inputs
+        twin = next((n for n, each in inputs.items() if (each.from_ or n) == path and not each.lists), None)
+        found = self._first([twin, *(key for key in (path, name) if key not in inputs)])
+        if found is not ABSENT:
+            value = found.value if isinstance(found, Reading) else found
+            self.params[name] = by_agent(value, f"the column {name!r}", self._size)
+        elif (what := f"the param {name!r}") not in (warned := self._brain._cached("warned", set[str])):
+            warned.add(what)
+            logging.getLogger("volition").warning("%s has no column %r. Its own value is used.", what, path)
+
+    def _parts(self, among: str | None, name: str) -> list[tuple[Hashable, str, object]]:
         """An input's array, or the three of a `Reading`, each with its key and its words for errors."""
+        path = self._brain.inputs[name].from_ or name
+        keys = [f"{among}.{name}", f"{among}.{path}"] if among else []
+        keys += [name] if path in self._brain.inputs else [name, path]  # A name is its own input's alone.
         if (found := self._first(keys)) is ABSENT:
             known = self._given.keys() if hasattr(self._given, "keys") else self._given.dtype.names
             close = nearest(name, map(str, known))
@@ -117,12 +134,8 @@ class Columns:
         ]
         return [((among, name), f"the column {name!r}", found.value), *ends]
 
-    def _read_list(self, brain: Brain, among: str, names: list[str]) -> None:
-        parts = [
-            part
-            for name in names
-            for part in self._parts(among, name, [f"{among}.{name}", name, brain.inputs[name].from_])
-        ]
+    def _read_list(self, among: str, names: list[str]) -> None:
+        parts = [part for name in names for part in self._parts(among, name)]
         if (ids := self._first([f"{among}.id"])) is not ABSENT:
             parts.append((None, f"the column '{among}.id'", ids))
         widths = {}
@@ -140,7 +153,7 @@ class Columns:
             if array.ndim:
                 widths[array.shape[1]] = what
             if key is None:
-                self.ids[among] = self.arrays["ids", among, None, None] = _whole(array, what)
+                self.ids[among] = self.arrays[..., "ids", among] = _whole(array, what)
             else:
                 self.arrays[key] = array
         if not widths:

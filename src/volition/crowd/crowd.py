@@ -112,7 +112,7 @@ class Crowd:
     def force(self, agents: Any, action: str, target: Any = None, now: float | None = None) -> None:
         """Run this action until `finish` or the next `force`. `target` is an id, or one for each agent."""
         self.brain._check_target(action, target)
-        indices, ids = self._indices(agents), np.asarray(NONE if target is None else target)
+        indices, ids = self._indices(agents), _array(NONE if target is None else target)
         if target is not None and (
             ids.dtype.kind not in "iu"
             or ids.shape not in ((), indices.shape)
@@ -157,7 +157,7 @@ class Crowd:
         trace = self.mind(agent).explain(self.context(agent, columns), now, **options)
         for candidate in trace.candidates:
             if candidate.target is not None:
-                candidate.row = candidate.target["column"]
+                candidate.row = candidate.target["$column"]
         return trace
 
     def state(self) -> dict[str, Array]:
@@ -203,9 +203,9 @@ class Crowd:
     def _indices(self, agents: Any) -> Array:
         size = len(self)
         try:
-            given = np.arange(size)[agents] if isinstance(agents, slice) else np.asarray(agents)
-        except (TypeError, ValueError):
-            given = np.asarray(None)
+            given = _array(np.arange(size)[agents] if isinstance(agents, slice) else agents)
+        except (TypeError, ValueError) as error:
+            raise UsageError(f"agents is a slice that makes no sense: {error}.") from error
         if given.dtype == bool and given.shape == (size,):
             return np.flatnonzero(given)
         if given.ndim > 1 or (given.dtype.kind not in "iu" and given.size):
@@ -216,6 +216,14 @@ class Crowd:
         if given.size and not -size <= int(given.min()) <= int(given.max()) < size:
             raise UsageError(f"there are {size} agents, so these indices are out of range.")
         return given.astype(np.int64).reshape(-1)
+
+
+def _array(given: Any) -> Array:
+    """One that is ragged gets a type that the caller refuses."""
+    try:
+        return np.asarray(given)
+    except (TypeError, ValueError):
+        return np.asarray(None)
 
 
 def _count(name: str, given: Any, least: int, most: int) -> int:

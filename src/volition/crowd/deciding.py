@@ -66,7 +66,7 @@ def decide(
 
     arrays: dict[Hashable, Any] = {
         **columns.arrays,
-        **{("param", name): each for name, each in varied.items()},
+        **{(..., "param", name): each for name, each in varied.items()},
     }
     arrays |= {"running": running, "action": state.action, "started_rank": state.rank, "forced": forced}
     arrays |= {name: np.empty(size, columns.real if name == "score" else np.int32) for name in table.stored}
@@ -78,7 +78,7 @@ def decide(
         arrays["draw"] = state.drawn()
     for name in brain.actions if options.among is not None else state.cooldowns:
         cooling = name in state.cooldowns and options.allows(name)
-        arrays["barred", name] = (
+        arrays[..., "barred", name] = (
             now < state.cooldowns[name] if cooling else np.array(not options.allows(name))
         )
     machine.run(table, arrays, counts, size=size, kept=candidates, threads=threads)

@@ -46,7 +46,8 @@ def run(
         words += (_address(array), by_agent, by_target, KINDS[array.dtype])
     shared, counters = np.array(words, np.int64), [counts.get(name, 0) for name in table.counters]
 
-    def work() -> None:
+    def work(_: object = held) -> None:
+        """Its argument keeps the arrays alive, should Ctrl-C take the caller away meanwhile."""
         own = np.zeros(len(counters) + (table.registers + FIELDS * kept + 1) * REGISTER // 8, np.int64)
         own[: len(counters)] = counters
         first, cursor = _address(own), _address(shared)
@@ -55,11 +56,13 @@ def run(
 
     worth = size * len(table.words) * max([1, *counts.values()]) // _WORK_A_THREAD
     helpers = [threading.Thread(target=work) for _ in range(min(threads, worth, size // 2048) - 1)]
-    for helper in helpers:
-        helper.start()
-    work()  # Each takes the next blocks that are left, so none waits long for another.
-    for helper in helpers:
-        helper.join()
+    try:
+        for helper in helpers:
+            helper.start()
+        work()  # Each takes the next blocks that are left, so none waits long for another.
+    finally:
+        for helper in filter(threading.Thread.is_alive, helpers):
+            helper.join()
 
 
 def _address(array: Any) -> int:

@@ -64,9 +64,11 @@ class Params(MutableMapping[str, Any]):
         return f"<params {', '.join(self)} of {self._size} agents>"
 
     def _own(self) -> dict[str, Array]:
-        """The values that agents were given, and NaN where one follows the brain."""
+        """The values that agents were given, within their limits, and NaN where one follows the brain."""
+        limits = self._brain._limits
         return {
-            name: np.where(each == self._unset[name], np.nan, each) for name, each in self._values.items()
+            name: np.where(each == self._unset[name], np.nan, each.clip(*limits.get(name, (-np.inf, np.inf))))
+            for name, each in self._values.items()
         }
 
     def _keep(self, name: str, own: Array) -> None:

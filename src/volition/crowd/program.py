@@ -63,7 +63,7 @@ class _Program:
 
         limits = brain._limits.items()
         self.params = {
-            n: code.within(code.load(("param", n)), *ends) for n, ends in limits if n in variant.params
+            n: code.within(code.load((..., "param", n)), *ends) for n, ends in limits if n in variant.params
         }
         used = {source for name in brain.actions for source in sources_of(brain, name)}
         own = [name for name, each in brain.inputs.items() if name in used and not each.lists]
@@ -128,7 +128,7 @@ class _Program:
     def _action(self, index: int, name: str, action: Action) -> None:
         code, graph = self.code, self.graph
         barred = self.variant.among or action.cooldown != 0
-        allowed = 1.0 - code.load(("barred", name), bounds=UNIT) if barred else graph.constant(1.0)
+        allowed = 1.0 - code.load((..., "barred", name), bounds=UNIT) if barred else graph.constant(1.0)
         if action.targets is None:
             self._candidate(index, name, self.own, graph.constant(index), allowed)
             return
@@ -143,7 +143,7 @@ class _Program:
             if not any(each in measures for each in sources_of(self.brain, name)) and measures:
                 allowed *= reduce(graph.max, (each.value <= each.value for each in measures.values()))
             if action.targets in self.variant.with_ids:
-                allowed *= code.load(("ids", action.targets, None, None), row) >= 0.0
+                allowed *= code.load((..., "ids", action.targets), row) >= 0.0
             place = code.count(row) * len(self.brain.actions) + index
             self._candidate(index, name, self.own | measures, place, allowed)
 

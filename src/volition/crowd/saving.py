@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import json
 import math
+import zlib
 from collections.abc import Mapping
 from typing import Any
+from zipfile import BadZipFile
 
 import numpy as np
 
@@ -56,6 +58,11 @@ def restored(brain: Brain, data: Any) -> tuple[State, dict[str, Array], dict[str
         for name, end in ends.items():
             if ((arrays[name] < FIELDS[name][1]) | (arrays[name] >= end)).any():
                 raise ValueError(f"{name!r} holds a number out of range")
+        counts = (arrays["birth"], arrays["draws"], arrays["rank"], np.array(names["born"], np.int64))
+        if any((each < 0).any() or (each > 2**62).any() for each in counts) or any(
+            np.isinf(e).any() for e in own.values()
+        ):
+            raise ValueError("a count or a param is out of range")
         state = State(brain, int(names["seed"]), 0)
         state.take(arrays, cooldowns)
         state.born, state.timed, state.ranked = int(names["born"]), True, True
@@ -63,7 +70,16 @@ def restored(brain: Brain, data: Any) -> tuple[State, dict[str, Array], dict[str
         state.adopt(brain, names["actions"])
     except UsageError:
         raise
-    except (KeyError, TypeError, ValueError, OverflowError) as error:
+    except (
+        KeyError,
+        TypeError,
+        ValueError,
+        OverflowError,
+        OSError,
+        EOFError,
+        BadZipFile,
+        zlib.error,
+    ) as error:
         cause = f"it has no {error}" if isinstance(error, KeyError) else str(error)
         raise UsageError(f"this saved crowd is damaged: {cause}.") from error
     return state, own, from_context
@@ -102,7 +118,7 @@ def state_of_one(state: State, params: Params, agent: int) -> dict[str, Any]:
 
 
 def context_of_one(brain: Brain, columns: Columns, agent: int) -> dict[str, Any]:
-    """Each target has its `id` and its `column`. Empty cells are left out."""
+    """Each target has its `id` and its `$column`. Empty cells are left out."""
 
     def cell(array: Array, column: int) -> float:
         return float(array[(agent * (len(array) > 1), column)[: array.ndim]] if array.ndim else array)
@@ -127,5 +143,5 @@ def context_of_one(brain: Brain, columns: Columns, agent: int) -> dict[str, Any]
     context |= {brain.params[name].from_ or name: cell(each, 0) for name, each in columns.params.items()}
     for among, names in columns.lists.items():
         ids = enumerate(columns.ids_at(among, agent).tolist())
-        context[among] = [{"column": i, **inputs(among, names, i), "id": id} for i, id in ids if id >= 0]
+        context[among] = [{"$column": i, **inputs(among, names, i), "id": id} for i, id in ids if id >= 0]
     return context

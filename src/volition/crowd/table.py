@@ -81,11 +81,14 @@ class Table:
         shared, instructions = self._shared_registers(), [*self.instructions, Instruction("stop")]
         kernel, addresses = compiled([each.shape for each in instructions if each.shape], real)
         count, most = max(shared.values()) + 1, float(np.finfo(real).max)
+        least = float(np.finfo(real).tiny) if real.itemsize == 4 else 0.0
 
         def argument(given: int | float) -> int:
             if type(given) is int:
                 return shared[given] * REGISTER
-            number = min(max(given, -most), most) if math.isfinite(given) else given
+            # What float32 cannot hold keeps at least its sign, and stays finite.
+            size = min(max(abs(given), least), most) if given and math.isfinite(given) else given
+            number = math.copysign(size, given)
             return int(struct.unpack("q", struct.pack("d", number))[0])
 
         words, arguments = list[int](), list[int]()

@@ -6,6 +6,7 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 from time import monotonic
+from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 from volition.decide.brain import Brain
@@ -23,6 +24,9 @@ from volition.formulas.curve import Curve
 from volition.world.scenario import Scenario
 from volition.world.swapping import Swap
 from volition.world.world import World
+
+if TYPE_CHECKING:
+    from volition.crowd.crowd import Crowd
 
 _Contents = dict[Path, bytes | None]
 """None for a file that cannot be read. Bytes are compared, since two saves can share a time and a size."""
@@ -42,7 +46,7 @@ class Reloader:
             raise UsageError(f"interval must be a number of seconds from 0, not {interval!r}.")
         self._interval, self._curves = seconds, curves_by_name(curves)
         self._path = Path(locate(path)).absolute()
-        self._attached: WeakKeyDictionary[Mind | World, None] = WeakKeyDictionary()
+        self._attached: WeakKeyDictionary[Mind | Crowd | World, None] = WeakKeyDictionary()
         self._error: VolitionError | None = None
         self._tried: _Contents = {}
         self._current = self._load()
@@ -63,16 +67,18 @@ class Reloader:
         """Why the latest save was refused; None when it was taken."""
         return self._error
 
-    def attach(self, user: Mind | World) -> None:
-        """Give a mind or a world the current version, and each later one. This does not keep it alive."""
-        if not isinstance(user, (Mind, World)):
-            raise UsageError(f"attach takes a Mind or a World, not a {type(user).__name__}.")
+    def attach(self, user: Mind | Crowd | World) -> None:
+        """Give a mind, a crowd or a world the current version, and each later one. It is not kept alive."""
+        # Known by what they share, so that this needs no extra of the crowd's.
+        if not isinstance(user, World) and not hasattr(user, "_clockless"):
+            hint = " Attach its .mind." if isinstance(getattr(user, "mind", None), Mind) else ""
+            raise UsageError(f"attach takes a Mind, a Crowd or a World, not {type(user).__name__}.{hint}")
         if isinstance(user, World) and not isinstance(self._current, Scenario):
             raise UsageError(f"{self._path.name} is a brain. For a world, watch the scenario that names it.")
         _hand_over(self._current, [user])
         self._attached[user] = None
 
-    def detach(self, user: Mind | World) -> None:
+    def detach(self, user: Mind | Crowd | World) -> None:
         """Leave it with the version that it has."""
         self._attached.pop(user, None)
 
@@ -118,10 +124,10 @@ class Reloader:
         return None
 
 
-def _hand_over(new: Brain | Scenario, users: list[Mind | World]) -> None:
+def _hand_over(new: Brain | Scenario, users: list[Mind | Crowd | World]) -> None:
     """To all of them or, when one cannot take it, to none."""
     brain = new if isinstance(new, Brain) else new.full_brain
-    minds = [each for each in users if isinstance(each, Mind)]
+    minds = [each for each in users if not isinstance(each, World)]
     if timed_action(brain):
         minds.sort(key=lambda mind: not mind._clockless)  # One that refuses does so first.
     swaps = [Swap(each, new) for each in users if isinstance(each, World) and isinstance(new, Scenario)]
