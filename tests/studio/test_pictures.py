@@ -12,6 +12,7 @@ from volition.studio import territory, trying
 from volition.studio.draft import Version
 from volition.studio.explaining import Explainer
 from volition.studio.handles import handles_of
+from volition.studio.later import Memo
 
 TIES = Brain(
     inputs={"a": Input(), "b": Input()},
@@ -32,17 +33,18 @@ def test_the_decision_map_shows_what_the_reference_evaluator_chooses(source):
         Version.of(source if isinstance(source, Brain) else volition.load(source)),
         random.Random(0),
     )
-    brain = version.brain.replace(select="best")
+    brain, memo = version.brain.replace(select="best"), Memo()
     for turn in range(6):
         when = trying.completed(brain, {"enemies": [{}, {}]})
         dials = trying.dials_of(brain, when)
         for dial in dials:
             value = None if turn == 5 and dial is dials[0] else rng.choice(territory.centres(brain, dial))
             when = trying.turned(when, dial, value)
-        across, up = rng.sample(dials, 2)
+        if turn % 2 == 0:  # Otherwise what is remembered of the last map must not show through.
+            across, up = rng.sample(dials, 2)
         record = trying.record_at(version, when)
 
-        grid = territory.winners(record._situation(brain), record.replay(brain), across, up)
+        grid = territory.winners(record._situation(brain), record.replay(brain), across, up, memo)
 
         for row, column in (rng.choices(range(territory.CELLS), k=2) for _ in range(25)):
             there = trying.turned(when, across, territory.centres(brain, across)[column])
@@ -59,6 +61,9 @@ def test_explaining_only_what_changed_gives_the_whole_trace():
 
     for brain in (guard, heavy, heavy.replace(threshold=0.8), guard, guard.replace(params={"panic": 0.1})):
         assert explainer.trace(record, brain) == record.replay(brain)
+    for given in ({}, {"potions": 0}, {"health": 5}, {"health": None}, {"enemies": []}, {"panic": 0.4}):
+        record = trying.record_at(Version.of(guard), trying.completed(guard, given))
+        assert explainer.trace(record, guard) == record.replay(guard)
 
 
 @pytest.mark.parametrize(

@@ -1,32 +1,43 @@
-"""`Record.replay` for a brain that is being dragged: only the actions that changed are scored again."""
+"""`Record.replay` for a drag: an action is scored again only when it, or an input of it, has changed."""
 
 from __future__ import annotations
 
+import dataclasses
 from copy import copy
 
 from volition.decide import reference
 from volition.decide.brain import Brain
 from volition.decide.record import Record
+from volition.decide.situation import sources_of
 from volition.decide.trace import Candidate, Trace
 
 
 class Explainer:
     def __init__(self) -> None:
-        self._last: tuple[object, Brain, list[Candidate]] | None = None
+        self._last: tuple[object, Record, Brain, list[Candidate]] | None = None
 
     def trace(self, record: Record, brain: Brain) -> Trace:
         situation = record._situation(brain)
         lists = [(name, each.targets) for name, each in brain.actions.items()]
-        grounds = (record, brain.inputs, brain.params, brain.threshold, lists)
+        rest = dataclasses.replace(record, _own=record._own._replace(inputs={}))
+        grounds = (rest, brain.inputs, brain.params, brain.threshold, lists)
         if self._last is None or self._last[0] != grounds or record.choice.timed_out:
             examined = reference.examine(situation)
         else:
-            _, old, before = self._last
+            _, was, old, before = self._last
+            moved = {
+                name for name in brain.inputs if was._own.inputs.get(name) != record._own.inputs.get(name)
+            }
+
+            def stands(name: str) -> bool:
+                same = old.actions[name] is brain.actions[name]
+                return same and (not moved or moved.isdisjoint(sources_of(brain, name)))
+
             examined = [
                 each
-                if each.verdict == "no_targets" or old.actions[each.action] is brain.actions[each.action]
+                if each.verdict == "no_targets" or stands(each.action)
                 else reference.examine(situation, [each._place])[0]
                 for each in before
             ]
-        self._last = (grounds, brain, examined)
+        self._last = (grounds, record, brain, examined)
         return reference.explain(situation, list(map(copy, examined)))  # It gives each a verdict.

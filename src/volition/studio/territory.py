@@ -15,7 +15,9 @@ from volition.decide.brain import Brain
 from volition.decide.situation import Situation, sources_of
 from volition.decide.trace import LEFT_OUT, Candidate, Trace
 from volition.formulas.combiners import combine
+from volition.model.actions import Action
 from volition.model.scoring import score
+from volition.studio.later import Memo
 from volition.studio.sampling import sources_over
 from volition.studio.trying import Dial
 from volition.tune.arrays import ARRAYS
@@ -29,7 +31,9 @@ def centres(brain: Brain, dial: Dial) -> NDArray[np.float64]:
     return declared.low + (declared.high - declared.low) * (np.arange(CELLS, dtype=np.float64) + 0.5) / CELLS
 
 
-def winners(situation: Situation, trace: Trace, across: Dial, up: Dial | None) -> NDArray[np.intp]:
+def winners(
+    situation: Situation, trace: Trace, across: Dial, up: Dial | None, memo: Memo
+) -> NDArray[np.intp]:
     """By row from the bottom and by column, the winner's place among the actions."""
     brain = situation.brain
     axes = {up: centres(brain, up)[:, None]} if up else {}
@@ -45,7 +49,9 @@ def winners(situation: Situation, trace: Trace, across: Dial, up: Dial | None) -
                 for dial, values in axes.items()
                 if dial.among is None or (dial.among, dial.row) == (action.targets, candidate.row)
             }
-            own = _scores(situation, candidate, swept)
+            own = _scores(situation, candidate, swept, (across, up), memo)
+            if not action.rank and not np.any(own > scores):
+                continue
             rank = np.where(own >= situation.number(action.rank_from), action.rank, 0)
             ahead = (own > brain.threshold) & ((rank > ranks) | ((rank == ranks) & (own > scores)))
             for table, new in ((best, places[candidate.action]), (ranks, rank), (scores, own)):
@@ -53,7 +59,9 @@ def winners(situation: Situation, trace: Trace, across: Dial, up: Dial | None) -
     return best
 
 
-def _scores(situation: Situation, candidate: Candidate, swept: Mapping[str, Any]) -> Any:
+def _scores(
+    situation: Situation, candidate: Candidate, swept: Mapping[str, Any], axes: object, memo: Memo
+) -> Any:
     """NaN where it is left out."""
     brain, action = situation.brain, situation.brain.actions[candidate.action]
     names = [str(each) for each in sources_of(brain, candidate.action)]
@@ -62,8 +70,13 @@ def _scores(situation: Situation, candidate: Candidate, swept: Mapping[str, Any]
     values = {name: situation.view.measure(name, action.targets, candidate.row).value for name in names}
     if any(value != value for name, value in values.items() if name not in swept):
         return np.nan
-    values |= swept
-    sources = sources_over(brain, values.__getitem__, situation.number)
+    numbers = [situation.number(name) for name in brain.params]
+    grounds = (action, values | dict.fromkeys(swept), axes, numbers, brain.inputs)
+    return memo(repr(candidate._place), grounds, lambda: _swept(situation, action, values | dict(swept)))
+
+
+def _swept(situation: Situation, action: Action, values: Mapping[str, Any]) -> Any:
+    sources = sources_over(situation.brain, values.__getitem__, situation.number)
     parts = [score(ARRAYS, part, sources) for part in action.consider]
     found = situation.number(action.weight) * combine(ARRAYS, action.combine, parts)
     for each in action.requires:

@@ -82,7 +82,7 @@ def _usual(dials: list[Dial]) -> list[Dial]:
 
 def _regions(session: Session, across: Dial, up: Dial | None) -> tuple[Node, Node]:
     brain, record = session.version.brain, session.tried()
-    grid = territory.winners(record._situation(brain), session.trace_of(record), across, up)
+    grid = territory.winners(record._situation(brain), session.trace_of(record), across, up, session.memo)
     actions = list(brain.actions)
     places, counts = np.unique(grid, return_counts=True)
     found = [(int(places[i]), int(counts[i])) for i in np.argsort(-counts, kind="stable")]
