@@ -37,7 +37,9 @@ def sleepy(command):
 
 
 def test_out_is_the_input_with_its_comments_its_brain_inline_and_other_numbers(command, sleepy):
-    status, out, _ = command("tune", "day.yaml", "-o", "out.yaml", "--only", "play", "--effort", 0.3, "--workers", 1)
+    status, out, _ = command(
+        "tune", "day.yaml", "-o", "out.yaml", "--only", "play", "--effort", 0.3, "--workers", 1
+    )
 
     text = Path("out.yaml").read_text()
     inline = "brain:\n" + "".join(f"  {line}\n" for line in BRAIN.splitlines())
@@ -66,6 +68,17 @@ def test_examples_come_from_a_spreadsheet(command):
         volition.load("out.json").mind().decide({"health": 70.5, "potions": 1, "enemies": []}, 0).action
         == "heal"
     )
+
+
+def test_a_stopped_run_leaves_the_file_that_it_was_to_replace(command, sleepy, monkeypatch):
+    def stop(search):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("volition.tune.search.Search._take_back", stop)
+
+    status, _, _ = command("tune", "day.yaml", "-o", "day.yaml", *QUICK)
+
+    assert status == 130 and Path("day.yaml").read_text() == SCENARIO and Path("day.tuned.yaml").exists()
 
 
 def test_a_stopped_run_is_neither_lost_nor_resumed_unasked(command):

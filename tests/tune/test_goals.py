@@ -147,6 +147,24 @@ def test_written_examples_come_to_hold_and_the_locked_numbers_stay():
     assert tuning.after.actions["chase"] == GUARD.actions["chase"] and len(tuning.moves) <= 2
 
 
+def test_weights_far_above_the_usual_can_still_rise():
+    actions = {"fight": Action(weight=50), "flee": Action(Consider("fear"), weight=40)}
+    brain, wishes = Brain(inputs={"fear": Input()}, actions=actions), {0.7: "flee", 0.4: "fight"}
+
+    tuning = quick(brain, examples=[Example({"fear": x}, choose=a) for x, a in wishes.items()], lock="fight")
+
+    assert {x: tuning.after.mind().decide({"fear": x}).action for x in wishes} == wishes
+
+
+def test_the_agent_whom_no_tuning_can_save_is_named():
+    rash = napper().brain.replace(params={"zest": 0.5}).with_action("play", Action(weight="zest"))
+    agents = {"ann": volition.Agent(), "bob": volition.Agent(params={"zest": 9})}
+
+    tuning = quick(napper(Goals(alive=True, seconds=300)).replace(brain=rash, agents=agents))
+
+    assert "stay alive: 0.0% -> 50.0%: NOT MET\n  bob alone: 0.0% -> 0.0%\nmean" in str(tuning)
+
+
 def test_examples_that_contradict_each_other_are_reported_as_not_met():
     wishes = [Example({"health": 50, "potions": 1}, choose=name) for name in ("heal", "patrol")]
 

@@ -123,9 +123,7 @@ def stopped(path, definition=LIFE):
         if progress.best != definition:
             cancel.set()
 
-    return tune(
-        definition, workers=1, checkpoint=path, cancel=cancel, progress=stop, **SHORT
-    )
+    return tune(definition, workers=1, checkpoint=path, cancel=cancel, progress=stop, **SHORT)
 
 
 def test_a_stopped_search_keeps_its_best_and_resumes_to_the_same_result(alone, tmp_path):

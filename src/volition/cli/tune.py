@@ -69,14 +69,14 @@ def tune(
             checkpoint=checkpoint,
             progress=lambda now: show(now.done, f"{now.candidates:,} candidates"),
         )
-    if untouched is not None and not (source.is_file() and source.stat().st_mtime_ns == untouched):
-        untouched = None
-        if output.exists() and source.exists() and output.samefile(source):
-            output = output.with_stem(f"{output.stem}-tuned")
+    edited = untouched is not None and not (source.is_file() and source.stat().st_mtime_ns == untouched)
+    if (edited or result.interrupted) and output.exists() and source.exists() and output.samefile(source):
+        output = output.with_stem(f"{output.stem}.tuned")  # The file is still needed as it is.
+    if edited:
         print(
             f"warning: {file} changed during tuning. {output} lacks that, and its comments.", file=sys.stderr
         )
-    volition.save(result.after, output, like=None if untouched is None else source)
+    volition.save(result.after, output, like=None if edited or untouched is None else source)
     written = [output, *_draw(result, picture or output.with_suffix(".changes.svg"))]
 
     if as_json:

@@ -85,7 +85,8 @@ def show_tuning(result: Tuning[Any]) -> None:
     console.print(f"Tried {result.candidates:,} candidates. Numbers: {changed}.")
     if missed := [each.goal for each in result.outcomes if each.met is False]:
         advice = (
-            "Try a higher --effort or another --seed. 'volition check' finds faults that no numbers can mend."
+            "Try a higher --effort or another --seed. --list shows what may move, and how far; "
+            "'volition check' finds faults that no numbers can mend."
         )
         console.print(Text(f"Not met: {'; '.join(missed)}.", "bold red"), soft_wrap=True)
         console.print(*[] if result.interrupted else [advice], soft_wrap=True)
@@ -118,4 +119,4 @@ def show_survey(survey: Mapping[str, Any], title: str) -> None:
 def _shown(value: float | None, unit: str) -> str:
     if value is None:
         return ""
-    return f"{value:.1%}" if unit == "%" else f"{value:,.{1 if abs(value) >= 10 else 2}f}{unit}"
+    return f"{value:.1%}" if unit == "%" else f"{value:{',.1f' if abs(value) >= 10 else '.3g'}}{unit}"

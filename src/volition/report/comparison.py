@@ -23,8 +23,12 @@ class _Pair(NamedTuple):
     measure: str
 
     @property
+    def top(self) -> float:
+        return max(1.0, *self.before.scores, *self.after.scores)
+
+    @property
     def gap(self) -> float:
-        return max(abs(a - b) for a, b in zip(self.before.scores, self.after.scores, strict=True))
+        return max(abs(a - b) for a, b in zip(self.before.scores, self.after.scores, strict=True)) / self.top
 
 
 def differences(before: Brain | Scenario, after: Brain | Scenario) -> list[_Pair]:
@@ -42,9 +46,9 @@ def plot_changes(before: Brain | Scenario, after: Brain | Scenario, path: str | 
     columns = 2 if len(drawn) == 4 else min(len(drawn), 3 if len(drawn) < 10 else 4)
     rows = math.ceil(len(drawn) / columns)
     palette = colours(dict.fromkeys([*_brain(after).actions, *(pair.after.owner for pair in drawn)]))
-    top = max(1.0, *(max(*pair.before.scores, *pair.after.scores) for pair in drawn))
     with drawing(path, 3.5 * columns, 2.5 * rows + 0.4) as figure:
         for place, pair in enumerate(drawn, start=1):
+            top = max(other.top for other in drawn if other.measure == pair.measure)
             _draw(figure.add_subplot(rows, columns, place), pair, palette[pair.after.owner], top)
         part = f" (the {len(drawn)} largest of {len(pairs)} changes)" if len(drawn) < len(pairs) else ""
         figure.suptitle(f"Before (dashed) and after{part}", x=0.01, ha="left", fontweight="bold")

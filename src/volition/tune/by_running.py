@@ -4,23 +4,19 @@ from __future__ import annotations
 
 import dataclasses
 import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from statistics import fmean
 from typing import NamedTuple
 
 from volition.errors import UsageError
 from volition.model.goals import MAX, Goals
-from volition.report.clock import clock
-from volition.tune.judge import PARTS, REPORTING, Mark, Trial, Values, seed_of, too_many_switches
+from volition.tune.judge import REPORTING, Mark, Trial, Values, seed_of, too_many_switches
 from volition.tune.knobs import Knob, with_params
 from volition.tune.playing import Play, play
 from volition.tune.result import Outcome
+from volition.tune.verdicts import SHARE_SLACK, outcomes_of
 from volition.world.needs import Needs
 from volition.world.scenario import Scenario
-
-SURVIVAL = 0.99
-"""The share of agents that must live through a run."""
-SHARE_SLACK = 0.03
 
 _STEP, _SET_UP = 6e-6, 4e-4
 """Seconds of work for one agent's step, and for its birth."""
@@ -103,7 +99,7 @@ class ByRunning:
         shortfall = sum(self._shortfalls(whole))
         loss = _LIMIT * shortfall + self._unhappiness(whole) + self._peril(whole)
         loss += fmean(map(self._peril, briefs)) / 4 if briefs else 0.0
-        met = not shortfall and not any(each.deaths for each in briefs) and self._goals.happiness != MAX
+        met = not shortfall and not any(any(each.died) for each in briefs) and self._goals.happiness != MAX
         return Mark(loss, work + sum(self._work(each.seconds) for each in briefs), met)
 
     def _margin(self, levels: Mapping[str, float]) -> float:
@@ -137,7 +133,7 @@ class ByRunning:
             mean = fmean(each[name] for each in run.mean)
             yield short * (1 + (high - mean) / (high - low))  # The mean still tells at the floor.
         for name, share in goals.share.items():
-            yield max(abs(run.shares.get(name, 0.0) - share) - SHARE_SLACK / 2, 0.0)
+            yield max(abs(fmean(each.get(name, 0.0) for each in run.shares) - share) - SHARE_SLACK / 2, 0.0)
         if goals.switches is not None:
             yield too_many_switches(run.switches, goals.switches) / 2
 
@@ -146,59 +142,8 @@ class ByRunning:
         return [play(definition, each, self._seconds, vary=True) for each in seeds]
 
     def outcomes(self, before: Sequence[list[Play]], after: Sequence[list[Play]]) -> list[Outcome]:
-        goals, found = self._goals, list[Outcome]()
-        basis = f"{PARTS * self._reports} fresh runs of {clock(self._seconds)} from varied starts"
-
-        def add(
-            goal: str, measure: Callable[[list[Play]], float], unit: str, test: Callable[[float], bool] | None
-        ) -> None:
-            old, new = (measure([run for part in each for run in part]) for each in (before, after))
-            found.append(Outcome(goal, old, new, unit, None if test is None else test(new), basis))
-
-        if goals.alive:
-            add("stay alive", _survivors, "%", lambda found: found >= 100 * SURVIVAL)
-        if isinstance(least := goals.happiness, float):
-            add(f"mean happiness of at least {least:g}", _happiness, "", least.__le__)
-        else:
-            add("mean happiness", _happiness, "", None)
-        for name, level in goals.above.items():
-            add(f"lowest {name} above {level:g}", _lowest(name), "", level.__lt__)
-        for name, share in goals.share.items():
-            add(f"{name} {100 * share:g}% of the time", _share(name), "%", _near(share))
-        if (most := goals.switches) is not None:
-            add(
-                f"at most {most:g} switches a minute",
-                lambda runs: fmean(r.switches for r in runs),
-                "",
-                most.__ge__,
-            )
-        old, new = (
-            {name for part in each for run in part for name in run.shares} for each in (before, after)
-        )
-        for name in self._scenario.full_brain.actions:
-            if name in old - new and name not in goals.share:
-                add(f"time on {name}, which is no longer chosen", _share(name), "%", None)
-        return found
-
-
-def _survivors(runs: list[Play]) -> float:
-    return 100 * (1 - sum(run.deaths for run in runs) / sum(len(run.lived) for run in runs))
-
-
-def _happiness(runs: list[Play]) -> float:
-    return fmean(run.happiness for run in runs)
-
-
-def _lowest(need: str) -> Callable[[list[Play]], float]:
-    return lambda runs: min(each[need] for run in runs for each in run.lowest)
-
-
-def _share(action: str) -> Callable[[list[Play]], float]:
-    return lambda runs: 100 * fmean(run.shares.get(action, 0.0) for run in runs)
-
-
-def _near(share: float) -> Callable[[float], bool]:
-    return lambda percent: abs(percent / 100 - share) <= SHARE_SLACK
+        old, new = ([run for part in each for run in part] for each in (before, after))
+        return list(outcomes_of(self._scenario, self._goals, old, new))
 
 
 def _drain(scenario: Scenario) -> float:

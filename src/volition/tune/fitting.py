@@ -15,6 +15,9 @@ from volition.tune.knobs import Knob
 from volition.tune.margins import FAINT, HINT, Contest, Margins
 from volition.tune.sheet import Floats, Scores
 
+TOLL = 2.5
+"""To move a knob at all costs as much as to move it so many times across its range."""
+
 _STEPS = 30
 _NUDGE = 1e-4
 _RIVALS = 2
@@ -62,6 +65,22 @@ class Fit:
             idle = 0 if other_loss < 0.98 * loss else idle + 1
             if other_loss < loss:
                 point, loss = other, other_loss
+        return self._pruned(point, loss, self._spent + work / 2)
+
+    def _pruned(self, point: Floats, loss: float, work: float) -> Floats:
+        """Put back each knob whose move the others can nearly make up for, the least moved first."""
+        fixed = np.abs(point) < 5e-4
+        for knob in np.argsort(np.abs(point), kind="stable"):
+            if fixed[knob]:
+                continue
+            fixed[knob], bar = True, loss + TOLL * self._thrift
+            other, other_loss = self._descend(point * ~fixed, work, give_up=bar, fixed=fixed)
+            if other_loss < bar:
+                point, loss = other, other_loss
+            else:
+                fixed[knob] = False
+            if self._spent > work:
+                break
         return point
 
     def _blame(self, point: Floats) -> Floats:
@@ -81,13 +100,15 @@ class Fit:
         _, doubt, slip = self._margins.losses(contest)
         return scores, contest, float(doubt[0] + self._hint * slip[0] + self._thrift * np.abs(point).sum())
 
-    def _descend(self, point: Floats, work: float, give_up: float = np.inf) -> tuple[Floats, float]:
+    def _descend(
+        self, point: Floats, work: float, give_up: float = np.inf, fixed: Any = False
+    ) -> tuple[Floats, float]:
         """Levenberg-Marquardt steps, with the squares weighted so that they stand for the real loss."""
         damping, (scores, contest, loss) = 1.0, self._at(point)
         for step in range(_STEPS):
             self._spent += self._work
             slope, curvature = self._slopes(point, scores, contest)
-            free = ~(((point <= self._low) & (slope > 0)) | ((point >= self._low + 1) & (slope < 0)))
+            free = ~(fixed | ((point <= self._low) & (slope > 0)) | ((point >= self._low + 1) & (slope < 0)))
             before = loss
             while damping < 1e4:
                 system = curvature[np.ix_(free, free)] + damping * np.eye(free.sum())

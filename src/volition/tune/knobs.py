@@ -98,9 +98,14 @@ class _Walk:
 
     def __init__(self, visit: Callable[[Knob], Number], more: Mapping[str, Param] | None = None) -> None:
         self._visit, self._more = visit, more or {}
+        self._heaviest = 1.0
         self._uses: dict[str, list[tuple[KeyPath, Parameter, str, tuple[str, ...]]]] = {}
 
     def rebuilt(self, definition: Any) -> Any:
+        brain = definition if isinstance(definition, Brain) else definition.brain
+        written = (each.weight for each in brain.actions.values())
+        weights = (brain.params[each].value if isinstance(each, str) else each for each in written)
+        self._heaviest = max([1.0, brain.threshold, *weights])
         if isinstance(definition, Brain):
             actions = {name: self._action(name, each) for name, each in definition.actions.items()}
             return definition.replace(actions=actions, params=self._params(definition, set()))
@@ -109,7 +114,7 @@ class _Walk:
     def _scenario(self, scenario: Scenario) -> Scenario:
         written = scenario.brain.actions
         actions = {
-            name: self._action(name, written.get(name, Action()), finishes=True)
+            name: self._action(name, written.get(name, Action()), scenario)
             for name in scenario.full_brain.actions
         }
         # An advertised action is written only when it changes, with those before it to keep their order.
@@ -150,12 +155,20 @@ class _Walk:
         usual = (low + high) / 2 if declared.default is None else min(max(declared.default, low), high)
         return self._visit(Knob(path, value, low, high, usual, kind, inputs)) if low < high else value
 
-    def _action(self, name: str, action: Action, finishes: bool = False) -> Action:
-        """An action of a scenario `finishes` before the next decision, so its inertia must linger."""
+    def _action(self, name: str, action: Action, scenario: Scenario | None = None) -> Action:
+        """An action of a scenario finishes before the next decision, so its inertia must linger."""
         path, changes = ("actions", name), dict[str, Any]()
+        # Weights count only beside each other. An advertisement is a fraction, so its weight needs more room.
+        unit = self._heaviest * (
+            min(self._heaviest, 4.0) if scenario and name in scenario._by_action else 1.0
+        )
         for key, declared in ACTION_NUMBERS.items():
             value = getattr(action, key)
-            if key == "inertia" and finishes and not action.linger:
+            if key in ("weight", "rank_from") and declared.tune and declared.default is not None:
+                declared = declared._replace(
+                    default=declared.default * unit, tune=(0, declared.tune[1] * unit)
+                )
+            if key == "inertia" and scenario and not action.linger:
                 if (inertia := self._number((*path, key), 0.0, declared, key)) != 0:
                     changes |= {key: inertia, "linger": True}
             elif value != UNTIL_FINISHED and (key != "rank_from" or action.rank):

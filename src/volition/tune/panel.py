@@ -12,6 +12,7 @@ from volition.tune.by_examples import ByExamples
 from volition.tune.by_function import ByFunction
 from volition.tune.by_replaying import ByReplaying
 from volition.tune.by_running import ByRunning, goals_of
+from volition.tune.fitting import TOLL
 from volition.tune.judge import Judge, Mark, Trial, Values
 from volition.tune.knobs import Knob, with_values
 from volition.tune.result import Outcome
@@ -64,6 +65,7 @@ class Panel:
                 "this brain has no goal to tune for. Write examples under 'goals', or give a CSV file or a "
                 "trace with --examples; in Python, pass examples= or score=."
             )
+        self.toll = TOLL if self._judges == [self._examples] else 0.0
         self.guesses = self._examples is not None
         self.work = sum(judge.work for judge in self._judges)
         thrifts = [judge.thrift for judge in self._judges if judge.thrift is not None]

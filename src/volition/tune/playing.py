@@ -7,7 +7,6 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from volition.formulas.chance import draw
-from volition.world.chains import added
 from volition.world.parts import IDLE
 from volition.world.scenario import Scenario
 from volition.world.views import Event
@@ -18,17 +17,17 @@ LOWEST_START = 0.6
 
 
 class Play(NamedTuple):
-    """One run, over all of its agents. Levels are by agent, and then by need."""
+    """One run, over all of its agents. Levels and shares are by agent, and then by name."""
 
     seconds: float
     """How long it was to last."""
     lived: list[float]
     """Seconds, for each agent."""
-    deaths: int
+    died: list[bool]
     happiness: float
     lowest: list[dict[str, float]]
     mean: list[dict[str, float]]
-    shares: dict[str, float]
+    shares: list[dict[str, float]]
     switches: float
     """A minute, for each agent."""
 
@@ -88,15 +87,18 @@ def play(
 
     fates = world.summary()["agents"]
     lived = [world.time if fate["alive"] else fate["died_at"] for fate in fates.values()]
-    shares = added(sheet.seconds(name) for name in fates) if sheet else {}
+    spent = [sheet.seconds(name) if sheet else {} for name in fates]
     return Play(
         seconds,
         lived,
-        sum(not fate["alive"] for fate in fates.values()),
+        [not fate["alive"] for fate in fates.values()],
         sum(fate["mean_happiness"] for fate in fates.values()) / len(fates),
         [fate["lowest"] for fate in fates.values()],
         [needs._by_name(needs._means()) for needs in map(world.needs, fates)],
-        {action: spent / sum(lived) for action, spent in shares.items()},
+        [
+            {action: each / whole for action, each in own.items()}
+            for own, whole in zip(spent, lived, strict=True)
+        ],
         60 * sheet.switches.total() / sum(lived) if sheet else 0.0,
     )
 

@@ -45,10 +45,14 @@ class Search:
         budget: float,
         work: float,
         thrift: float | None,
+        toll: float,
     ) -> None:
-        """`budget` and `work`, that of one candidate, are in the seconds that marks reckon."""
+        """`budget` and `work`, that of one candidate, are in the seconds that marks reckon.
+
+        `thrift` is the cost of moving a knob across its range, and `toll` times that of moving it at all.
+        """
         self._knobs, self._marker, self._seed = knobs, mark, seed
-        self._budget, self._thrift = budget, thrift
+        self._budget, self._thrift, self._toll = budget, thrift, toll
         self._low = np.array([(k.low - k.value) / (k.high - k.low) for k in knobs])
         self._size = min(max(2 * round(math.sqrt(budget / work) / 4), 8), 48)
         self._thorough = [Trial(seed_of(seed, CHOOSING), part) for part in range(PARTS)]
@@ -125,7 +129,8 @@ class Search:
         return self._standing(point, mark)[1]
 
     def _standing(self, point: Point, mark: Mark) -> tuple[bool, float]:
-        return not mark.met, mark.loss + self._cost(point)
+        moved = sum(value != knob.value for knob, value in zip(self._knobs, self._values(point), strict=True))
+        return not mark.met, mark.loss + self._cost(point) + (self._thrift or 0.0) * self._toll * moved
 
     def _cost(self, point: Point) -> float:
         return (self._thrift or 0.0) * float(np.abs(point).sum())

@@ -19,7 +19,7 @@ from volition.tune.workers import Workers
 
 _BUDGET = 80.0
 """Seconds of work on one core, at an effort of 1."""
-_GUESS = 6.0
+_GUESS = 5.0
 """And for each first guess."""
 _FEWEST, _MOST_A_KNOB = 300, 400
 """Candidates, at an effort of 1."""
@@ -89,7 +89,13 @@ class Session:
         usual = max(min(_BUDGET, work * most), work * _FEWEST)
         budget = usual * kept.effort
         return Search(
-            self._knobs, self._mark, seed=kept.seed, budget=budget, work=work, thrift=self._panel.thrift
+            self._knobs,
+            self._mark,
+            seed=kept.seed,
+            budget=budget,
+            work=work,
+            thrift=self._panel.thrift,
+            toll=self._panel.toll,
         )
 
     def _mark(self, candidates: Sequence[Values], trials: Sequence[Trial]) -> list[Mark]:

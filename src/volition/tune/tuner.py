@@ -74,7 +74,7 @@ def tune(
     """
     knobs = movable(definition, lock=lock, only=only)
     if not knobs:
-        raise UsageError("there is no number to tune: every weight and curve is locked, or there is none.")
+        raise UsageError("there is no number to tune: `lock` and `only`, here and in the file, leave none.")
     if finite(effort) is None or not 0 < effort <= 1e6:
         raise UsageError(f"effort must be a number above 0, not {effort!r}.")
     if isinstance(definition, Brain):
@@ -94,7 +94,9 @@ def tune(
     )
 
     with workers_for(panel, workers, cluster) as pool, threadpool_limits(1):
-        subject = digest_of(_outline(definition), float(effort), [(case.wish, case.record.inputs) for case in cases])
+        subject = digest_of(
+            _outline(definition), float(effort), [(case.wish, case.record.inputs) for case in cases]
+        )
         tell = _teller(definition, knobs, progress)
         session = Session(
             knobs, panel, pool, kept, path=checkpoint, tell=tell, cancel=cancel, subject=subject
