@@ -2,6 +2,7 @@ import os
 
 import pytest
 from hypothesis import HealthCheck, settings
+from hypothesis.internal.conjecture import providers
 from support import ReferenceMind
 
 import volition
@@ -19,6 +20,8 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("volition")
+# It would also draw numbers from the source of whichever modules are loaded, which turns on the order of tests.
+providers._get_local_constants = lambda: providers._local_constants
 
 
 @pytest.fixture(params=[ReferenceMind, Mind], ids=["reference", "generated"])
