@@ -59,7 +59,7 @@ def against_baselines() -> None:
         runs = {
             name: playing(each, columns, times) for name, each in {"Crowd": crowd.decide, **rivals}.items()
         }
-        seconds = interleaved(runs, rounds=15 if size < 1_000_000 else 7)
+        seconds = interleaved(runs, rounds=31 if size < 1_000_000 else 11)
         print(f"{size:,} agents: Crowd takes {nanoseconds(seconds['Crowd'], size * times):.1f} ns")
         for name in rivals:
             share, took = ratio(seconds["Crowd"], seconds[name]), nanoseconds(seconds[name], size * times)

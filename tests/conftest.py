@@ -20,7 +20,7 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("volition")
-# It would also draw numbers from the source of whichever modules are loaded, which turns on the order of tests.
+# It would also draw numbers from the source of the loaded modules, which turn on the order of the tests.
 providers._get_local_constants = lambda: providers._local_constants
 
 

@@ -8,11 +8,13 @@ from typing import Any
 
 import numpy as np
 
+from volition.crowd.kernel import STRETCHES
 from volition.crowd.shapes import shape_of
 from volition.crowd.table import ZERO, Table
 from volition.formulas.bounds import UNKNOWN, Bounds
 from volition.formulas.graph import Graph, Node
 
+_WORTH_A_FETCH = 6
 _LARGEST_SHAPE = 40
 """Operations. Larger ones would be slower to compile, and seldom shared."""
 
@@ -30,11 +32,15 @@ class Assembler:
         self.graph, self.table = Graph(), Table()
         self._held: dict[int, int] = {}
         """The register of each node that has one at this point of the table."""
+        self._to_fetch: list[tuple[int, int]] = []
+        """The next block's columns are asked for a little at a time, so that computing hides the wait."""
 
     # Values.
 
     def load(self, column: Hashable, row: int = ZERO, bounds: Bounds = UNKNOWN) -> Node:
         """A column, at the target that the counter `row` is at."""
+        if row == ZERO:
+            self._to_fetch += [(self.table.column(column), stretch) for stretch in range(STRETCHES)]
         return self._result("load", bounds, a=self.table.column(column), b=row)
 
     def store(self, column: Hashable, value: Node) -> None:
@@ -132,3 +138,6 @@ class Assembler:
                 inside[index] = frozenset([index])
         shape, arguments = shape_of(roots, self._held, self._rough)
         self.table.add("call", shape=shape, arguments=[*arguments, *registers])
+        if self._to_fetch and len(shape.steps) > _WORTH_A_FETCH:
+            column, stretch = self._to_fetch.pop(0)
+            self.table.add("fetch", a=column, c=stretch)

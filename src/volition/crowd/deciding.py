@@ -44,7 +44,8 @@ def decide(
     def numbers(number: Number, agents: Array) -> Any:
         return params._at(number, varied, agents)
 
-    select, top, counts = options.select or brain.select, options.top or brain.top, dict[Hashable, int]()
+    counts: dict[Hashable, int]
+    select, top, counts = options.select or brain.select, options.top or brain.top, {}
     candidates = (
         0 if select == "best" else sum(columns.widths.get(a.targets or "", 1) for a in brain.actions.values())
     )
@@ -57,9 +58,7 @@ def decide(
     if top is not None and top < candidates:
         counts["top"] = top
     running = state.running(columns)
-    forced = (
-        (state.manner == BY_FORCE) & (running != NONE) if state.manner.max(initial=0) == BY_FORCE else None
-    )
+    forced = (state.manner == BY_FORCE) & (running != NONE) if state.any_forced else None
     flags = ("top" in counts, options.among is not None, forced is not None)
     names = (frozenset(varied), frozenset(columns.ranged), frozenset(columns.ids))
     table = table_of(brain, Variant(columns.real, select, *flags, *names))
@@ -87,7 +86,7 @@ def decide(
     if select != "best":
         state.draws += (action != NONE) & (arrays.get("kept", 0) == 0)
     if forced is not None:
-        manner = forced * np.int8(BY_FORCE)
+        manner, state.any_forced = forced * np.int8(BY_FORCE), bool(forced.any())
     if brain.fallback is not None:
         nothing = action == NONE
         manner = manner + nothing * np.int8(BY_FALLBACK)

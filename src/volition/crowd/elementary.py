@@ -43,22 +43,21 @@ def _polynomial(x: Value, coefficients: Sequence[float]) -> Value:
 
 def exp(x: Value) -> Value:
     """A result too small for a normal float is 0."""
-    bias = _format(x).bias
     # At these ends the bits of `2 ** n` are those of 0 and of infinity. NaN passes both.
-    low, high = -bias * math.log(2), (bias + 1) * math.log(2)
+    low, high = -_format(x).bias, _format(x).bias + 1
+    x *= 1 / math.log(2)
     x = x.unless(x < low, low)
-    return _unguarded_exp(x.unless(x > high, high))
+    return _two_to(x.unless(x > high, high))
 
 
-def _unguarded_exp(x: Value) -> Value:
-    """`2 ** n * exp(r)`, with n whole and r small."""
+def _two_to(x: Value) -> Value:
+    """`2 ** n * 2 ** r`, with n whole and r small. It has no guards."""
     bits, fraction, bias, terms, _ = _format(x)
     rounder = 1.5 * 2**fraction + bias  # Adding it leaves `n + bias` in the lowest bits.
-    rounded = x.call("fmuladd", 1 / math.log(2), rounder)
-    n = rounded - rounder
-    r = n.call("fmuladd", -math.log(2), x)
+    rounded = x + rounder
     power = (rounded.cast("bitcast", ir.IntType(bits)) << fraction).cast("bitcast", x.element)
-    return _polynomial(r, [1 / math.factorial(k) for k in range(terms)]) * power
+    series = [math.log(2) ** k / math.factorial(k) for k in range(terms)]
+    return _polynomial(x - (rounded - rounder), series) * power
 
 
 def log(x: Value) -> Value:
@@ -87,7 +86,7 @@ _OPERATIONS: dict[str, Callable[..., Value]] = {
     "floor": lambda a: a.call("floor"),
     "root": lambda a: a.call("fabs").call("sqrt"),  # Rounding may leave it a hair below 0.
     "exp": exp,
-    "unguarded_exp": _unguarded_exp,
+    "two_to": _two_to,
     "log": log,
     "clamp": _clamp,
     "min": lambda a, b: a.where(a < b, b),

@@ -16,11 +16,12 @@ from volition.crowd.vectors import INDEX, REGISTER, VECTOR, Value, cases, counti
 _BLOCKS_A_TURN = 4
 """A thread takes so many blocks at a time."""
 
-OPS = ("call", "load", "store", "get", "put", "count", "reset", "again", "until", "stop")
+OPS = ("call", "load", "fetch", "store", "get", "put", "count", "reset", "again", "until", "stop")
 INSTRUCTION = 40
 """Bytes."""
 DTYPES = tuple(map(np.dtype, ("f4", "f8", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8")))
 """A column is four int64: its address, the bytes to the next agent and next target, and one of these."""
+STRETCHES = 4
 FIELDS = 4
 """Registers that `put` and `get` keep for each candidate."""
 
@@ -115,9 +116,14 @@ class KernelWriter:
             ):
                 held = ir.VectorType(type_of(dtype), self.lanes) if by_vectors else type_of(dtype)
                 with counting(self.agents, self.lanes if by_vectors else 1) as i:
-                    if by_vectors:  # The next block is fetched while this one is worked on.
-                        (address + (i + self.block) * stride).prefetch()
                     (into + i * size).write((address + i * stride).read(held).cast(how, self.real))
+
+    def _fetch(self) -> None:
+        """Ask the memory for one stretch, of `STRETCHES`, of what the next block will load. c says which."""
+        (address, stride, _), agents = self._column(), self.block // STRETCHES
+        start = address + (self._word(4) * agents + self.block) * stride
+        for agent in range(0, agents, 64 // self.dtype.itemsize):
+            (start + stride * agent).prefetch()
 
     def _store(self) -> None:
         """A contiguous column, of int32 or of the kernel's own precision, takes register d."""

@@ -39,6 +39,9 @@ def run(
     held, words = [arrays[name] for name in table.columns], [0]  # The first word is the threads' cursor.
     for array in held:
         shape, strides = array.shape, array.strides
+        if shape == (size,):
+            words += (_address(array), strides[0], 0, KINDS[array.dtype])
+            continue
         if shape and shape[0] not in (1, size):
             raise ValueError(f"a column of shape {shape} cannot serve {size} agents")
         by_agent = strides[0] if shape and shape[0] != 1 else 0

@@ -67,6 +67,7 @@ def restored(brain: Brain, data: Any) -> tuple[State, dict[str, Array], dict[str
         state.take(arrays, cooldowns)
         state.born, state.timed, state.ranked = int(names["born"]), True, True
         state.targeted = bool((arrays["target"] != NONE).any() or (arrays["lingering_target"] != NONE).any())
+        state.any_forced = True
         state.adopt(brain, names["actions"])
     except UsageError:
         raise

@@ -34,11 +34,10 @@ def shape_of(roots: Sequence[Node], held: Mapping[int, int], rough: bool) -> tup
     def place(node: Node) -> int:
         if node.index in places:
             return places[node.index]
-        if node.op == "constant":  # Each use has its own, so that equal numbers make no other shape.
+        if node.op == "constant":
             arguments.append(float(node.value))
             steps.append(("number", ()))
-            return len(steps) - 1
-        if node.index in held:
+        elif node.index in held:
             arguments.append(held[node.index])
             steps.append(("register", ()))
         elif (cheaper := _cheaper(node, held, rough)) is not node:
@@ -46,8 +45,9 @@ def shape_of(roots: Sequence[Node], held: Mapping[int, int], rough: bool) -> tup
         elif node.op == "pow":
             base = place(node.args[0])
             steps.append(("mul", (base, base)) if node.args[1].equals(2.0) else ("root", (base,)))
-        elif node.op == "exp" and -80 < node.args[0].bounds[0] <= node.args[0].bounds[1] < 80:
-            steps.append(("unguarded_exp", (place(node.args[0]),)))
+        elif rough and node.op == "exp" and -80 < node.args[0].bounds[0] <= node.args[0].bounds[1] < 80:
+            inner, scale, shift = _line(node.args[0], held) or (node.args[0], 1.0, 0.0)
+            steps.append(("two_to", (place(inner * (scale / math.log(2)) + shift / math.log(2)),)))
         else:
             assert node.args, "a variable's old value is gone"
             steps.append((node.op, tuple(map(place, node.args))))
@@ -66,22 +66,15 @@ def _cheaper(node: Node, held: Mapping[int, int], rough: bool) -> Node:
         if inner.index not in held and (further := _scaled(inner)) is not None:
             return further[0] * (further[1] * scale)
         return inner * scale if node.op == "div" else node
-    if rough and node.op in ("add", "exp") and node.args[-1].index not in held:
-        *rest, last = node.args
-        level = rest[0].value if rest and rest[0].op == "constant" else None if rest else 0.0
-        if level is not None and (line := _line(last, held)) is not None:
-            whole = line[0] * line[1] + (line[2] + level)
-            return whole if rest else node.graph.exp(whole)
+    if rough and node.op == "add" and node.args[0].op == "constant" and (line := _line(node.args[1], held)):
+        return line[0] * line[1] + (line[2] + node.args[0].value)
     return node
 
 
 def _line(node: Node, held: Mapping[int, int]) -> tuple[Node, float, float] | None:
     """`(x - a) * k` or `(a - x) * k`, as x times one constant and plus another."""
-    if (
-        (scaled := _scaled(_cheaper(node, held, False))) is None
-        or scaled[0].op != "sub"
-        or scaled[0].index in held
-    ):
+    scaled = None if node.index in held else _scaled(_cheaper(node, held, False))
+    if scaled is None or scaled[0].op != "sub" or scaled[0].index in held:
         return None
     (first, second), scale = scaled[0].args, scaled[1]
     inner, at, scale = (second, first, -scale) if first.op == "constant" else (first, second, scale)

@@ -59,6 +59,7 @@ class State:
         self.take({"birth": np.arange(size)}, {})
         self.targeted = self.ranked = self.timed = False
         """Whether any agent may have a target, a rank or a starting time. If not, those are skipped."""
+        self.any_forced = False
         self.adopt(brain, list(brain.actions))
 
     def arrays(self) -> dict[str, Array]:
@@ -204,7 +205,7 @@ class State:
         self._clear(agents)
         self.action[agents], self.target[agents], self.manner[agents] = self.index[name], targets, BY_FORCE
         self.started_at[agents] = np.nan if now is None else now
-        self.lingering[agents], self.announce[agents] = NONE, True
+        self.lingering[agents], self.announce[agents], self.any_forced = NONE, True, True
 
     def _cool(self, agents: Array, now: float, numbers: Numbers) -> None:
         """Start the cooldowns of these agents' running actions."""

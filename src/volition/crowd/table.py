@@ -97,7 +97,13 @@ class Table:
             if each.shape is not None:
                 a, b = addresses[each.shape], len(instructions) * INSTRUCTION + 8 * len(arguments)
                 arguments += map(argument, each.arguments)
-            words += (OPS.index(each.op), shared[each.d] * REGISTER, a, b, each.c * INSTRUCTION)
+            words += (
+                OPS.index(each.op),
+                shared[each.d] * REGISTER,
+                a,
+                b,
+                each.c * (1 if each.op == "fetch" else INSTRUCTION),
+            )
         names = list(self._columns)
         stored = frozenset(names[each.a] for each in self.instructions if each.op == "store")
         return Packed(kernel, np.array(words + arguments, np.int64), count, names, stored, self._counters)

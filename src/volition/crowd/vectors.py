@@ -13,8 +13,8 @@ import numpy as np
 from llvmlite import ir
 
 INDEX = ir.IntType(64)
-REGISTER = 2048
-"""Bytes. A register holds one number for each agent of a block."""
+REGISTER = 2304
+"""Bytes: one number for each agent of a block. A power of two would make registers vie for the cache."""
 VECTOR = 32
 """Bytes that are worked on at once. With more, a long shape runs out of the processor's own registers."""
 
