@@ -31,3 +31,11 @@ def test_every_public_name_loads_and_is_in_the_api_page(module):
 
     assert all(getattr(module, name) for name in module.__all__)
     assert [name for name in module.__all__ if f"`{name}" not in page and f".{name}" not in page] == []
+
+
+def test_a_missing_extra_is_named_when_it_is_used_and_not_before():
+    script = "import sys; sys.modules['llvmlite'] = None; from volition import *; print(1); Crowd(Brain(), 1)"
+
+    run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=False)
+
+    assert run.stdout == "1\n" and 'pip install ".[crowd]"' in run.stderr

@@ -157,8 +157,20 @@ if not _TYPE_CHECKING:  # Hidden from type checkers, which would otherwise accep
     def __getattr__(name: str) -> object:
         for module, names in _ON_FIRST_USE.items():
             if name in names:
-                return globals().setdefault(name, getattr(_import_module(f"volition.{module}"), name))
+                try:
+                    return globals().setdefault(name, getattr(_import_module(f"volition.{module}"), name))
+                except MissingExtraError as error:
+                    return _refusing(error)
         raise AttributeError(f"module 'volition' has no attribute {name!r}")
+
+
+def _refusing(error: MissingExtraError) -> object:
+    """Stands in for a name whose extra is missing, so that `help` and `import *` work without it."""
+
+    def refuse(*args: object, **kwargs: object) -> None:
+        raise error
+
+    return refuse
 
 
 def __dir__() -> list[str]:

@@ -10,12 +10,11 @@ from typing import Any
 import numpy as np
 
 from volition.decide.brain import Brain
-from volition.decide.generated.evaluator import timed_action
-from volition.decide.mind import Mind
+from volition.decide.mind import Mind, refuse_timed, time_for
 from volition.decide.options import PLAIN, options_for
 from volition.decide.trace import Trace
 from volition.errors import MissingExtraError, UsageError
-from volition.faults import game_time, whole_seed
+from volition.faults import whole_seed
 from volition.model.links import functions_in
 
 try:
@@ -64,11 +63,8 @@ class Crowd:
     @brain.setter
     def brain(self, brain: Brain) -> None:
         _check(brain)
-        if self._clockless and (timed := timed_action(brain)):
-            raise UsageError(
-                f"the new brain's {timed!r} has a cooldown or a timed hold, but this crowd is driven "
-                "without `now`. Pass now=<game time in seconds> to decide before you swap it in."
-            )
+        if self._clockless:
+            refuse_timed(brain, "crowd")
         self._params._become(brain, len(self), self._params._own(), self._params._from_context)
         self._state.adopt(brain, list(self.brain.actions))
 
@@ -100,14 +96,14 @@ class Crowd:
         options = PLAIN
         if not (among is None and inertia and select is None and top is None):
             options = options_for(self.brain, among, None, inertia, select, top)
-        now, checked = self._time(now), Columns(self.brain, columns, len(self))
+        now, checked = time_for(self.brain, now), Columns(self.brain, columns, len(self))
         choices = deciding.decide(self._state, self._params, checked, now, options, self._threads)
         self._clockless = now is None
         return choices
 
     def finish(self, agents: Any, now: float | None = None) -> None:
         """These agents' running actions have ended. Harmless for those that run none."""
-        self._state.finish(self._indices(agents), self._time(now), self._numbers())
+        self._state.finish(self._indices(agents), time_for(self.brain, now), self._numbers())
 
     def force(self, agents: Any, action: str, target: Any = None, now: float | None = None) -> None:
         """Run this action until `finish` or the next `force`. `target` is an id, or one for each agent."""
@@ -119,7 +115,7 @@ class Crowd:
             or (ids.astype(np.int64) < 0).any()
         ):
             raise UsageError(f"target must be an id from 0, or one for each of the {len(indices)} agents.")
-        self._state.force(indices, action, ids, self._time(now), self._numbers())
+        self._state.force(indices, action, ids, time_for(self.brain, now), self._numbers())
 
     def add(self, count: int = 1) -> range:
         """Add new agents at the end, and give their indices. Their seeds follow the last that was used."""
@@ -188,14 +184,6 @@ class Crowd:
     def _numbers(self) -> Numbers:
         varied = self._params._varied(self._params._from_context)
         return lambda number, agents: self._params._at(number, varied, agents)
-
-    def _time(self, now: float | None) -> float | None:
-        if now is None and (timed := timed_action(self.brain)):
-            raise UsageError(
-                f"{timed!r} has a cooldown or a timed hold, so this brain needs the time. "
-                "Pass now=<game time in seconds>."
-            )
-        return None if now is None else game_time(now)
 
     def _index(self, agent: int) -> int:
         return _count("agent", agent, -len(self), len(self) - 1) % len(self)

@@ -53,7 +53,7 @@ def exp(x: Value) -> Value:
 def _two_to(x: Value) -> Value:
     """`2 ** n * 2 ** r`, with n whole and r small. It has no guards."""
     bits, fraction, bias, terms, _ = _format(x)
-    rounder = 1.5 * 2**fraction + bias  # Adding it leaves `n + bias` in the lowest bits.
+    rounder: float = 1.5 * 2**fraction + bias  # Adding it leaves `n + bias` in the lowest bits.
     rounded = x + rounder
     power = (rounded.cast("bitcast", ir.IntType(bits)) << fraction).cast("bitcast", x.element)
     series = [math.log(2) ** k / math.factorial(k) for k in range(terms)]

@@ -67,7 +67,7 @@ def _cheaper(node: Node, held: Mapping[int, int], rough: bool) -> Node:
             return further[0] * (further[1] * scale)
         return inner * scale if node.op == "div" else node
     if rough and node.op == "add" and node.args[0].op == "constant" and (line := _line(node.args[1], held)):
-        return line[0] * line[1] + (line[2] + node.args[0].value)
+        return line[0] * line[1] + (line[2] + float(node.args[0].value))
     return node
 
 

@@ -8,7 +8,7 @@ from collections.abc import Callable, Generator, Iterable, Mapping
 from contextlib import suppress
 from typing import Any
 
-from volition.decide.mind import Mind
+from volition.decide.mind import Mind, time_for
 from volition.decide.state import Choice
 from volition.errors import UsageError
 from volition.faults import finite, nearest
@@ -72,7 +72,7 @@ class Actor:
             options["among"] = _narrowed(options.get("among"), able)
         in_touch = self._in_touch()
         choice = self._mind.decide(context, now, **options)
-        self.context, self.now, self._ended = context, self._mind._time(now), False
+        self.context, self.now, self._ended = context, time_for(self._mind.brain, now), False
         if in_touch and not choice.changed:
             self.target = choice.target
             return choice
@@ -85,7 +85,7 @@ class Actor:
     def step(self, now: float | None = None) -> None:
         """Resume the behaviour, unless it was started in this frame and so has had its step."""
         self._refuse_from_inside("step")
-        now = self._mind._time(now)
+        now = time_for(self._mind.brain, now)
         had_its_step = self._just_started and now == self.now
         self.now, self._just_started = now, False
         try:
@@ -99,7 +99,7 @@ class Actor:
     def stop(self, now: float | None = None) -> None:
         """End the behaviour and tell the mind. Called from inside it, this takes effect at its next yield."""
         if now is not None:
-            self.now = self._mind._time(now)
+            self.now = time_for(self._mind.brain, now)
         self._stopping = True
         if not self._inside:
             self._end()

@@ -26,6 +26,27 @@ Listener = Callable[[Situation, Readings, Choice, int], None]
 """Hears of each decision: the situation before it, the readings, the choice, and its target's row."""
 
 
+def time_for(brain: Brain, now: float | None) -> float | None:
+    """The game time, which only a brain with no cooldown and no timed hold can do without."""
+    if now is not None:
+        return game_time(now)
+    if timed := timed_action(brain):
+        raise UsageError(
+            f"{timed!r} has a cooldown or a timed hold, so this brain needs the time. "
+            "Pass now=<game time in seconds>."
+        )
+    return None
+
+
+def refuse_timed(brain: Brain, taker: str) -> None:
+    """For a mind or a crowd that is driven without `now`, before it takes this brain."""
+    if timed := timed_action(brain):
+        raise UsageError(
+            f"the new brain's {timed!r} has a cooldown or a timed hold, but this {taker} is driven "
+            "without `now`. Pass now=<game time in seconds> to decide before you swap it in."
+        )
+
+
 class Mind:
     """One character's running action, cooldowns, params and random counter. Make it with `brain.mind()`."""
 
@@ -75,11 +96,8 @@ class Mind:
         if not isinstance(brain, type(self._brain)):
             hint = " Use its .full_brain." if hasattr(brain, "brain") else ""
             raise UsageError(f"a mind's brain must be a Brain, not a {type(brain).__name__}.{hint}")
-        if self._clockless and (timed := timed_action(brain)):
-            raise UsageError(
-                f"the new brain's {timed!r} has a cooldown or a timed hold, but this mind is driven "
-                "without `now`. Pass now=<game time in seconds> to decide before you swap it in."
-            )
+        if self._clockless:
+            refuse_timed(brain, "mind")
         self._adopt(brain)
 
     @property
@@ -113,7 +131,7 @@ class Mind:
         if not (among is None and budget is None and inertia and select is None and top is None):
             options = options_for(self._brain, among, budget, inertia, select, top)
         if evaluator.timed if now is None else type(now) is not float or now - now:
-            now = self._time(now)
+            now = time_for(self._brain, now)
         readings = Readings(evaluator.senses, context, self._readers, self._strict)
         outcome = evaluator.choose(state, readings, now, options, self._numbers)
         self._clockless = now is None
@@ -137,7 +155,7 @@ class Mind:
     ) -> Trace:
         """What `decide` would do, and why, for every candidate. It changes nothing."""
         options = options_for(self._brain, among, budget, inertia, select, top)
-        now = self._time(now)
+        now = time_for(self._brain, now)
         readings = Readings(self._evaluator.senses, context, self._readers, self._strict)
         return reference.explain(Situation(self._brain, self._state, readings, now, options))
 
@@ -161,7 +179,7 @@ class Mind:
 
         self._brain._action(action)
         options = options_for(self._brain, among, None, inertia, select, top)
-        now = self._time(now)
+        now = time_for(self._brain, now)
         readings = Readings(self._evaluator.senses, context, self._readers, self._strict)
         return why_not(Situation(self._brain, self._state, readings, now, options), action, target)
 
@@ -169,7 +187,7 @@ class Mind:
         """The running action has ended. Harmless when none runs."""
         state = self._state
         if state.action is not None:
-            now = self._time(now)
+            now = time_for(self._brain, now)
             if self._brain.actions[state.action].linger:
                 state.lingering = (state.action, state.target)
             state.stop(self._brain, now)
@@ -179,7 +197,7 @@ class Mind:
         """Run this action until `finish` or the next `force`, whatever the scores."""
         self._brain._check_target(action, target)
         key = None if target is None else TargetKey.of(target)
-        self._state.start(self._brain, action, key, self._time(now), 0, FORCED)
+        self._state.start(self._brain, action, key, time_for(self._brain, now), 0, FORCED)
         self._state.announce = True
 
     def state(self) -> dict[str, Any]:
@@ -204,16 +222,6 @@ class Mind:
 
     def _gather_params(self) -> None:
         self._numbers = tuple([self._state.param(self._brain, name, {}) for name in self._brain.params])
-
-    def _time(self, now: float | None) -> float | None:
-        if now is None:
-            if timed := self._evaluator.timed:
-                raise UsageError(
-                    f"{timed!r} has a cooldown or a timed hold, so this brain needs the time. "
-                    "Pass now=<game time in seconds>."
-                )
-            return None
-        return game_time(now)
 
     def __getstate__(self) -> tuple[Any, ...]:
         return self._brain, self._state.copy(), self._readers, self._strict, self._clockless
