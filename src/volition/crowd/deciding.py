@@ -68,7 +68,10 @@ def decide(
         **{(..., "param", name): each for name, each in varied.items()},
     }
     arrays |= {"running": running, "action": state.action, "started_rank": state.rank, "forced": forced}
-    arrays |= {name: np.empty(size, columns.real if name == "score" else np.int32) for name in table.stored}
+    # In one piece, the allocator uses the same memory again in the next frame, rather than fresh pages.
+    results = np.empty((len(table.stored), size), columns.real)
+    for name, row in zip(table.stored, results, strict=True):
+        arrays[name] = row if name == "score" else row.view(np.int32)[:size]
     if "favoured" in table.columns:
         arrays["favoured"] = state.favoured(columns, running) if options.inertia else np.array(NONE)
     if "within_hold" in table.columns:

@@ -13,9 +13,6 @@ from llvmlite import ir
 
 from volition.crowd.vectors import INDEX, REGISTER, VECTOR, Value, cases, counting, type_of
 
-_BLOCKS_A_TURN = 4
-"""A thread takes so many blocks at a time."""
-
 OPS = ("call", "load", "fetch", "store", "get", "put", "count", "reset", "again", "until", "stop")
 INSTRUCTION = 40
 """Bytes."""
@@ -40,9 +37,9 @@ class KernelWriter:
         turn, work, done = (builder.append_basic_block() for _ in range(3))
         builder.branch(turn)
         builder.position_at_end(turn)
-        most = self.block * _BLOCKS_A_TURN
+        most = (cursor + 8).read(INDEX)
         shared = builder.inttoptr(cursor.ir, INDEX.as_pointer())
-        start = size.wrap(builder.atomic_rmw("add", shared, INDEX(most), "monotonic"))
+        start = size.wrap(builder.atomic_rmw("add", shared, most.ir, "monotonic"))
         builder.cbranch((start < size).ir, work, done)
         builder.position_at_end(work)
         with counting((size - start).where(size - start < most, most), self.block) as offset:

@@ -18,6 +18,8 @@ KINDS = {dtype: number for number, dtype in enumerate(DTYPES)} | {
     np.dtype(bool): DTYPES.index(np.dtype("u1"))
 }
 """The types that the kernel can read where they lie."""
+_TURNS = 24
+"""For each thread, at most."""
 _WORK_A_THREAD = 20_000_000
 """Words of the table times agents that repay the starting of a thread: about a quarter of a millisecond."""
 
@@ -36,7 +38,13 @@ def run(
     The caller sees to it that a column has as many targets as the loop that reads it counts, and that the
     table puts no more than `kept` candidates.
     """
-    held, words = [arrays[name] for name in table.columns], [0]  # The first word is the threads' cursor.
+    held, worth = (
+        [arrays[name] for name in table.columns],
+        size * len(table.words) * max([1, *counts.values()]),
+    )
+    threads = max(min(threads, worth // _WORK_A_THREAD, size // 2048), 1)
+    # The threads' cursor, and the agents of a turn: whole blocks, and many, as each is fetched ahead.
+    words = [0, (size // (REGISTER * threads * _TURNS) + 1) * REGISTER]
     for array in held:
         shape, strides = array.shape, array.strides
         if shape == (size,):
@@ -55,10 +63,9 @@ def run(
         own[: len(counters)] = counters
         first, cursor = _address(own), _address(shared)
         registers = (first + 8 * len(counters) + 63) // 64 * 64  # On a line of the cache.
-        table.kernel(_address(table.words), cursor + 8, registers, first, cursor, size)
+        table.kernel(_address(table.words), cursor + 16, registers, first, cursor, size)
 
-    worth = size * len(table.words) * max([1, *counts.values()]) // _WORK_A_THREAD
-    helpers = [threading.Thread(target=work) for _ in range(min(threads, worth, size // 2048) - 1)]
+    helpers = [threading.Thread(target=work) for _ in range(threads - 1)]
     try:
         for helper in helpers:
             helper.start()
