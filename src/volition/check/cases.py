@@ -22,7 +22,7 @@ from volition.files.traces import read_trace
 from volition.model.goals import Example, check_example
 from volition.world.market import Market
 from volition.world.needs import Needs
-from volition.world.scenario import Scenario
+from volition.world.scenario import Scenario, brain_of
 
 Source = str | os.PathLike[str] | Example | Record
 """A path is that of a CSV file or of a trace."""
@@ -56,11 +56,6 @@ class Case(NamedTuple):
     def holds(self, trace: Trace) -> bool:
         row = NO_ROW if trace.chosen is None else trace.chosen.row
         return (trace.choice.action == self.action and self.row in (NO_ROW, row)) != self.avoid
-
-
-def brain_of(definition: Brain | Scenario) -> Brain:
-    """The brain that decides."""
-    return definition if isinstance(definition, Brain) else definition.full_brain
 
 
 def cases_of(definition: Brain | Scenario, examples: Source | Iterable[Source] = ()) -> list[Case]:

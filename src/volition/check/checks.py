@@ -23,7 +23,7 @@ from volition.check.unused import unused_inputs
 from volition.decide.brain import Brain
 from volition.errors import UsageError
 from volition.faults import finite, whole_seed
-from volition.world.scenario import Scenario
+from volition.world.scenario import Scenario, brain_of
 
 
 def check(
@@ -44,7 +44,7 @@ def check(
         raise UsageError(f"check takes a Brain or a Scenario, not a {kind}. For a file, pass load(path).")
     if seconds is not None and not (finite(seconds) or 0.0) > 0:
         raise UsageError(f"seconds must be a finite number above 0, not {seconds!r}.")
-    seed, brain = whole_seed(seed), cases.brain_of(definition)
+    seed, brain = whole_seed(seed), brain_of(definition)
     brain._check_bound()
     scenario = definition if isinstance(definition, Scenario) else None
     wishes, source = cases.cases_of(definition, examples), None if file is None else Source(file)

@@ -38,13 +38,14 @@ def replay(
 ) -> None:
     """Make recorded decisions again with an edited brain, and list those that change."""
     from volition.decide.replay import replay
+    from volition.world.scenario import brain_of
 
     if limit is not None and limit < 0:
         raise UsageError(f"--limit must be a whole number from 0, not {limit}.")
     if Path(file).suffix.lower() == ".jsonl":
         raise UsageError(f"{file}: the brain comes first, as in: volition replay FILE {file}")
     definition = common.load(file, curves)
-    brain = definition if isinstance(definition, volition.Brain) else definition.full_brain
+    brain = brain_of(definition)
     if limit is None and not as_json:
         limit = _LISTED
     with closing(_with_progress(trace)) as records:

@@ -21,7 +21,7 @@ from volition.files.read_brain import curves_by_name
 from volition.files.read_scenario import brain_path
 from volition.files.reader import peek
 from volition.formulas.curve import Curve
-from volition.world.scenario import Scenario
+from volition.world.scenario import Scenario, brain_of
 from volition.world.swapping import Swap
 from volition.world.world import World
 
@@ -126,7 +126,7 @@ class Reloader:
 
 def _hand_over(new: Brain | Scenario, users: list[Mind | Crowd | World]) -> None:
     """To all of them or, when one cannot take it, to none."""
-    brain = new if isinstance(new, Brain) else new.full_brain
+    brain = brain_of(new)
     minds = [each for each in users if not isinstance(each, World)]
     if timed_action(brain):
         minds.sort(key=lambda mind: not mind._clockless)  # One that refuses does so first.

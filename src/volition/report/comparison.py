@@ -12,7 +12,7 @@ from volition.errors import UsageError
 from volition.report.palette import colours
 from volition.report.plot import drawing
 from volition.report.responses import Response, responses
-from volition.world.scenario import Scenario
+from volition.world.scenario import Scenario, brain_of
 
 _MOST_PANELS = 48
 
@@ -45,7 +45,7 @@ def plot_changes(before: Brain | Scenario, after: Brain | Scenario, path: str | 
     drawn = [pair for pair in pairs if pair.gap >= least][:_MOST_PANELS]
     columns = 2 if len(drawn) == 4 else min(len(drawn), 3 if len(drawn) < 10 else 4)
     rows = math.ceil(len(drawn) / columns)
-    palette = colours(dict.fromkeys([*_brain(after).actions, *(pair.after.owner for pair in drawn)]))
+    palette = colours(dict.fromkeys([*brain_of(after).actions, *(pair.after.owner for pair in drawn)]))
     with drawing(path, 3.5 * columns, 2.5 * rows + 0.4) as figure:
         for place, pair in enumerate(drawn, start=1):
             top = max(other.top for other in drawn if other.measure == pair.measure)
@@ -54,12 +54,8 @@ def plot_changes(before: Brain | Scenario, after: Brain | Scenario, path: str | 
         figure.suptitle(f"Before (dashed) and after{part}", x=0.01, ha="left", fontweight="bold")
 
 
-def _brain(definition: Brain | Scenario) -> Brain:
-    return definition if isinstance(definition, Brain) else definition.full_brain
-
-
 def _pairs(before: Brain | Scenario, after: Brain | Scenario) -> Iterator[_Pair]:
-    brains = (_brain(before), _brain(after))
+    brains = (brain_of(before), brain_of(after))
     by_owner: dict[str, list[tuple[Response, Response]]] = {name: [] for name in brains[1].actions}
     for old, new in zip(responses(before), responses(after), strict=True):
         by_owner.setdefault(new.owner, []).append((old, new))

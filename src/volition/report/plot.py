@@ -17,7 +17,7 @@ from volition.faults import unknown
 from volition.files.disk import write_atomically
 from volition.report.palette import colours
 from volition.report.responses import Response, responses
-from volition.world.scenario import Scenario
+from volition.world.scenario import Scenario, brain_of
 
 _FORMATS = {"svg": {"Date": None}, "png": {}, "pdf": {"CreationDate": None}}
 _MOST_PANELS = 96
@@ -48,7 +48,7 @@ def plot(
     limit what is drawn.
     """
     format_of(path)
-    brain = definition if isinstance(definition, Brain) else definition.full_brain
+    brain = brain_of(definition)
     lines = _chosen(
         definition, _known("action", actions, brain.actions), _known("input", inputs, brain.inputs)
     )

@@ -6,7 +6,6 @@ from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from volition.check.cases import brain_of
 from volition.decide.brain import Brain
 from volition.errors import DefinitionError
 from volition.files.loading import read_definition
@@ -18,7 +17,7 @@ from volition.formulas.curve import Curve
 from volition.model.considerations import Consider
 from volition.report.palette import colours
 from volition.studio.data import Data, get, put, table_at
-from volition.world.scenario import Scenario
+from volition.world.scenario import Scenario, brain_of
 
 _MOST_STEPS = 500
 

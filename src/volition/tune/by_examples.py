@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from volition.check.cases import Case, brain_of
+from volition.check.cases import Case
 from volition.decide.brain import Brain
 from volition.tune.fitting import Fit
 from volition.tune.judge import GUESSING, PARTS, Mark, Trial, Values, seed_of
@@ -15,7 +15,7 @@ from volition.tune.knobs import Knob, with_params
 from volition.tune.margins import HINT, Margins
 from volition.tune.result import Outcome
 from volition.tune.sheet import Sheet
-from volition.world.scenario import Scenario
+from volition.world.scenario import Scenario, brain_of
 
 AGREEMENT = 0.95
 """Recorded play is imitated when this share of decisions agree. Written examples must all hold."""

@@ -117,6 +117,11 @@ class Scenario:
         return OpenFloor(None, radius) if self.map is None else self.map._floor(radius)
 
 
+def brain_of(definition: Brain | Scenario) -> Brain:
+    """The brain that decides."""
+    return definition if isinstance(definition, Brain) else definition.full_brain
+
+
 def expect_scenario(given: object) -> None:
     if not isinstance(given, Scenario):
         kind = type(given).__name__
