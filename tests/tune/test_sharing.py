@@ -8,23 +8,44 @@ import socket
 import subprocess
 import sys
 import threading
+import time
 
 import psutil
 import pytest
 from support import FIXTURES
 
 import volition
-from volition import FileError, Goals, UsageError
+from volition import Action, Activity, Brain, Consider, FileError, Goals, Input, Need, Scenario, UsageError
 from volition.tune import run_many, tune
 from volition.tune.survey import mean_interval, share_interval
 
 LIFE = volition.load("life").replace(goals=Goals(happiness="max", seconds=120))
-SHORT = {"effort": 0.02, "seed": 3}
+
+# It plays until its needs are half empty, and play gives it nothing. So about half of all changes make it
+# happier, and a search finds one on any seed. A goal of "max" is never met, so a search uses all its effort.
+IDLER = Scenario(
+    needs={"energy": Need(rate=-1, start=60), "food": Need(rate=-1, start=60)},
+    activities={
+        "nap": Activity(takes=2, rates={"energy": 6}),
+        "eat": Activity(takes=2, rates={"food": 6}),
+        "play": Activity(takes=2),
+    },
+    brain=Brain(
+        inputs={"energy": Input(0, 100), "food": Input(0, 100)},
+        actions={
+            "nap": Action(Consider("energy", invert=True)),
+            "eat": Action(Consider("food", invert=True)),
+            "play": Action(weight=0.5),
+        },
+    ),
+    goals=Goals(happiness="max", seconds=60),
+)
+SHORT = {"effort": 0.08, "seed": 3}
 
 
 @pytest.fixture(scope="module")
 def alone():
-    tuning = tune(LIFE, workers=1, **SHORT)
+    tuning = tune(IDLER, workers=1, **SHORT)
     assert tuning.moves and tuning.candidates > 100
     return tuning
 
@@ -50,7 +71,7 @@ def once(after, action):
 
 
 def test_another_seed_gives_another_result(alone):
-    assert tune(LIFE, workers=1, **SHORT | {"seed": 4}).moves != alone.moves
+    assert tune(IDLER, workers=1, **SHORT | {"seed": 4}).moves != alone.moves
 
 
 def test_two_processes_give_the_same_result_though_one_is_killed(alone):
@@ -60,7 +81,7 @@ def test_two_processes_give_the_same_result_though_one_is_killed(alone):
         killed.append(next(p for p in psutil.Process().children() if "LokyProcess" in " ".join(p.cmdline())))
         killed[0].kill()
 
-    assert tune(LIFE, workers=2, progress=once(50, kill), **SHORT) == alone
+    assert tune(IDLER, workers=2, progress=once(50, kill), **SHORT) == alone
     assert killed and not [p for p in psutil.Process().children() if "LokyProcess" in " ".join(p.cmdline())]
 
 
@@ -71,7 +92,7 @@ def test_a_cluster_gives_the_same_result_though_a_worker_is_killed(alone, cluste
         killed.append(cluster.workers[0].pid)
         psutil.Process(killed[0]).kill()
 
-    assert tune(LIFE, cluster=cluster.scheduler_address, progress=once(50, kill), **SHORT) == alone
+    assert tune(IDLER, cluster=cluster.scheduler_address, progress=once(50, kill), **SHORT) == alone
     assert killed
 
 
@@ -80,7 +101,7 @@ def test_imitation_and_many_runs_are_the_same_everywhere(cluster, tmp_path):
     with volition.Recorder(trace := tmp_path / "life.jsonl") as recorder:
         world.record(recorder)
         world.run(600)
-    pupil = LIFE.brain.with_action("watch_tv", volition.Action(weight=0.9))
+    pupil = LIFE.brain.with_action("watch_tv", Action(weight=0.9))
     places = [{"workers": 1}, {"workers": 2}, {"cluster": cluster.scheduler_address}]
 
     tunings = [tune(pupil, examples=trace, effort=0.02, **place) for place in places]
@@ -116,20 +137,21 @@ def test_an_address_with_no_scheduler_is_refused(monkeypatch):
             tune(LIFE, cluster=f"tcp://127.0.0.1:{unused.getsockname()[1]}")
 
 
-def stopped(path, definition=LIFE):
+def stopped(path):
+    """Tune until the first improvement, and leave a checkpoint at `path`."""
     cancel = threading.Event()
 
     def stop(progress):
-        if progress.best != definition:
+        if progress.best != IDLER:
             cancel.set()
 
-    return tune(definition, workers=1, checkpoint=path, cancel=cancel, progress=stop, **SHORT)
+    return tune(IDLER, workers=1, checkpoint=path, cancel=cancel, progress=stop, **SHORT)
 
 
 def test_a_stopped_search_keeps_its_best_and_resumes_to_the_same_result(alone, tmp_path):
     part, seen = stopped(path := tmp_path / "checkpoint"), []
 
-    rest = tune(LIFE, workers=1, checkpoint=path, progress=seen.append, **SHORT)
+    rest = tune(IDLER, workers=1, checkpoint=path, progress=seen.append, **SHORT)
 
     assert part.interrupted and part.moves and part.candidates < alone.candidates
     assert rest == alone and seen[0].candidates == part.candidates and not path.exists()
@@ -137,7 +159,7 @@ def test_a_stopped_search_keeps_its_best_and_resumes_to_the_same_result(alone, t
 
 def test_a_checkpoint_of_other_goals_lends_its_best_values(tmp_path):
     part, seen = stopped(path := tmp_path / "checkpoint"), []
-    longer = LIFE.replace(goals=LIFE.goals.replace(seconds=121))
+    longer = IDLER.replace(goals=IDLER.goals.replace(seconds=61))
 
     tune(longer, workers=1, checkpoint=path, progress=seen.append, **SHORT)
 
@@ -170,24 +192,41 @@ def test_a_file_that_is_no_checkpoint_of_this_is_left_alone(tmp_path, change, me
     assert path.read_text() == text
 
 
+def wait_for_an_improvement(run, checkpoint):
+    """Return when the running command has saved better numbers. Fail if it ends, or takes two minutes."""
+    deadline = time.monotonic() + 120
+    while run.poll() is None and time.monotonic() < deadline:
+        if checkpoint.exists():
+            saved = json.loads(checkpoint.read_text())
+            if saved["best"] != saved["before"]:
+                return
+        time.sleep(0.1)
+    pytest.fail("the command saved no better numbers")
+
+
 @pytest.mark.skipif(os.name != "posix", reason="it signals a process group")
 def test_ctrl_c_writes_the_best_so_far_with_no_traceback(tmp_path):
+    volition.save(IDLER, tmp_path / "idler.yaml")
+    # A background job ignores SIGINT, and so do its children. The script undoes that, as in a terminal.
     script = (
-        "import volition.tune.session as s, volition.cli.tuning as t; s._SAVE_EVERY = t._LINE_EVERY = 0.5;"
-        "from volition.cli import main; main('tune life -o out.yaml --workers 2'.split())"
+        "import signal; signal.signal(signal.SIGINT, signal.default_int_handler);"
+        "from volition.cli import main; main('tune idler.yaml -o out.yaml --effort 1000 --workers 2'.split())"
     )
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     with subprocess.Popen(
         [sys.executable, "-c", script], cwd=tmp_path, start_new_session=True, **pipes
     ) as run:
-        while " 0%" in run.stderr.readline():
-            pass
-        os.killpg(run.pid, signal.SIGINT)
-        out, err = run.communicate(timeout=120)
+        try:
+            wait_for_an_improvement(run, tmp_path / "out.yaml.checkpoint")
+            os.killpg(run.pid, signal.SIGINT)
+            out, err = run.communicate(timeout=120)
+        finally:
+            if run.poll() is None:
+                os.killpg(run.pid, signal.SIGKILL)
 
     assert (run.returncode, "Traceback" in err) == (130, False), err
     assert "--resume" in err and "Wrote out.yaml" in out
-    assert volition.load(tmp_path / "out.yaml") != volition.load("life")
+    assert volition.load(tmp_path / "out.yaml") != volition.load(tmp_path / "idler.yaml")
     assert (tmp_path / "out.yaml.checkpoint").exists()
 
 
