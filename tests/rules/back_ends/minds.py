@@ -1,0 +1,75 @@
+"""The two Python evaluators, each behind a `Mind`."""
+
+import json
+
+from rules.calls import Decision, Finish, Force, Restore, SetParams, Swap, id_of
+
+
+class Decide:
+    """The generated evaluator, which `Mind.decide` uses."""
+
+    cannot_express = frozenset()
+    tolerance = 0
+
+    def __init__(self, cases, folder):
+        """A mind needs no preparation."""
+
+    def play(self, case):
+        """Yield the answer to each of the case's calls."""
+        mind = case.brain.mind(seed=case.seed, strict=case.strict)
+        for call in case.calls:
+            answer = {}
+            match call:
+                case Decision():
+                    answer = describe(self.choose(mind, call), call)
+                case Finish():
+                    mind.finish(call.now)
+                case Force():
+                    mind.force(call.action, None if call.target is None else {"id": call.target}, call.now)
+                case SetParams():
+                    for name, value in call.values.items():
+                        if value is None:
+                            del mind.params[name]
+                        else:
+                            mind.params[name] = value
+                case Swap():
+                    mind.brain = call.brain
+                case Restore():
+                    saved = json.dumps(mind.state())
+                    mind = call.brain.mind(strict=case.strict)
+                    mind.restore(json.loads(saved))
+                case _:
+                    raise NotImplementedError(call)
+            yield answer | {
+                "running": mind.action,
+                "draws": mind.state()["draws"],
+                "params": dict(mind.params),
+            }
+
+    def choose(self, mind, call):
+        return mind.decide(call.context, call.now, **call.options)
+
+
+class Explain(Decide):
+    """The reference evaluator, through `Mind.explain`. That changes nothing, so `decide` follows it."""
+
+    def choose(self, mind, call):
+        choice = mind.explain(call.context, call.now, **call.options).choice
+        assert super().choose(mind, call) == choice, f"step {call.step}: decide differs from explain"
+        return choice
+
+
+def describe(choice, call):
+    """Return a `Choice` as an answer. Its target must be the very object that the context holds."""
+    row = None
+    if choice.target is not None:
+        targets = call.context[call.brain.actions[choice.action].targets]
+        row = [each is choice.target for each in targets].index(True)
+    return {
+        "choose": choice.action,
+        "target": id_of(choice.target),
+        "row": row,
+        "score": choice.score,
+        "changed": choice.changed,
+        "timed_out": choice.timed_out,
+    }
