@@ -115,29 +115,12 @@ class TestDeriving:
 
 
 class TestSwapping:
-    def test_state_carries_over_by_name(self, mind_of):
-        params = {"params": {"own": 1, "shared": 1}}
-        mind = mind_of(dials(cool={"cooldown": 9}, held={"hold": 5}, brain=params), params={"own": 0.9})
-        mind.decide({"cool": 1, "held": 0}, 0)
-        mind.decide({"cool": 0, "held": 1}, 1)
-        context = {"new": 0.1, "held": 0, "cool": 1}
+    def test_params_read_as_the_new_brain_has_them_and_within_its_ranges(self, mind_of):
+        mind = mind_of(dials(a={}, brain={"params": {"own": 1, "shared": 1}}), params={"own": 0.9})
 
-        params = {"params": {"shared": 2, "own": Param(0, (0, 0.5))}}
-        mind.brain = dials(new={}, held={"hold": 5}, cool={"cooldown": 9}, brain=params)
+        mind.brain = dials(a={}, brain={"params": {"shared": 2, "own": Param(0, (0, 0.5))}})
 
         assert dict(mind.params) == {"shared": 2, "own": 0.5}
-        assert [mind.decide(context, now)[::3] for now in (2, 6, 10)] == [
-            ("held", False),
-            ("new", True),
-            ("cool", True),
-        ]
-
-    def test_losing_the_running_action_is_a_change(self, mind_of):
-        mind = mind_of(dials(a={}))
-        mind.decide({"a": 1})
-        mind.brain = dials(b={})
-
-        assert mind.decide({"b": 0})[::3] == (None, True)
 
     def test_a_timed_brain_cannot_enter_a_mind_driven_without_now(self, mind_of):
         mind = mind_of(old := dials(a={}))

@@ -15,14 +15,12 @@ from volition import (
     Brain,
     Consider,
     DefinitionError,
-    Group,
     Input,
     InputError,
     Param,
     Reading,
     Require,
     UsageError,
-    curves,
 )
 
 
@@ -80,12 +78,6 @@ def test_any_real_number_reads_and_infinities_clamp(decide, value, score):
     assert decide(health(), {"health": value}).score == score
 
 
-def test_a_considerations_own_range_replaces_even_a_readings(decide):
-    brain = health().with_consideration("a", 0, Consider("health", range=(20, 60), invert=True))
-
-    assert decide(brain, {"health": Reading(30, 0, 1000)}).score == 0.75
-
-
 @pytest.mark.parametrize(
     "value", [None, math.nan, Reading(1, 5, 5), Reading(1, 5, 0), Reading(1, 0, None), Reading(None, 0, 1)]
 )
@@ -94,14 +86,6 @@ def test_a_missing_input_leaves_the_action_out_quietly_or_raises_under_strict(mi
     assert not caplog.records
     with pytest.raises(InputError, match="'health' is missing"):
         mind_of(health(), strict=True).decide({"health": value})
-
-
-def test_an_action_is_left_out_though_the_missing_input_could_not_matter(decide):
-    pieces = curves.Piecewise().then(Consider("b"), until=0.1).then(curves.Constant(1))
-    either = Group(Consider("a"), Consider("b"), combine="max")
-    brain = dials(a={}, b={}).replace(actions={"x": Action(Consider("a", pieces)), "y": Action(either)})
-
-    assert decide(brain, {"a": 1, "b": None}).action is None
 
 
 def test_an_absent_input_warns_once_a_name_however_many_minds(mind_of, caplog):

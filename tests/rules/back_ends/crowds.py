@@ -9,6 +9,8 @@ SIZE, AGENT = 3, 1
 
 
 class Float64Crowd:
+    """A crowd that is given float64 columns."""
+
     cannot_express = frozenset(
         {
             "budget",
@@ -94,6 +96,8 @@ class Float64Crowd:
 
 
 class Float32Crowd(Float64Crowd):
+    """A crowd that is given float32 columns."""
+
     # A crowd that is given no float32 column computes in float64.
     cannot_express = Float64Crowd.cannot_express | {"brain without inputs"}
     tolerance = 1e-4

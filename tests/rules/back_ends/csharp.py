@@ -55,6 +55,9 @@ static class Cases
 
 
 class CSharp:
+    """Answers from what the compiled program printed."""
+
+    # `Inputs` has a field for each input, which leaves no path to follow, and it always has its lists.
     cannot_express = frozenset({"nested context", "missing list"})
     tolerance = 1e-12
 
