@@ -1,8 +1,10 @@
+import contextlib
+import importlib
 import os
+import pkgutil
 
 import pytest
 from hypothesis import HealthCheck, settings
-from hypothesis.internal.conjecture import providers
 from support import ReferenceMind
 
 import volition
@@ -17,11 +19,22 @@ settings.register_profile(
     max_examples=int(_EXAMPLES or 150),
     deadline=None,
     database=None,
+    print_blob=True,
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("volition")
-# It would also draw numbers from the source of the loaded modules, which turn on the order of the tests.
-providers._get_local_constants = lambda: providers._local_constants
+
+
+def pytest_collection_finish(session):
+    """Import all of Volition before a run that has property tests.
+
+    Hypothesis also draws the constants that it finds in imported modules. Without this, a test's cases
+    would depend on which parts of Volition the tests before it had imported.
+    """
+    if any(item.get_closest_marker("hypothesis") for item in session.items):
+        for module in pkgutil.walk_packages(volition.__path__, "volition."):
+            with contextlib.suppress(ImportError):  # Its extra is not installed.
+                importlib.import_module(module.name)
 
 
 @pytest.fixture(params=[ReferenceMind, Mind], ids=["reference", "generated"])
