@@ -12,8 +12,8 @@ from pathlib import Path
 import pytest
 from support import ROOT
 
-from volition.files import keys
-from volition.files.read_brain import curves_by_name
+from volition.files.read import keys
+from volition.files.read.read_brain import curves_by_name
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 

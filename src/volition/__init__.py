@@ -8,7 +8,6 @@ from importlib import import_module as _import_module
 from typing import TYPE_CHECKING as _TYPE_CHECKING
 
 from volition import curves
-from volition.decide.brain import Brain
 from volition.errors import (
     DefinitionError,
     Fault,
@@ -18,6 +17,7 @@ from volition.errors import (
     UsageError,
     VolitionError,
 )
+from volition.mind.brain import Brain
 from volition.model.actions import Action, Require
 from volition.model.considerations import Consider, Group
 from volition.model.goals import Example, Goals
@@ -25,33 +25,40 @@ from volition.model.inputs import Input, Param, Reading
 
 if _TYPE_CHECKING:
     from volition.crowd.crowd import Choices, Crowd
-    from volition.decide.actor import Actor
-    from volition.decide.flips import Flip
-    from volition.decide.mind import Mind
-    from volition.decide.record import Record
-    from volition.decide.recorder import Recorder
-    from volition.decide.replay import Change, Replay, replay
-    from volition.decide.scheduler import Scheduler
-    from volition.decide.state import Choice
-    from volition.decide.trace import Candidate, Trace, TraceStep
-    from volition.decide.why_not import WhyNot
+    from volition.decide.mind_state import Choice
+    from volition.explain.flips import Flip
+    from volition.explain.trace import Candidate, Trace, TraceStep
+    from volition.explain.why_not import WhyNot
     from volition.export.package import export_csharp
-    from volition.files.importing import ImportedCurve, import_curves
-    from volition.files.loading import load
+    from volition.files.engine_curves.importing import ImportedCurve, import_curves
+    from volition.files.read.loading import load
+    from volition.files.read.world_files import load_world
     from volition.files.reloading import Reloader
     from volition.files.saving import save
-    from volition.files.traces import read_trace
-    from volition.files.worlds import load_world
+    from volition.files.trace_files import read_trace
+    from volition.mind.mind import Mind
+    from volition.recording.record import Record
+    from volition.recording.recorder import Recorder
+    from volition.recording.replay import Change, Replay, replay
     from volition.report.plot import plot
     from volition.report.report import Report
-    from volition.world.map import Map
-    from volition.world.market import Market, PlacedItem
-    from volition.world.needs import Needs
-    from volition.world.offers import Chain, ChainStep, Item, Social
-    from volition.world.parts import Activity, Agent, Need
-    from volition.world.scenario import Scenario
-    from volition.world.views import AgentSnapshot, Event, ItemSnapshot, NeedSnapshot, Order, Snapshot
-    from volition.world.world import World
+    from volition.runtime.actor import Actor
+    from volition.runtime.scheduler import Scheduler
+    from volition.world.definition.map import Map
+    from volition.world.definition.offers import Chain, ChainStep, Item, Social
+    from volition.world.definition.parts import Activity, Agent, Need
+    from volition.world.definition.scenario import Scenario
+    from volition.world.simulation.market import Market, PlacedItem
+    from volition.world.simulation.needs import Needs
+    from volition.world.simulation.snapshots import (
+        AgentSnapshot,
+        Event,
+        ItemSnapshot,
+        NeedSnapshot,
+        Order,
+        Snapshot,
+    )
+    from volition.world.simulation.world import World
 
 __version__ = "0.1.0"
 
@@ -122,34 +129,41 @@ __all__ = [
 ]
 
 _ON_FIRST_USE = {
-    "crowd.crowd": ("Crowd", "Choices"),
-    "decide.actor": ("Actor",),
-    "decide.flips": ("Flip",),
-    "decide.mind": ("Mind",),
-    "decide.record": ("Record",),
-    "decide.recorder": ("Recorder",),
-    "decide.replay": ("Change", "Replay", "replay"),
-    "decide.scheduler": ("Scheduler",),
-    "decide.state": ("Choice",),
-    "decide.trace": ("Candidate", "Trace", "TraceStep"),
-    "decide.why_not": ("WhyNot",),
+    "crowd.crowd": ("Choices", "Crowd"),
+    "decide.mind_state": ("Choice",),
+    "explain.flips": ("Flip",),
+    "explain.trace": ("Candidate", "Trace", "TraceStep"),
+    "explain.why_not": ("WhyNot",),
     "export.package": ("export_csharp",),
-    "files.importing": ("ImportedCurve", "import_curves"),
-    "files.loading": ("load",),
+    "files.engine_curves.importing": ("ImportedCurve", "import_curves"),
+    "files.read.loading": ("load",),
+    "files.read.world_files": ("load_world",),
     "files.reloading": ("Reloader",),
     "files.saving": ("save",),
-    "files.traces": ("read_trace",),
-    "files.worlds": ("load_world",),
+    "files.trace_files": ("read_trace",),
+    "mind.mind": ("Mind",),
+    "recording.record": ("Record",),
+    "recording.recorder": ("Recorder",),
+    "recording.replay": ("Change", "Replay", "replay"),
     "report.plot": ("plot",),
     "report.report": ("Report",),
-    "world.map": ("Map",),
-    "world.market": ("Market", "PlacedItem"),
-    "world.needs": ("Needs",),
-    "world.offers": ("Chain", "ChainStep", "Item", "Social"),
-    "world.parts": ("Activity", "Agent", "Need"),
-    "world.scenario": ("Scenario",),
-    "world.views": ("AgentSnapshot", "Event", "ItemSnapshot", "NeedSnapshot", "Order", "Snapshot"),
-    "world.world": ("World",),
+    "runtime.actor": ("Actor",),
+    "runtime.scheduler": ("Scheduler",),
+    "world.definition.map": ("Map",),
+    "world.definition.offers": ("Chain", "ChainStep", "Item", "Social"),
+    "world.definition.parts": ("Activity", "Agent", "Need"),
+    "world.definition.scenario": ("Scenario",),
+    "world.simulation.market": ("Market", "PlacedItem"),
+    "world.simulation.needs": ("Needs",),
+    "world.simulation.snapshots": (
+        "AgentSnapshot",
+        "Event",
+        "ItemSnapshot",
+        "NeedSnapshot",
+        "Order",
+        "Snapshot",
+    ),
+    "world.simulation.world": ("World",),
 }
 
 if not _TYPE_CHECKING:  # Hidden from type checkers, which would otherwise accept any name.

@@ -6,11 +6,11 @@ import uuid
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from volition.decide.mind import Mind
-from volition.decide.scheduler import context_source
-from volition.decide.state import Choice, State
+from volition.decide.mind_state import Choice, MindState
 from volition.errors import MissingExtraError, UsageError
 from volition.faults import unknown
+from volition.mind.mind import Mind
+from volition.runtime.scheduler import context_source
 
 try:
     from py_trees.behaviour import Behaviour
@@ -91,7 +91,7 @@ class UtilitySelector(Selector):
         super().stop(new_status)
 
     def _tick_child(
-        self, child: Behaviour, choice: Choice, now: float | None, before: State | None
+        self, child: Behaviour, choice: Choice, now: float | None, before: MindState | None
     ) -> Iterator[Behaviour]:
         """Stop the loser, and then tick the winner.
 
@@ -119,7 +119,7 @@ class UtilitySelector(Selector):
         self.current_child, self.target = child, choice.target
         self.feedback_message = f"{child.name} scores {choice.score:.3f}"
 
-    def _take_back(self, before: State, failed: str) -> None:
+    def _take_back(self, before: MindState, failed: str) -> None:
         """Put the mind back on what it ran. The failed action keeps its cooldown."""
         after, self.mind._state = self.mind._state, before
         before.draws, before.params = after.draws, after.params

@@ -154,7 +154,7 @@ def guard_columns(size, width=3, seed=0):
 
 @pytest.mark.parametrize("select", ["best", "weighted"])
 def test_threads_change_nothing(select, monkeypatch):
-    monkeypatch.setattr("volition.crowd.machine._WORK_A_THREAD", 1)
+    monkeypatch.setattr("volition.backends.llvm.launcher._WORK_A_THREAD", 1)
     crowds = [Crowd(GUARD.replace(select=select, top=2), 30_001, threads=count) for count in (1, 4)]
     for step in range(3):
         one, many = (crowd.decide(guard_columns(30_001, seed=step), step) for crowd in crowds)

@@ -8,7 +8,7 @@ from support import ReferenceMind
 
 from volition import Action, Brain, Consider, DefinitionError, Group, Input, curves
 from volition.decide.generated.scan import write_scan
-from volition.decide.senses import Senses
+from volition.decide.input_reader import InputReader
 
 
 def agree(brain, xs=(0.0, 0.013, 0.4, 0.77, 1.0)):
@@ -28,7 +28,7 @@ def test_no_name_enters_the_source(mode):
         actions={name: Action(Consider(name), Consider(name * 2), weight=name, targets=name, requires=name)},
     )
 
-    code = write_scan(Senses(brain, [name * 2]), mode, only=name if mode == "one" else None)
+    code = write_scan(InputReader(brain, [name * 2]), mode, only=name if mode == "one" else None)
     assert code.lines and "MARK" not in "".join(code.lines)
     assert brain.mind().decide({name: [{name: 1}], name * 3: 1})[:3:2] == (name, 0.5)
 

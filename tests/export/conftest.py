@@ -14,10 +14,10 @@ import pytest
 from support import ReferenceMind, program
 
 from volition import Reading, Recorder, Scenario
+from volition.backends.csharp.csharp_names import CSharpNames
+from volition.backends.csharp.source_file import PLACEHOLDER
 from volition.decide.context import ABSENT, follow
 from volition.export.package import package_files
-from volition.export.plan import Plan
-from volition.export.source import PLACEHOLDER
 
 HERE = Path(__file__).parent
 PROJECT = """<Project Sdk="Microsoft.NET.Sdk"><PropertyGroup>
@@ -61,7 +61,7 @@ class Twin:
         self.subject = subject
         self.brain = subject.full_brain if isinstance(subject, Scenario) else subject
         self.script, self.expected, self.answers = [], [], []
-        self._plan, self._lines = Plan(self.brain), io.StringIO()
+        self._plan, self._lines = CSharpNames(self.brain), io.StringIO()
         self.mind = ReferenceMind(self.brain, seed=seed, strict=strict)
         self._recorder = Recorder(self._lines)
         self._recorder.attach(self.mind)

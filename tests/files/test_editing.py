@@ -17,7 +17,7 @@ from worlds import random_scenario
 import volition
 from volition import Action, Brain, Consider, FileError, Need, Scenario, UsageError, World, curves
 from volition.examples import bundled
-from volition.files import editing
+from volition.files.edit import editing
 from volition.files.saving import to_data
 
 SAMPLES = [*bundled().values(), *sorted(FIXTURES.glob("*.yaml"))]

@@ -3,7 +3,7 @@
 import pytest
 
 from volition import Action, Brain, FileError, Input, Param
-from volition.files.examples import read_examples
+from volition.files.csv.read_examples import read_examples
 from volition.model.goals import Example
 
 BRAIN = Brain(

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 from support import Ramp, ReferenceMind
 
 from volition import Action, Brain, Consider, DefinitionError, Group, Input, Mind, curves
-from volition.files.read_brain import curves_by_name
-from volition.formulas.chance import draw, splitmix64
+from volition.files.read.read_brain import curves_by_name
+from volition.formulas.random_draws import draw, splitmix64
 
 JUMP = curves.Keyframes([(0.2, 0.1), (0.5, 0.4), (0.5, 0.9), (0.8, 0.6)])
 STAIRS = curves.Piecewise().then(curves.Constant(0.1), until=0.6).then(curves.Linear(scale=2, offset=-1.2))

@@ -8,10 +8,10 @@ import volition
 from volition import FileError, UsageError
 from volition.errors import DefinitionError
 from volition.examples import bundled
-from volition.studio import edits
-from volition.studio.data import moved
-from volition.studio.session import Session
-from volition.studio.store import Store
+from volition.studio.state import edits
+from volition.studio.state.data_paths import moved
+from volition.studio.state.session import Session
+from volition.studio.state.store import Store
 
 GUARD, VILLAGE = (bundled()[name].read_text(encoding="utf-8") for name in ("guard", "village"))
 GOALS = """\

@@ -7,9 +7,9 @@ import pytest
 from support import dials
 
 import volition
-from volition.studio.later import Pace
-from volition.studio.log import Follower
-from volition.studio.playhead import Playhead
+from volition.studio.state.background_tasks import Pace
+from volition.studio.state.playhead import Playhead
+from volition.studio.state.trace_index import Follower
 
 
 def lines(*choices, start=0.0, gap=1.0):

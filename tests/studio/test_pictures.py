@@ -8,11 +8,11 @@ from support import ROOT, Ramp
 
 import volition
 from volition import Action, Brain, Consider, Input, curves
-from volition.studio import territory, trying
-from volition.studio.draft import Version
-from volition.studio.explaining import Explainer
-from volition.studio.handles import handles_of
-from volition.studio.later import Memo
+from volition.studio.state import decision_map, try_inputs
+from volition.studio.state.background_tasks import Memo
+from volition.studio.state.draft import Version
+from volition.studio.state.explaining import Explainer
+from volition.studio.state.handles import handles_of
 
 TIES = Brain(
     inputs={"a": Input(), "b": Input()},
@@ -35,34 +35,34 @@ def test_the_decision_map_shows_what_the_reference_evaluator_chooses(source):
     )
     brain, memo = version.brain.replace(select="best"), Memo()
     for turn in range(6):
-        when = trying.completed(brain, {"enemies": [{}, {}]})
-        dials = trying.dials_of(brain, when)
+        when = try_inputs.completed(brain, {"enemies": [{}, {}]})
+        dials = try_inputs.dials_of(brain, when)
         for dial in dials:
-            value = None if turn == 5 and dial is dials[0] else rng.choice(territory.centres(brain, dial))
-            when = trying.turned(when, dial, value)
+            value = None if turn == 5 and dial is dials[0] else rng.choice(decision_map.centres(brain, dial))
+            when = try_inputs.turned(when, dial, value)
         if turn % 2 == 0:  # Otherwise what is remembered of the last map must not show through.
             across, up = rng.sample(dials, 2)
-        record = trying.record_at(version, when)
+        record = try_inputs.record_at(version, when)
 
-        grid = territory.winners(record._situation(brain), record.replay(brain), across, up, memo)
+        grid = decision_map.winners(record._situation(brain), record.replay(brain), across, up, memo)
 
-        for row, column in (rng.choices(range(territory.CELLS), k=2) for _ in range(25)):
-            there = trying.turned(when, across, territory.centres(brain, across)[column])
-            there = trying.turned(there, up, territory.centres(brain, up)[row])
-            assert [*brain.actions, None][grid[row, column]] == trying.record_at(version, there).replay(
+        for row, column in (rng.choices(range(decision_map.CELLS), k=2) for _ in range(25)):
+            there = try_inputs.turned(when, across, decision_map.centres(brain, across)[column])
+            there = try_inputs.turned(there, up, decision_map.centres(brain, up)[row])
+            assert [*brain.actions, None][grid[row, column]] == try_inputs.record_at(version, there).replay(
                 brain
             ).choice.action
 
 
 def test_explaining_only_what_changed_gives_the_whole_trace():
     guard, explainer = volition.load("guard"), Explainer()
-    record = trying.record_at(Version.of(guard), trying.completed(guard, {}))
+    record = try_inputs.record_at(Version.of(guard), try_inputs.completed(guard, {}))
     heavy = guard.with_action("heal", guard.actions["heal"].replace(weight=3))
 
     for brain in (guard, heavy, heavy.replace(threshold=0.8), guard, guard.replace(params={"panic": 0.1})):
         assert explainer.trace(record, brain) == record.replay(brain)
     for given in ({}, {"potions": 0}, {"health": 5}, {"health": None}, {"enemies": []}, {"panic": 0.4}):
-        record = trying.record_at(Version.of(guard), trying.completed(guard, given))
+        record = try_inputs.record_at(Version.of(guard), try_inputs.completed(guard, given))
         assert explainer.trace(record, guard) == record.replay(guard)
 
 

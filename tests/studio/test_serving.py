@@ -85,7 +85,7 @@ def test_bad_arguments_are_explained(command, tmp_path, monkeypatch):
         status, _, errors = command("studio", *arguments, "--no-browser")
         assert (status, words in errors) == (2, True), errors
 
-    monkeypatch.setattr("volition.cli.studio.find_spec", lambda name: None)
+    monkeypatch.setattr("volition.cli.studio_command.find_spec", lambda name: None)
     assert "'studio' extra" in command("studio", "guard")[2]
 
 

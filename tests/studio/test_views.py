@@ -9,8 +9,8 @@ import pytest
 from support import Ramp
 
 import volition
-from volition.studio.session import Session
-from volition.studio.store import Store
+from volition.studio.state.session import Session
+from volition.studio.state.store import Store
 from volition.studio.views.frame import frame
 
 STEPS = int(os.environ.get("VOLITION_EXAMPLES") or 250)

@@ -29,8 +29,8 @@ from volition import (
 from volition.check.cases import cases_of
 from volition.tune import tune
 from volition.tune.knobs import with_params
-from volition.tune.margins import Margins
-from volition.tune.sheet import Sheet
+from volition.tune.objectives.example_batch import ExampleBatch
+from volition.tune.objectives.margins import Margins
 from volition.tune.tuner import movable
 
 GUARD = volition.load("guard")
@@ -287,7 +287,7 @@ def test_the_arrays_agree_with_the_rules_on_which_examples_hold(tmp_path_factory
     ]
     knobs = movable(brain)
     lifted, names = with_params(brain, knobs)
-    margins = Margins(sheet := Sheet(lifted, brain, names, wishes), brain)
+    margins = Margins(sheet := ExampleBatch(lifted, brain, names, wishes), brain)
 
     with np.errstate(all="ignore"):
         values = {name: np.float64(knob.value) for name, knob in zip(names, knobs, strict=True)}

@@ -117,7 +117,7 @@ def test_a_lambda_reaches_the_workers_and_its_error_comes_back():
 
 
 def test_a_task_that_always_kills_its_worker_ends_the_run(monkeypatch):
-    monkeypatch.setattr("volition.tune.workers._MOST_DEATHS", 2)
+    monkeypatch.setattr("volition.tune.parallel.workers._MOST_DEATHS", 2)
     with pytest.raises(UsageError, match="a worker process died 2 times"):
         tune(LIFE.brain, score=lambda brain: os._exit(1), workers=2)
 
@@ -130,7 +130,7 @@ def test_what_cannot_be_sent_says_how_to_stay_in_one_process():
 
 
 def test_an_address_with_no_scheduler_is_refused(monkeypatch):
-    monkeypatch.setattr("volition.tune.workers._PATIENCE", 0.3)
+    monkeypatch.setattr("volition.tune.parallel.workers._PATIENCE", 0.3)
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))
         with pytest.raises(UsageError, match="no Dask scheduler answers"):

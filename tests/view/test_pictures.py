@@ -15,7 +15,7 @@ import volition
 from volition.examples import bundled
 from volition.report.palette import colours
 from volition.view import cards, hud
-from volition.view.cards import Card, Shape, Words
+from volition.view.cards import Card, Patch, Words
 from volition.view.layout import overlap
 from volition.view.models import MODELS, model_for
 from volition.view.playback import Playback
@@ -142,7 +142,7 @@ def test_a_panel_shows_the_action_in_the_colour_of_the_report(view):
     palette = colours(volition.load("house").full_brain.actions)
     for i, agent in enumerate(viewer.playback.snapshot.agents.values()):
         [card] = [each.card for each in viewer.shown if each.key == ("panel", i)]
-        assert palette[agent.action] in [mark.colour for mark in card.marks if isinstance(mark, Shape)]
+        assert palette[agent.action] in [mark.colour for mark in card.marks if isinstance(mark, Patch)]
         assert {f"{agent.score:.3f}", *agent.needs} <= set(texts(viewer, ("panel", i)))
 
 

@@ -9,22 +9,22 @@ from pathlib import Path
 from typing import NamedTuple
 
 from volition.decide import reference
-from volition.decide.brain import Brain
-from volition.decide.identity import NO_ROW
-from volition.decide.record import Record, record_of_values
+from volition.decide.mind_state import FORCED
 from volition.decide.situation import Situation
-from volition.decide.state import FORCED
-from volition.decide.trace import Trace
+from volition.decide.target_identity import NO_ROW
 from volition.errors import FileError, UsageError
+from volition.explain.trace import Trace
 from volition.faults import Faults, unknown
-from volition.files.disk import read_start
-from volition.files.traces import read_trace
+from volition.files.syntax.disk import read_start
+from volition.files.trace_files import read_trace
+from volition.mind.brain import Brain
 from volition.model.goals import Example, check_example
-from volition.world.market import Market
-from volition.world.needs import Needs
-from volition.world.scenario import Scenario, brain_of
+from volition.recording.record import Record, record_of_values
+from volition.world.definition.scenario import Scenario, brain_of
+from volition.world.simulation.market import Market
+from volition.world.simulation.needs import Needs
 
-Source = str | os.PathLike[str] | Example | Record
+ExampleSource = str | os.PathLike[str] | Example | Record
 """A path is that of a CSV file or of a trace."""
 
 
@@ -58,7 +58,9 @@ class Case(NamedTuple):
         return (trace.choice.action == self.action and self.row in (NO_ROW, row)) != self.avoid
 
 
-def cases_of(definition: Brain | Scenario, examples: Source | Iterable[Source] = ()) -> list[Case]:
+def cases_of(
+    definition: Brain | Scenario, examples: ExampleSource | Iterable[ExampleSource] = ()
+) -> list[Case]:
     """The definition's own examples, and then those given."""
     own = {"goals": definition.goals}
     if isinstance(definition, Scenario):
@@ -84,7 +86,7 @@ def cases_of(definition: Brain | Scenario, examples: Source | Iterable[Source] =
 
 
 def _in_file(definition: Brain | Scenario, path: str | os.PathLike[str]) -> list[Case]:
-    from volition.files.examples import read_examples
+    from volition.files.csv.read_examples import read_examples
 
     brain = brain_of(definition)
     if Path(path).suffix.lower() == ".jsonl" or read_start(path).lstrip().startswith("{"):

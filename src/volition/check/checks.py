@@ -7,29 +7,29 @@ import os
 from collections.abc import Iterable
 
 from volition.check import cases
-from volition.check.deaths import deaths
-from volition.check.dithering import dithering
-from volition.check.failed import failed_examples
-from volition.check.fidgets import fidgets
 from volition.check.finding import Finding
-from volition.check.flat import flat_curves
-from volition.check.never_wins import never_winning
-from volition.check.reach import unreachable_items
-from volition.check.runs import plan_runs, run_all
-from volition.check.scores import Scores
-from volition.check.source import Source
-from volition.check.unmet import unmet_needs
-from volition.check.unused import unused_inputs
-from volition.decide.brain import Brain
+from volition.check.prover.brain_graph import BrainGraph
+from volition.check.rules.deaths import deaths
+from volition.check.rules.dithering import dithering
+from volition.check.rules.failed_examples import failed_examples
+from volition.check.rules.flat_curves import flat_curves
+from volition.check.rules.never_wins import never_winning
+from volition.check.rules.scenario_dithering import fidgets
+from volition.check.rules.unmet_needs import unmet_needs
+from volition.check.rules.unreachable_items import unreachable_items
+from volition.check.rules.unused_inputs import unused_inputs
+from volition.check.scenario_runs import plan_runs, run_all
+from volition.check.source_locator import SourceLocator
 from volition.errors import UsageError
 from volition.faults import finite, whole_seed
-from volition.world.scenario import Scenario, brain_of
+from volition.mind.brain import Brain
+from volition.world.definition.scenario import Scenario, brain_of
 
 
 def check(
     definition: Brain | Scenario,
     *,
-    examples: cases.Source | Iterable[cases.Source] = (),
+    examples: cases.ExampleSource | Iterable[cases.ExampleSource] = (),
     seconds: float | None = None,
     seed: int = 0,
     file: str | os.PathLike[str] | None = None,
@@ -47,8 +47,8 @@ def check(
     seed, brain = whole_seed(seed), brain_of(definition)
     brain._check_bound()
     scenario = definition if isinstance(definition, Scenario) else None
-    wishes, source = cases.cases_of(definition, examples), None if file is None else Source(file)
-    scores, found = Scores(definition), list[Finding]()
+    wishes, source = cases.cases_of(definition, examples), None if file is None else SourceLocator(file)
+    scores, found = BrainGraph(definition), list[Finding]()
 
     def add(findings: Iterable[Finding]) -> None:
         found.extend([_placed(each, source) for each in findings])
@@ -69,7 +69,7 @@ def check(
     return found
 
 
-def _placed(finding: Finding, source: Source | None) -> Finding:
+def _placed(finding: Finding, source: SourceLocator | None) -> Finding:
     if source is None or not finding._path:
         return finding
     file, line = source.place(finding._path)

@@ -10,22 +10,35 @@ from typing import Annotated
 import typer
 
 import volition
-from volition.cli import check, decide, export, import_, new, plot, replay, run, schema, studio, tune, view
+from volition.cli import (
+    check_command,
+    decide_command,
+    export_command,
+    import_command,
+    new_command,
+    plot_command,
+    replay_command,
+    run_command,
+    schema_command,
+    studio_command,
+    tune_command,
+    view_command,
+)
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 for _command in (
-    run.run,
-    view.view,
-    studio.studio,
-    decide.decide,
-    check.check,
-    tune.tune,
-    replay.replay,
-    plot.plot,
-    export.export,
-    import_.import_,
-    new.new,
-    schema.schema,
+    run_command.run,
+    view_command.view,
+    studio_command.studio,
+    decide_command.decide,
+    check_command.check,
+    tune_command.tune,
+    replay_command.replay,
+    plot_command.plot,
+    export_command.export,
+    import_command.import_,
+    new_command.new,
+    schema_command.schema,
 ):
     app.command(_command.__name__.removesuffix("_"))(_command)
 

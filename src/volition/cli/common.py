@@ -22,10 +22,10 @@ if TYPE_CHECKING:
 File = Annotated[str, typer.Argument(metavar="FILE", help="A path, or the name of a bundled example.")]
 Seed = Annotated[int, typer.Option(help="The same seed gives the same result.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON alone.")]
-Workers = Annotated[
+WorkersOption = Annotated[
     int | None, typer.Option(metavar="N", help="Processes to use.", show_default="every core")
 ]
-Cluster = Annotated[
+ClusterOption = Annotated[
     str | None, typer.Option(metavar="ADDRESS", help="Work on this Dask scheduler's cluster.")
 ]
 CurveModules = Annotated[

@@ -14,8 +14,8 @@ from rich.table import Table
 from rich.text import Text
 
 from volition.report.clock import clock
-from volition.world.views import AgentSnapshot
-from volition.world.world import World
+from volition.world.simulation.snapshots import AgentSnapshot
+from volition.world.simulation.world import World
 
 _BAR = 24
 _MOST_PANELS = 8

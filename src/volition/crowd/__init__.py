@@ -1,1 +1,1 @@
-"""Many minds of one brain, held as arrays, and the native kernel that chooses for them."""
+"""`Crowd`: many minds of one brain, held as arrays."""

@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from volition.crowd.machine import KINDS
-from volition.decide.brain import Brain
+from volition.backends.llvm.launcher import KINDS
 from volition.decide.context import ABSENT
 from volition.decide.situation import sources_of
 from volition.errors import InputError
 from volition.faults import nearest
+from volition.mind.brain import Brain
 from volition.model.inputs import Reading
 
 Array = NDArray[Any]

@@ -9,24 +9,24 @@ from typing import Any
 
 import numpy as np
 
-from volition.decide.brain import Brain
-from volition.decide.mind import Mind, refuse_timed, time_for
 from volition.decide.options import PLAIN, options_for
-from volition.decide.trace import Trace
 from volition.errors import MissingExtraError, UsageError
+from volition.explain.trace import Trace
 from volition.faults import whole_seed
-from volition.model.links import functions_in
+from volition.mind.brain import Brain
+from volition.mind.mind import Mind, refuse_timed, time_for
+from volition.model.name_checks import functions_in
 
 try:
     import llvmlite  # noqa: F401
 except ImportError as _error:
     raise MissingExtraError.of("crowd", "llvmlite") from _error
 
-from volition.crowd import deciding, saving
+from volition.crowd import crowd_decision, saved_crowd
 from volition.crowd.columns import Array, Columns
-from volition.crowd.deciding import Choices
-from volition.crowd.params import Params
-from volition.crowd.state import FIELDS, NONE, Numbers, State
+from volition.crowd.crowd_decision import Choices
+from volition.crowd.crowd_params import CrowdParams
+from volition.crowd.crowd_state import FIELDS, NONE, CrowdState, NumberSource
 
 __all__ = ["Choices", "Crowd"]
 
@@ -45,8 +45,8 @@ class Crowd:
         _check(brain)
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
         self._threads = cores if threads is None else _count("threads", threads, 1, 1024)
-        self._state = State(brain, whole_seed(seed), _count("size", size, 0, _MOST_AGENTS))
-        self._params = Params(brain, len(self))
+        self._state = CrowdState(brain, whole_seed(seed), _count("size", size, 0, _MOST_AGENTS))
+        self._params = CrowdParams(brain, len(self))
         self._clockless = False
 
     def __len__(self) -> int:
@@ -97,7 +97,7 @@ class Crowd:
         if not (among is None and inertia and select is None and top is None):
             options = options_for(self.brain, among, None, inertia, select, top)
         now, checked = time_for(self.brain, now), Columns(self.brain, columns, len(self))
-        choices = deciding.decide(self._state, self._params, checked, now, options, self._threads)
+        choices = crowd_decision.decide(self._state, self._params, checked, now, options, self._threads)
         self._clockless = now is None
         return choices
 
@@ -139,12 +139,14 @@ class Crowd:
     def mind(self, agent: int) -> Mind:
         """A `Mind` with a copy of one agent's state."""
         mind = self.brain.mind()
-        mind.restore(saving.state_of_one(self._state, self._params, self._index(agent)))
+        mind.restore(saved_crowd.state_of_one(self._state, self._params, self._index(agent)))
         return mind
 
     def context(self, agent: int, columns: Mapping[str, Any]) -> dict[str, Any]:
         """One agent's share of the columns, as its `mind` takes it."""
-        return saving.context_of_one(self.brain, Columns(self.brain, columns, len(self)), self._index(agent))
+        return saved_crowd.context_of_one(
+            self.brain, Columns(self.brain, columns, len(self)), self._index(agent)
+        )
 
     def explain(
         self, agent: int, columns: Mapping[str, Any], now: float | None = None, **options: Any
@@ -158,11 +160,11 @@ class Crowd:
 
     def state(self) -> dict[str, Array]:
         """Everything that the agents remember, as arrays for `numpy.savez`."""
-        return saving.saved(self._state, self._params)
+        return saved_crowd.saved(self._state, self._params)
 
     def restore(self, state: Mapping[str, Any]) -> None:
         """Take up a saved state, of any size. If the brain has changed since, state carries over by name."""
-        self._state, own, from_context = saving.restored(self.brain, state)
+        self._state, own, from_context = saved_crowd.restored(self.brain, state)
         self._params._become(self.brain, len(self), own, from_context)
 
     def _resize(self, resized: Callable[[Array, Any], Array]) -> None:
@@ -181,7 +183,7 @@ class Crowd:
         )
         params._become(self.brain, state.size, own, from_context)
 
-    def _numbers(self) -> Numbers:
+    def _numbers(self) -> NumberSource:
         varied = self._params._varied(self._params._from_context)
         return lambda number, agents: self._params._at(number, varied, agents)
 

@@ -1,1 +1,1 @@
-"""Brains, minds and the evaluators that choose for them. It needs the standard library only."""
+"""A mind's state, reading its inputs, and the reference evaluator."""

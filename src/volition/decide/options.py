@@ -11,7 +11,7 @@ from volition.errors import UsageError
 from volition.faults import Faults, unknown
 
 if TYPE_CHECKING:
-    from volition.decide.brain import Brain
+    from volition.mind.brain import Brain
 
 SELECTORS = ("best", "weighted", "random")
 

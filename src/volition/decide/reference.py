@@ -9,30 +9,30 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from volition.decide.identity import NO_ROW
+from volition.decide.input_reader import InputReader, Readings
+from volition.decide.mind_state import FORCED, Decision, MindState
 from volition.decide.options import PLAIN
-from volition.decide.senses import Readings, Senses
 from volition.decide.situation import Place, Situation, sources_of
-from volition.decide.state import FORCED, Outcome, State
-from volition.decide.trace import Candidate, Trace, TraceStep
-from volition.decide.words import unmet
-from volition.formulas.chance import evenly, in_proportion
+from volition.decide.target_identity import NO_ROW
+from volition.decide.wording import unmet
+from volition.explain.trace import Candidate, Trace, TraceStep
 from volition.formulas.combiners import combine
 from volition.formulas.ops import REAL, normalise
+from volition.formulas.random_draws import evenly, in_proportion
 from volition.model.actions import Require
 from volition.model.considerations import Consideration, Function, Group, children, reads
 
 if TYPE_CHECKING:
-    from volition.decide.brain import Brain
+    from volition.mind.brain import Brain
 
 
 def score_alone(brain: Brain, name: str, context: object, target: object) -> float | None:
     """One action's score for one target, reading nothing that the score does not use."""
     action = brain.actions[name]
-    senses = brain._cached(("senses of", name), lambda: Senses(brain, only=reads(action.consider)))
+    senses = brain._cached(("senses of", name), lambda: InputReader(brain, only=reads(action.consider)))
     view = Readings(senses, context, {}, False, {} if action.targets is None else {action.targets: [target]})
     row = NO_ROW if action.targets is None else 0
-    return _scored(Situation(brain, State(), view, None, PLAIN), name, row, ask=True).score
+    return _scored(Situation(brain, MindState(), view, None, PLAIN), name, row, ask=True).score
 
 
 def explain(situation: Situation, examined: list[Candidate] | None = None) -> Trace:
@@ -42,7 +42,7 @@ def explain(situation: Situation, examined: list[Candidate] | None = None) -> Tr
     return Trace(choice, tuple(candidates), situation.now)
 
 
-def deliberate(situation: Situation) -> tuple[Outcome, list[Candidate]]:
+def deliberate(situation: Situation) -> tuple[Decision, list[Candidate]]:
     """The outcome, and every candidate with its verdict."""
     candidates = examine(situation)
     return settle(situation, candidates), candidates
@@ -71,18 +71,18 @@ def examine(situation: Situation, places: Iterable[Place] | None = None) -> list
     return candidates
 
 
-def settle(situation: Situation, candidates: list[Candidate]) -> Outcome:
+def settle(situation: Situation, candidates: list[Candidate]) -> Decision:
     """The outcome among examined candidates, which each get a verdict."""
     running = situation.locate(situation.state.action, situation.state.target)
     current = next((each for each in candidates if each._place == running), None)
     if situation.state.manner == FORCED and current is not None:
-        outcome = Outcome(*current._place, current.score or 0.0, manner=FORCED)
+        outcome = Decision(*current._place, current.score or 0.0, manner=FORCED)
         _conclude(candidates, outcome, "it is forced", "forced", f"{current.action} is forced")
     elif situation.options.expired():
         outcome = situation.out_of_time(running)
         _conclude(candidates, outcome, "the time budget ran out", "timed_out", "the time budget ran out")
     elif current is not None and _is_held(situation, current, candidates):
-        outcome = Outcome(*current._place, current.score or 0.0, current.rank)
+        outcome = Decision(*current._place, current.score or 0.0, current.rank)
         _conclude(candidates, outcome, "it is held", "held", f"{current.label} is held")
     elif left := _of_highest_rank(candidates):
         outcome = _select(situation, left, current)
@@ -198,7 +198,7 @@ def _of_highest_rank(candidates: list[Candidate]) -> list[Candidate]:
     return _left(candidates)
 
 
-def _select(situation: Situation, left: list[Candidate], current: Candidate | None) -> Outcome:
+def _select(situation: Situation, left: list[Candidate], current: Candidate | None) -> Decision:
     select, top = (
         situation.options.select or situation.brain.select,
         situation.options.top or situation.brain.top,
@@ -216,7 +216,7 @@ def _select(situation: Situation, left: list[Candidate], current: Candidate | No
             else:
                 inertia = " with inertia" if (each.counted or 0.0) >= (winner.score or 0.0) else ""
                 each._lose("outscored", f"{winner.label} scores higher{inertia}")
-        return Outcome(*winner._place, winner.score or 0.0, winner.rank)
+        return Decision(*winner._place, winner.score or 0.0, winner.rank)
 
     for each in ranking[top:] if top else ():
         each._lose("below_top", f"it is not among the best {top}")
@@ -228,10 +228,10 @@ def _select(situation: Situation, left: list[Candidate], current: Candidate | No
         each.chance = weight / sum(weights)
         each._lose("not_drawn", f"it was not drawn, at a chance of {each.chance:.0%}")
     winner._win(f"it was drawn, at a chance of {winner.chance:.0%}")
-    return Outcome(*winner._place, winner.score or 0.0, winner.rank, drew=True)
+    return Decision(*winner._place, winner.score or 0.0, winner.rank, drew=True)
 
 
-def _conclude(candidates: list[Candidate], outcome: Outcome, won: str, verdict: str, lost: str) -> None:
+def _conclude(candidates: list[Candidate], outcome: Decision, won: str, verdict: str, lost: str) -> None:
     """Give verdicts when something other than the scores has settled the outcome."""
     for each in candidates:
         if each._place == (outcome.action, outcome.row):

@@ -6,23 +6,23 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
-from volition.decide.identity import NO_ROW, TargetKey
+from volition.decide.input_reader import Measure
+from volition.decide.mind_state import CHOSEN, FALLBACK, Decision, MindState
 from volition.decide.options import Options
-from volition.decide.senses import Measure
-from volition.decide.state import CHOSEN, FALLBACK, Outcome, State
-from volition.formulas.chance import draw, evenly
+from volition.decide.target_identity import NO_ROW, TargetKey
 from volition.formulas.parameters import Number
+from volition.formulas.random_draws import draw, evenly
 from volition.model.actions import UNTIL_FINISHED, Action, Require
 from volition.model.considerations import Function, reads
 
 if TYPE_CHECKING:
-    from volition.decide.brain import Brain
+    from volition.mind.brain import Brain
 
 Place = tuple[str, int]
 """A candidate: its action's name, and its row in that action's targets."""
 
 
-class View(Protocol):
+class InputView(Protocol):
     """A decision's inputs, live or recorded."""
 
     @property
@@ -43,8 +43,8 @@ def sources_of(brain: Brain, name: str) -> tuple[str | Function, ...]:
 
 class Situation(NamedTuple):
     brain: Brain
-    state: State
-    view: View
+    state: MindState
+    view: InputView
     now: float | None
     options: Options
 
@@ -111,15 +111,15 @@ class Situation(NamedTuple):
     def draw(self) -> float:
         return draw(self.state.seed, self.state.draws)
 
-    def nothing_left(self) -> Outcome:
-        return Outcome(
+    def nothing_left(self) -> Decision:
+        return Decision(
             self.brain.fallback, NO_ROW, manner=CHOSEN if self.brain.fallback is None else FALLBACK
         )
 
-    def out_of_time(self, running: Place | None) -> Outcome:
+    def out_of_time(self, running: Place | None) -> Decision:
         """The running action, else the fallback, else any action that needs no target."""
         if running is not None and self.options.allows(running[0]):
-            return Outcome(*running, rank=self.state.rank, manner=self.state.manner, timed_out=True)
+            return Decision(*running, rank=self.state.rank, manner=self.state.manner, timed_out=True)
         free = [
             name
             for name, action in self.brain.actions.items()
@@ -129,4 +129,4 @@ class Situation(NamedTuple):
         ]
         if self.brain.fallback is not None or not free:
             return self.nothing_left()._replace(timed_out=True)
-        return Outcome(free[evenly(self.draw(), len(free))], NO_ROW, drew=True, timed_out=True)
+        return Decision(free[evenly(self.draw(), len(free))], NO_ROW, drew=True, timed_out=True)

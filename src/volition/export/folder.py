@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from volition.errors import Fault, FileError
-from volition.files.disk import read_bytes, read_text, write_atomically
+from volition.files.syntax.disk import read_bytes, read_text, write_atomically
 
 MANIFEST = ".volition-export.json"
 MANIFEST_VERSION = 1

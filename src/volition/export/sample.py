@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from volition.export.plan import Plan
-from volition.export.source import Source
-from volition.export.text import literal, summary
+from volition.backends.csharp.csharp_names import CSharpNames
+from volition.backends.csharp.literals import literal, summary
+from volition.backends.csharp.source_file import SourceFile
 
 
-def sample_source(plan: Plan, name: str, *, is_scenario: bool) -> str:
+def sample_source(plan: CSharpNames, name: str, *, is_scenario: bool) -> str:
     """Other engines compile every file in their folder, so it is there for Unity alone."""
-    source = Source("UnityEngine")
+    source = SourceFile("UnityEngine")
     about = "Put this on a character, press Play, and watch the console. Then make it your own."
     with source.member(summary(about), f"public sealed class {name} : MonoBehaviour"):
         source.line('[Tooltip("Give each character its own.")]', "public int seed = 0;")
@@ -29,12 +29,12 @@ def sample_source(plan: Plan, name: str, *, is_scenario: bool) -> str:
     return f"#if UNITY_5_3_OR_NEWER\n{source}#endif\n"
 
 
-def _middle(plan: Plan, name: str) -> str:
+def _middle(plan: CSharpNames, name: str) -> str:
     declared = plan.brain.inputs[name]
     return f"{plan.inputs[name]} = {literal(declared.low / 2 + declared.high / 2)}"
 
 
-def _deciding(source: Source, plan: Plan) -> None:
+def _deciding(source: SourceFile, plan: CSharpNames) -> None:
     with source.member("void Update()"):
         source.line("// Put your game's values in place of these.")
         source.line(*(f"inputs.{_middle(plan, name)};" for name in plan.own))
@@ -46,7 +46,7 @@ def _deciding(source: Source, plan: Plan) -> None:
         source.line("Choice choice = mind.Decide(inputs, Time.time);", "if (choice.Changed) Begin(choice);")
 
 
-def _living(source: Source, plan: Plan) -> None:
+def _living(source: SourceFile, plan: CSharpNames) -> None:
     with source.member("void Update()"):
         source.line(
             "float now = Time.time;",

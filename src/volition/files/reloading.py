@@ -9,26 +9,26 @@ from time import monotonic
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
-from volition.decide.brain import Brain
 from volition.decide.generated.evaluator import timed_action
-from volition.decide.mind import Mind
 from volition.errors import FileError, UsageError, VolitionError
 from volition.faults import finite
-from volition.files.disk import read_bytes
-from volition.files.loading import locate, read_definition, refuse_world
-from volition.files.parsing import parse_file
-from volition.files.read_brain import curves_by_name
-from volition.files.read_scenario import brain_path
-from volition.files.reader import peek
+from volition.files.read.loading import locate, read_definition, refuse_world
+from volition.files.read.read_brain import curves_by_name
+from volition.files.read.read_scenario import brain_path
+from volition.files.read.reader import peek
+from volition.files.syntax.disk import read_bytes
+from volition.files.syntax.parsing import parse_file
 from volition.formulas.curve import Curve
-from volition.world.scenario import Scenario, brain_of
-from volition.world.swapping import Swap
-from volition.world.world import World
+from volition.mind.brain import Brain
+from volition.mind.mind import Mind
+from volition.world.definition.scenario import Scenario, brain_of
+from volition.world.simulation.swapping import Swap
+from volition.world.simulation.world import World
 
 if TYPE_CHECKING:
     from volition.crowd.crowd import Crowd
 
-_Contents = dict[Path, bytes | None]
+_WatchedContents = dict[Path, bytes | None]
 """None for a file that cannot be read. Bytes are compared, since two saves can share a time and a size."""
 
 
@@ -48,7 +48,7 @@ class Reloader:
         self._path = Path(locate(path)).absolute()
         self._attached: WeakKeyDictionary[Mind | Crowd | World, None] = WeakKeyDictionary()
         self._error: VolitionError | None = None
-        self._tried: _Contents = {}
+        self._tried: _WatchedContents = {}
         self._current = self._load()
         self._seen, self._due = self._tried, monotonic() + seconds
 
@@ -137,8 +137,8 @@ def _hand_over(new: Brain | Scenario, users: list[Mind | Crowd | World]) -> None
         swap.apply()
 
 
-def _contents(paths: Iterable[Path]) -> _Contents:
-    found: _Contents = {}
+def _contents(paths: Iterable[Path]) -> _WatchedContents:
+    found: _WatchedContents = {}
     for path in paths:
         try:
             found[path] = read_bytes(path) if path.is_file() else None  # Reading a pipe could block.

@@ -5,17 +5,17 @@ from __future__ import annotations
 import json
 import os
 
-from volition.decide.brain import Brain
 from volition.errors import FileError, UsageError
-from volition.files.disk import write_atomically
-from volition.files.editing import edit_of
-from volition.files.emit import yaml_file
-from volition.files.loading import locate
-from volition.files.parsing import is_json
-from volition.files.plain import to_data
-from volition.files.worlds import world_text
-from volition.world.scenario import Scenario
-from volition.world.world import World
+from volition.files.edit.editing import edit_of
+from volition.files.edit.plain_data import to_data
+from volition.files.read.loading import locate
+from volition.files.read.world_files import world_text
+from volition.files.syntax.disk import write_atomically
+from volition.files.syntax.parsing import is_json
+from volition.files.syntax.yaml_writer import yaml_file
+from volition.mind.brain import Brain
+from volition.world.definition.scenario import Scenario
+from volition.world.simulation.world import World
 
 __all__ = ["save", "to_data"]
 

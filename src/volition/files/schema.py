@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
-from volition.files import keys
-from volition.files.read_brain import curves_by_name
-from volition.files.reader import adapter
+from volition.files.read import keys
+from volition.files.read.read_brain import curves_by_name
+from volition.files.read.reader import adapter
 from volition.formulas.curve import Curve
 
 

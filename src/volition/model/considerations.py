@@ -10,10 +10,10 @@ from typing import Any, NamedTuple, TypeAlias
 
 from volition.errors import DefinitionError, Fault, KeyPath, UsageError
 from volition.faults import Faults, settle
+from volition.formulas.builtin_curves import Linear
 from volition.formulas.combiners import COMBINERS
 from volition.formulas.curve import Curve
 from volition.formulas.ops import Ops, T, pick
-from volition.formulas.shapes import Linear
 
 MAX_DEPTH = 16
 """How deep groups and pieces may nest."""

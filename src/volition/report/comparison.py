@@ -7,17 +7,17 @@ import os
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from volition.decide.brain import Brain
 from volition.errors import UsageError
+from volition.mind.brain import Brain
 from volition.report.palette import colours
 from volition.report.plot import drawing
 from volition.report.responses import Response, responses
-from volition.world.scenario import Scenario, brain_of
+from volition.world.definition.scenario import Scenario, brain_of
 
 _MOST_PANELS = 48
 
 
-class _Pair(NamedTuple):
+class _CurvePair(NamedTuple):
     before: Response
     after: Response
     measure: str
@@ -31,7 +31,7 @@ class _Pair(NamedTuple):
         return max(abs(a - b) for a, b in zip(self.before.scores, self.after.scores, strict=True)) / self.top
 
 
-def differences(before: Brain | Scenario, after: Brain | Scenario) -> list[_Pair]:
+def differences(before: Brain | Scenario, after: Brain | Scenario) -> list[_CurvePair]:
     """Each curve that has changed. An action's only curve is drawn times its weight."""
     return [pair for pair in _pairs(before, after) if pair.gap > 1e-9]
 
@@ -54,14 +54,14 @@ def plot_changes(before: Brain | Scenario, after: Brain | Scenario, path: str | 
         figure.suptitle(f"Before (dashed) and after{part}", x=0.01, ha="left", fontweight="bold")
 
 
-def _pairs(before: Brain | Scenario, after: Brain | Scenario) -> Iterator[_Pair]:
+def _pairs(before: Brain | Scenario, after: Brain | Scenario) -> Iterator[_CurvePair]:
     brains = (brain_of(before), brain_of(after))
     by_owner: dict[str, list[tuple[Response, Response]]] = {name: [] for name in brains[1].actions}
     for old, new in zip(responses(before), responses(after), strict=True):
         by_owner.setdefault(new.owner, []).append((old, new))
     for owner, curves in by_owner.items():
         if owner not in brains[1].actions:
-            yield from (_Pair(old, new, "urgency") for old, new in curves)
+            yield from (_CurvePair(old, new, "urgency") for old, new in curves)
             continue
         weights = [_weight(brain, owner) for brain in brains]
         if len(curves) == len(brains[1].actions[owner].consider) == 1:
@@ -69,11 +69,11 @@ def _pairs(before: Brain | Scenario, after: Brain | Scenario) -> Iterator[_Pair]
                 line._replace(scores=[weight * score for score in line.scores])
                 for line, weight in zip(curves[0], weights, strict=True)
             )
-            yield _Pair(old, new, "score, with weight")
+            yield _CurvePair(old, new, "score, with weight")
             continue
         old, new = (Response(owner, None, "", [0.0, 1.0], [weight] * 2, "") for weight in weights)
-        yield _Pair(old, new, "weight")
-        yield from (_Pair(old, new, "score") for old, new in curves)
+        yield _CurvePair(old, new, "weight")
+        yield from (_CurvePair(old, new, "score") for old, new in curves)
 
 
 def _weight(brain: Brain, action: str) -> float:
@@ -81,7 +81,7 @@ def _weight(brain: Brain, action: str) -> float:
     return brain.params[weight].value if isinstance(weight, str) else weight
 
 
-def _draw(axes: Any, pair: _Pair, colour: str, top: float) -> None:
+def _draw(axes: Any, pair: _CurvePair, colour: str, top: float) -> None:
     old, new = pair.before, pair.after
     axes.plot(old.values, old.scores, color="#7b838a", linewidth=1.6, linestyle="--")
     axes.plot(new.values, new.scores, color=colour, linewidth=2.4)

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections import Counter
 from dataclasses import dataclass, field
 
-from volition.world.parts import IDLE
-from volition.world.views import Event
-from volition.world.world import World
+from volition.world.definition.parts import IDLE
+from volition.world.simulation.snapshots import Event
+from volition.world.simulation.world import World
 
 _MOST_SAMPLES = 1200
 """For each agent. Past this, every other one is dropped, and they are taken half as often."""

@@ -14,7 +14,7 @@ from volition.report.clock import clock
 from volition.report.history import History, Spell, Story
 from volition.report.palette import colours
 from volition.report.tables import figures
-from volition.world.parts import GO, IDLE, USE
+from volition.world.definition.parts import GO, IDLE, USE
 
 _WIDTH, _HEIGHT = 1000, 150
 _MOST_BARS = 1000
@@ -24,7 +24,7 @@ _TICKS = (1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200)
 
 def page(history: History, title: str) -> str:
     world, scenario = history.world, history.world.scenario
-    layout = _Layout(history)
+    layout = _PageLayout(history)
     agents = [layout.agent(name, story) for name, story in history.stories.items()]
     nobody = {
         key: [
@@ -52,7 +52,7 @@ def page(history: History, title: str) -> str:
     )
 
 
-class _Layout:
+class _PageLayout:
     def __init__(self, history: History) -> None:
         self._history, self._scenario = history, history.world.scenario
         self._span = max(history.world.time - history.start, self._scenario.step)

@@ -11,13 +11,13 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from volition.decide.brain import Brain
 from volition.errors import MissingExtraError, UsageError
 from volition.faults import unknown
-from volition.files.disk import write_atomically
+from volition.files.syntax.disk import write_atomically
+from volition.mind.brain import Brain
 from volition.report.palette import colours
 from volition.report.responses import Response, responses
-from volition.world.scenario import Scenario, brain_of
+from volition.world.definition.scenario import Scenario, brain_of
 
 _FORMATS = {"svg": {"Date": None}, "png": {}, "pdf": {"CreationDate": None}}
 _MOST_PANELS = 96

@@ -6,10 +6,10 @@ import os
 from pathlib import Path
 
 from volition.errors import FileError, UsageError
-from volition.files.disk import write_atomically
+from volition.files.syntax.disk import write_atomically
 from volition.report.history import History
 from volition.report.tables import csv_files
-from volition.world.world import World
+from volition.world.simulation.world import World
 
 
 class Report:

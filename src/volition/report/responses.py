@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from volition.decide.brain import Brain
 from volition.formulas.graph import Graph
 from volition.formulas.ops import REAL, normalise
+from volition.mind.brain import Brain
 from volition.model.considerations import Consider, Consideration, Function, Group, reads
 from volition.model.scoring import Sources, score
-from volition.world.scenario import Scenario
+from volition.world.definition.scenario import Scenario
 
 _SAMPLES = 400
 

@@ -18,9 +18,9 @@ from fastapi import FastAPI
 from nicegui import core, ui
 
 from volition.errors import UsageError
-from volition.studio.gate import HOST, Gate
-from volition.studio.page import page
-from volition.studio.session import Session
+from volition.studio.auth import HOST, Gate
+from volition.studio.browser_page import page
+from volition.studio.state.session import Session
 
 _ICON = (
     '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 16 16">'

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, NamedTuple, Protocol
 
-from volition.formulas.chance import splitmix64
+from volition.formulas.random_draws import splitmix64
 from volition.tune.result import Outcome
 
-Values = Sequence[float]
+KnobValues = Sequence[float]
 """A candidate: one value for each knob."""
 
 PARTS = 4
@@ -57,7 +57,7 @@ class Judge(Protocol):
     def thrift(self) -> float | None:
         """The loss that is worth moving one knob across its range; None when the scale is unknown."""
 
-    def marks(self, candidates: Sequence[Values], trial: Trial) -> list[Mark]: ...
+    def marks(self, candidates: Sequence[KnobValues], trial: Trial) -> list[Mark]: ...
 
     def observe(self, definition: Any, seed: int, part: int) -> Any:
         """Try a whole definition on what the search never met. It is a part of what `outcomes` takes."""

@@ -10,17 +10,17 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple, TypeVar
 
-from volition.decide.brain import Brain
 from volition.errors import Fault, KeyPath
+from volition.formulas.builtin_curves import Keyframes
 from volition.formulas.curve import Curve
 from volition.formulas.ops import Ops, T
 from volition.formulas.parameters import Number, Parameter
-from volition.formulas.shapes import Keyframes
+from volition.mind.brain import Brain
 from volition.model.actions import ACTION_NUMBERS, UNTIL_FINISHED, Action
 from volition.model.considerations import Consider, Consideration, Group, Piece, Piecewise
 from volition.model.inputs import Param
 from volition.model.table import Reserved
-from volition.world.scenario import Scenario
+from volition.world.definition.scenario import Scenario
 
 D = TypeVar("D", Brain, Scenario)
 
@@ -83,7 +83,7 @@ def with_params(definition: D, knobs: Sequence[Knob]) -> tuple[D, list[str]]:
     return walk.rebuilt(definition), names
 
 
-class _Drawn(Keyframes):
+class _TunedKeyframes(Keyframes):
     """Keyframes some of whose heights are params."""
 
     heights: Sequence[Number] = ()
@@ -204,7 +204,7 @@ class _Walk:
                 for i, point in enumerate(curve.points)
             ]
             if any(isinstance(each, str) for each in heights):
-                return _Drawn(curve.points, heights, **changes)
+                return _TunedKeyframes(curve.points, heights, **changes)
             changes["points"] = [(p[0], y, *p[2:]) for p, y in zip(curve.points, heights, strict=True)]
         return dataclasses.replace(curve, **changes)
 

@@ -6,9 +6,9 @@ import os
 from dataclasses import asdict, dataclass
 from typing import Any, Generic, TypeVar
 
-from volition.decide.brain import Brain
+from volition.mind.brain import Brain
 from volition.report.comparison import plot_changes
-from volition.world.scenario import Scenario
+from volition.world.definition.scenario import Scenario
 
 D = TypeVar("D", Brain, Scenario)
 

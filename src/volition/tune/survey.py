@@ -11,10 +11,10 @@ from typing import Any
 
 from volition.errors import UsageError
 from volition.faults import finite, whole_seed
-from volition.tune.playing import Timesheet
-from volition.tune.workers import workers_for
-from volition.world.scenario import Scenario, expect_scenario
-from volition.world.world import World
+from volition.tune.objectives.playing import Timesheet
+from volition.tune.parallel.workers import workers_for
+from volition.world.definition.scenario import Scenario, expect_scenario
+from volition.world.simulation.world import World
 
 _LEVEL = 0.95
 _STEPS_A_TASK = 20_000

@@ -11,26 +11,26 @@ from typing import Any
 
 from threadpoolctl import threadpool_limits
 
-from volition.check.cases import Source, cases_of
-from volition.decide.brain import Brain
+from volition.check.cases import ExampleSource, cases_of
 from volition.errors import UsageError
 from volition.faults import finite, whole_seed
+from volition.mind.brain import Brain
 from volition.model.goals import Goals
-from volition.tune.checkpoint import Checkpoint, digest_of, read_checkpoint
 from volition.tune.judge import PARTS
 from volition.tune.knobs import D, Knob, knobs_of, with_values
-from volition.tune.panel import Observing, Panel
+from volition.tune.objectives.objective_set import ObjectiveSet, Observing
+from volition.tune.parallel.workers import workers_for
 from volition.tune.picking import pick
 from volition.tune.result import Move, Progress, Tuning
-from volition.tune.search import Search
-from volition.tune.session import Session
-from volition.tune.workers import workers_for
-from volition.world.scenario import Scenario
+from volition.tune.search.checkpoint import Checkpoint, digest_of, read_checkpoint
+from volition.tune.search.cma_search import Search
+from volition.tune.search.search_runner import SearchRunner
+from volition.world.definition.scenario import Scenario
 
-Names = str | Iterable[str]
+KnobPatterns = str | Iterable[str]
 
 
-def movable(definition: Brain | Scenario, *, lock: Names = (), only: Names = ()) -> list[Knob]:
+def movable(definition: Brain | Scenario, *, lock: KnobPatterns = (), only: KnobPatterns = ()) -> list[Knob]:
     """The knobs that tuning would move. `lock` adds to the file's, and `only` replaces the file's."""
     if not isinstance(definition, (Brain, Scenario)):
         raise UsageError(
@@ -55,10 +55,10 @@ def movable(definition: Brain | Scenario, *, lock: Names = (), only: Names = ())
 def tune(
     definition: D,
     *,
-    examples: Source | Iterable[Source] = (),
+    examples: ExampleSource | Iterable[ExampleSource] = (),
     score: Callable[..., float] | None = None,
-    lock: Names = (),
-    only: Names = (),
+    lock: KnobPatterns = (),
+    only: KnobPatterns = (),
     seed: int = 0,
     effort: float = 1.0,
     workers: int | None = None,
@@ -80,7 +80,7 @@ def tune(
     if isinstance(definition, Brain):
         definition._check_bound()
     cases, seed = cases_of(definition, examples), whole_seed(seed)
-    panel = Panel(definition, knobs, cases, score, effort)
+    panel = ObjectiveSet(definition, knobs, cases, score, effort)
     before = {knob.where: knob.value for knob in knobs}
     kept = (
         read_checkpoint(checkpoint, knobs) if checkpoint is not None and Path(checkpoint).exists() else None
@@ -98,7 +98,7 @@ def tune(
             _outline(definition), float(effort), [(case.wish, case.record.inputs) for case in cases]
         )
         tell = _teller(definition, knobs, progress)
-        session = Session(
+        session = SearchRunner(
             knobs, panel, pool, kept, path=checkpoint, tell=tell, cancel=cancel, subject=subject
         )
         finished = session.run()

@@ -7,17 +7,17 @@ from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
-from volition.decide.trace import Candidate
+from volition.explain.trace import Candidate
 from volition.view import theme
 from volition.view.camera import Camera
 from volition.view.cards import Card, Shown, measure
-from volition.view.furnishing import Piece
+from volition.view.furnishing import Furniture
 from volition.view.layout import holds, overlap
 from volition.view.mesh import Vector
 from volition.view.playback import Playback
 from volition.view.scene import Scene
-from volition.world.adverts import gain_of
-from volition.world.map import Area
+from volition.world.definition.adverts import gain_of
+from volition.world.definition.map import Area
 
 _STAYS, _FADES = 3.0, 1.0
 """Seconds of wall time."""
@@ -45,7 +45,7 @@ class Bubbles:
     def __init__(self, playback: Playback, scene: Scene, camera: Camera) -> None:
         self._playback, self._scene, self._camera = playback, scene, camera
         self._uses: dict[str, tuple[_Look, float]] = {}
-        self._offered: dict[str, tuple[object, list[tuple[Piece, _Wish]]]] = {}
+        self._offered: dict[str, tuple[object, list[tuple[Furniture, _Wish]]]] = {}
         self.all_labels = False
 
     def forget(self) -> None:
@@ -53,7 +53,7 @@ class Bubbles:
         self._uses.clear()
         self._offered.clear()
 
-    def shown(self, room: Area, taken: list[Area], pointed: Piece | None) -> list[Shown]:
+    def shown(self, room: Area, taken: list[Area], pointed: Furniture | None) -> list[Shown]:
         """The most important come first. One with no free place by its point is left out."""
         shown: dict[object, Shown] = {}
         taken = list(taken)
@@ -74,7 +74,7 @@ class Bubbles:
                 break
         return list(shown.values())
 
-    def _wishes(self, pointed: Piece | None) -> Iterator[_Wish]:
+    def _wishes(self, pointed: Furniture | None) -> Iterator[_Wish]:
         playback, scene = self._playback, self._scene
         for name in sorted(playback.snapshot.agents, key=lambda name: name != playback.selected):
             crown = scene.figures[name].crown()
@@ -100,7 +100,7 @@ class Bubbles:
         age = (self._playback.time - since) / max(self._playback.speed, 1.0)
         return min(max((stays + _FADES - age) / _FADES, 0.0), 1.0)
 
-    def _offers(self, name: str) -> list[tuple[Piece, _Wish]]:
+    def _offers(self, name: str) -> list[tuple[Furniture, _Wish]]:
         """Those of an agent's last decision. They are worked out once for a spell of idling."""
         decision, selected = self._playback.decisions[name], name == self._playback.selected
         if name not in self._offered or self._offered[name][0] != (decision.time, selected):
@@ -108,7 +108,7 @@ class Bubbles:
             self._offered[name] = (decision.time, selected), [e for each in ranked for e in self._offer(each)]
         return self._offered[name][1]
 
-    def _offer(self, candidate: Candidate) -> Iterator[tuple[Piece, _Wish]]:
+    def _offer(self, candidate: Candidate) -> Iterator[tuple[Furniture, _Wish]]:
         """Over an item that was evaluated. A chain's is over its first item."""
         scenario, target = self._playback.world.scenario, candidate.target
         if target is None or candidate.action in scenario.socials:
@@ -124,7 +124,7 @@ class Bubbles:
             look = _Look(text, self._scene.palette.action(candidate.action), style)
             yield piece, _Wish(("offer", target["id"]), look, piece.crown, on=("label", piece.thing[:3]))
 
-    def _is_in_use(self, piece: Piece) -> bool:
+    def _is_in_use(self, piece: Furniture) -> bool:
         """Then its user's bubble stands where its own would."""
         snapshot = self._playback.snapshot
         return any(snapshot.agents[user].phase == "acting" for user in snapshot.items[piece.thing.id].users)

@@ -12,7 +12,7 @@ from panda3d.core import Camera as CameraNode
 from panda3d.core import PerspectiveLens, Point2, Point3
 
 from volition.view.mesh import Vector
-from volition.world.map import Area
+from volition.world.definition.map import Area
 from volition.world.navigation.floor import Point
 
 _FOCAL = 1.9

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from PIL import Image, ImageDraw, ImageFont
 
 from volition.view.theme import TEXT, TRACK
-from volition.world.map import Area
+from volition.world.definition.map import Area
 
 _FINE = 4
 """Letters are drawn this much larger and shrunk, so that they are spaced evenly."""
@@ -20,7 +20,7 @@ _BEYOND_ROBOTO = re.compile("[^\0-\u052f\u1e00-\u20bf\u2212]")
 _SYSTEM_FONTS = ("NotoSansCJK-Regular.ttc", "msyh.ttc", "Arial Unicode.ttf", "DejaVuSans.ttf")
 
 
-class Shape(NamedTuple):
+class Patch(NamedTuple):
     area: Area
     colour: str
     radius: float
@@ -42,13 +42,13 @@ class Card:
 
     def __init__(self, width: float, height: float, colour: str = "", radius: float = 10) -> None:
         self.width, self.height = round(width), round(height)
-        self.marks: list[Shape | Words] = []
+        self.marks: list[Patch | Words] = []
         if colour:
             self.box(0, 0, self.width, self.height, colour, radius)
 
     def box(self, x: float, y: float, width: float, height: float, colour: str, radius: float = 0) -> None:
         if round(width) > 0:
-            self.marks.append(Shape((round(x), round(y), round(width), round(height)), colour, radius))
+            self.marks.append(Patch((round(x), round(y), round(width), round(height)), colour, radius))
 
     def bar(self, x: float, y: float, width: float, height: float, share: float, colour: str) -> None:
         self.box(x, y, width, height, TRACK, height / 2)
@@ -75,7 +75,7 @@ class Card:
     def paint(self, scale: float) -> Image.Image:
         image = Image.new("RGBA", (round(self.width * scale), round(self.height * scale)))
         for mark in self.marks:
-            if isinstance(mark, Shape):
+            if isinstance(mark, Patch):
                 x, y, width, height = (round(each * scale) for each in mark.area)
                 width, height, radius = max(width, 1), max(height, 1), mark.radius * scale
                 if height > 4 * (ends := round(radius) + 1) > 0:  # Only its ends need a mask, which is slow.

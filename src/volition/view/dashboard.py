@@ -9,7 +9,7 @@ from volition.view import theme
 from volition.view.cards import Card, Shown, measure
 from volition.view.panels import GAP, activity
 from volition.view.theme import FAINT, PANEL, RAISED, Palette
-from volition.world.views import AgentSnapshot, NeedSnapshot
+from volition.world.simulation.snapshots import AgentSnapshot, NeedSnapshot
 
 HEADER = 76
 _TALLEST, _LOWEST = 160, 70

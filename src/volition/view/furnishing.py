@@ -13,21 +13,21 @@ from panda3d.core import NodePath
 from volition.errors import UsageError
 from volition.faults import fold, suggest
 from volition.view.layout import Thing
-from volition.view.mesh import Array, Mesh, Vector
+from volition.view.mesh import Mesh, Vector, Vertices
 from volition.view.model_files import read_model
 from volition.view.models import DEFAULT, MODELS, Model, Spot
-from volition.world.map import Area
+from volition.world.definition.map import Area
 from volition.world.navigation.floor import Point
 
 
 @dataclass
-class Piece:
+class Furniture:
     """A thing as it stands in the scene."""
 
     thing: Thing
     model: Model
     node: Any
-    triangles: Array
+    triangles: Vertices
     """Its shape in the scene's own metres, for its shadow."""
     labelled: bool
 
@@ -52,10 +52,10 @@ class Workshop:
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self._made: dict[str, tuple[Model, Any, Array] | None] = {}
+        self._made: dict[str, tuple[Model, Any, Vertices] | None] = {}
         self.problems: list[str] = []
 
-    def piece(self, thing: Thing) -> Piece:
+    def piece(self, thing: Thing) -> Furniture:
         own = None if thing.model is None else self._model(thing.model, thing.name)
         made = own or self._model(DEFAULT, thing.name)
         assert made is not None
@@ -64,9 +64,9 @@ class Workshop:
         shape.copy_to(node)
         node.set_pos_hpr(*thing.at, 0, thing.facing - 90, 0, 0)
         matrix = np.array([list(row) for row in node.get_mat()])
-        return Piece(thing, model, node, triangles @ matrix[:3, :3] + matrix[3, :3], own is None)
+        return Furniture(thing, model, node, triangles @ matrix[:3, :3] + matrix[3, :3], own is None)
 
-    def _model(self, name: str, item: str) -> tuple[Model, Any, Array] | None:
+    def _model(self, name: str, item: str) -> tuple[Model, Any, Vertices] | None:
         if name not in self._made:
             try:
                 self._made[name] = self._make(name)
@@ -75,7 +75,7 @@ class Workshop:
                 self.problems.append(f"items.{item}.model: {error}")
         return self._made[name]
 
-    def _make(self, name: str) -> tuple[Model, Any, Array]:
+    def _make(self, name: str) -> tuple[Model, Any, Vertices]:
         if (model := MODELS.get(fold(name))) is not None:
             model.build(m := Mesh())
             return model, m.node(), m.triangles()

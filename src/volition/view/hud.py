@@ -11,7 +11,7 @@ from volition.view.cards import Card, Shown, measure, wrapped
 from volition.view.panels import GAP
 from volition.view.playback import Playback
 from volition.view.theme import FAINT, PANEL, Palette
-from volition.world.map import Area
+from volition.world.definition.map import Area
 from volition.world.navigation.floor import Point
 
 _BAR, _SIDE = 36, 290

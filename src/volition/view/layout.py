@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from volition.view.models import model_for
-from volition.world.map import Area
+from volition.world.definition.map import Area
+from volition.world.definition.scenario import Scenario
 from volition.world.navigation.floor import Point
-from volition.world.scenario import Scenario
-from volition.world.views import Snapshot
+from volition.world.simulation.snapshots import Snapshot
 
 _INDOORS = ("wood", "tiles", "carpet")
 _NEAR_WALL = 2.6

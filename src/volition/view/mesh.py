@@ -14,7 +14,7 @@ from panda3d.core import Geom, GeomNode, GeomTriangles, GeomVertexData, GeomVert
 from volition.view.theme import rgb
 
 Vector = tuple[float, float, float]
-Array = NDArray[np.float64]
+Vertices = NDArray[np.float64]
 
 _VERTEX = np.dtype([("at", "f4", 3), ("normal", "f4", 3), ("colour", "u1", 4), ("uv", "f4", 2)])
 
@@ -102,7 +102,7 @@ class Mesh:
         for i in range(len(lower)):
             self.face([lower[i - 1], lower[i], upper[i], upper[i - 1]], colour)
 
-    def triangles(self) -> Array:
+    def triangles(self) -> Vertices:
         return np.array(self._corners, dtype=float).reshape(-1, 3, 3)
 
     def node(self, mapped: tuple[float, float, float, float] = (0, 0, 1, 1)) -> Any:

@@ -10,12 +10,12 @@ import numpy as np
 from panda3d import core
 
 from volition.errors import UsageError
-from volition.view.mesh import Array, Mesh
+from volition.view.mesh import Mesh, Vertices
 
 _Y_UP = (".obj", ".gltf", ".glb", ".fbx", ".dae")
 
 
-def read_model(folder: Path, name: str) -> tuple[Any, Array]:
+def read_model(folder: Path, name: str) -> tuple[Any, Vertices]:
     """Its node, and its triangles."""
     path, holder = folder / name.replace("\\", "/"), core.NodePath("model")
     if not os.path.isfile(path):  # noqa: PTH113 (this one never raises)

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import math
 
-from volition.decide.trace import Candidate, target_name
+from volition.explain.trace import Candidate, target_name
 from volition.report.clock import clock
 from volition.view import theme
 from volition.view.cards import Card, Shown, measure
 from volition.view.playback import Playback
 from volition.view.theme import FAINT, PANEL, RAISED, TEXT, Palette
-from volition.world.adverts import FREE, REACHABLE
+from volition.world.definition.adverts import FREE, REACHABLE
 from volition.world.navigation.floor import length
-from volition.world.views import AgentSnapshot
+from volition.world.simulation.snapshots import AgentSnapshot
 
 GAP = 8
 _ROW, _MOST_ROWS, _NARROWEST = 16, 8, 196

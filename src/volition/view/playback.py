@@ -7,15 +7,15 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 
 from volition.decide import reference
+from volition.decide.mind_state import Choice
 from volition.decide.situation import Situation
-from volition.decide.state import Choice
-from volition.decide.trace import Trace
 from volition.errors import UsageError
+from volition.explain.trace import Trace
 from volition.files.reloading import Reloader
+from volition.world.definition.scenario import Scenario
 from volition.world.navigation.floor import Point, length, rest_of
-from volition.world.scenario import Scenario
-from volition.world.views import Snapshot
-from volition.world.world import World
+from volition.world.simulation.snapshots import Snapshot
+from volition.world.simulation.world import World
 
 SPEEDS = (0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0, 32.0)
 _MOST_STEPS = 100
@@ -25,7 +25,7 @@ _MOST_HEARD = 12
 
 
 @dataclass
-class Decision:
+class ShownDecision:
     """One that an agent made. It is explained only if someone looks."""
 
     situation: Situation
@@ -54,7 +54,7 @@ class Playback:
             )
         self.world = World(scenario, seed=self._seed)
         self.reloader.attach(self.world)
-        self.decisions: dict[str, Decision] = {}
+        self.decisions: dict[str, ShownDecision] = {}
         self._lead = 0.0  # How far the world is ahead of the picture: less than a step.
         self._take_stock()
 
@@ -130,6 +130,6 @@ class Playback:
     def _hear(self, name: str, situation: Situation, _readings: object, choice: Choice, _row: int) -> None:
         last = self.decisions.get(name)
         still_idle = choice.action is None and last is not None and last.action is None
-        self.decisions[name] = Decision(
+        self.decisions[name] = ShownDecision(
             situation, last.time if last and still_idle else self.world.time, choice.action
         )

@@ -10,14 +10,14 @@ from panda3d.core import ColorAttrib, NodePath
 
 from volition.view import scenery, shadows
 from volition.view.figure import Figure
-from volition.view.furnishing import Piece, Workshop
+from volition.view.furnishing import Furniture, Workshop
 from volition.view.layout import Layout, holds, lay_out
 from volition.view.mesh import Mesh, Vector
 from volition.view.playback import Playback
 from volition.view.staging import Staging
 from volition.view.theme import PAPER, Palette
 from volition.world.navigation.floor import Point, length, rest_of
-from volition.world.views import AgentSnapshot
+from volition.world.simulation.snapshots import AgentSnapshot
 
 _DOTS_APART, _MOST_DOTS = 0.42, 150
 
@@ -115,9 +115,9 @@ class Scene:
         self._ring: Any = m.node()
         self._ring.reparent_to(self._marks)
 
-    def pick(self, start: Vector, along: Vector) -> str | Piece | Point | None:
+    def pick(self, start: Vector, along: Vector) -> str | Furniture | Point | None:
         """What a ray meets first: an agent's name, a piece, or a point of the floor."""
-        hits: list[tuple[float, str | Piece]] = []
+        hits: list[tuple[float, str | Furniture]] = []
         for name, figure in self.figures.items():
             (x, y), top = figure.at or (0, 0), figure.crown()[2]
             hits.append((_entry(start, along, (x - 0.4, y - 0.4, 0), (x + 0.4, y + 0.4, top)), name))

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from volition.view.layout import Layout, is_indoors, overlap
 from volition.view.mesh import Mesh
 from volition.view.theme import mixed
-from volition.world.map import Area
+from volition.world.definition.map import Area
 
 _LOW, _TALL, _THICK = 0.95, 2.5, 0.22
 _PLASTER, _CAP, _PICKET = "#fff3de", "#5f6b80", "#fbf7ee"

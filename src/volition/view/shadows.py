@@ -9,8 +9,8 @@ import numpy as np
 from panda3d.core import AmbientLight, CardMaker, DirectionalLight, NodePath, SamplerState, Texture, Vec3
 from PIL import Image, ImageChops, ImageDraw, ImageFilter
 
-from volition.view.mesh import Array, Mesh
-from volition.world.map import Area
+from volition.view.mesh import Mesh, Vertices
+from volition.world.definition.map import Area
 
 _SUN = (0.62, 0.3, -1.0)
 _SHADE = (158, 160, 192)
@@ -27,7 +27,7 @@ def light(root: Any) -> None:
         root.set_light(root.attach_new_node(lamp))
 
 
-def shaded_floor(bounds: Area, tiles: Iterable[tuple[Area, str]], casters: Iterable[Array]) -> Any:
+def shaded_floor(bounds: Area, tiles: Iterable[tuple[Area, str]], casters: Iterable[Vertices]) -> Any:
     """Only the tiles that a shadow touches get its texture, which is slow on software OpenGL."""
     shade, plain, touched = _shade(bounds, casters), Mesh(), Mesh()
     across, up = shade.width / bounds[2], shade.height / bounds[3]
@@ -47,7 +47,7 @@ def shaded_floor(bounds: Area, tiles: Iterable[tuple[Area, str]], casters: Itera
     return floor
 
 
-def _shade(bounds: Area, casters: Iterable[Array]) -> Image.Image:
+def _shade(bounds: Area, casters: Iterable[Vertices]) -> Image.Image:
     """How deep in shadow each part of the floor is, from arrays of triangles."""
     size = 1024 if max(bounds[2:]) <= 24 else 2048
     scale = size / np.array(bounds[2:])

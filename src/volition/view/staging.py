@@ -6,13 +6,13 @@ import math
 from collections.abc import Mapping
 
 from volition.view.figure import Cue, heading_to
-from volition.view.furnishing import Piece
+from volition.view.furnishing import Furniture
 from volition.view.layout import Layout, holds, overlap
 from volition.view.models import motion_for
 from volition.view.playback import Playback
-from volition.world.map import Area
+from volition.world.definition.map import Area
 from volition.world.navigation.floor import Point, between
-from volition.world.views import AgentSnapshot
+from volition.world.simulation.snapshots import AgentSnapshot
 
 _ELBOW_ROOM = 0.85
 _SIDESTEPS = [
@@ -23,7 +23,9 @@ _SIDESTEPS = [
 
 
 class Staging:
-    def __init__(self, playback: Playback, layout: Layout, pieces: Mapping[tuple[bool, str], Piece]) -> None:
+    def __init__(
+        self, playback: Playback, layout: Layout, pieces: Mapping[tuple[bool, str], Furniture]
+    ) -> None:
         self._playback, self._layout, self._pieces = playback, layout, pieces
         self._cues: dict[str, Cue] = {}
         self._standing: dict[str, tuple[Point, Point]] = {}

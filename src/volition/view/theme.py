@@ -6,8 +6,8 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
 from volition.report.palette import colours
-from volition.world.scenario import Scenario
-from volition.world.views import AgentSnapshot, NeedSnapshot, Order
+from volition.world.definition.scenario import Scenario
+from volition.world.simulation.snapshots import AgentSnapshot, NeedSnapshot, Order
 
 SKY, PANEL, RAISED, TRACK = "#222c3c", "#141b26", "#232e3f", "#303c4f"
 TEXT, FAINT, INK, PAPER = "#f2f5f9", "#9dabbe", "#1a2230", "#ffffff"

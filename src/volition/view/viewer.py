@@ -9,11 +9,11 @@ from panda3d.core import ScissorAttrib
 
 from volition.errors import UsageError, VolitionError
 from volition.faults import unknown
-from volition.files.disk import PathLike, write_atomically
+from volition.files.syntax.disk import PathLike, write_atomically
 from volition.view.bubbles import Bubbles
 from volition.view.camera import Camera
 from volition.view.cards import Shown
-from volition.view.furnishing import Piece
+from volition.view.furnishing import Furniture
 from volition.view.hud import Hud, Notice
 from volition.view.layout import holds
 from volition.view.panels import GAP
@@ -21,7 +21,7 @@ from volition.view.playback import Playback
 from volition.view.scene import Scene
 from volition.view.screen import Canvas, Window
 from volition.world.navigation.floor import Point
-from volition.world.views import Event
+from volition.world.simulation.snapshots import Event
 
 _NEWS = "#1f6b47"
 _WARNING = "#7a5a16"
@@ -64,7 +64,7 @@ class Viewer:
         pointed = None if pointer is None else self._under(pointer)
         taken = [each.area for each in self._panels]
         self.shown = self._panels + self.bubbles.shown(
-            room, taken, pointed if isinstance(pointed, Piece) else None
+            room, taken, pointed if isinstance(pointed, Furniture) else None
         )
 
     def draw(self) -> None:
@@ -112,7 +112,7 @@ class Viewer:
                 self.select(target)
             elif target is not None and playback.selected is None:
                 self.tell("Click a character first, and then where it should go.")
-            elif isinstance(target, Piece) and target.thing.is_item:
+            elif isinstance(target, Furniture) and target.thing.is_item:
                 playback.order(use=target.thing.id)
             elif isinstance(target, tuple):
                 playback.order(go=(round(target[0], 2), round(target[1], 2)))
@@ -123,7 +123,7 @@ class Viewer:
         """Show a line for a few seconds."""
         self._news = Notice(text, colour=colour), 3.0
 
-    def _under(self, pixel: Point) -> str | Piece | Point | None:
+    def _under(self, pixel: Point) -> str | Furniture | Point | None:
         for each in self.shown:
             if holds(each.area, pixel) and (each.agent is not None or each in self._panels):
                 return each.agent

@@ -11,7 +11,7 @@ from typing import Any, Literal
 
 from volition.decide.generated.emit import NAMESPACE, Writer, literal
 from volition.decide.generated.runtime import RUNTIME
-from volition.decide.senses import Columns, Senses
+from volition.decide.input_reader import InputReader, SourceReader
 from volition.formulas.graph import Graph
 from volition.formulas.ops import normalise
 from volition.model.actions import Action, Require
@@ -22,7 +22,7 @@ Mode = Literal["best", "shortlist", "one"]
 
 
 class Code(Writer):
-    def __init__(self, senses: Senses, mode: Mode, timed: bool) -> None:
+    def __init__(self, senses: InputReader, mode: Mode, timed: bool) -> None:
         super().__init__()
         self.brain, self.senses, self.mode, self.timed = senses.brain, senses, mode, timed
         self.namespace: dict[str, Any] = {**NAMESPACE, **RUNTIME}
@@ -62,7 +62,12 @@ class Code(Writer):
                 self.line(f"if {' or '.join(tests) or f'{value} == 0'}: {leave}")
 
     def unpack(
-        self, columns: Columns, actions: Sequence[Action], values: str, ranges: str, leave: str | None = None
+        self,
+        columns: SourceReader,
+        actions: Sequence[Action],
+        values: str,
+        ranges: str,
+        leave: str | None = None,
     ) -> None:
         """Give variables to the inputs that these actions use.
 

@@ -8,16 +8,16 @@ from typing import TYPE_CHECKING, Any
 from volition.decide.generated.code import Mode
 from volition.decide.generated.scan import compile_scan
 from volition.decide.generated.shortlist import Shortlist
-from volition.decide.identity import NO_ROW
+from volition.decide.input_reader import InputReader, Readings
+from volition.decide.mind_state import CHOSEN, FORCED, Decision, MindState, OutcomeFields
 from volition.decide.options import PLAIN, Options
-from volition.decide.senses import Readings, Senses
 from volition.decide.situation import Place, Situation, sources_of
-from volition.decide.state import CHOSEN, FORCED, Outcome, State, Verdict
+from volition.decide.target_identity import NO_ROW
 from volition.formulas.ops import REAL
 from volition.model.actions import Require
 
 if TYPE_CHECKING:
-    from volition.decide.brain import Brain
+    from volition.mind.brain import Brain
 
 _NOWHERE = (-1, NO_ROW)
 
@@ -33,7 +33,7 @@ class Evaluator:
     def __init__(self, brain: Brain, costly: frozenset[str]) -> None:
         self.brain = brain
         self.timed = timed_action(brain)
-        self.senses = Senses(brain, costly)
+        self.senses = InputReader(brain, costly)
         self.names = tuple(brain.actions)
         self.index = {name: i for i, name in enumerate(self.names)}
         self.everything: Sequence[bool] = (True,) * len(self.names)
@@ -63,8 +63,13 @@ class Evaluator:
         return self._scans[key]
 
     def choose(
-        self, state: State, readings: Readings, now: float | None, options: Options, params: Sequence[float]
-    ) -> Verdict:
+        self,
+        state: MindState,
+        readings: Readings,
+        now: float | None,
+        options: Options,
+        params: Sequence[float],
+    ) -> OutcomeFields:
         """Most decisions need only one scan: nothing is forced, held or drawn, and no target is sought."""
         running = self._unheld.get(state.action)
         if (
@@ -87,13 +92,13 @@ class Evaluator:
             return Situation(self.brain, state, readings, now, options).nothing_left()
         return self.names[index], row, score, rank, CHOSEN, False, False
 
-    def _choose_fully(self, situation: Situation, readings: Readings, params: Sequence[float]) -> Outcome:
+    def _choose_fully(self, situation: Situation, readings: Readings, params: Sequence[float]) -> Decision:
         brain, state, _, now, options = situation
         if readings.params:
             params = [situation.number(name) for name in brain.params]
         running = situation.locate(state.action, state.target)
         if running is not None and state.manner == FORCED:
-            return Outcome(*running, self._score(readings, params, running) or 0.0, manner=FORCED)
+            return Decision(*running, self._score(readings, params, running) or 0.0, manner=FORCED)
 
         favoured = situation.favoured(running)
         places = (*self._numbered(running), *self._numbered(favoured))
@@ -126,13 +131,13 @@ class Evaluator:
         index, row, score, rank = shortlist.pick(select, situation.draw()) if shortlist else found
         if index < 0:
             return situation.nothing_left()
-        return Outcome(self.names[index], row, score, rank, drew=shortlist is not None)
+        return Decision(self.names[index], row, score, rank, drew=shortlist is not None)
 
     def _numbered(self, place: Place | None) -> tuple[int, int]:
         return _NOWHERE if place is None else (self.index[place[0]], place[1])
 
     def _allowed(
-        self, state: State, readings: Readings, now: float | None, among: Collection[str] | None
+        self, state: MindState, readings: Readings, now: float | None, among: Collection[str] | None
     ) -> Sequence[bool]:
         """For each action, whether `among`, cooldowns and the context's own inputs leave it in."""
         if among is None and not state.cooldowns and readings.ranges is None:
@@ -154,7 +159,7 @@ class Evaluator:
         params: Sequence[float],
         running: Place,
         favoured: Place | None,
-    ) -> Outcome | None:
+    ) -> Decision | None:
         """The running candidate with its present score and rank, if only a higher rank can displace it."""
         name = running[0]
         action = situation.brain.actions[name]
@@ -166,7 +171,7 @@ class Evaluator:
         counted = score = (self._score(readings, params, running) if obstacle is None else None) or 0.0
         if running == favoured:
             counted *= 1.0 + REAL.clamp(situation.number(action.inertia))
-        return Outcome(*running, score, action.rank if counted >= situation.number(action.rank_from) else 0)
+        return Decision(*running, score, action.rank if counted >= situation.number(action.rank_from) else 0)
 
     def _score(self, readings: Readings, params: Sequence[float], place: Place) -> float | None:
         """One candidate's score, whatever the others score. None when an input is missing."""

@@ -7,7 +7,7 @@ import time
 from collections.abc import Sequence
 from typing import Any
 
-from volition.decide.senses import Ranges, Readings
+from volition.decide.input_reader import Ranges, Readings
 from volition.formulas.ops import REAL, normalise
 from volition.model.considerations import Function
 

@@ -10,7 +10,7 @@ from volition.decide.generated.candidate import CandidateWriter, suits_ceilings
 from volition.decide.generated.ceilings import CELLS
 from volition.decide.generated.code import Code, Mode
 from volition.decide.generated.runtime import SLACK
-from volition.decide.senses import Senses
+from volition.decide.input_reader import InputReader
 from volition.decide.situation import sources_of
 from volition.formulas.combiners import combine
 from volition.formulas.ops import REAL
@@ -22,14 +22,14 @@ _SAMPLES = (0.1, 0.3, 0.5, 0.7, 0.9)
 _USES_WORTH_A_CELL = 3
 
 
-def compile_scan(senses: Senses, mode: Mode, timed: bool, only: str | None) -> Callable[..., Any]:
+def compile_scan(senses: InputReader, mode: Mode, timed: bool, only: str | None) -> Callable[..., Any]:
     code = write_scan(senses, mode, timed, only)
     exec(compile("\n".join(code.lines), "<volition brain>", "exec"), code.namespace)
     function: Callable[..., Any] = code.namespace["scan"]
     return function
 
 
-def write_scan(senses: Senses, mode: Mode, timed: bool = False, only: str | None = None) -> Code:
+def write_scan(senses: InputReader, mode: Mode, timed: bool = False, only: str | None = None) -> Code:
     """The scan of every action or, in mode `one`, of `only` that one."""
     code = Code(senses, mode, timed)
     with code.block(f"def scan(values, ranges, readings, params, {_ARGUMENTS if only is None else 'row'}):"):

@@ -5,7 +5,7 @@ from __future__ import annotations
 import heapq
 
 from volition.decide.generated.runtime import SLACK
-from volition.formulas.chance import evenly, in_proportion
+from volition.formulas.random_draws import evenly, in_proportion
 
 
 class Shortlist:

@@ -6,7 +6,7 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-from volition.studio.views.markup import Node, brief, h, swatch
+from volition.studio.views.markup import Element, brief, h, swatch
 
 GREY = "#7b838a"
 Ticks = Sequence[tuple[float, str]]
@@ -26,12 +26,12 @@ def spaced(low: float, high: float, gap: float, words: Callable[[float], str]) -
     return [((i * gap - low) / (high - low), words(i * gap)) for i in steps]
 
 
-def drawing(*shapes: Any, size: tuple[float, float] = (1000, 1000)) -> Node:
+def drawing(*shapes: Any, size: tuple[float, float] = (1000, 1000)) -> Element:
     box = f"0 0 {size[0]:g} {size[1]:g}"
     return h("svg.drawing", shapes, viewBox=box, preserveAspectRatio="none", aria_hidden="true")
 
 
-def line(ys: Iterable[float], colour: str, look: str = "", xs: Iterable[float] | None = None) -> Node:
+def line(ys: Iterable[float], colour: str, look: str = "", xs: Iterable[float] | None = None) -> Element:
     """Without `xs`, the points are spread evenly."""
     ys = list(map(float, ys))
     xs = [i / max(len(ys) - 1, 1) for i in range(len(ys))] if xs is None else xs
@@ -46,7 +46,7 @@ def at(x: float, y: float) -> str:
 
 def chart(
     across: Ticks, up: Ticks, titles: tuple[str, str], *content: Any, look: str = "", **plot: Any
-) -> Node:
+) -> Element:
     grid = "".join(
         [*(f"M{x * 1000:.0f} 0V1000" for x, _ in across), *(f"M0 {1000 - y * 1000:.0f}H1000" for y, _ in up)]
     )
@@ -60,14 +60,14 @@ def chart(
     )
 
 
-def scale(across: Ticks) -> Node:
+def scale(across: Ticks) -> Element:
     return h(".across", (h("span", words, style=f"left:{x:.2%}") for x, words in across))
 
 
-def thumbnail(ys: Iterable[float], colour: str) -> Node:
+def thumbnail(ys: Iterable[float], colour: str) -> Element:
     return h("span.thumbnail", drawing(line(ys, colour)))
 
 
-def legend(entries: Iterable[tuple[str, str]], *more: Any) -> Node:
+def legend(entries: Iterable[tuple[str, str]], *more: Any) -> Element:
     """Each is a name and a colour."""
     return h(".legend", (h("span", swatch(colour), name) for name, colour in entries), more)

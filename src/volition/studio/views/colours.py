@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from volition.check.effects import restorers_of
+from volition.check.need_effects import restorers_of
 from volition.report.palette import colours
-from volition.studio.session import Session
+from volition.studio.state.session import Session
 
 NOTHING = "#c9ced4"
 

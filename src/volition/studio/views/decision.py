@@ -7,22 +7,22 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from volition.decide import words
-from volition.decide.identity import NO_ROW
-from volition.decide.record import Record
-from volition.decide.trace import LEFT_OUT, Candidate, TraceStep, target_name
+from volition.decide import wording
+from volition.decide.target_identity import NO_ROW
 from volition.errors import VolitionError
-from volition.studio import trying
-from volition.studio.data import get
-from volition.studio.session import Session
+from volition.explain.trace import LEFT_OUT, Candidate, TraceStep, target_name
+from volition.recording.record import Record
+from volition.studio.state import try_inputs
+from volition.studio.state.data_paths import get
+from volition.studio.state.session import Session
 from volition.studio.views.findings import findings_on
-from volition.studio.views.markup import Node, brief, button, h, hint, problem, swatch, telling
+from volition.studio.views.markup import Element, brief, button, h, hint, problem, swatch, telling
 
 _MOST_SHOWN = 20
 _NONE = ("", NO_ROW)
 
 
-def decision(session: Session, recorded: Record | None = None, *intro: Any) -> Node:
+def decision(session: Session, recorded: Record | None = None, *intro: Any) -> Element:
     """Without a record, it is the one that the sliders set up."""
     try:
         body: Any = tuple(_account(session, recorded or session.tried(), recorded is not None))
@@ -31,7 +31,7 @@ def decision(session: Session, recorded: Record | None = None, *intro: Any) -> N
     return h("aside.decision", intro, not recorded and h("h2", "Decision"), body, aria_label="Decision")
 
 
-def _account(session: Session, record: Record, is_recorded: bool) -> Iterator[Node]:
+def _account(session: Session, record: Record, is_recorded: bool) -> Iterator[Element]:
     trace, view = session.trace_of(record), session.view
     old, new = record.choice, trace.choice
     yield h("p.headline", trace.headline, aria_live="polite")
@@ -62,7 +62,7 @@ def _account(session: Session, record: Record, is_recorded: bool) -> Iterator[No
 
 def _candidate(
     session: Session, record: Record, is_recorded: bool, each: Candidate, top: float, opened: bool
-) -> Node:
+) -> Element:
     view, place, won = session.view, each._place, each.verdict == "chosen"
     colour, is_open = session.draft.colour(each.action), won or opened
     summary = (
@@ -89,7 +89,7 @@ def _candidate(
     return h("li", row, working, key=repr(place), is_winner=won, is_out=out)
 
 
-def _working(session: Session, record: Record, is_recorded: bool, each: Candidate) -> Iterator[Node]:
+def _working(session: Session, record: Record, is_recorded: bool, each: Candidate) -> Iterator[Element]:
     view, won = session.view, each.verdict == "chosen"
     if view.asking and not won:
         yield _answer(session, record, each)
@@ -120,11 +120,11 @@ def _working(session: Session, record: Record, is_recorded: bool, each: Candidat
         yield from findings_on(session, ("actions", each.action))
 
 
-def _steps(step: TraceStep, colour: str, depth: int) -> Iterator[Node]:
+def _steps(step: TraceStep, colour: str, depth: int) -> Iterator[Element]:
     label = (
         step.name
         if step.input is None
-        else f"{words.amount(step.input, 'it' if step.input[0] == '$' else None)} = {brief(step.value)}"
+        else f"{wording.amount(step.input, 'it' if step.input[0] == '$' else None)} = {brief(step.value)}"
     )
     yield h(
         ".step",
@@ -141,7 +141,7 @@ def _steps(step: TraceStep, colour: str, depth: int) -> Iterator[Node]:
         yield from _steps(part, colour, depth + 1)
 
 
-def _answer(session: Session, record: Record, each: Candidate) -> Node:
+def _answer(session: Session, record: Record, each: Candidate) -> Element:
     version, later = session.version, session.answer
 
     async def work() -> str:
@@ -155,7 +155,7 @@ def _answer(session: Session, record: Record, each: Candidate) -> Node:
 def _wish(session: Session, record: Record, is_recorded: bool, each: Candidate) -> None:
     """It replaces any earlier wish for the same situation."""
     version = session.version
-    when = trying.when_of(version.brain, record) if is_recorded else session.when
+    when = try_inputs.when_of(version.brain, record) if is_recorded else session.when
     example = {"when": when, "choose": each.action}
     among = version.brain.actions[each.action].targets or ""
     if each.row != NO_ROW and len(when.get(among, ())) > 1:

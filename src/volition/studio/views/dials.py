@@ -7,21 +7,21 @@ from functools import partial
 from itertools import count
 
 from volition.errors import UsageError
-from volition.files.values import value_in
-from volition.studio.data import get, put
-from volition.studio.session import Session
-from volition.studio.trying import Dial, dials_of, lists_of, turned
-from volition.studio.views.markup import Node, button, h, hint, shown, slider, telling, text, tool
+from volition.files.syntax.scalars import value_in
+from volition.studio.state.data_paths import get, put
+from volition.studio.state.session import Session
+from volition.studio.state.try_inputs import Dial, dials_of, lists_of, turned
+from volition.studio.views.markup import Element, button, h, hint, shown, slider, telling, text, tool
 
 
-def dial_row(session: Session, dial: Dial, name: str = "") -> Node:
+def dial_row(session: Session, dial: Dial, name: str = "") -> Element:
     declared = session.version.brain.inputs[dial.input]
     return _row(
         session, dial, name or dial.input, get(session.when, dial.path), (declared.low, declared.high)
     )
 
 
-def all_dials(session: Session) -> Iterator[Node]:
+def all_dials(session: Session) -> Iterator[Element]:
     brain, when = session.version.brain, session.when
     dials = dials_of(brain, when)
     own = (dial_row(session, each) for each in dials if each.among is None)
@@ -57,7 +57,7 @@ def all_dials(session: Session) -> Iterator[Node]:
         )
 
 
-def _row(session: Session, dial: Dial, name: str, value: float | None, ends: tuple[float, float]) -> Node:
+def _row(session: Session, dial: Dial, name: str, value: float | None, ends: tuple[float, float]) -> Element:
     def turn(value: float | None) -> None:
         if dial.among is None and dial.input not in session.version.brain.inputs:
             session.given = put(session.when, dial.path, value)
@@ -78,7 +78,7 @@ def _row(session: Session, dial: Dial, name: str, value: float | None, ends: tup
     )
 
 
-def _remover(session: Session, among: str, row: int, name: str) -> Node:
+def _remover(session: Session, among: str, row: int, name: str) -> Element:
     def remove() -> None:
         session.given = put(session.when, (among, row), None)
 

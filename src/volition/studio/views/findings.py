@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from volition.check import Finding
-from volition.studio.session import Session
-from volition.studio.views.markup import Node, button, card, h, hint, problem
+from volition.studio.state.session import Session
+from volition.studio.views.markup import Element, button, card, h, hint, problem
 
 
 def concerns(found: Finding) -> tuple[str, str] | None:
@@ -17,18 +17,18 @@ def concerns(found: Finding) -> tuple[str, str] | None:
     return "actions" if path[0] == "activities" else str(path[0]), str(path[1])
 
 
-def findings_on(session: Session, part: tuple[str, str]) -> Iterator[Node]:
+def findings_on(session: Session, part: tuple[str, str]) -> Iterator[Element]:
     return (finding(session, each) for each in session.findings() if concerns(each) == part)
 
 
-def all_findings(session: Session) -> Node:
+def all_findings(session: Session) -> Element:
     found, checked = session.findings(), session.checked
     state = "Checking\u2026" if checked.busy else None if found or checked.error else "No faults were found."
     listed = (finding(session, each, linked=True) for each in found)
     return card("Findings", state and hint(state), problem(checked.error), listed)
 
 
-def finding(session: Session, found: Finding, *, linked: bool = False) -> Node:
+def finding(session: Session, found: Finding, *, linked: bool = False) -> Element:
     part = concerns(found)
     link = button(found.where, ("finding", found.where, found.message), session.look(tab="Edit", part=part))
     evidence = h("details", h("summary", "Evidence"), (h("p", each) for each in found.evidence))

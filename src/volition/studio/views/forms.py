@@ -8,30 +8,30 @@ from functools import partial
 from typing import Any
 
 from volition.errors import FileError, KeyPath, UsageError
-from volition.files import values
-from volition.files.keys import Key, Part, Section
-from volition.files.parse_yaml import parse_yaml
-from volition.studio.data import get
-from volition.studio.session import Session
-from volition.studio.views.markup import Node, checkbox, field, h, select, shown, slider, telling, text
+from volition.files.read.keys import Key, Part, Section
+from volition.files.syntax import scalars
+from volition.files.syntax.parse_yaml import parse_yaml
+from volition.studio.state.data_paths import get
+from volition.studio.state.session import Session
+from volition.studio.views.markup import Element, checkbox, field, h, select, shown, slider, telling, text
 
-_BY_NAME = (values.NumByName, values.ShareByName, values.NumOrPairByName)
-_LISTS = (values.Pair, values.NumOrPair, values.PairOrPairs, values.Points, values.Names)
+_BY_NAME = (scalars.NumByName, scalars.ShareByName, scalars.NumOrPairByName)
+_LISTS = (scalars.Pair, scalars.NumOrPair, scalars.PairOrPairs, scalars.Points, scalars.Names)
 _FORMS = {"range": "low, high", "wear": "low, high", "at": "x, y", "size": "width, height"}
 _NO_FIELD = ("$schema", "volition", "ground", "through")
 
 
-def form(session: Session, path: KeyPath, section: Section, only: Iterable[str] | None = None) -> Node:
+def form(session: Session, path: KeyPath, section: Section, only: Iterable[str] | None = None) -> Element:
     """Keys that are sections themselves are left out, unless `only` names them."""
     plain = (key for key, each in section.items() if not isinstance(each.type, Part) and key not in _NO_FIELD)
     names = sorted(plain if only is None else only, key=lambda key: _is(section[key], _BY_NAME))
     return h(".form", (entry(session, (*path, key), section[key]) for key in names))
 
 
-def entry(session: Session, path: KeyPath, key: Key, note: str = "") -> Node:
+def entry(session: Session, path: KeyPath, key: Key, note: str = "") -> Element:
     name, value, change = str(path[-1]), get(session.version.data, path), partial(session.set, path)
     label = name.replace("_", " ")
-    if key.type is values.Flag:
+    if key.type is scalars.Flag:
         box = checkbox(label, path, bool(key.default if value is None else value), change)
         return telling(".field.flag", box, title=key.help)
     if options := _options(session, name, key):
@@ -39,7 +39,7 @@ def entry(session: Session, path: KeyPath, key: Key, note: str = "") -> Node:
     if _is(key, _BY_NAME):
         return _amounts(session, path, key)
     listed = _is(key, _LISTS) or isinstance(key.type, Part)
-    wide = key.type is values.Points or isinstance(key.type, Part)
+    wide = key.type is scalars.Points or isinstance(key.type, Part)
     box = text(
         label,
         path,
@@ -65,7 +65,7 @@ def _is(key: Key, types: Iterable[object]) -> bool:
     return any(key.type is each for each in types)
 
 
-def _slider(session: Session, path: KeyPath, key: Key) -> Node | None:
+def _slider(session: Session, path: KeyPath, key: Key) -> Element | None:
     data, kept = session.version.data, number_at(session, path)
     value = get(data, kept, key.default)
     ends = key.declared and key.declared.tune
@@ -85,18 +85,18 @@ def _options(session: Session, name: str, key: Key) -> dict[str | None, str]:
     return {each: each for each in key.choices}
 
 
-def _amounts(session: Session, path: KeyPath, key: Key) -> Node:
+def _amounts(session: Session, path: KeyPath, key: Key) -> Element:
     """A field for each need, param or action. An empty one is left out of the file."""
     version, label = session.version, str(path[-1])
     tables: Mapping[str, Iterable[str]] = {"params": version.brain.params, "share": version.brain.actions}
     names = list(tables.get(label, version.data.get("needs", ())))
 
     def change(name: str, typed: str) -> None:
-        given = _parsed(typed, key) if typed and key.type is values.NumOrPairByName else typed
+        given = _parsed(typed, key) if typed and key.type is scalars.NumOrPairByName else typed
         amounts = {**get(session.version.data, path, {}), name: given}
         session.set(path, {each: amount for each, amount in amounts.items() if amount != ""} or None)
 
-    def amount(name: str) -> Node:
+    def amount(name: str) -> Element:
         here = (*path, name)
         return field(
             name, text(f"{label} {name}", here, shown(get(version.data, here)), partial(change, name))
@@ -109,13 +109,13 @@ def _amounts(session: Session, path: KeyPath, key: Key) -> Node:
 def _parsed(typed: str, key: Key) -> Any:
     """A list, with or without its outer brackets. Where one value will also do, it is not put in a list."""
     if (
-        key.type is not values.Names
+        key.type is not scalars.Names
         and "[" not in typed
         and "{" not in typed
         and not isinstance(key.type, Part)
     ):
         found = re.split(r"\s*[,;]\s+|\s+", typed) if " " in typed else typed.split(",")
-    elif key.type is values.Names:
+    elif key.type is scalars.Names:
         found = [each.strip() for each in typed.split(",") if each.strip()]
     else:
         try:
@@ -124,9 +124,9 @@ def _parsed(typed: str, key: Key) -> Any:
             raise UsageError("This cannot be read as a list. Check its brackets and commas.") from error
         if len(found) == 1 and isinstance(found[0], list) and not _is_a_point(found[0], key):
             found = found[0]
-    lone = _is(key, (values.NumOrPair, values.NumOrPairByName, values.Names))
+    lone = _is(key, (scalars.NumOrPair, scalars.NumOrPairByName, scalars.Names))
     return found[0] if lone and len(found) == 1 else found
 
 
 def _is_a_point(inner: list[Any], key: Key) -> bool:
-    return key.type is values.Points and bool(inner) and not isinstance(inner[0], list)
+    return key.type is scalars.Points and bool(inner) and not isinstance(inner[0], list)

@@ -5,16 +5,16 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 
 from volition.errors import FileError
-from volition.studio.later import explained
-from volition.studio.session import Session
-from volition.studio.views.debug import debug_tab
-from volition.studio.views.edit import edit_tab
-from volition.studio.views.markup import Node, button, h, problem, telling, tool
-from volition.studio.views.run import run_tab
-from volition.studio.views.trying import try_tab
-from volition.studio.views.tune import tune_tab
+from volition.studio.state.background_tasks import explained
+from volition.studio.state.session import Session
+from volition.studio.views.debug_tab import debug_tab
+from volition.studio.views.edit_tab import edit_tab
+from volition.studio.views.markup import Element, button, h, problem, telling, tool
+from volition.studio.views.run_tab import run_tab
+from volition.studio.views.try_tab import try_tab
+from volition.studio.views.tune_tab import tune_tab
 
-_TABS: dict[str, Callable[[Session], Node]] = {
+_TABS: dict[str, Callable[[Session], Element]] = {
     "Edit": edit_tab,
     "Try": try_tab,
     "Run": run_tab,
@@ -23,7 +23,7 @@ _TABS: dict[str, Callable[[Session], Node]] = {
 }
 
 
-def frame(session: Session) -> Node:
+def frame(session: Session) -> Element:
     if session.view.tab == "Run" and session.version.scenario is None:
         session.view.tab = "Edit"
     try:
@@ -35,7 +35,7 @@ def frame(session: Session) -> Node:
     return h(".frame", top, telling(".body", body, key=session.view.tab), params)
 
 
-def _header(session: Session) -> Node:
+def _header(session: Session) -> Element:
     draft, store = session.draft, session.store
     tabs = (
         button(
@@ -74,7 +74,7 @@ def _save(session: Session) -> None:
         session.notice = "Not saved. Choose which version to keep."
 
 
-def _notices(session: Session) -> Iterator[Node]:
+def _notices(session: Session) -> Iterator[Element]:
     if session.conflict:
         yield h(
             ".notice.conflict",

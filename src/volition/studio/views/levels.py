@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from volition.studio.playhead import Playhead
+from volition.studio.state.playhead import Playhead
 from volition.studio.views.charts import GREY, drawing, line
-from volition.studio.views.markup import Node, brief, h
+from volition.studio.views.markup import Element, brief, h
 from volition.studio.views.timeline import Lane, cursor, scrubbing
 
-Samples = Sequence[tuple[float, Mapping[str, float | None]]]
+LevelSamples = Sequence[tuple[float, Mapping[str, float | None]]]
 """Values by name, at each of some times."""
 
 
@@ -21,11 +21,11 @@ class Level(NamedTuple):
 
 
 def pictures(
-    levels: Sequence[Level], window: tuple[float, float], now: Samples, other: Samples = ()
-) -> list[Node]:
+    levels: Sequence[Level], window: tuple[float, float], now: LevelSamples, other: LevelSamples = ()
+) -> list[Element]:
     """`other` is drawn dashed."""
 
-    def one(level: Level, samples: Samples, colour: str, look: str) -> Node:
+    def one(level: Level, samples: LevelSamples, colour: str, look: str) -> Element:
         (low, high), known = (
             level.ends,
             [(t, v) for t, values in samples if (v := values.get(level.name)) is not None],
@@ -41,10 +41,10 @@ def strips(
     lane: Lane,
     window: tuple[float, float],
     levels: Sequence[Level],
-    drawn: Sequence[Node],
+    drawn: Sequence[Element],
     values: Mapping[str, float | None],
-) -> Node:
-    def strip(level: Level, picture: Node) -> Node:
+) -> Element:
+    def strip(level: Level, picture: Element) -> Element:
         ends = f"{level.name}, from {level.ends[0]:g} to {level.ends[1]:g}"
         name = h("span.name", h("span", level.name), h("b", brief(values.get(level.name))), title=ends)
         plot = h(

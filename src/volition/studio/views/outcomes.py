@@ -7,15 +7,15 @@ from functools import partial
 from typing import Any
 
 from volition.report.clock import clock
-from volition.studio.playhead import Playhead
-from volition.studio.runs import Run
-from volition.studio.session import Session
+from volition.studio.state.playhead import Playhead
+from volition.studio.state.runs import StudioRun
+from volition.studio.state.session import Session
 from volition.studio.views.colours import action_colour
-from volition.studio.views.markup import Node, button, h, swatch, table
-from volition.world.parts import IDLE
+from volition.studio.views.markup import Element, button, h, swatch, table
+from volition.world.definition.parts import IDLE
 
 
-def fate_of(run: Run, name: str) -> str:
+def fate_of(run: StudioRun, name: str) -> str:
     told = run.fates[name]
     return (
         f"alive at {clock(run.end)}"
@@ -24,16 +24,16 @@ def fate_of(run: Run, name: str) -> str:
     )
 
 
-def happiness_of(run: Run, name: str) -> str:
+def happiness_of(run: StudioRun, name: str) -> str:
     return f"{run.fates[name]['mean_happiness']:.1f}"
 
 
 def compared(
-    now: Run,
-    saved: Run | None,
+    now: StudioRun,
+    saved: StudioRun | None,
     name: str,
-    measure: Callable[[Run, str], str],
-    show: Callable[[Run, str], Any] | None = None,
+    measure: Callable[[StudioRun, str], str],
+    show: Callable[[StudioRun, str], Any] | None = None,
 ) -> Iterator[Any]:
     """An agent's figure, after that of the saved version when it differs."""
     if saved is not None and name in saved.fates and measure(saved, name) != measure(now, name):
@@ -41,12 +41,12 @@ def compared(
     yield (show or measure)(now, name)
 
 
-def outcomes(session: Session, head: Playhead, now: Run, saved: Run | None) -> Node:
-    def last_decision(run: Run, name: str) -> None:
+def outcomes(session: Session, head: Playhead, now: StudioRun, saved: StudioRun | None) -> Element:
+    def last_decision(run: StudioRun, name: str) -> None:
         head.go_to(run.log, run.log.lanes[name][-1])
         head.earlier, head.playing = run is saved, False
 
-    def fate(run: Run, name: str) -> Node:
+    def fate(run: StudioRun, name: str) -> Element:
         if run.fates[name]["alive"]:
             return h("b.good", fate_of(run, name))
         go = partial(last_decision, run, name)
@@ -58,7 +58,7 @@ def outcomes(session: Session, head: Playhead, now: Run, saved: Run | None) -> N
             title="Go to its last decision.",
         )
 
-    def count(name: str, action: str) -> Node:
+    def count(name: str, action: str) -> Element:
         times = compared(now, saved, name, lambda run, name: str(run.fates[name]["actions"].get(action, 0)))
         return h(
             "span", swatch(action_colour(session, None if action == IDLE else action)), f"{action} ", times

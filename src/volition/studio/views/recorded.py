@@ -6,20 +6,20 @@ from bisect import bisect_left, bisect_right
 from functools import partial
 
 from volition.errors import VolitionError
-from volition.studio import trying
-from volition.studio.log import Log
-from volition.studio.playhead import Playhead
-from volition.studio.replaying import Replayed
-from volition.studio.session import Session
+from volition.studio.state import try_inputs
+from volition.studio.state.playhead import Playhead
+from volition.studio.state.replaying import Replayed
+from volition.studio.state.session import Session
+from volition.studio.state.trace_index import Log
 from volition.studio.views.colours import action_colour
 from volition.studio.views.decision import decision
-from volition.studio.views.markup import Node, button, card, counted, h, hint, problem, swatch, table
+from volition.studio.views.markup import Element, button, card, counted, h, hint, problem, swatch, table
 from volition.studio.views.timeline import moment
 
 _MOST_CHANGES = 6
 
 
-def decision_at(session: Session, head: Playhead, log: Log) -> Node:
+def decision_at(session: Session, head: Playhead, log: Log) -> Element:
     if (number := head.number_in(log)) is None:
         return h("aside.decision", h("h2", "Decision"), hint("Scrub the timeline to see a decision here."))
     try:
@@ -28,7 +28,7 @@ def decision_at(session: Session, head: Playhead, log: Log) -> Node:
         return h("aside.decision", h("h2", "Decision"), problem(str(error)))
 
     def try_it() -> None:
-        session.given, session.view.tab = trying.when_of(session.version.brain, record), "Try"
+        session.given, session.view.tab = try_inputs.when_of(session.version.brain, record), "Try"
 
     lane = log.lanes[record.mind]
     place = f"{record.mind} at {moment(log, log.times[number])}"
@@ -50,7 +50,7 @@ def how_many(replayed: Replayed, whose: str) -> str:
     return f"{changed:,} of {whose} {counted(done, 'decision')} change{'s' * (changed == 1)}."
 
 
-def change_stepper(session: Session, head: Playhead, replayed: Replayed, whose: str) -> Node:
+def change_stepper(session: Session, head: Playhead, replayed: Replayed, whose: str) -> Element:
     changed = replayed.changed
 
     def step(by: int) -> None:
@@ -66,10 +66,10 @@ def change_stepper(session: Session, head: Playhead, replayed: Replayed, whose: 
     )
 
 
-def change_tally(session: Session, head: Playhead, replayed: Replayed) -> Node | None:
+def change_tally(session: Session, head: Playhead, replayed: Replayed) -> Element | None:
     log = replayed.log
 
-    def named(action: str | None) -> Node:
+    def named(action: str | None) -> Element:
         return h("span.named", swatch(action_colour(session, action)), action or "nothing")
 
     def row(old: str | None, new: str | None, count: int) -> tuple[object, ...]:

@@ -9,14 +9,14 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from volition.report.clock import clock
-from volition.studio.log import Log
-from volition.studio.playhead import Playhead
-from volition.studio.replaying import Replayed
-from volition.studio.session import Session
+from volition.studio.state.playhead import Playhead
+from volition.studio.state.replaying import Replayed
+from volition.studio.state.session import Session
+from volition.studio.state.trace_index import Log
 from volition.studio.views.charts import Ticks, drawing, legend, scale, spaced, ticks
 from volition.studio.views.colours import action_colour
 from volition.studio.views.markup import (
-    Node,
+    Element,
     brief,
     h,
     on,
@@ -56,7 +56,7 @@ def time_ticks(log: Log, window: tuple[float, float]) -> Ticks:
     return spaced(*window, gap, partial(moment, log))
 
 
-def cursor(head: Playhead, window: tuple[float, float]) -> Node:
+def cursor(head: Playhead, window: tuple[float, float]) -> Element:
     return h(".cursor", style=f"left:{min(max((head.time - window[0]) / (window[1] - window[0]), 0), 1):.3%}")
 
 
@@ -68,7 +68,7 @@ def scrubbing(head: Playhead, window: tuple[float, float], lane: Lane, id: objec
     return on("drag", id, seek)
 
 
-def controls(head: Playhead, log: Log, end: float) -> Node:
+def controls(head: Playhead, log: Log, end: float) -> Element:
     def switches(here: int, there: int) -> bool:
         return log.actions[here] != log.actions[there]
 
@@ -100,7 +100,7 @@ def timeline(
     lanes: Sequence[Lane],
     window: tuple[float, float],
     replayed: Replayed | None,
-) -> Iterator[Node]:
+) -> Iterator[Element]:
     """Decisions that `replayed` changes are marked on the lanes of its log."""
     log = next(each.log for each in lanes if each.earlier == head.earlier)
     mind = head.mind_in(log)
@@ -113,7 +113,7 @@ def timeline(
     marked = (key, replayed, replayed and len(replayed.changed))
     marks = session.memo("marks", marked, lambda: [_marks(each, window, replayed) for each in shown])
 
-    def row(lane: Lane, picture: Node, changed: Node | None) -> Node:
+    def row(lane: Lane, picture: Element, changed: Element | None) -> Element:
         share, name = (lane.end - window[0]) / (window[1] - window[0]), lane.mind + " (saved)" * lane.earlier
         chosen = (lane.mind, lane.earlier) == (mind, head.earlier)
         death = (
@@ -140,7 +140,7 @@ def timeline(
     yield legend(named, more, hidden)
 
 
-def _bars(session: Session, lane: Lane, window: tuple[float, float]) -> tuple[Node, list[str | None]]:
+def _bars(session: Session, lane: Lane, window: tuple[float, float]) -> tuple[Element, list[str | None]]:
     """Where decisions are too many to see, a column shows the one that was in force at its start."""
     log, (left, right) = lane.log, window
     numbers, times, stop = log.lanes[lane.mind], log.times, min(lane.end, right)
@@ -165,7 +165,7 @@ def _bars(session: Session, lane: Lane, window: tuple[float, float]) -> tuple[No
     return drawing(shapes), sorted(strips, key=lambda action: -len(strips[action]))
 
 
-def _marks(lane: Lane, window: tuple[float, float], replayed: Replayed | None) -> Node | None:
+def _marks(lane: Lane, window: tuple[float, float], replayed: Replayed | None) -> Element | None:
     if replayed is None or replayed.log is not lane.log:
         return None
     time, changed = lane.log.times.__getitem__, replayed.by_mind.get(lane.mind, [])

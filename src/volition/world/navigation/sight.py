@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from volition.world.navigation.floor import SLIVER, Point
 
 if TYPE_CHECKING:
-    from volition.world.navigation.mesh import Mesh
+    from volition.world.navigation.navmesh import NavMesh
 
 Cone = tuple[float, float, float, float]
 """Unit vectors along its right edge and its left edge."""
@@ -39,7 +39,7 @@ def grazes(sides: Sequence[float], dx: float, dy: float) -> bool:
     return one * other >= 0.0 or abs(one) <= 1e-7 or abs(other) <= 1e-7
 
 
-def look(mesh: Mesh, at: Point, triangles: Sequence[int], horizon: float) -> Sight:
+def look(mesh: NavMesh, at: Point, triangles: Sequence[int], horizon: float) -> Sight:
     """All that is in view from a point in these triangles, out to `horizon` metres at least."""
     points, beyond, (x, y) = mesh.points, mesh.beyond, at
     cones = {triangle: [_ALL_ROUND] for triangle in triangles}

@@ -1,0 +1,1 @@
+"""The native kernel that decides for a `Crowd`, compiled with LLVM."""

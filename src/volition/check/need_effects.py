@@ -1,0 +1,57 @@
+"""What moves each need of a scenario: its own rate, and the things that agents do."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from volition.formulas.parameters import Number
+from volition.world.definition.parts import Agent
+from volition.world.definition.scenario import Scenario
+
+
+class Effect(NamedTuple):
+    """One thing that changes a need. `action` is None when nothing leads an agent to it."""
+
+    key: str
+    """`"activities"`, `"items"`, `"chains"` or `"socials"`."""
+    name: str
+    action: str | None
+    amounts: tuple[float, ...]
+    """Each change that it makes, over the whole of its duration."""
+    seconds: float
+
+
+def effects_on(scenario: Scenario, need: str) -> Iterator[Effect]:
+    for name, activity in scenario.activities.items():
+        seconds = max(activity.takes, scenario.step)
+        amounts = activity.gives.get(need, 0.0), activity.rates.get(need, 0.0) * seconds
+        yield Effect("activities", name, name, amounts, seconds)
+    for name, item in scenario.items.items():
+        yield Effect("items", name, item.action, (item.gives.get(need, 0.0),), item.takes)
+    for name, chain in scenario.chains.items():
+        legs = scenario._legs[name]
+        steps = tuple(leg.gives.get(need, 0.0) for leg in legs)
+        yield Effect("chains", name, chain.action, steps, sum(leg.takes for leg in legs))
+    for name, social in scenario.socials.items():
+        yield Effect("socials", name, name, (social.gives.get(need, 0.0),), social.takes)
+
+
+def restorers_of(scenario: Scenario, need: str) -> list[Effect]:
+    return [each for each in effects_on(scenario, need) if max(each.amounts, default=0.0) > 0]
+
+
+def drains_of(scenario: Scenario, need: str) -> list[Effect]:
+    return [each for each in effects_on(scenario, need) if each.action and sum(each.amounts) < 0]
+
+
+def own_rates(scenario: Scenario, need: str) -> list[float]:
+    """The need's change a second, for each agent."""
+
+    def number(given: Number, agent: Agent) -> float:
+        return (
+            agent.params.get(given, scenario.brain.params[given].value) if isinstance(given, str) else given
+        )
+
+    declared, agents = scenario.needs[need], scenario.agents.values() or [Agent()]
+    return [number(declared.rate, each) * number(declared.rate_scale, each) for each in agents]

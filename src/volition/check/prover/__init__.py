@@ -1,0 +1,1 @@
+"""Prove that an action never wins, by evaluating a `Program` over intervals."""

@@ -1,0 +1,44 @@
+"""Put one point to the reference evaluator, as the decision of a mind that is running nothing."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Collection, Sequence
+
+from volition.check.prover.brain_graph import SamplePoint, Variable
+from volition.decide import reference
+from volition.decide.input_reader import Measure
+from volition.decide.mind_state import MindState
+from volition.decide.options import PLAIN
+from volition.decide.situation import Situation
+from volition.explain.trace import Candidate
+from volition.mind.brain import Brain
+from volition.model.considerations import Function
+
+
+def trial(
+    brain: Brain, point: SamplePoint, lists: Collection[str | None], cooling: Collection[str]
+) -> dict[str, Candidate]:
+    """Each action's verdict, with one target in each of `lists` and none in the others."""
+    state = MindState(cooldowns=dict.fromkeys(cooling, math.inf))
+    situation = Situation(brain, state, _PointView(brain, point, lists), 0.0, PLAIN)
+    return {each.action: each for each in reference.deliberate(situation)[1]}
+
+
+def has_chance(candidate: Candidate) -> bool:
+    return candidate.verdict in ("chosen", "not_drawn")
+
+
+class _PointView:
+    def __init__(self, brain: Brain, point: SamplePoint, lists: Collection[str | None]) -> None:
+        self._point, self._lists = point, lists
+        self.params = {name: point[Variable("param", name)] for name in brain.params}
+
+    def targets(self, name: str, /) -> Sequence[str]:
+        return ["target"] if name in self._lists else []
+
+    def is_costly(self, source: str | Function, /) -> bool:
+        return False
+
+    def measure(self, source: str | Function, among: str | None, row: int, /) -> Measure:
+        return Measure(self._point[Variable("function" if isinstance(source, Function) else "input", source)])

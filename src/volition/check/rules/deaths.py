@@ -1,0 +1,124 @@
+"""`dies`: who died in the runs and of what, with the decisions that led there.
+
+A run replays exactly, so the one with the earliest death is made again to hear those decisions.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
+
+from volition.check.finding import Finding, mend, named, rough, scored
+from volition.check.need_effects import restorers_of
+from volition.check.scenario_runs import CheckedRun, quiet_world
+from volition.decide import reference
+from volition.decide.input_reader import Readings
+from volition.decide.mind_state import Choice
+from volition.decide.situation import Situation
+from volition.explain.trace import Candidate
+from volition.world.definition.scenario import Scenario
+from volition.world.simulation.snapshots import Event
+
+_DECISIONS = 5
+
+_FIXES = {
+    "chosen": "Have {action} chosen earlier or restore more, or let {need} fall more slowly.",
+    "threshold": "Raise the score of {action} when {need} is low, or lower the brain's 'threshold'.",
+    "cooling_down": "Shorten the 'cooldown' of {action}, or let it restore more.",
+    "requires": "Loosen the 'requires' of {action}, or see that what it uses is free and can be reached.",
+    "no_targets": "Put something that restores {need} where agents can see it, or raise 'sight'.",
+    "missing": "A run supplies only needs, and {action} reads another input. Make that a need, or drop it.",
+    "outranked": "Give {action} a 'rank' as high as its rivals', with a 'rank_from' that it reaches in time.",
+}
+_OUTSCORED = "Raise the score of {action} when {need} is low, or give it a 'rank' with a 'rank_from'."
+
+
+class _LateDecision(NamedTuple):
+    time: float
+    level: float
+    chosen: Candidate | None
+    remedy: Candidate | None
+    """The candidate that restores the need and came nearest to being chosen."""
+
+
+def deaths(scenario: Scenario, runs: Sequence[CheckedRun], earlier: Sequence[Finding]) -> Iterator[Finding]:
+    """One for each need that killed."""
+    by_need: dict[str, list[tuple[CheckedRun, Event]]] = {}
+    seen = [(run, death) for run in runs for death in run.deaths]
+    for run, death in sorted(seen, key=lambda each: each[1].time):
+        by_need.setdefault(death.need or "", []).append((run, death))
+    for need, cases in by_need.items():
+        run, death = cases[0]
+        cause = next((e for e in earlier if (e.code, e.where) == ("unmet-need", f"needs.{need}")), None)
+        decisions = _last_decisions(scenario, run, death)
+        agents = list(dict.fromkeys(each.agent for _, each in cases))
+        message = f"{death.agent!r} dies of {need!r} at {death.time:.12g} s"
+        if len(runs) > 1:
+            message += f" on seed {run.seed}"
+        if len(cases) > 1:
+            message += f". It kills {named(agents)}: {len(cases)} of {len(runs) * len(scenario.agents)} lives"
+        yield Finding(
+            code="dies",
+            where=f"agents.{death.agent}",
+            message=f"{message}.",
+            fix=mend(cause) if cause else _fix(need, decisions),
+            proved=False,
+            evidence=tuple(_line(need, each) for each in decisions),
+            details={"need": need, "died_at": death.time, "seed": run.seed, "agents": agents},
+            follows=cause,
+            _path=("agents", death.agent),
+        )
+
+
+def _last_decisions(scenario: Scenario, run: CheckedRun, death: Event) -> list[_LateDecision]:
+    """Those that started something, and the very last, which may have gone on idling."""
+    need, times = death.need or "", [each.time for each in run.starts[death.agent][-_DECISIONS:]]
+    world, heard = quiet_world(scenario, run.seed), list[tuple[Situation, float]]()
+
+    def listen(situation: Situation, readings: Readings, choice: Choice, row: int) -> None:
+        if heard and heard[-1][0].now not in times:
+            heard.pop()
+        heard.append((situation, world.needs(death.agent)[need]))
+
+    world.step(round(times[0] / scenario.step))
+    world.mind(death.agent)._listener = listen
+    world.step(round((death.time - world.time) / scenario.step))
+    restorers = restorers_of(scenario, need)
+    offers = {each.name for each in restorers if each.key in ("items", "chains")}
+    actions = {each.action for each in restorers if each.action}
+
+    def restores(candidate: Candidate) -> bool:
+        if (
+            candidate.action not in actions
+            or candidate.target is None
+            or candidate.action in scenario.socials
+        ):
+            return candidate.action in actions
+        placed = world._stage.market.items.get(candidate.target["id"])
+        return (candidate.target["id"] if placed is None else placed.name) in offers
+
+    decisions = []
+    for situation, level in heard[-_DECISIONS:]:
+        trace = reference.explain(situation)
+        decisions.append(
+            _LateDecision(trace.now or 0.0, level, trace.chosen, next(filter(restores, trace.ranked()), None))
+        )
+    return decisions
+
+
+def _line(need: str, decision: _LateDecision) -> str:
+    time, level, chosen, remedy = decision
+    did = "idled" if chosen is None else f"chose {scored(chosen)}"
+    if remedy is not None:
+        did += ", which restores it" if remedy is chosen else f"; {scored(remedy)} lost: {remedy.why}"
+    return f"at {time:.12g} s, {need} {rough(level)}: {did}"
+
+
+def _fix(need: str, decisions: Collection[_LateDecision]) -> str:
+    """It answers the last decision, unless that chose the remedy and most before it did not."""
+    remedies = [each.remedy for each in decisions if each.remedy is not None]
+    if not remedies:
+        return f"Let {need!r} start higher or be spent more slowly, or add something that restores it."
+    lost = [each for each in remedies if each.verdict != "chosen"]
+    last = lost[-1] if 2 * len(lost) > len(remedies) else remedies[-1]
+    return _FIXES.get(last.verdict, _OUTSCORED).format(action=repr(last.action), need=repr(need))

@@ -1,0 +1,101 @@
+"""`failed-example`: examples and recorded decisions that the brain does not bear out."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from volition.check.cases import Case
+from volition.check.finding import Finding, listed, mend, scored
+from volition.decide.target_identity import NO_ROW
+from volition.errors import KeyPath
+from volition.mind.brain import Brain
+
+_ONE_BY_ONE = 10
+"""With more failures than this, those that fail in the same way share a finding."""
+
+_SHOWN = 3
+
+_FIXES = {
+    "missing": "Give the example the missing input.",
+    "no_targets": "Give the example a target for {action}.",
+    "requires": "Loosen the 'requires' of {action}, or correct the example.",
+    "cooling_down": "Shorten the 'cooldown' of {action}.",
+    "held": "Shorten the 'hold' of what was running, or give {action} a higher 'rank'.",
+    "outranked": "Give {action} a 'rank' as high as its rival's, or raise the rival's 'rank_from'.",
+    "chosen": "Lower the score of {action} there, or let 'volition tune' fit the numbers.",
+}
+_OUTSCORED = "Raise the score of {action} there, or let 'volition tune' fit the numbers."
+
+
+class _Failure(NamedTuple):
+    case: Case
+    chose: str | None
+    verdict: str
+    """That of the wished candidate; `"chosen"` when the fault is in what was."""
+    account: str
+
+
+def failed_examples(brain: Brain, cases: Sequence[Case], earlier: Sequence[Finding]) -> Iterator[Finding]:
+    failures = [failure for case in cases if (failure := _failure(brain, case))]
+    groups: dict[object, list[_Failure]] = {}
+    for i, each in enumerate(failures):
+        groups.setdefault(
+            i if len(failures) <= _ONE_BY_ONE else (each.case.action, each.case.avoid), []
+        ).append(each)
+    never = {each.where: each for each in earlier if each.code == "never-wins"}
+    for group in groups.values():
+        case = group[0].case
+        yield _finding(group, None if case.avoid else never.get(f"actions.{case.action}"))
+
+
+def _failure(brain: Brain, case: Case) -> _Failure | None:
+    if case.holds(trace := case.trace(brain)):
+        return None
+    chosen = trace.chosen
+    did = "it chooses nothing" if chosen is None else f"it chooses {scored(chosen)}"
+    wished = [e for e in trace.ranked() if e.action == case.action and case.row in (NO_ROW, e.row)]
+    if case.avoid or not wished:
+        return _Failure(case, trace.choice.action, "chosen", did)
+    return _Failure(
+        case, trace.choice.action, wished[0].verdict, f"{did}; {scored(wished[0])} lost: {wished[0].why}"
+    )
+
+
+def _finding(group: Sequence[_Failure], cause: Finding | None) -> Finding:
+    first, case = group[0], group[0].case
+    message, evidence = f"it should {case.wish}, but {first.account}.", []
+    if len(group) > 1:
+        instead = listed(
+            dict.fromkeys("nothing" if each.chose is None else repr(each.chose) for each in group), "or"
+        )
+        wish = case._replace(target=None).wish
+        message = f"in {len(group)} examples it should {wish}, but it chooses {instead}."
+        evidence = [f"{each.case.where}: {each.account}" for each in group[:_SHOWN]]
+        evidence += [f"and {len(group) - _SHOWN} more"] * (len(group) > _SHOWN)
+    usual = max(group, key=lambda each: sum(other.verdict == each.verdict for other in group[:100]))
+    fix = _FIXES.get(usual.verdict, _OUTSCORED).format(action=repr(case.action or usual.chose))
+    file, line, path = _place(case.where)
+    return Finding(
+        code="failed-example",
+        where=case.where,
+        message=message,
+        fix=mend(cause) if cause else fix,
+        proved=True,
+        evidence=tuple(evidence),
+        details={"examples": [each.case.where for each in group]},
+        follows=cause,
+        file=file,
+        line=line,
+        _path=path,
+    )
+
+
+def _place(where: str) -> tuple[str | None, int | None, KeyPath]:
+    """A case is at a line of a file of its own, or at a path in the definition."""
+    if match := re.fullmatch(r"(.+):(\d+)", where):
+        return match[1], int(match[2]), ()
+    if match := re.fullmatch(r"(.*goals\.examples)\[(\d+)\]", where):
+        return None, None, (*match[1].split("."), int(match[2]))
+    return None, None, ()

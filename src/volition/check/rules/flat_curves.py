@@ -1,0 +1,146 @@
+"""`flat-curve`: considerations that read an input, and give the same score whatever it is."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+
+from volition.check.finding import Finding, pair
+from volition.check.prover.brain_graph import Box, BrainGraph, Variable, variables_in
+from volition.errors import Fault, KeyPath
+from volition.formulas.bounds import UNIT, Bounds
+from volition.formulas.builtin_curves import Keyframes, Step
+from volition.formulas.graph import Node, bounds_over
+from volition.model.considerations import Consider, Consideration, Piecewise, children
+from volition.model.scoring import score
+from volition.world.definition.scenario import Scenario
+
+_ROUNDING = 1e-12
+_NEARLY = 1e-3
+"""The tail of an S-curve is never quite flat. This much counts as flat once its place is off the scale."""
+_GLIMPSE = 0.05
+"""Keyframes in game units leave only the foot of their first slope on the scale: this share of their rise."""
+
+_MOST_BOXES = 128
+_PLACES = ("at", "midpoint", "center", "shift")
+_PARENT = Variable("input", "$x")
+
+
+def flat_curves(scores: BrainGraph, scenario: Scenario | None) -> Iterator[Finding]:
+    for name, action in (scenario.brain if scenario else scores.brain).actions.items():
+        for i, part in enumerate(action.consider):
+            yield from _within(scores, part, ("actions", name, "consider", i))
+    for name, need in scenario.needs.items() if scenario else ():
+        yield from _within(scores, need.urgency_of(name), ("needs", name, "urgency"))
+
+
+def _within(
+    scores: BrainGraph, part: Consideration, path: KeyPath, parent: str | None = None
+) -> Iterator[Finding]:
+    """The outermost flat parts. `parent` is the input whose x a piece takes."""
+    if isinstance(part, Consider) and (name := part.input or parent):
+        meant = not part.curve.needs_input and (parent is not None or path[0] == "needs")
+        if not meant and (finding := _flat(scores, part, path, name)):
+            yield finding
+            return
+        parent = name
+    key, inside = children(part)
+    for i, each in enumerate(inside):
+        yield from _within(scores, each, (*path, key, i), parent)
+
+
+def _flat(scores: BrainGraph, part: Consider, path: KeyPath, name: str) -> Finding | None:
+    node = score(scores.graph, part, scores.sources, scores.graph.leaf(_PARENT, UNIT))
+    stray = _stray_place(scores, part)
+    value: float | None = None
+    if any(each.kind != "param" for each in variables_in(node.nodes())) or node.op == "constant":
+        found = _spread(node, scores.box | {_PARENT: UNIT}, _leeway(part) if stray else _ROUNDING)
+        if found is None:
+            return None
+        value = round(found[0], 2 if stray and found[0] < found[1] else 9) + 0.0
+        gives = f"{value:g}" if found[1] - found[0] <= _ROUNDING else f"about {value:g}"
+    else:
+        gives = "the same score"
+    why, fix = _explained(scores, part, name, stray)
+    return Finding(
+        code="flat-curve",
+        where=f"{path[0]}.{path[1]}",
+        message=f"{Fault(path[2:], '').where} gives {gives} whatever {name!r} is: {why}.",
+        fix=fix,
+        proved=True,
+        details={"input": name, "value": value},
+        _path=path,
+    )
+
+
+def _leeway(part: Consider) -> float:
+    """The movement that counts as none in a curve with a place off the scale."""
+    if not isinstance(part.curve, Keyframes):
+        return _NEARLY
+    heights = [point[1] for point in part.curve.points]
+    return max(_NEARLY, _GLIMPSE * min(max(heights) - min(heights), 1.0))
+
+
+def _spread(node: Node, whole: Box, tolerance: float) -> Bounds | None:
+    """The node's range, when that can be shown to be no wider than `tolerance`."""
+    nodes = node.nodes()
+    variables = variables_in(nodes)
+    low, high = math.inf, -math.inf
+    boxes: list[tuple[Box, int]] = [({each: whole[each] for each in variables}, 0)]
+    for _ in range(_MOST_BOXES):
+        box, depth = boxes.pop()
+        least, most = bounds_over(nodes, box)[node.index]
+        if most - least <= tolerance:
+            low, high = min(low, least), max(high, most)
+            if high - low > tolerance:
+                return None
+            if not boxes:
+                return low, high
+        else:
+            variable = variables[depth % len(variables)]
+            first, last = box[variable]
+            middle = first / 2 + last / 2
+            boxes += [(box | {variable: half}, depth + 1) for half in ((first, middle), (middle, last))]
+    return None
+
+
+def _stray_place(scores: BrainGraph, part: Consider) -> tuple[str, float] | None:
+    """A key that marks a place along x, and its number, when that lies outside 0..1."""
+    curve, places = part.curve, []
+    if isinstance(curve, Keyframes):
+        places = [("x", point[0]) for point in curve.points]
+    elif isinstance(curve, Piecewise):
+        places = [("until", each.until) for each in curve.pieces if each.until is not None]
+    for key in (key for key in _PLACES if key in curve.parameters()):
+        low, high = scores.number(getattr(curve, key)).bounds
+        places.append((key, min(max(0.0, low), high)))
+    return next(((key, number) for key, number in places if not 0.0 <= number <= 1.0), None)
+
+
+def _explained(
+    scores: BrainGraph, part: Consider, name: str, stray: tuple[str, float] | None
+) -> tuple[str, str]:
+    curve, declared, whole = part.curve, scores.brain.inputs[name], scores.box[Variable("input", name)]
+    low, high = part.range or (declared.low, declared.high)
+    if not curve.needs_input:
+        return f"its curve is {curve.name}", "Choose another curve, or remove its 'input'."
+    if high <= whole[0] or low >= whole[1]:
+        why = f"it reads the range {pair((low, high))}, and {name} stays within {pair(whole)}"
+        return why, "Write its 'range' in the input's own units."
+    if curve.scale == 0:
+        return "its 'scale' is 0", "Remove 'scale', or use 'curve: constant' with no 'input'."
+    if stray is not None:
+        key, number = stray
+        why = f"{key!r} is {number:g}, but a curve's x runs from 0 to 1"
+        if not low <= number <= high or part.input is None:
+            return why, f"Bring {key!r} within 0..1."
+        share = (high - number if part.invert else number - low) / (high - low)
+        return f"{why}, not in game units", f"For {name} = {number:g}, write {share:.4g} as {key!r}."
+    if isinstance(curve, Step) and curve.at == 0:
+        return "a step at 0 is always on", "Move 'at' above 0, or use 'requires' with 'above: 0'."
+    if curve.offset != 0 or curve.scale != 1:
+        given = {key: each for key, each in curve._changed().items() if key in ("scale", "offset")}
+        numbers = [f"{key} {each if isinstance(each, str) else f'{each:g}'}" for key, each in given.items()]
+        why = f"with {' and '.join(numbers)}, nothing of the curve's shape is left within 0..1"
+        return why, "Keep scale * curve + offset within 0..1. To turn a curve round, use 'invert: true'."
+    return f"its {curve.name} curve is level from x = 0 to 1", "Change its numbers, or remove it."

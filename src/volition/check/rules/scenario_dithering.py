@@ -1,0 +1,57 @@
+"""`dithering` in a scenario. There a duration damps, so only actions that take no time can trade places."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from volition.check.finding import Finding, named
+from volition.check.scenario_runs import CheckedRun, instant_actions
+from volition.world.definition.scenario import Scenario
+from volition.world.simulation.snapshots import Event
+
+_STEPS, _CHANGES = 20, 8
+"""So many changes of mind within so many steps are dithering."""
+
+
+def fidgets(scenario: Scenario, runs: Sequence[CheckedRun]) -> Iterator[Finding]:
+    instant, reported = instant_actions(scenario), set[str]()
+    for run in runs:
+        for agent, starts in run.starts.items():
+            for spell in _spells(starts, instant, scenario.step):
+                names = [name for name in scenario.full_brain.actions if any(e.action == name for e in spell)]
+                if reported.isdisjoint(names):
+                    reported.update(names)
+                    yield _finding(scenario, names, agent, spell, run.seed)
+
+
+def _spells(starts: Sequence[Event], instant: set[str], step: float) -> Iterator[list[Event]]:
+    """Bursts of changes between a few choices, each of which lasted a single step."""
+    changes: list[Event] = []
+    for start, following in pairwise(starts):
+        if start.action not in instant or following.time - start.time > 1.5 * step:
+            continue
+        if not changes or (changes[-1].action, changes[-1].item) != (start.action, start.item):
+            changes = [*changes[-_CHANGES:], start]
+            going_back = 2 * len({(each.action, each.item) for each in changes}) <= _CHANGES
+            if len(changes) > _CHANGES and going_back and start.time - changes[0].time <= _STEPS * step:
+                yield changes
+                changes = []
+
+
+def _finding(scenario: Scenario, names: list[str], agent: str, spell: Sequence[Event], seed: int) -> Finding:
+    choices = list(dict.fromkeys(each.item or each.action or "" for each in spell))
+    first = next(each for each in spell if each.action == names[0])
+    item = next((name for name, each in scenario.items.items() if each.action == first.action), None)
+    return Finding(
+        code="dithering",
+        where=f"actions.{names[0]}",
+        message=(
+            f"{named(choices)} take no time, so nothing damps them: {agent!r} changed between them "
+            f"{len(spell) - 1} times from {spell[0].time:.12g} s to {spell[-1].time:.12g} s, on seed {seed}."
+        ),
+        fix="Give each a 'takes' of a few seconds.",
+        proved=False,
+        details={"actions": names},
+        _path=("activities", names[0]) if item is None else ("items", item),
+    )

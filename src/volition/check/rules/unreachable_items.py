@@ -1,0 +1,69 @@
+"""`unreachable-item`: placed items that no agent can get to."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+
+from volition.check.finding import Finding, listed, pair
+from volition.world.definition.map import Map
+from volition.world.definition.offers import Item
+from volition.world.definition.scenario import Scenario
+from volition.world.navigation.floor import Goal, Point, Standpoint
+
+_THIN = 0.01
+"""The radius of an agent that any real gap lets through."""
+
+_Standpoints = Mapping[tuple[Point, float], Standpoint | None]
+"""By where an agent starts, and its radius."""
+
+
+def unreachable_items(scenario: Scenario) -> Iterator[Finding]:
+    """One for each kind. Its `details` say whether that is `all` of the kind."""
+    if (plan := scenario.map) is None or not scenario.agents:
+        return
+    starts = {(agent.at or (0.0, 0.0), agent.radius) for agent in scenario.agents.values()}
+    standpoints = {start: _standpoint(plan, *start) for start in sorted(starts)}
+    for name, item in scenario.items.items():
+        places = [at for at in item.places if at is not None]
+        if lost := [at for at in places if not _reached(standpoints, Goal(at, item.reach))]:
+            why, fix = _explained(plan, item, lost[0], standpoints)
+            which = "it" if len(lost) == 1 else "the first"
+            yield Finding(
+                code="unreachable-item",
+                where=f"items.{name}",
+                message=f"no agent can get to {name!r} at {listed(map(pair, lost))}: {which} {why}.",
+                fix=fix,
+                proved=True,
+                details={"at": [list(at) for at in lost], "all": len(lost) == len(places)},
+                _path=("items", name),
+            )
+
+
+def _standpoint(plan: Map, at: Point, radius: float) -> Standpoint | None:
+    floor = plan._floor(radius)
+    room = floor.room_near(at)
+    return None if room is None else floor.standpoint(room)
+
+
+def _reached(standpoints: _Standpoints, goal: Goal) -> bool:
+    return any(each is not None and each.reaches(goal) for each in standpoints.values())
+
+
+def _explained(plan: Map, item: Item, at: Point, standpoints: _Standpoints) -> tuple[str, str]:
+    if not plan._holds(at):
+        return (
+            f"is off the map, which runs from [0, 0] to {pair(plan.size)}",
+            "Move it, or enlarge the map's 'size'.",
+        )
+    if plan.walls and (wall := plan._walls().at(at)) is not None:
+        numbers = ", ".join(f"{each:g}" for each in plan.walls[wall])
+        return f"is inside the wall [{numbers}]", "Move it out. It may stand against the wall."
+    radius = min(radius for _, radius in standpoints)
+    if item.reach < 2 * radius and _reached(standpoints, Goal(at, 2 * radius)):
+        why = f"has a reach of {item.reach:g} m, and an agent of radius {radius:g} cannot stand that close"
+        return why, f"Raise its 'reach' to {2 * radius:g}, or move it into the open."
+    thin = {(start, _THIN): _standpoint(plan, start, _THIN) for start, _ in standpoints}
+    if radius > _THIN and _reached(thin, Goal(at, item.reach)):
+        why = f"lies past a gap that is too narrow for an agent of radius {radius:g}"
+        return why, f"Widen the gap to more than {2 * radius:g} m, or lower an agent's 'radius'."
+    return "is walled off from every agent", f"Leave a doorway of more than {2 * radius:g} m, or move it."

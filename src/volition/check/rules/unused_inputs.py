@@ -1,0 +1,30 @@
+"""`unused-input`: inputs that are declared, and read by nothing."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator
+
+from volition.check.finding import Finding
+from volition.decide.situation import sources_of
+from volition.mind.brain import Brain
+from volition.model.considerations import reads
+from volition.model.inputs import Input
+from volition.world.definition.scenario import Scenario
+
+
+def unused_inputs(brain: Brain, scenario: Scenario | None, written: Collection[str]) -> Iterator[Finding]:
+    """`written` are inputs known to be in the file. A need's own input looks just like one of those."""
+    read = {source for name in brain.actions for source in sources_of(brain, name)}
+    needs = scenario.needs if scenario else {}
+    read.update(reads(need.urgency for need in needs.values()))
+    for name, declared in brain.inputs.items():
+        supplied = name in needs and name not in written and declared == Input(*needs[name].range)
+        if name not in read and not supplied:
+            yield Finding(
+                code="unused-input",
+                where=f"inputs.{name}",
+                message=f"nothing reads the input {name!r}.",
+                fix="Use it in a consideration or a 'requires', or remove it from 'inputs'.",
+                proved=True,
+                _path=("inputs", name),
+            )

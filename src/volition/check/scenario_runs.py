@@ -1,0 +1,112 @@
+"""Run a scenario for the checks that have to watch one: choose how long, and note what happens."""
+
+from __future__ import annotations
+
+import logging
+from collections import defaultdict
+from typing import NamedTuple
+
+from volition.check.need_effects import drains_of, own_rates
+from volition.world.definition.scenario import Scenario
+from volition.world.simulation.snapshots import Event
+from volition.world.simulation.world import World
+
+_SEEDS, _LEAST_SECONDS = 3, 600.0
+_DRAININGS, _LEAST_DRAININGS = 8, 2
+"""A run lasts so many times as long as the slowest fatal need takes to drain. Short of that, seeds go."""
+
+_MOST_STEPS = 400_000
+"""Plain steps, of all the agents in all the runs, unless the length is given."""
+
+
+class RunPlan(NamedTuple):
+    seconds: float
+    seeds: range
+
+
+class CheckedRun(NamedTuple):
+    seed: int
+    starts: dict[str, list[Event]]
+    """By agent: each start of an action, or of a spell of idling."""
+    deaths: list[Event]
+
+
+def plan_runs(scenario: Scenario, seconds: float | None, seed: int) -> RunPlan:
+    """It has no seeds when there is nothing that a run could show."""
+    fatal = [name for name, need in scenario.needs.items() if need.fatal]
+    count = _SEEDS if _has_chance(scenario) else 1
+    if seconds is None:
+        draining = max((_seconds_to_drain(scenario, name) for name in fatal), default=0.0)
+        allowed = _MOST_STEPS * scenario.step / _cost_of_a_step(scenario)
+        count = max(min(count, int(allowed / max(_LEAST_DRAININGS * draining, _LEAST_SECONDS))), 1)
+        seconds = min(max(_DRAININGS * draining, _LEAST_SECONDS), allowed / count)
+    worth_it = scenario.agents and (fatal or instant_actions(scenario))
+    return RunPlan(seconds, range(seed, seed + count if worth_it else seed))
+
+
+def instant_actions(scenario: Scenario) -> set[str]:
+    """Those that can be done in no time, and chosen again at once."""
+    if scenario.pause:
+        return set()
+    names = {name for name, each in scenario.activities.items() if not each.takes}
+    names |= {each.action for each in scenario.items.values() if each.action and not each.takes}
+    actions = scenario.full_brain.actions
+    return {
+        name
+        for name in names
+        if not (actions[name].cooldown or (actions[name].linger and actions[name].inertia))
+    }
+
+
+def run_all(scenario: Scenario, plan: RunPlan) -> list[CheckedRun]:
+    return [_run(scenario, plan.seconds, seed) for seed in plan.seeds]
+
+
+def quiet_world(scenario: Scenario, seed: int) -> World:
+    """A world made without the warnings of items off the map, which have a finding of their own."""
+    log = logging.getLogger("volition")
+
+    def nothing(record: logging.LogRecord) -> bool:
+        return "off the map" not in str(record.msg)
+
+    log.addFilter(nothing)
+    try:
+        return World(scenario, seed=seed)
+    finally:
+        log.removeFilter(nothing)
+
+
+def _run(scenario: Scenario, seconds: float, seed: int) -> CheckedRun:
+    world, run = quiet_world(scenario, seed), CheckedRun(seed, defaultdict(list), [])
+
+    def note(event: Event) -> None:
+        if event.kind in ("started", "idled"):
+            run.starts[event.agent].append(event)
+        elif event.kind == "died":
+            run.deaths.append(event)
+
+    world.subscribe(note)
+    world.run(seconds)
+    return run
+
+
+def _cost_of_a_step(scenario: Scenario) -> float:
+    """Roughly, in steps of one agent with a small brain. Partners move, so offers of company cost most."""
+    offers = sum(map(len, scenario._by_action.values()))
+    each = 1 + offers / 4 + len(scenario.brain.actions) / 16 + 6 * len(scenario.socials)
+    return each * max(len(scenario.agents), 1)
+
+
+def _has_chance(scenario: Scenario) -> bool:
+    starts = [need.start for need in scenario.needs.values()]
+    starts += [start for agent in scenario.agents.values() for start in agent.start.values()]
+    wears = any(item.wear for item in scenario.items.values())
+    return wears or scenario.brain.select != "best" or any(isinstance(each, tuple) for each in starts)
+
+
+def _seconds_to_drain(scenario: Scenario, name: str) -> float:
+    """From full to empty: at the slowest of the agents' own rates, or else by what spends it."""
+    low, high = scenario.needs[name].range
+    spending = [sum(each.amounts) / max(each.seconds, scenario.step) for each in drains_of(scenario, name)]
+    rates = [rate for rate in own_rates(scenario, name) if rate < 0] or spending
+    return (high - low) / -max(rates) if rates else 0.0

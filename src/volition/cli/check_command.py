@@ -1,0 +1,58 @@
+"""`volition check`."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+import volition
+from volition.cli import common
+from volition.errors import UsageError
+
+if TYPE_CHECKING:
+    from volition.check import Finding
+
+
+def check(
+    file: common.File,
+    as_json: common.AsJson = False,
+    seconds: Annotated[
+        float | None, typer.Option(help="How long to run a scenario.", show_default="from its needs")
+    ] = None,
+    seed: common.Seed = 0,
+    examples: Annotated[
+        list[Path] | None, typer.Option(metavar="FILE", help="A CSV file or a trace that it must agree with.")
+    ] = None,
+    curves: common.CurveModules = None,
+) -> None:
+    """Find design faults: actions that never win, flat curves, dithering, deaths and more."""
+    from volition.check import check as find
+    from volition.check.scenario_runs import plan_runs
+
+    if seconds is not None and not 0 < seconds < math.inf:
+        raise UsageError(f"--seconds must be a finite number above 0, not {seconds:g}.")
+    definition = common.load(file, curves)
+    findings = find(definition, examples=examples or (), seconds=seconds, seed=seed, file=file)
+    if as_json:
+        common.print_json({"findings": [each.to_dict() for each in findings]})
+    else:
+        for cause in (each for each in findings if each.follows is None):
+            print(cause, *_consequences(cause, findings), sep="\n", end="\n\n")
+        summary = f"{file}: {len(findings) or 'no'} finding{'s' * (len(findings) != 1)}."
+        if isinstance(definition, volition.Scenario) and (plan := plan_runs(definition, seconds, seed)).seeds:
+            seeds = f"seeds {seed} to {plan.seeds[-1]}" if len(plan.seeds) > 1 else f"seed {seed}"
+            summary += f" It was run for up to {plan.seconds:.0f} s, on {seeds}."
+        print(summary)
+    if findings:
+        raise typer.Exit(1)
+
+
+def _consequences(cause: Finding, findings: Sequence[Finding]) -> Iterator[str]:
+    for each in findings:
+        if each.follows is cause:
+            yield f"  Leads to {each.code} at {each.where}: {each.message}"
+            yield from _consequences(each, findings)

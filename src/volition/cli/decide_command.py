@@ -1,0 +1,125 @@
+"""`volition decide`."""
+
+from __future__ import annotations
+
+import math
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+import volition
+from volition.cli import common
+from volition.errors import FileError, UsageError
+from volition.faults import unknown
+
+if TYPE_CHECKING:
+    from volition.explain.why_not import WhyNot
+
+
+def decide(
+    file: common.File,
+    values: Annotated[
+        list[str] | None, typer.Argument(metavar="NAME=VALUE...", help="Inputs in game units, or params.")
+    ] = None,
+    context: Annotated[
+        Path | None, typer.Option(metavar="FILE.json", help="A whole context, lists of targets included.")
+    ] = None,
+    agent: Annotated[str | None, typer.Option(metavar="NAME", help="In a scenario: who decides.")] = None,
+    why_not: Annotated[
+        str | None, typer.Option(metavar="ACTION", help="Say what holds it back, and what would make it win.")
+    ] = None,
+    target: Annotated[
+        str | None, typer.Option(metavar="ID", help="With --why-not: ask about this target alone.")
+    ] = None,
+    seed: common.Seed = 0,
+    as_json: common.AsJson = False,
+    curves: common.CurveModules = None,
+) -> None:
+    """Make one decision, and explain it."""
+    from volition.files.read.reader import Spellings
+
+    if target is not None and why_not is None:
+        raise UsageError("--target says which target to ask about, so it needs --why-not ACTION.")
+    definition = common.load(file, curves)
+    if isinstance(definition, volition.Brain):
+        if agent is not None:
+            raise UsageError(f"{file}: this is a brain, so it has no agents. Leave out --agent.")
+        brain, mind = definition, definition.mind(seed=seed)
+        lists = () if context else [action.targets for action in brain.actions.values() if action.targets]
+        state: dict[str, Any] = {name: [] for name in lists}
+    else:
+        world, agent = volition.World(definition, seed=seed), agent or next(iter(definition.agents), "")
+        brain, mind, state = definition.brain, world.mind(agent), world.context(agent)
+    if context is not None:
+        state |= _context(context)
+
+    spelled = Spellings([*brain.inputs, *brain.params])
+    for pair in values or ():
+        written, equals, text = pair.rpartition("=")
+        if not equals:
+            raise UsageError(f"{pair!r} must be NAME=VALUE, with no space around the '='.")
+        name = spelled(written.strip())
+        if name in brain.inputs:
+            if of := brain.inputs[name].lists:
+                sample = f'{{"{of[0]}": [{{"id": "a", "{brain.inputs[name].from_ or name}": {text}}}]}}'
+                raise UsageError(
+                    f"{name!r} is read from targets. Give them with --context, in a file like {sample}"
+                )
+            state[brain.inputs[name].from_ or name] = _number(name, text)
+        elif name in brain.params:
+            mind.params[name] = state[brain.params[name].from_ or ""] = number = _number(name, text)
+            if mind.params[name] != number:
+                print(
+                    f"warning: {name} is held at {mind.params[name]:g}, the end of its range.",
+                    file=sys.stderr,
+                )
+            if not isinstance(definition, volition.Brain):  # A liking may rest on it.
+                state |= {
+                    key: each for key, each in world.context(agent or "").items() if key.startswith("$")
+                }
+        else:
+            raise UsageError(unknown("input or param", name, [*brain.inputs, *brain.params]))
+
+    trace = mind.explain(state, now=0.0)
+    answer: volition.Trace | WhyNot = trace
+    if why_not is not None:
+        action = Spellings(mind.brain.actions)(why_not)
+        answer = mind.why_not(action, state, now=0.0, target=_target(trace, action, target))
+    if as_json:
+        common.print_json(answer.to_dict())
+    else:
+        print(answer)
+
+
+def _target(trace: volition.Trace, action: str, written: str | None) -> object:
+    """The target that a trace shows under this name, which may be a number or a place such as `#0`."""
+    shown = (each.target for each in trace.candidates if each.label == f"{action} [{written}]")
+    return None if written is None else next(shown, written)
+
+
+def _context(path: Path) -> dict[str, Any]:
+    from volition.files.syntax.disk import read_text
+    from volition.files.syntax.parse_json import load_json
+
+    data = load_json(str(path), read_text(path))
+    if not isinstance(data, dict):
+        raise FileError.at(path, 'a context is a JSON object, such as {"health": 80}.', 1)
+    return data
+
+
+def _number(name: str, text: str) -> float:
+    from volition.files.syntax.scalars import flag_in, number_in
+
+    if text.strip().lower() in ("", "none", "null", "nan"):
+        return math.nan
+    if text.strip().lower() in ("inf", "-inf"):
+        return float(text)
+    try:
+        number = flag if (flag := flag_in(text)) is not None else number_in(text)
+    except ValueError as error:
+        raise UsageError(f"{name}: {error}") from error
+    if number is None:
+        raise UsageError(f"{name}: must be a number, true or false, not {text!r}.")
+    return float(number)

@@ -1,0 +1,44 @@
+"""`volition new`."""
+
+from __future__ import annotations
+
+import shlex
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import volition
+from volition.errors import FileError, UsageError
+from volition.examples import bundled
+from volition.faults import unknown
+
+
+def new(
+    example: Annotated[str, typer.Argument(metavar="EXAMPLE", help=f"One of: {', '.join(bundled())}.")],
+    path: Annotated[
+        str | None, typer.Argument(metavar="[PATH]", help="A new file, or a folder for it.")
+    ] = None,
+) -> None:
+    """Copy an example to start from."""
+    from volition.files.syntax.disk import write_atomically
+    from volition.files.syntax.parsing import is_json
+
+    source = bundled().get(example.lower())
+    if source is None:
+        raise UsageError(unknown("example", example, bundled()))
+    file = Path(path or ".")
+    if file.is_dir() or (path or "").endswith(("/", "\\")):
+        file /= source.name
+    if file.exists():
+        raise FileError.at(file, "this file already exists. Name another, or remove it first.")
+    definition = volition.load(source)
+    if is_json(file):
+        volition.save(definition, file)
+    else:
+        write_atomically(file, source.read_bytes())
+    command = f"run {shlex.quote(str(file))}"
+    if isinstance(definition, volition.Brain):
+        values = [f"{name}={each.high / 5:g}" for name, each in definition.inputs.items() if not each.of]
+        command = f"decide {shlex.join([str(file), *values])}"
+    print(f"Wrote {file}. Try: volition {command}")

@@ -1,0 +1,130 @@
+"""`volition run`."""
+
+from __future__ import annotations
+
+import math
+from contextlib import ExitStack
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+import volition
+from volition.cli import common
+from volition.errors import UsageError
+
+if TYPE_CHECKING:
+    from volition import World
+
+
+def run(
+    file: common.File,
+    seconds: Annotated[float, typer.Option(help="How long to simulate.")] = 600,
+    seed: Annotated[
+        int | None, typer.Option(help="The same seed gives the same run.", show_default="0")
+    ] = None,
+    as_json: common.AsJson = False,
+    trace: Annotated[Path | None, typer.Option(metavar="OUT.jsonl", help="Record every decision.")] = None,
+    report: Annotated[
+        Path | None, typer.Option(metavar="OUT.html", help="Write a page on how it went.")
+    ] = None,
+    csv: Annotated[
+        Path | None, typer.Option(metavar="FOLDER", help="Write the report's tables as CSV.")
+    ] = None,
+    save: Annotated[
+        Path | None, typer.Option(metavar="OUT.json", help="Save the world, to run on later.")
+    ] = None,
+    runs: Annotated[
+        int | None, typer.Option(metavar="N", help="Run so many seeds, and give intervals.")
+    ] = None,
+    workers: common.WorkersOption = None,
+    cluster: common.ClusterOption = None,
+    curves: common.CurveModules = None,
+) -> None:
+    """Run a scenario or a saved world without a window, and show how it went."""
+    from volition.cli.summary import play, show
+    from volition.files.read.world_files import is_saved_world
+
+    if not 0 <= seconds < math.inf:
+        raise UsageError(f"--seconds must be a finite number from 0, not {seconds:g}.")
+    world = _world(file, seed, curves)
+    if runs is not None:
+        if trace or report or csv or save or is_saved_world(file):
+            raise UsageError("--runs takes a scenario, and none of --trace, --report, --csv and --save.")
+        _survey(world, Path(file).stem, runs, seconds, workers, cluster, as_json)
+        return
+    if workers is not None or cluster is not None:
+        raise UsageError("--workers and --cluster share out many runs. Add --runs N.")
+    common.check_output(trace, file)
+    common.check_output(report, file)
+    common.check_output(save, file, may_replace=is_saved_world)
+    outputs = [each.resolve() for each in (trace, report, csv, save) if each is not None]
+    if len(set(outputs)) < len(outputs):
+        raise UsageError("--trace, --report, --csv and --save must each name a different path.")
+    if csv is not None and csv.exists() and not csv.is_dir():
+        raise UsageError(f"{csv}: this is a file, and --csv takes a folder.")
+
+    following = volition.Report(world, title=Path(file).stem) if report or csv else None
+    with ExitStack() as stack:
+        if trace is not None:
+            world.record(stack.enter_context(volition.Recorder(trace)))
+        completed = play(world, seconds)
+    if save is not None:
+        volition.save(world, save)
+    if following is not None and report is not None:
+        following.write_html(report)
+    if following is not None and csv is not None:
+        following.write_csv(csv)
+    if as_json:
+        common.print_json(world.summary())
+    else:
+        show(world, f"{Path(file).stem}, seed {world.seed}")
+        for path in filter(None, (trace, report, csv, save)):
+            print(f"Wrote {path}")
+    if not completed:
+        raise typer.Exit(130)
+
+
+def _survey(
+    world: World,
+    title: str,
+    runs: int,
+    seconds: float,
+    workers: int | None,
+    cluster: str | None,
+    as_json: bool,
+) -> None:
+    from volition.cli.tuning import progress_bar, show_survey
+    from volition.tune import run_many
+
+    with progress_bar("Running", total=runs) as show:
+        survey = run_many(
+            world.scenario,
+            runs,
+            seconds=seconds,
+            seed=world.seed,
+            workers=workers,
+            cluster=cluster,
+            progress=lambda done: show(done, f"{done:,} runs"),
+        )
+    if as_json:
+        common.print_json(survey)
+    else:
+        show_survey(survey, title)
+    if survey["runs"] < runs:
+        raise typer.Exit(130)
+
+
+def _world(file: str, seed: int | None, curves: list[str] | None) -> World:
+    from volition.files.read.world_files import is_saved_world
+
+    if is_saved_world(file):
+        if seed is not None:
+            raise UsageError(f"{file}: a saved world goes on with its own seed. Leave out --seed.")
+        return volition.load_world(file, curves=common.own_curves(curves))
+    scenario = common.load(file, curves)
+    if isinstance(scenario, volition.Brain):
+        raise UsageError(
+            f"{file}: this is a brain with no 'needs', so it cannot run. Try: volition decide {file}"
+        )
+    return volition.World(scenario, seed=seed or 0)

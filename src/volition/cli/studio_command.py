@@ -1,0 +1,50 @@
+"""`volition studio`."""
+
+from __future__ import annotations
+
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from volition.cli import common
+from volition.errors import MissingExtraError
+
+
+def studio(
+    file: Annotated[
+        str, typer.Argument(metavar="FILE", help="A path, which need not exist yet, or a bundled example.")
+    ],
+    trace: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A trace to open, and to follow while it grows.")
+    ] = None,
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 0,
+    browser: Annotated[bool, typer.Option(help="Open the page in your browser.")] = True,
+    curves: common.CurveModules = None,
+) -> None:
+    """Edit, try, run, debug and tune in the browser."""
+    if find_spec("nicegui") is None:
+        raise MissingExtraError.of("studio", "NiceGUI")
+    import threading
+    import webbrowser
+
+    from volition.studio.state.session import Session
+    from volition.studio.state.store import Store
+
+    store = Store(file, common.own_curves(curves))
+    session = Session(store, trace)
+
+    def ready(address: str) -> None:
+        if store.is_new:
+            start = (
+                "a bundled example, which stays as it is" if store.example else "new, so the brain is empty"
+            )
+            print(f"{file} is {start}. Saving will write {store.path}")
+        print(f"The studio is at {address}\nPress Ctrl-C to stop it.", flush=True)
+        if browser:  # A browser in the terminal would not return.
+            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+
+    from volition.studio.server import serve
+
+    serve(session, port, ready)

@@ -1,0 +1,131 @@
+"""`volition tune`."""
+
+from __future__ import annotations
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+import volition
+from volition.cli import common
+from volition.errors import MissingExtraError, UsageError
+
+if TYPE_CHECKING:
+    from volition.tune import Tuning
+
+
+def tune(
+    file: common.File,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="OUT", help="Where the tuned file goes.")
+    ] = None,
+    examples: Annotated[
+        list[Path] | None, typer.Option(metavar="FILE", help="A CSV file of examples, or a trace to imitate.")
+    ] = None,
+    lock: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Leave these numbers alone.")] = None,
+    only: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Move only these numbers.")] = None,
+    list_: Annotated[bool, typer.Option("--list", help="List the numbers that may move, and stop.")] = False,
+    seed: common.Seed = 0,
+    effort: Annotated[float, typer.Option(help="Scales the search. 1 is about a minute on two cores.")] = 1,
+    resume: Annotated[bool, typer.Option("--resume", help="Go on with a run that was stopped.")] = False,
+    picture: Annotated[
+        Path | None,
+        typer.Option(metavar="OUT.svg", help="Where the changed curves go.", show_default="beside OUT"),
+    ] = None,
+    workers: common.WorkersOption = None,
+    cluster: common.ClusterOption = None,
+    as_json: common.AsJson = False,
+    curves: common.CurveModules = None,
+) -> None:
+    """Find numbers that meet the file's goals."""
+    from volition.cli import tuning
+    from volition.files.read.loading import locate
+    from volition.tune import tuner
+
+    definition: Any = common.load(file, curves)
+    if list_:
+        tuning.show_knobs(tuner.movable(definition, lock=lock or (), only=only or ()), as_json)
+        return
+    if output is None:
+        raise UsageError(f"say where the tuned file goes, as in: volition tune {file} -o tuned.yaml")
+    checkpoint = output.with_name(f"{output.name}.checkpoint")
+    _check_paths(output, picture, checkpoint, resume, examples or [])
+    seed, effort = _settings(checkpoint) if resume else (seed, effort)
+    source = Path(locate(file))
+    untouched = source.stat().st_mtime_ns if source.is_file() else None
+
+    with tuning.progress_bar("Tuning", total=1) as show:
+        result = tuner.tune(
+            definition,
+            examples=examples or (),
+            lock=lock or (),
+            only=only or (),
+            seed=seed,
+            effort=effort,
+            workers=workers,
+            cluster=cluster,
+            checkpoint=checkpoint,
+            progress=lambda now: show(now.done, f"{now.candidates:,} candidates"),
+        )
+    edited = untouched is not None and not (source.is_file() and source.stat().st_mtime_ns == untouched)
+    if (edited or result.interrupted) and output.exists() and source.exists() and output.samefile(source):
+        output = output.with_stem(f"{output.stem}.tuned")  # The file is still needed as it is.
+    if edited:
+        print(
+            f"warning: {file} changed during tuning. {output} lacks that, and its comments.", file=sys.stderr
+        )
+    volition.save(result.after, output, like=None if edited or untouched is None else source)
+    written = [output, *_draw(result, picture or output.with_suffix(".changes.svg"))]
+
+    if as_json:
+        common.print_json(result.to_dict() | {"wrote": list(map(str, written))})
+    else:
+        tuning.show_tuning(result)
+        print("\n".join(f"Wrote {path}" for path in written))
+    if result.interrupted:
+        more = " To go on, run the same command with --resume." if checkpoint.exists() else ""
+        print(f"Stopped early, so this is the best so far.{more}", file=sys.stderr)
+        raise typer.Exit(130)
+
+
+def _check_paths(
+    output: Path, picture: Path | None, checkpoint: Path, resume: bool, examples: list[Path]
+) -> None:
+    from volition.report.plot import format_of
+
+    if output.suffix.lower() not in (".yaml", ".yml", ".json"):
+        raise UsageError(f"{output}: the tuned file's name must end in .yaml or .json.")
+    common.check_output(output, may_replace=lambda _: True)
+    if output.exists() and any(each.exists() and each.samefile(output) for each in examples):
+        raise UsageError(f"{output}: this would overwrite the examples. Name another file.")
+    if picture is not None:
+        common.check_output(picture)
+        format_of(picture)
+    if resume and not checkpoint.exists():
+        raise UsageError(f"there is no {checkpoint} to resume. Leave out --resume.")
+    if checkpoint.exists() and not resume:
+        raise UsageError(
+            f"{checkpoint} holds a run that was stopped. Go on with --resume, or remove that file."
+        )
+
+
+def _settings(checkpoint: Path) -> tuple[int, float]:
+    from volition.tune.search.checkpoint import read_checkpoint
+
+    kept = read_checkpoint(checkpoint)
+    return kept.seed, kept.effort
+
+
+def _draw(result: Tuning[Any], path: Path) -> list[Path]:
+    from volition.report.comparison import differences
+
+    if not differences(result.before, result.after):
+        return []
+    try:
+        result.plot(path)
+    except MissingExtraError as error:
+        print(f"No picture of the changes: {error}", file=sys.stderr)
+        return []
+    return [path]

@@ -1,0 +1,222 @@
+"""Every agent's state as arrays, and how a decision changes it. It mirrors `decide.state`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from volition.crowd.columns import Array, Columns
+from volition.decide.mind_state import CHOSEN, FALLBACK, FORCED
+from volition.formulas.parameters import Number
+from volition.formulas.random_draws import draw
+from volition.mind.brain import Brain
+from volition.model.actions import UNTIL_FINISHED
+
+MANNERS = (CHOSEN, FALLBACK, FORCED)
+BY_CHOICE, BY_FALLBACK, BY_FORCE = range(3)
+NONE = -1
+
+FIELDS: dict[str, tuple[type, float]] = {
+    "birth": (np.int64, 0),  # Added to the crowd's seed.
+    "draws": (np.int64, 0),
+    "action": (np.int32, NONE),
+    "target": (np.int64, NONE),  # Its id.
+    "row": (np.int32, NONE),  # Where it last was.
+    "started_at": (np.float64, np.nan),
+    "rank": (np.int32, 0),
+    "manner": (np.int8, BY_CHOICE),
+    "announce": (np.bool_, False),
+    "lingering": (np.int32, NONE),
+    "lingering_target": (np.int64, NONE),
+    "lingering_row": (np.int32, NONE),
+}
+"""Each array's type, and its value for a new agent."""
+
+NumberSource = Callable[[Number, Array], Any]
+"""Gives a number, or a param's values, for some agents."""
+
+_AT_ONCE = 8192  # Arrays of this length stay in the cache through the many passes of a draw.
+
+
+class CrowdState:
+    birth: Array
+    draws: Array
+    action: Array
+    target: Array
+    row: Array
+    started_at: Array
+    rank: Array
+    manner: Array
+    announce: Array
+    lingering: Array
+    lingering_target: Array
+    lingering_row: Array
+
+    def __init__(self, brain: Brain, seed: int, size: int) -> None:
+        self.seed, self.born = seed, size
+        self.take({"birth": np.arange(size)}, {})
+        self.targeted = self.ranked = self.timed = False
+        """Whether any agent may have a target, a rank or a starting time. If not, those are skipped."""
+        self.any_forced = False
+        self.adopt(brain, list(brain.actions))
+
+    def arrays(self) -> dict[str, Array]:
+        return {name: getattr(self, name) for name in FIELDS}
+
+    def take(self, arrays: dict[str, Array], cooldowns: dict[str, Array]) -> None:
+        """Arrays that are not given are as for new agents. `cooldowns` hold when each is over, by action."""
+        size = len(arrays["birth"])
+        made = {
+            name: arrays[name] if name in arrays else np.full(size, first, kind)
+            for name, (kind, first) in FIELDS.items()
+        }
+        vars(self).update(made)
+        self.size, self.cooldowns = size, cooldowns
+        self.no_targets = np.broadcast_to(np.int32(NONE), size)
+
+    def adopt(self, brain: Brain, names: list[str]) -> None:
+        """Carry over by name, from a brain with these actions."""
+        actions, index = brain.actions, {name: i for i, name in enumerate(brain.actions)}
+        action = np.array([*(index.get(name, NONE) for name in names), NONE], np.int32)[self.action]
+        lost = np.flatnonzero((action == NONE) & (self.action != NONE))
+        self.action = action
+        self._clear(lost)
+        self.announce[lost] = True
+        lingers = [index[name] if name in actions and actions[name].linger else NONE for name in names]
+        self.lingering = np.array([*lingers, NONE], np.int32)[self.lingering]
+        self.cooldowns = {
+            name: self.cooldowns[name] if name in self.cooldowns else np.full(self.size, -np.inf)
+            for name, each in actions.items()
+            if each.cooldown != 0
+        }
+        self.brain, self.index = brain, index
+        self.lists = list(dict.fromkeys(each.targets for each in actions.values() if each.targets))
+        # Each of these tables has one more entry, at -1, for no action.
+        self.list_of = np.array(
+            [*(self.lists.index(a.targets) if a.targets else NONE for a in actions.values()), NONE]
+        )
+        self.lingers = np.array([*(each.linger for each in actions.values()), False])
+        self.any_lingers = bool(self.lingers.any())
+        self.targeted |= bool(self.lists)
+        self.ranked |= any(each.rank for each in actions.values())
+
+    # Before a decision.
+
+    def running(self, columns: Columns) -> Array:
+        """The place of each running candidate; -1 when there is none, or its target is gone."""
+        return self._locate(columns, self.action, self.target, self.row)
+
+    def favoured(self, columns: Columns, running: Array) -> Array:
+        if not self.any_lingers:
+            return running
+        lingering = self._locate(columns, self.lingering, self.lingering_target, self.lingering_row)
+        return np.where(self.lingering == NONE, running, lingering)
+
+    def _locate(self, columns: Columns, action: Array, target: Array, row: Array) -> Array:
+        if not self.targeted:
+            return action
+        lists, has_target = self.list_of[action], target != NONE
+        place = np.where((lists == NONE) & ~has_target, action, NONE)
+        for number, among in enumerate(self.lists):
+            if not (width := columns.widths[among]):
+                continue
+            agents = np.flatnonzero((lists == number) & has_target)
+            wanted, rows = target[agents], row[agents].clip(0, width - 1)
+            moved = np.flatnonzero((columns.ids_at(among, (agents, rows)) != wanted) | (rows != row[agents]))
+            matches = columns.ids_at(among, agents[moved]) == wanted[moved, None]
+            rows[moved] = np.where(matches.any(axis=1), matches.argmax(axis=1), NONE)
+            place[agents] = np.where(rows == NONE, NONE, rows * len(self.index) + action[agents])
+        return place
+
+    def within_hold(self, now: float | None, numbers: NumberSource) -> Array:
+        holds = [each.hold for each in self.brain.actions.values()]
+        fixed = np.array([*(0.0 if isinstance(each, str) else each for each in holds), 0.0])[self.action]
+        within = np.zeros(self.size, bool)
+        if now is not None:
+            within = (now < self.started_at + fixed) & (fixed > 0)
+        for index, hold in enumerate(holds):
+            if hold == UNTIL_FINISHED:
+                within |= self.action == index
+            elif isinstance(hold, str):
+                agents = np.flatnonzero(self.action == index)
+                within[agents] = now < self.started_at[agents] + numbers(hold, agents)
+        within &= self.manner == BY_CHOICE
+        return within
+
+    def drawn(self) -> Array:
+        """Each agent's next draw, by the very function that a `Mind` uses."""
+        found, seed = np.empty(self.size), np.uint64(self.seed % 2**64)
+        for start in range(0, self.size, _AT_ONCE):
+            some = slice(start, start + _AT_ONCE)
+            found[some] = draw(self.birth[some].view(np.uint64) + seed, self.draws[some].view(np.uint64))  # type: ignore[arg-type]
+        return found
+
+    # Changes.
+
+    def commit(
+        self,
+        action: Array,
+        target: Array,
+        row: Array,
+        rank: Any,
+        manner: Any,
+        now: float | None,
+        numbers: NumberSource,
+    ) -> Array:
+        """Make these the running actions. Gives which have changed."""
+        changed = action != self.action
+        if now is not None and self.cooldowns:
+            self._cool(np.flatnonzero(changed), now, numbers)
+        if self.targeted:
+            changed |= target != self.target
+            self.target[:], self.row[:] = target, row
+        self.timed |= now is not None
+        if self.timed or self.ranked or self.any_lingers:
+            started = np.flatnonzero(changed | (manner != self.manner))
+            self.started_at[started] = np.nan if now is None else now
+            if self.ranked:
+                self.rank[started] = np.broadcast_to(rank, self.size)[started]
+            if self.any_lingers:
+                self.lingering[started[action[started] != NONE]] = NONE
+        self.action[:], self.manner[:] = action, manner
+        changed |= self.announce
+        self.announce[:] = False
+        return changed  # type: ignore[no-any-return]
+
+    def finish(self, agents: Array, now: float | None, numbers: NumberSource) -> None:
+        agents = agents[self.action[agents] != NONE]
+        lingering = agents[self.lingers[self.action[agents]]]
+        self.lingering[lingering] = self.action[lingering]
+        self.lingering_target[lingering], self.lingering_row[lingering] = (
+            self.target[lingering],
+            self.row[lingering],
+        )
+        if now is not None:
+            self._cool(agents, now, numbers)
+        self._clear(agents)
+        self.announce[agents] = False
+
+    def force(self, agents: Array, name: str, targets: Any, now: float | None, numbers: NumberSource) -> None:
+        if now is not None:
+            self._cool(agents[self.action[agents] != self.index[name]], now, numbers)
+            self.timed = True
+        self._clear(agents)
+        self.action[agents], self.target[agents], self.manner[agents] = self.index[name], targets, BY_FORCE
+        self.started_at[agents] = np.nan if now is None else now
+        self.lingering[agents], self.announce[agents], self.any_forced = NONE, True, True
+
+    def _cool(self, agents: Array, now: float, numbers: NumberSource) -> None:
+        """Start the cooldowns of these agents' running actions."""
+        agents = agents[self.manner[agents] != BY_FALLBACK]
+        actions = self.action[agents]
+        for name, ends in self.cooldowns.items():
+            own = agents[actions == self.index[name]]
+            cooldown = numbers(self.brain.actions[name].cooldown, own)
+            with np.errstate(over="ignore"):
+                ends[own] = np.where(cooldown > 0, now + cooldown, ends[own])
+
+    def _clear(self, agents: Array) -> None:
+        for name in ("action", "target", "row", "started_at", "rank", "manner"):
+            getattr(self, name)[agents] = FIELDS[name][1]

@@ -1,0 +1,148 @@
+"""A crowd's state as named arrays, and back; and one agent's state and context, as a `Mind` has them."""
+
+from __future__ import annotations
+
+import json
+import math
+import zlib
+from collections.abc import Mapping
+from typing import Any
+from zipfile import BadZipFile
+
+import numpy as np
+
+from volition.crowd.columns import Array, Columns
+from volition.crowd.crowd_params import CrowdParams
+from volition.crowd.crowd_state import FIELDS, MANNERS, NONE, CrowdState
+from volition.decide import mind_state as single
+from volition.decide.saved_state import state_to_json
+from volition.decide.target_identity import TargetKey
+from volition.errors import UsageError
+from volition.mind.brain import Brain
+from volition.model.inputs import Reading
+
+CROWD_VERSION = 1
+_TABLES = ("cooldowns", "params", "context_params")
+
+
+def saved(state: CrowdState, params: CrowdParams) -> dict[str, Array]:
+    """Names stand in one JSON text, so that the keys are safe as the file names of an archive."""
+    tables = dict(zip(_TABLES, (state.cooldowns, params._own(), params._from_context), strict=True))
+    names = {"seed": state.seed, "born": state.born, "actions": list(state.brain.actions)}
+    names |= {key: list(table) for key, table in tables.items()}
+    return {
+        "volition": np.array(CROWD_VERSION),
+        "names": np.array(json.dumps(names)),
+        **{name: array.copy() for name, array in state.arrays().items()},
+        **{key: np.array([*table.values()]).reshape(len(table), state.size) for key, table in tables.items()},
+    }
+
+
+def restored(brain: Brain, data: Any) -> tuple[CrowdState, dict[str, Array], dict[str, Array]]:
+    """The state, the agents' own params, and those from the last columns."""
+    if not isinstance(data, Mapping) or not all(key in data for key in ("volition", "names")):
+        raise UsageError(
+            "this is not a saved crowd. Pass what crowd.state() gave, or numpy.load gives for it."
+        )
+    try:
+        if (version := int(data["volition"])) > CROWD_VERSION:
+            versions = f"version {version}, and this Volition reads up to {CROWD_VERSION}"
+            raise UsageError(f"this crowd was saved in format {versions}. Upgrade Volition.")
+        names, size = json.loads(str(data["names"])), len(data["birth"])
+        arrays = {name: _array(data, name, kind, (size,)) for name, (kind, _) in FIELDS.items()}
+        cooldowns, own, from_context = (
+            dict(zip(names[key], _array(data, key, np.float64, (len(names[key]), size)), strict=True))
+            for key in _TABLES
+        )
+        ends = {"action": len(names["actions"]), "lingering": len(names["actions"]), "manner": len(MANNERS)}
+        for name, end in ends.items():
+            if ((arrays[name] < FIELDS[name][1]) | (arrays[name] >= end)).any():
+                raise ValueError(f"{name!r} holds a number out of range")
+        counts = (arrays["birth"], arrays["draws"], arrays["rank"], np.array(names["born"], np.int64))
+        if any((each < 0).any() or (each > 2**62).any() for each in counts) or any(
+            np.isinf(e).any() for e in own.values()
+        ):
+            raise ValueError("a count or a param is out of range")
+        state = CrowdState(brain, int(names["seed"]), 0)
+        state.take(arrays, cooldowns)
+        state.born, state.timed, state.ranked = int(names["born"]), True, True
+        state.targeted = bool((arrays["target"] != NONE).any() or (arrays["lingering_target"] != NONE).any())
+        state.any_forced = True
+        state.adopt(brain, names["actions"])
+    except UsageError:
+        raise
+    except (
+        KeyError,
+        TypeError,
+        ValueError,
+        OverflowError,
+        OSError,
+        EOFError,
+        BadZipFile,
+        zlib.error,
+    ) as error:
+        cause = f"it has no {error}" if isinstance(error, KeyError) else str(error)
+        raise UsageError(f"this saved crowd is damaged: {cause}.") from error
+    return state, own, from_context
+
+
+def _array(data: Mapping[str, Any], name: str, kind: type, shape: tuple[int, ...]) -> Array:
+    array = np.asarray(data[name])
+    if array.shape != shape:
+        raise ValueError(f"{name!r} has the shape {array.shape}, not {shape}")
+    return array.astype(kind, casting="same_kind")
+
+
+def state_of_one(state: CrowdState, params: CrowdParams, agent: int) -> dict[str, Any]:
+    """What `mind.state()` would give."""
+    own, names = (
+        {name: array[agent].item() for name, array in state.arrays().items()},
+        list(state.brain.actions),
+    )
+
+    def numbers(table: Mapping[str, Array]) -> dict[str, float]:
+        return {name: value for name, each in table.items() if (value := each[agent].item()) > -math.inf}
+
+    def key(target: int, row: int) -> TargetKey | None:
+        return None if target == NONE else TargetKey(target, row=row)
+
+    found = single.MindState(state.seed + own["birth"], own["draws"], announce=own["announce"])
+    found.params, found.context_params = numbers(params._own()), numbers(params._from_context)
+    found.cooldowns = numbers(state.cooldowns)
+    if own["action"] != NONE:
+        found.action, found.target = names[own["action"]], key(own["target"], own["row"])
+        found.started_at = None if math.isnan(own["started_at"]) else own["started_at"]
+        found.rank, found.manner = own["rank"], MANNERS[own["manner"]]
+    if own["lingering"] != NONE:
+        found.lingering = (names[own["lingering"]], key(own["lingering_target"], own["lingering_row"]))
+    return state_to_json(found)
+
+
+def context_of_one(brain: Brain, columns: Columns, agent: int) -> dict[str, Any]:
+    """Each target has its `id` and its `$column`. Empty cells are left out."""
+
+    def cell(array: Array, column: int) -> float:
+        return float(array[(agent * (len(array) > 1), column)[: array.ndim]] if array.ndim else array)
+
+    def inputs(among: str | None, names: list[str], column: int = 0) -> dict[str, Any]:
+        found: dict[str, Any] = {}
+        for name in names:
+            value: Any = cell(columns.arrays[among, name], column)
+            if (among, name) in columns.ranged:
+                value = Reading(
+                    value, *(cell(columns.arrays[among, name, end], column) for end in ("low", "high"))
+                )
+            found[brain.inputs[name].from_ or name] = value
+        return found
+
+    context: dict[str, Any] = {
+        each.from_ or name: None for name, each in brain.inputs.items() if not each.lists
+    }
+    context |= {each.from_: None for each in brain.params.values() if each.from_}
+    context |= {among: [] for each in brain.inputs.values() for among in each.lists}
+    context |= inputs(None, columns.own)
+    context |= {brain.params[name].from_ or name: cell(each, 0) for name, each in columns.params.items()}
+    for among, names in columns.lists.items():
+        ids = enumerate(columns.ids_at(among, agent).tolist())
+        context[among] = [{"$column": i, **inputs(among, names, i), "id": id} for i, id in ids if id >= 0]
+    return context

@@ -1,0 +1,221 @@
+"""Read a brain's plain inputs from a context, all at once, before any scoring.
+
+`InputReader` knows where they are, and is shared by minds. `Readings` holds one decision's numbers,
+and asks readers and functions for theirs only on demand.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Collection, Mapping, Sequence
+from operator import itemgetter
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from volition.decide.context import ABSENT, as_number, as_targets, follow, why_absent
+from volition.decide.target_identity import NO_ROW
+from volition.errors import InputError
+from volition.formulas.ops import REAL
+from volition.model.considerations import Function
+from volition.model.inputs import Reading
+
+if TYPE_CHECKING:
+    from volition.mind.brain import Brain
+
+Ranges = dict[int, tuple[float, float]]
+"""The ranges that `Reading`s brought, by column."""
+
+_NOTHING: dict[str, Any] = {}  # Shared to save a decision the time of making one. Never written to.
+
+
+class Measure(NamedTuple):
+    """An input's value, NaN when it is missing, and the range that came with it, if one did."""
+
+    value: float
+    range: tuple[float, float] | None = None
+
+
+def measure(raw: object, name: str) -> Measure:
+    what = f"the input {name!r}"
+    if not isinstance(raw, Reading):
+        return Measure(as_number(raw, what))
+    value, low, high = (as_number(each, what) for each in raw)
+    return Measure(value, (low, high)) if 0.0 < high - low < math.inf else Measure(math.nan)
+
+
+class SourceReader:
+    """The plain inputs of one source: the context, or each target of one list."""
+
+    __slots__ = ("_getter", "_paths", "_senses", "_source", "index", "names")
+
+    def __init__(self, senses: InputReader, paths: Mapping[str, str], source: str) -> None:
+        self.names = tuple(paths)
+        self.index = {name: column for column, name in enumerate(paths)}
+        self._senses, self._source = senses, source
+        self._paths = keys = tuple(paths.values())
+        self._getter: Callable[[Any], Sequence[Any]]
+        self._getter = itemgetter(*keys) if len(keys) > 1 else lambda source: [source[key] for key in keys]
+
+    def read(self, source: Any, strict: bool) -> tuple[Sequence[float], Ranges | None]:
+        """The values, and None in place of the ranges when every one is an ordinary number."""
+        try:
+            raw = self._getter(source) if type(source) is dict else None
+        except KeyError:
+            raw = None
+        if raw is None:
+            raw = [follow(source, path) for path in self._paths]
+        try:
+            # One sum checks them all: None, text and NaN each spoil it.
+            total = sum(raw, 0.0)
+            if type(total) is float and total == total:
+                return raw, None
+        except (TypeError, ValueError, ArithmeticError):
+            pass
+        values, ranges = [], {}
+        for column, each in enumerate(raw):
+            value, own = measure(each, self.names[column])
+            values.append(value)
+            if value != value:
+                absent = (source, self._paths[column], self._source) if each is ABSENT else None
+                self._senses.report(f"the input {self.names[column]!r}", strict, absent)
+            elif own is not None:
+                ranges[column] = own
+        return values, ranges
+
+
+class InputReader:
+    """Where a brain's plain inputs are. Those in `costly` have readers; `only` limits the rest."""
+
+    def __init__(
+        self, brain: Brain, costly: Collection[str] = (), only: Collection[object] | None = None
+    ) -> None:
+        self.brain = brain
+        self.costly = frozenset(costly)
+        self._warned: set[str] = brain._cached("warned", set)
+        paths: dict[str | None, dict[str, str]] = {None: {}}
+        paths |= {action.targets: {} for action in brain.actions.values()}
+        for name, declared in brain.inputs.items():
+            for source in declared.lists or (None,):
+                found = paths.setdefault(source, {})
+                if name not in self.costly and (only is None or name in only):
+                    found[name] = declared.from_ or name
+        self.own = SourceReader(self, paths[None], "the context")
+        self.lists = {
+            name: SourceReader(self, found, f"a target in {name!r}")
+            for name, found in paths.items()
+            if name is not None
+        }
+        self.params = {name: param.from_ for name, param in brain.params.items() if param.from_ is not None}
+
+    def report(
+        self,
+        what: str,
+        strict: bool,
+        absent: tuple[object, str, str] | None = None,
+        effect: str = "Actions that need it are left out.",
+    ) -> None:
+        """Raise for something missing under `strict`. Otherwise warn, once, if it is absent altogether."""
+        if not strict and (absent is None or what in self._warned):
+            return
+        cause = "it is None or NaN, or its range is empty." if absent is None else why_absent(*absent)
+        if strict:
+            raise InputError(f"{what} is missing: {cause}")
+        import logging
+
+        self._warned.add(what)
+        logging.getLogger("volition").warning("%s is missing: %s %s", what, cause, effect)
+
+
+class Rows(NamedTuple):
+    """One list of targets, with each one's plain values, and the ranges of the rows that have any."""
+
+    targets: Sequence[Any]
+    values: Sequence[Sequence[float]]
+    ranges: dict[int, Ranges]
+
+
+class Readings:
+    """What one decision knows of the context. Each input is read once, or once a target."""
+
+    __slots__ = ("asked", "context", "lists", "params", "ranges", "readers", "senses", "strict", "values")
+
+    def __init__(
+        self,
+        senses: InputReader,
+        context: object,
+        readers: Mapping[str, Callable[..., Any]],
+        strict: bool,
+        lists: Mapping[str, Sequence[object]] | None = None,
+    ) -> None:
+        self.senses, self.context, self.readers, self.strict = senses, context, readers, strict
+        self.values, self.ranges = senses.own.read(context, strict)
+        self.asked: dict[tuple[object, str | None, int], Measure] | None = None
+        self.lists: dict[str, Rows] = _NOTHING
+        self.params: dict[str, float] = _NOTHING
+        """The params that the context supplies."""
+        if senses.lists:
+            self.lists = {}
+            for name in senses.lists if lists is None else lists:
+                self._read_list(name, follow(context, name) if lists is None else lists[name])
+        if senses.params:
+            self.params = {}
+            for name, path in senses.params.items():
+                raw, what = follow(context, path), f"the param {name!r}"
+                if (value := as_number(raw.value if isinstance(raw, Reading) else raw, what)) == value:
+                    self.params[name] = value
+                elif raw is ABSENT and lists is None:
+                    senses.report(what, False, (context, path, "the context"), "Its own value is used.")
+
+    def _read_list(self, name: str, found: object) -> None:
+        if found is ABSENT or found is None:
+            absent = (self.context, name, "the context") if found is ABSENT else None
+            self.senses.report(f"the list of targets {name!r}", self.strict, absent)
+            found = ()
+        targets, read, strict = as_targets(found, name), self.senses.lists[name].read, self.strict
+        rows: list[Sequence[float]] = []
+        ranges = {}
+        for target in targets:
+            values, own = read(target, strict)
+            if own:
+                ranges[len(rows)] = own
+            rows.append(values)
+        self.lists[name] = Rows(targets, rows, ranges)
+
+    def targets(self, name: str) -> Sequence[Any]:
+        return self.lists[name].targets
+
+    def is_costly(self, source: str | Function) -> bool:
+        return isinstance(source, Function) or source in self.senses.costly
+
+    def measure(self, source: str | Function, among: str | None = None, row: int = NO_ROW) -> Measure:
+        """An input or a function's result, for the candidate at `row` of the list `among`."""
+        if not (source.takes_target if isinstance(source, Function) else self.senses.brain.inputs[source].of):
+            among, row = None, NO_ROW
+        if isinstance(source, Function) or source in self.senses.costly:
+            key = (source, among, row)
+            if self.asked is None:
+                self.asked = {}
+            if key not in self.asked:
+                self.asked[key] = self._ask(source, () if among is None else (self.targets(among)[row],))
+            return self.asked[key]
+        if among is None:
+            column, values, ranges = self.senses.own.index[source], self.values, self.ranges
+        else:
+            rows = self.lists[among]
+            column, values, ranges = (
+                self.senses.lists[among].index[source],
+                rows.values[row],
+                rows.ranges.get(row),
+            )
+        return Measure(float(values[column]), ranges.get(column) if ranges else None)
+
+    def _ask(self, source: str | Function, target: tuple[object, ...]) -> Measure:
+        if isinstance(source, Function):
+            what = f"the result of the function {source.name!r}"
+            value = as_number(source.function(self.context, *target), what)
+            found = Measure(REAL.clamp(value) if value == value else value)
+        else:
+            what = f"the input {source!r}"
+            found = measure(self.readers[source](self.context, *target), source)
+        if found.value != found.value:
+            self.senses.report(what, self.strict)
+        return found

@@ -1,0 +1,152 @@
+"""One mind's state, and how a decision changes it. Choosing belongs to the evaluators."""
+
+from __future__ import annotations
+
+import dataclasses
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Final, NamedTuple
+
+from volition.decide.target_identity import TargetKey
+from volition.formulas.parameters import Number
+
+if TYPE_CHECKING:
+    from volition.decide.situation import InputView
+    from volition.mind.brain import Brain
+
+# How the running action came to run.
+CHOSEN: Final = "chosen"
+FALLBACK: Final = "fallback"
+FORCED: Final = "forced"
+
+
+class Choice(NamedTuple):
+    """What a mind decided."""
+
+    action: str | None
+    target: Any
+    """The caller's own object, or None for an action without targets."""
+    score: float
+    """Without inertia; 0.0 for no action, a fallback, a missing input or a timeout."""
+    changed: bool
+    """Whether the action or the target differs from what ran before."""
+    timed_out: bool
+
+
+class Decision(NamedTuple):
+    """What an evaluator found. It has changed nothing yet."""
+
+    action: str | None
+    row: int
+    score: float = 0.0
+    rank: int = 0
+    manner: str = CHOSEN
+    drew: bool = False
+    timed_out: bool = False
+
+
+OutcomeFields = tuple[str | None, int, float, int, str, bool, bool]
+"""An `Decision`, or the bare tuple that is quicker to make."""
+
+_new = tuple.__new__  # Half the time of calling a named tuple's class.
+
+
+@dataclass(slots=True)
+class MindState:
+    """All that a mind remembers: only names, numbers and target keys."""
+
+    seed: int = 0
+    draws: int = 0
+    params: dict[str, float] = field(default_factory=dict)
+    """Only those set for this mind, so that the rest follow the brain."""
+    context_params: Mapping[str, float] = field(default_factory=dict)
+    """Those that the last context supplied, for a cooldown that starts between decisions."""
+    cooldowns: dict[str, float] = field(default_factory=dict)
+    """When each is over."""
+    action: str | None = None
+    target: TargetKey | None = None
+    started_at: float | None = None
+    rank: int = 0
+    """The running candidate's rank when it started."""
+    manner: str = CHOSEN
+    lingering: tuple[str, TargetKey | None] | None = None
+    announce: bool = False
+    """The next choice reports `changed`, whatever it is."""
+
+    def copy(self) -> MindState:
+        return dataclasses.replace(self, params=dict(self.params), cooldowns=dict(self.cooldowns))
+
+    def param(self, brain: Brain, name: str, from_context: Mapping[str, float]) -> float:
+        """A param's value: the context's, else this mind's, else the brain's."""
+        low, high = brain._limits[name]
+        return min(max(from_context.get(name, self.params.get(name, brain.params[name].value)), low), high)
+
+    def number(self, brain: Brain, number: Number, from_context: Mapping[str, float]) -> float:
+        return self.param(brain, number, from_context) if isinstance(number, str) else number
+
+    def is_cooling(self, action: str, now: float | None) -> bool:
+        return now is not None and action in self.cooldowns and now < self.cooldowns[action]
+
+    def commit(self, brain: Brain, outcome: OutcomeFields, view: InputView, now: float | None) -> Choice:
+        """Make the outcome the running action."""
+        action, row, score, rank, manner, drew, timed_out = outcome
+        self.context_params = view.params
+        if row < 0:
+            target = key = None
+            same = action == self.action and self.target is None
+        else:
+            target = view.targets(brain.actions[action or ""].targets or "")[row]
+            same = action == self.action and self.target is not None and self.target.matches(target)
+            key = TargetKey.of(target, row)
+            if same:
+                self.target = key
+        if not same or manner != self.manner:
+            self.start(brain, action, key, now, rank, manner)
+        if drew:
+            self.draws += 1
+        if self.announce:
+            self.announce = same = False
+        return _new(Choice, (action, target, score, not same, timed_out))
+
+    def start(
+        self,
+        brain: Brain,
+        action: str | None,
+        key: TargetKey | None,
+        now: float | None,
+        rank: int,
+        manner: str,
+    ) -> None:
+        """Begin a candidate, and its hold. A change of target within one action starts no cooldown."""
+        if now is not None and action != self.action:
+            self.stop(brain, now)
+        self.action = action
+        self.target = key
+        self.started_at = now
+        self.rank = rank
+        self.manner = manner
+        if action is not None:
+            self.lingering = None
+
+    def stop(self, brain: Brain, now: float | None) -> None:
+        """End the running action, and start its cooldown."""
+        if self.action is not None and self.manner != FALLBACK and now is not None:
+            cooldown = brain.actions[self.action].cooldown
+            if cooldown and (cooldown := self.number(brain, cooldown, self.context_params)):
+                self.cooldowns = {name: end for name, end in self.cooldowns.items() if end > now}
+                self.cooldowns[self.action] = now + cooldown
+        self.action = self.target = self.started_at = None
+        self.rank, self.manner = 0, CHOSEN
+
+    def carry_over(self, brain: Brain) -> None:
+        """Forget what this brain has no place for. A mind's own params stay, in case they come back."""
+        actions = brain.actions
+        self.cooldowns = {n: end for n, end in self.cooldowns.items() if n in actions and actions[n].cooldown}
+        self.context_params = {name: v for name, v in self.context_params.items() if name in brain.params}
+        if self.lingering is not None and not (
+            self.lingering[0] in actions and actions[self.lingering[0]].linger
+        ):
+            self.lingering = None
+        if self.action is not None and self.action not in actions:
+            self.stop(brain, None)
+            self.announce = True

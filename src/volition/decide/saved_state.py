@@ -1,0 +1,87 @@
+"""A mind's state as plain JSON data, and back."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+from volition.decide.mind_state import CHOSEN, FALLBACK, FORCED, MindState
+from volition.decide.target_identity import NO_ROW, TargetKey, plain_id
+from volition.errors import UsageError
+from volition.faults import Faults
+from volition.model.table import numbers_of
+
+STATE_VERSION = 1
+_LATEST = 1.7976931348623157e308
+
+
+def state_to_json(state: MindState) -> dict[str, Any]:
+    running = lingering = None
+    if state.action is not None:
+        running = _candidate_json(state.action, state.target)
+        running |= {"started_at": state.started_at, "rank": state.rank, "manner": state.manner}
+    if state.lingering is not None:
+        lingering = _candidate_json(*state.lingering)
+    return {
+        "volition": STATE_VERSION,
+        "seed": state.seed,
+        "draws": state.draws,
+        "params": dict(state.params),
+        "context_params": {name: max(min(v, _LATEST), -_LATEST) for name, v in state.context_params.items()},
+        "cooldowns": {name: min(end, _LATEST) for name, end in state.cooldowns.items()},
+        "running": running,
+        "lingering": lingering,
+        "announce": state.announce,
+    }
+
+
+def _candidate_json(action: str, key: TargetKey | None) -> dict[str, Any]:
+    return {
+        "action": action,
+        "targeted": key is not None,
+        "target": None if key is None else plain_id(key.id),
+        "row": None if key is None or key.row < 0 else key.row,
+    }
+
+
+def state_from_json(data: Any) -> MindState:
+    """The state that `data` describes. It raises `UsageError` naming all that is wrong with it."""
+    if not isinstance(data, Mapping) or not {"seed", "draws"} <= data.keys():
+        raise UsageError("this is not a saved mind. Pass what mind.state() gave, parsed if it is JSON text.")
+    faults = Faults()
+    if faults.whole("volition", data.get("volition", 1), at_least=1) > STATE_VERSION:
+        version = f"format version {data['volition']}, and this Volition reads up to {STATE_VERSION}"
+        raise UsageError(f"this mind was saved in {version}. Upgrade Volition.")
+    seed = data["seed"]
+    if isinstance(seed, float) and seed.is_integer() and abs(seed) <= 2**53:
+        seed = int(seed)  # Some engines read every JSON number as a float.
+    if not isinstance(seed, int):
+        faults.add("seed", f"must be a whole number, not {seed!r}.")
+    state = MindState(
+        seed=seed,
+        draws=faults.whole("draws", data["draws"], at_least=0),
+        announce=faults.flag("announce", data.get("announce", False)),
+    )
+    for key in ("params", "context_params", "cooldowns"):
+        setattr(state, key, dict(numbers_of(faults, key, data.get(key, {}))))
+    state.lingering = _candidate(faults, "lingering", data.get("lingering"))
+    if found := _candidate(faults, "running", running := data.get("running", {})):
+        state.action, state.target = found
+        if running.get("started_at") is not None:
+            state.started_at = faults.number(("running", "started_at"), running["started_at"])
+        state.rank = faults.whole(("running", "rank"), running.get("rank", 0), at_least=0)
+        manners = (CHOSEN, FALLBACK, FORCED)
+        state.manner = faults.keyword(("running", "manner"), running.get("manner", CHOSEN), manners)
+    if faults.found:
+        raise UsageError("this saved mind is damaged:\n" + "\n".join(map(str, faults.found)))
+    return state
+
+
+def _candidate(faults: Faults, key: str, data: object) -> tuple[str, TargetKey | None] | None:
+    if not isinstance(data, Mapping) or not data:
+        if data:
+            faults.add(key, f"must be a mapping or null, not {data!r}.")
+        return None
+    row = NO_ROW if data.get("row") is None else faults.whole((key, "row"), data["row"], at_least=0)
+    target = TargetKey(data.get("target"), restored=True, row=row) if data.get("targeted") else None
+    return faults.text((key, "action"), data.get("action")), target

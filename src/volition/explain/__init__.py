@@ -1,0 +1,1 @@
+"""Explain a decision: its trace, and why an action was not chosen."""

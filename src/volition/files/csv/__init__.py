@@ -1,0 +1,1 @@
+"""Read examples from a CSV file."""

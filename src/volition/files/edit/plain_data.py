@@ -1,0 +1,103 @@
+"""A brain or a scenario as plain data in the file's keys, with every default left out."""
+
+from __future__ import annotations
+
+import dataclasses
+from collections.abc import Mapping
+from typing import Any
+
+from volition.errors import UsageError
+from volition.files.read import keys
+from volition.files.read.read_brain import curves_by_name
+from volition.formulas.curve import Curve
+from volition.mind.brain import Brain
+from volition.model.actions import Action, Require
+from volition.model.considerations import Consider, Consideration, Function, Group, Piece
+from volition.model.inputs import Input
+from volition.world.definition.offers import ChainStep
+from volition.world.definition.scenario import Scenario
+
+
+def to_data(definition: Brain | Scenario) -> dict[str, Any]:
+    """What the file holds, as plain data."""
+    body = _brain(definition) if isinstance(definition, Brain) else _scenario(definition)
+    return {"volition": keys.FORMAT_VERSION, **body}
+
+
+def _scenario(scenario: Scenario) -> dict[str, Any]:
+    data = _section(scenario, keys.SCENARIO, skip="brain") | {"agents": _plain(scenario.agents)}
+    brain = _brain(scenario.brain)
+    implied = {name: Input(*need.range) for name, need in scenario.needs.items()}
+    written = [name for name, each in scenario.brain.inputs.items() if implied.get(name) != each]
+    if list(dict.fromkeys([*written, *implied])) == list(scenario.brain.inputs):
+        brain["inputs"] = {name: brain["inputs"][name] for name in written}
+    return data | {"brain": {key: value for key, value in brain.items() if value != {}}}
+
+
+def _brain(brain: Brain) -> dict[str, Any]:
+    return _section(brain, keys.BRAIN)
+
+
+def _section(part: Any, section: keys.Section, skip: str = "") -> dict[str, Any]:
+    """The keys of a section whose values differ from the defaults."""
+    defaults = {field.name: field.default for field in dataclasses.fields(part)}
+    data = {}
+    for key, declared in section.items():
+        name = "from_" if key == "from" else key
+        if name in defaults and key != skip and (value := getattr(part, name)) != defaults[name]:
+            plain = _plain(value)
+            empty_is_default = defaults[name] is not None and not isinstance(defaults[name], Consider)
+            if declared.required or not (
+                plain == declared.default or (empty_is_default and plain in ({}, []))
+            ):
+                data[key] = plain
+    return data
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, float):
+        return int(value) if value.is_integer() and abs(value) < 1e15 else value
+    if isinstance(value, str):
+        return str(value)
+    if isinstance(value, (Consider, Group, Function)):
+        return _consideration(value)
+    if isinstance(value, Piece):
+        return ({} if value.until is None else {"until": _plain(value.until)}) | _consideration(
+            value.consideration
+        )
+    if isinstance(value, Input):
+        return {"range": _plain((value.low, value.high)), **_section(value, keys.INPUT)}
+    if isinstance(value, Require) and value == Require(value.input):
+        return str(value.input)
+    if isinstance(value, ChainStep) and value == ChainStep(value.use):
+        return str(value.use)
+    if isinstance(value, Action):
+        data = _section(value, keys.ACTION)
+        return dict(sorted(data.items(), key=lambda entry: entry[0] in keys.GROUP))
+    if dataclasses.is_dataclass(value):
+        return _section(value, keys.SECTIONS[type(value).__name__.lower()])
+    if isinstance(value, Mapping):
+        return {str(name): _plain(each) for name, each in value.items()}
+    return [_plain(each) for each in value] if isinstance(value, (tuple, list)) else value
+
+
+def _consideration(part: Consideration) -> dict[str, Any]:
+    if isinstance(part, Function):
+        raise UsageError(
+            f"the function {part.name!r} is Python code, and a file holds only data. Use a reader."
+        )
+    if isinstance(part, Group):
+        return _section(part, keys.GROUP) | {"consider": _plain(part.consider)}
+    data = _section(part, keys.CONSIDER, skip="curve")
+    kind, numbers = type(part.curve), _plain(part.curve._changed())
+    if kind.name != keys.CONSIDER["curve"].default:
+        data["curve"] = kind.name
+    if not kind._is_built_in():
+        curves_by_name([kind])  # It may not take a built-in curve's name.
+        if other := [key for key in numbers if key not in kind.parameters()]:
+            raise UsageError(
+                f"{kind.__name__}.{other[0]} is not a number, and a file holds only a curve's numbers."
+            )
+        if own := {key: numbers.pop(key) for key in list(numbers) if key not in Curve.parameters()}:
+            data["with"] = own
+    return {**data, **numbers}

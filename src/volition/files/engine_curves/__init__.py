@@ -1,0 +1,1 @@
+"""Import curves that were drawn in Unity or Godot."""

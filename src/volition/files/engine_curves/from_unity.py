@@ -1,0 +1,159 @@
+"""Find each AnimationCurve in a Unity text asset, prefab or scene."""
+
+from __future__ import annotations
+
+import math
+import re
+import warnings
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ruamel.yaml import YAML
+from ruamel.yaml.error import YAMLError
+from ruamel.yaml.nodes import MappingNode, ScalarNode, SequenceNode
+
+from volition.errors import FileError
+from volition.files.engine_curves.engine_curve import LARGEST, THIRD, EngineCurve, EngineKey, Found
+
+_HEADER = re.compile(r"^---(?: +!u!(\d+) +&(-?\d+))?.*", re.MULTILINE)
+_OVERRIDE = re.compile(r"propertyPath: +['\"]?(\S+)\.m_Curve\.Array")
+_CURVE = re.compile(r"m_Curve['\"]? *:")
+_PARTICLE_SYSTEM = "198"
+_WEIGHTED_IN, _WEIGHTED_OUT = 1, 2
+_REPEATS = (0, 1)  # Ping-pong and loop. 2 is clamp.
+_REPEATED = "Unity repeats it beyond its end keys. Here it is flat there."
+_CUT = "It lacks the fields that follow the keys, so the file may be cut short."
+
+
+class _Object(NamedTuple):
+    """One of the file's YAML documents. A scene has thousands, so only those that matter are parsed."""
+
+    file: str
+    kind: str | None
+    ident: str | None
+    line: int
+    text: str
+
+    def line_of(self, node: Any) -> int:
+        return self.line + int(node.start_mark.line)
+
+    def parse(self) -> dict[str, Any]:
+        """Its fields, as nodes."""
+        try:
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore")
+                top = _fields(YAML(typ="safe", pure=True).compose(self.text))
+        except (YAMLError, RecursionError, AssertionError, ValueError, OverflowError) as error:
+            mark, problem = getattr(error, "problem_mark", None), getattr(error, "problem", None)
+            message = f"this is not valid YAML{f': {problem}' if problem else ''}. Save it again from Unity."
+            raise FileError.at(self.file, message, self.line + (mark.line if mark else 0)) from error
+        return _fields(next(iter(top.values()))) if len(top) == 1 and not _is_curve(top) else top
+
+
+def is_unity(text: str) -> bool:
+    return "tag:unity3d.com" in text[:512] or "--- !u!" in text or _CURVE.search(text) is not None
+
+
+def read_unity(file: str, text: str) -> Found:
+    listed, found = list(_objects(file, text)), Found([], [])
+    objects = {each.ident: each for each in listed}
+    with_curves = [each for each in listed if _CURVE.search(each.text)]
+    for each in with_curves:
+        if each.kind != _PARTICLE_SYSTEM:
+            fields = each.parse()
+            owner = _name(fields, objects) or Path(file).stem
+            for name, curve in _curves(owner, fields):
+                found.curves.extend(_drawn(each, name, curve))
+    if any(each.kind == _PARTICLE_SYSTEM for each in with_curves):
+        found.passed_over.append("The curves of particle systems are left out.")
+    for name in dict.fromkeys(_OVERRIDE.findall(text)):
+        found.passed_over.append(
+            f"A prefab instance overrides keys of {name!r}, and the rest of that curve is in the prefab. "
+            "Apply the overrides or unpack the instance, and import it then."
+        )
+    return found
+
+
+def _objects(file: str, text: str) -> Iterator[_Object]:
+    headers, line, counted = list(_HEADER.finditer(text)), 1, 0
+    if not headers:
+        yield _Object(file, None, None, 1, text)
+    for header, end in zip(headers, [*(each.start() for each in headers[1:]), len(text)], strict=False):
+        line, counted = line + text.count("\n", counted, header.start()), header.start()
+        yield _Object(file, header[1], header[2], line, text[header.end() : end])
+
+
+def _name(fields: dict[str, Any], objects: dict[str | None, _Object]) -> str:
+    """An asset's own name, or that of a component's game object."""
+    holder = objects.get(_text(_fields(fields.get("m_GameObject")).get("fileID")))
+    return _text(fields.get("m_Name")) or (_text(holder.parse().get("m_Name")) if holder else "")
+
+
+def _curves(owner: str, fields: dict[str, Any]) -> Iterator[tuple[str, dict[str, Any]]]:
+    """Each curve, in the order written, after the path of fields that leads to it."""
+    todo: list[tuple[str, Any]] = [(owner, fields)]
+    seen: set[int] = set()  # An alias could lead in circles.
+    while todo:
+        name, node = todo.pop()
+        if id(node) in seen:
+            continue
+        seen.add(id(node))
+        parts = node if isinstance(node, dict) else _fields(node)
+        if _is_curve(parts):
+            yield name, parts
+        elif isinstance(node, SequenceNode):
+            todo += reversed([(f"{name}[{i}]", each) for i, each in enumerate(node.value)])
+        else:
+            todo += reversed([(f"{name}.{key}", each) for key, each in parts.items()])
+
+
+def _is_curve(fields: dict[str, Any]) -> bool:
+    """A script's own field may be named `m_Curve` too."""
+    return "m_Curve" in fields and (isinstance(fields["m_Curve"], SequenceNode) or "m_PreInfinity" in fields)
+
+
+def _drawn(source: _Object, name: str, curve: dict[str, Any]) -> Iterator[EngineCurve]:
+    """One curve, or one for each axis when its values are vectors, as in an animation clip."""
+    listed = curve["m_Curve"]
+    nodes = listed.value if isinstance(listed, SequenceNode) else []
+    for axis in list(_fields(_fields(nodes[0]).get("value")) if nodes else ()) or [""]:
+        keys = [_key(source, node, axis) for node in nodes]
+        wraps = [_text(curve.get(side)) in map(str, _REPEATS) for side in ("m_PreInfinity", "m_PostInfinity")]
+        repeats = len(keys) > 1 and ((wraps[0] and keys[0].x > 0) or (wraps[1] and keys[-1].x < 1))
+        cut = "serializedVersion" in curve and "m_PostInfinity" not in curve
+        notes = (_REPEATED,) * repeats + (_CUT,) * cut
+        yield EngineCurve(f"{name}.{axis}" if axis else name, source.line_of(listed), keys, notes)
+
+
+def _key(source: _Object, node: Any, axis: str) -> EngineKey:
+    fields = _fields(node)
+
+    def number(name: str) -> float:
+        if (given := fields.get(name)) is None:
+            message = f"this key has no {name!r}. Is the file cut short? Save it again from Unity."
+            raise FileError.at(source.file, message, source.line_of(node))
+        written = _text(_fields(given).get(axis, given))
+        try:
+            value = float(written)
+        except ValueError:
+            value = math.nan
+        if not (abs(value) <= LARGEST or (math.isinf(value) and name.endswith("Slope"))):
+            message = f"{name} must be a number such as 0.5, not {written!r}."
+            raise FileError.at(source.file, message, source.line_of(given))
+        return value
+
+    mode = int(number("weightedMode")) if "weightedMode" in fields else 0
+    weights = (
+        min(max(number(name), 0.0), 1.0) if mode & bit else THIRD
+        for name, bit in (("inWeight", _WEIGHTED_IN), ("outWeight", _WEIGHTED_OUT))
+    )
+    return EngineKey(number("time"), number("value"), number("inSlope"), number("outSlope"), *weights)
+
+
+def _fields(node: Any) -> dict[str, Any]:
+    return {_text(key): value for key, value in node.value} if isinstance(node, MappingNode) else {}
+
+
+def _text(node: Any) -> str:
+    return str(node.value) if isinstance(node, ScalarNode) else ""

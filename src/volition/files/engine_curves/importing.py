@@ -1,0 +1,135 @@
+"""Turn the curves that were drawn in Unity or Godot into `keyframes`."""
+
+from __future__ import annotations
+
+import logging
+import math
+import os
+import re
+from collections import Counter
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
+
+from volition.errors import FileError
+from volition.files.engine_curves.engine_curve import EngineCurve, Found, heights_reached, points_of, tidy
+from volition.files.engine_curves.from_godot import is_godot, read_godot
+from volition.files.engine_curves.from_unity import is_unity, read_unity
+from volition.files.syntax.disk import PathLike, decoded, encoding_of, read_bytes
+from volition.formulas.builtin_curves import Keyframes
+
+_MAX_BYTES = 256 * 2**20
+_SLACK = 1e-5
+"""How far outside 0..1 is put down to rounding."""
+
+_log = logging.getLogger("volition")
+
+
+@dataclass(frozen=True)
+class ImportedCurve:
+    """One curve of a Unity or Godot file."""
+
+    curve: Keyframes
+    line: int
+    error: float
+    """The most by which it differs from the drawing, for weighted keys. Otherwise 0."""
+    notes: tuple[str, ...]
+    """Sentences on each way in which it will not act as it did in the engine."""
+
+    def to_dict(self) -> dict[str, Any]:
+        """Its keys in a brain file."""
+        return {"curve": "keyframes", "points": [list(point) for point in self.curve.points]}
+
+
+def import_curves(path: PathLike, *, fit: bool = False) -> dict[str, ImportedCurve]:
+    """A file's curves by name. `fit` squeezes those that were drawn outside 0..1 into it."""
+    file = os.fspath(path)
+    drawings, passed_over = _read(file)
+    curves: dict[str, ImportedCurve] = {}
+    uses: Counter[str] = Counter()
+    for drawn in drawings:
+        name = drawn.name
+        while name in curves:
+            uses[drawn.name] += 1
+            name = f"{drawn.name}#{uses[drawn.name] + 1}"
+        if drawn.keys:
+            curves[name] = _imported(file, drawn, fit)
+        else:
+            passed_over.append(f"The curve {drawn.name!r} has no keys.")
+    if not curves:
+        message = "there is no curve to import: no Unity AnimationCurve or Godot Curve with keys."
+        raise FileError.at(file, " ".join([message, *passed_over]))
+    for sentence in passed_over:
+        _log.warning("%s: %s", file, sentence)
+    return curves
+
+
+def _read(file: str) -> Found:
+    data = read_bytes(file, _MAX_BYTES)
+    if data.startswith((b"RSRC", b"RSCC", b"GDPC")):
+        raise FileError.at(file, "this is a binary Godot file. In Godot, save it as .tres or .tscn.")
+    if "\0" in data[:4096].decode(encoding_of(data[:4]), errors="ignore"):
+        raise FileError.at(
+            file,
+            "this is a binary file, not a text asset. In Unity, set Project Settings > Editor > "
+            "Asset Serialization to Force Text, and save it again.",
+        )
+    text = decoded(file, data)
+    if text.startswith("version https://git-lfs"):
+        raise FileError.at(file, "this is only a Git LFS pointer. Run `git lfs pull` to get the file.")
+    if conflict := re.search(r"^<{7} (?=.*?^>{7} )", text, re.MULTILINE | re.DOTALL):
+        line = text.count("\n", 0, conflict.start()) + 1
+        raise FileError.at(file, "there is a merge conflict here. Resolve it first.", line)
+    if not text.startswith("%YAML") and is_godot(text):
+        return read_godot(file, text)
+    if is_unity(text):
+        return read_unity(file, text)
+    raise FileError.at(
+        file,
+        "there is no curve to import: this is neither a Unity text file (.asset, .prefab, .unity) "
+        "nor a Godot one (.tres, .tscn).",
+    )
+
+
+def _imported(file: str, drawn: EngineCurve, fit: bool) -> ImportedCurve:
+    for a, b in pairwise(drawn.keys):
+        if b.x < a.x:
+            message = f"in {drawn.name!r}, x {b.x:g} comes after x {a.x:g}. Put the keys in order."
+            raise FileError.at(file, message, drawn.line)
+    points, error = points_of(drawn.keys)
+    notes = list(drawn.notes)
+    left, right, (bottom, top) = points[0][0], points[-1][0], heights_reached(points)
+    x0, x1 = _frame(left, right, _SLACK)
+    y0, y1 = _frame(bottom, top, _SLACK + error)
+    if (x0, x1) != (0, 1):
+        fix = (
+            f"Give its input the range [{x0:g}, {x1:g}]."
+            if fit
+            else "Only 0..1 is used. --fit squeezes it in."
+        )
+        notes.append(f"It is drawn outside 0..1: x runs from {left:g} to {right:g}. {fix}")
+    if (y0, y1) != (0, 1):
+        fix = (
+            f"{y0:g} is now 0, and {y1:g} is 1."
+            if fit
+            else "Scores are cut at 0 and 1. --fit squeezes it in."
+        )
+        notes.append(f"It is drawn outside 0..1: y runs from {bottom:g} to {top:g}. {fix}")
+    if fit and (x0, x1, y0, y1) != (0, 1, 0, 1):
+        width, height = x1 - x0, y1 - y0
+        slant = width / height
+        points = [
+            (tidy((x - x0) / width), tidy((y - y0) / height), tidy(a * slant), tidy(b * slant))
+            for x, y, a, b in points
+        ]
+        error /= height
+    if error:
+        step = 10.0 ** (math.floor(math.log10(error)) - 1)
+        error = tidy(math.ceil(error / step) * step)
+        notes.append(f"Its weighted keys are approximated, to within {error:g}.")
+    return ImportedCurve(Keyframes(points), drawn.line, error, tuple(notes))
+
+
+def _frame(low: float, high: float, slack: float) -> tuple[float, float]:
+    """0..1, widened to hold what lies outside it."""
+    return low if low < -slack else 0.0, high if high > 1 + slack else 1.0

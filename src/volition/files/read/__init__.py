@@ -1,0 +1,1 @@
+"""Build brains, scenarios and worlds from parsed files."""

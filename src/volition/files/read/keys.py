@@ -1,0 +1,258 @@
+"""Every key of the file format, declared once for both the reader and the JSON Schema."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping
+from typing import Annotated, Any, NamedTuple
+
+from pydantic import BeforeValidator
+
+from volition.decide.options import SELECTORS
+from volition.faults import fold
+from volition.files.syntax import scalars as v
+from volition.formulas.builtin_curves import Keyframes
+from volition.formulas.combiners import COMBINERS
+from volition.formulas.curve import Curve
+from volition.formulas.parameters import Parameter
+from volition.model.actions import ACTION_NUMBERS
+from volition.model.considerations import Piecewise
+from volition.world.definition.map import GROUNDS
+from volition.world.definition.offers import LIKING
+from volition.world.definition.parts import NEED_NUMBERS
+
+FORMAT_VERSION = 1
+
+
+class Part(NamedTuple):
+    """A value that is itself a section of the format, which the reader takes apart."""
+
+    section: str
+    shape: str = "one"
+    """`"one"`, `"list"`, or `"named"` for a mapping from names."""
+
+
+class Key(NamedTuple):
+    type: Any
+    """A pydantic type, or a `Part`."""
+    help: str
+    default: Any = None
+    required: bool = False
+    nullable: bool = False
+    choices: Collection[str] = ()
+    declared: Parameter | None = None
+
+
+Section = Mapping[str, Key]
+
+
+def number_key(declared: Parameter) -> Key:
+    return Key(v.NumOrParam, declared.help, declared.default, declared.default is None, declared=declared)
+
+
+HEADER: Section = {
+    "$schema": Key(v.Name, "Where editors find the JSON Schema."),
+    "volition": Key(v.Whole, "The format version.", FORMAT_VERSION),
+}
+
+INPUT: Section = {
+    "range": Key(v.Pair, "[low, high] in game units: the values that count as 0 and as 1.", [0, 1]),
+    "from": Key(v.Name, "Its dotted path in the context, when that is not its name."),
+    "of": Key(v.Names, "The list of targets that it is read from, or several lists."),
+}
+
+PARAM: Section = {
+    "value": Key(v.Num, "Its value, unless a mind or the context gives another.", required=True),
+    "range": Key(v.Pair, "[low, high]: it is held within these."),
+    "from": Key(v.Name, "A dotted path in the context to read it from at each decision."),
+}
+
+REQUIRE: Section = {
+    "input": Key(v.Name, "The input to test. With no limit, it must be true (not 0).", required=True),
+    "above": Key(v.Num, "It must be above this, in game units."),
+    "below": Key(v.Num, "It must be below this, in game units."),
+}
+
+GROUP: Section = {
+    "combine": Key(v.Name, "How the considerations become one score.", "product", choices=COMBINERS),
+    "consider": Key(Part("consideration", "list"), "The considerations."),
+}
+
+CONSIDER: Section = {
+    "input": Key(v.Name, "The input that it reads."),
+    "range": Key(v.Pair, "[low, high] in game units, in place of the input's own."),
+    "invert": Key(v.Flag, "Makes low values count as high.", False),
+    "curve": Key(v.Name, "The shape of the response.", "linear"),
+}
+
+PIECE: Section = {"until": Key(v.Num, "In a piecewise curve: this piece holds where x is below this.")}
+
+ACTION: Section = {
+    **GROUP,
+    "targets": Key(v.Name, "A list in the context. The action is scored once for each item.", nullable=True),
+    "requires": Key(Part("require", "list"), "Preconditions. They veto, and take no part in the score."),
+    "rank": Key(v.Whole, "A higher rank beats any score of a lower one.", 0),
+    "linger": Key(v.Flag, "Keeps its inertia after it finishes, until another action is chosen.", False),
+    **{key: number_key(declared) for key, declared in ACTION_NUMBERS.items()},
+}
+
+EXAMPLE: Section = {
+    "when": Key(Part("values"), "Inputs and params in game units, and lists of targets.", required=True),
+    "choose": Key(v.Name, "The action that it should choose."),
+    "avoid": Key(v.Name, "An action that it should not choose."),
+    "target": Key(v.Name, "The id of the target that is meant. Any will do by default."),
+}
+
+GOALS: Section = {
+    "alive": Key(v.Flag, "Every agent stays alive. This comes first unless it is false."),
+    "happiness": Key(v.NumOrParam, "The least mean happiness, from 0 to 100; or max."),
+    "above": Key(v.NumByName, "Levels, by need, that it stays above."),
+    "share": Key(v.ShareByName, "Shares of the time, by action, such as 0.3 or 30%."),
+    "switches": Key(v.Num, "The most changes of action a minute."),
+    "seconds": Key(v.Num, "How long a run the goals are judged over."),
+    "examples": Key(Part("example", "list"), "Contexts, each with what should be chosen in it."),
+    "lock": Key(v.Names, "Numbers that the tuner leaves alone, such as flee.weight."),
+    "only": Key(v.Names, "The only numbers that the tuner may move."),
+}
+_GOALS = Key(Part("goals"), "What the tuner aims at.")
+
+BRAIN: Section = {
+    **HEADER,
+    "inputs": Key(Part("input", "named"), "The numbers that are read from the game."),
+    "params": Key(Part("param", "named"), "Named numbers that each mind may set for itself."),
+    "select": Key(v.Name, "How one of the remaining candidates is picked.", "best", choices=SELECTORS),
+    "top": Key(v.Whole, "Keeps only this many of the highest candidates.", nullable=True),
+    "threshold": Key(v.Num, "A candidate must score above this.", 0),
+    "fallback": Key(v.Name, "The action to choose when nothing is left.", nullable=True),
+    "actions": Key(Part("action", "named"), "What the character can do. Ties go to the earlier."),
+    "goals": _GOALS,
+}
+
+NEED: Section = {
+    "range": Key(v.Pair, "[minimum, maximum].", [0, 100]),
+    **{key: number_key(declared) for key, declared in NEED_NUMBERS.items()},
+    "critical": Key(v.Num, "Falling to this level interrupts what the agent is doing.", nullable=True),
+    "start": Key(v.NumOrPair, "Its first value, or [low, high] to draw it from. Full by default."),
+    "fatal": Key(v.Flag, "Whether an agent dies when it reaches its minimum.", False),
+    "urgency": Key(
+        Part("consideration"), "How much it matters at each level: a consideration without input."
+    ),
+}
+
+ACTIVITY: Section = {
+    "takes": Key(v.Num, "Seconds. It lasts at least one step.", 0),
+    "rates": Key(v.NumByName, "Changes a second, by need, that replace the needs' own meanwhile."),
+    "gives": Key(v.NumByName, "Amounts, by need, that are added at the end."),
+}
+
+_ACTION = Key(v.Name, "The action that it is a target of. Without one, it does not advertise.", nullable=True)
+_TAKES = Key(v.Num, "Seconds that it takes.", 0)
+_REACH = Key(v.Num, "Metres from which it is done, never through a wall.", 1)
+_OFFER: Section = {
+    "gives": Key(v.NumByName, "Amounts, by need, that are received at the end. Negative ones are costs."),
+    "advertises": Key(v.NumByName, "What it promises, by need, when that is not what it gives."),
+    "liking": number_key(LIKING),
+}
+
+ITEM: Section = {
+    "action": _ACTION,
+    **_OFFER,
+    "takes": _TAKES,
+    "slots": Key(v.Whole, "How many agents can use it at once.", 1),
+    "reach": _REACH,
+    "wear": Key(v.Pair, "[low, high]: each use lowers its gains by a draw from this.", nullable=True),
+    "recovers": Key(v.Num, "Seconds unused after which it is as new.", 60),
+    "at": Key(v.PairOrPairs, "A point [x, y], or a list of points for several of it."),
+    "model": Key(v.Name, "How the view draws it: a built-in model, or the path of a model file."),
+    "facing": Key(v.Num, "Where its front points in the view, in degrees: 0 is along x, and 90 along y."),
+}
+
+CHAIN_STEP: Section = {
+    "use": Key(v.Name, "An item, or another chain.", required=True),
+    "takes": Key(v.Num, "Seconds, in place of the item's own."),
+    "gives": Key(v.NumByName, "Amounts, by need, that are received after this step."),
+}
+
+CHAIN: Section = {
+    "action": _ACTION,
+    **_OFFER,
+    "steps": Key(Part("chainstep", "list"), "The items to use, in order.", required=True),
+}
+
+SOCIAL: Section = {**_OFFER, "takes": _TAKES, "reach": _REACH}
+
+_AREAS = Annotated[dict[str, v.Points], BeforeValidator(v.a_mapping)]
+
+MAP: Section = {
+    "size": Key(v.Pair, "[width, height] in metres from the origin.", required=True),
+    "walls": Key(v.Points, "Each is [x, y, width, height]."),
+    "ground": Key(
+        _AREAS, f"How the view draws the floor: [x, y, width, height]s under {', '.join(GROUNDS)}."
+    ),
+}
+
+AGENT: Section = {
+    "at": Key(v.Pair, "Where it starts: [x, y] in metres."),
+    "speed": Key(v.Num, "Metres a second.", 1.4),
+    "radius": Key(v.Num, "Metres that it keeps from walls.", 0.3),
+    "params": Key(v.NumByName, "Its own values of the brain's params."),
+    "start": Key(v.NumOrPairByName, "Its own first values, by need."),
+}
+
+SCENARIO: Section = {
+    **HEADER,
+    "step": Key(v.Num, "Seconds a step.", 1),
+    "pause": Key(v.Num, "Seconds spent before each action starts.", 0),
+    "distance_penalty": Key(v.Num, "An offer counts 1 / (1 + this * metres) times.", 0),
+    "sight": Key(v.Num, "Metres within which agents hear of offers. No limit by default.", nullable=True),
+    "patience": Key(v.Num, "The longest, in seconds, that an agent waits for a slot or an answer.", 10),
+    "needs": Key(Part("need", "named"), "The levels that every agent has.", required=True),
+    "activities": Key(Part("activity", "named"), "What each of the brain's actions does on the spot."),
+    "items": Key(Part("item", "named"), "Things that advertise what they give."),
+    "chains": Key(Part("chain", "named"), "Actions of several steps at several items."),
+    "socials": Key(Part("social", "named"), "Actions that two agents do together."),
+    "map": Key(Part("map"), "The floor plan."),
+    "agents": Key(Part("agent", "named"), "The characters."),
+    "brain": Key(Part("brain_or_path"), "The brain, or the path of a brain file."),
+    "goals": _GOALS,
+}
+
+SECTIONS: Mapping[str, Section] = {
+    "input": INPUT,
+    "param": PARAM,
+    "require": REQUIRE,
+    "action": ACTION,
+    "example": EXAMPLE,
+    "goals": GOALS,
+    "brain": BRAIN,
+    "need": NEED,
+    "activity": ACTIVITY,
+    "item": ITEM,
+    "chain": CHAIN,
+    "chainstep": CHAIN_STEP,
+    "social": SOCIAL,
+    "map": MAP,
+    "agent": AGENT,
+    "scenario": SCENARIO,
+}
+"""By the name of the class that each describes, in lower case."""
+
+
+def own_keys(curve: type[Curve]) -> Section:
+    """The keys of a curve's own numbers, which for a user's curve go under `with`."""
+    return {
+        key: number_key(each) for key, each in curve.parameters().items() if key not in Curve.parameters()
+    }
+
+
+def curve_keys(curve: type[Curve]) -> Section:
+    """The keys that a curve adds to a consideration."""
+    keys = dict(own_keys(curve))
+    if not curve._is_built_in():
+        keys = {"with": Key(Part(f"with_{fold(curve.name)}"), "The curve's own numbers.")}
+    elif curve is Keyframes:
+        keys["points"] = Key(v.Points, "All [x, y], or all [x, y, in_slope, out_slope].", required=True)
+    elif curve is Piecewise:
+        keys["pieces"] = Key(Part("consideration", "list"), "Each has 'until' but the last.", required=True)
+    elif hasattr(curve, "through"):
+        keys["through"] = Key(v.Points, "Two points [x, y] to pass through, in place of its numbers.")
+    return keys | {key: number_key(each) for key, each in Curve.parameters().items()}

@@ -1,0 +1,59 @@
+"""`load`: a brain or a scenario from a file."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from volition.errors import FileError
+from volition.examples import bundled
+from volition.files.read.read_brain import BrainReader, Curves, curves_by_name
+from volition.files.read.read_scenario import is_scenario, read_scenario
+from volition.files.read.reader import Reader
+from volition.files.read.world_files import is_saved_world
+from volition.files.syntax.disk import PathLike
+from volition.files.syntax.document import Document
+from volition.files.syntax.parsing import parse_file
+from volition.formulas.curve import Curve
+from volition.mind.brain import Brain
+from volition.world.definition.scenario import Scenario
+
+
+def locate(path: PathLike) -> PathLike:
+    """The path itself or, when it is a bare word that names no file, the bundled example of that name."""
+    if not isinstance(path, str) or not path.isidentifier() or Path(path).is_file():
+        return path
+    examples = bundled()
+    if path.lower() in examples:
+        return examples[path.lower()]
+    raise FileError.at(path, f"there is no such file or example. The examples are: {', '.join(examples)}.")
+
+
+def load(path: str | os.PathLike[str], *, curves: Iterable[type[Curve]] = ()) -> Brain | Scenario:
+    """Read a YAML or JSON file, or a bundled example by name. A file with `needs` gives a `Scenario`.
+
+    `curves` are your own curve classes that the file names. A `FileError` lists all the file's faults.
+    """
+    known = curves_by_name(curves)
+    refuse_world(path := locate(path))
+    return read_definition(parse_file(path), known)
+
+
+def refuse_world(path: PathLike) -> None:
+    if is_saved_world(path):
+        raise FileError.at(path, "this is a saved world. Open it with load_world, or with 'volition run'.")
+
+
+def read_definition(document: Document, known: Curves) -> Brain | Scenario:
+    reader = Reader(document)
+    loaded: Brain | Scenario | None
+    if is_scenario(reader.document.data):
+        loaded = read_scenario(reader, known)
+    else:
+        loaded = BrainReader(reader, (), reader.document.data, known).brain()
+        for at, name in loaded._unbound:
+            reader.fault(at, f"there is no input named {name!r}: only a scenario's items supply such inputs.")
+    reader.raise_any()
+    assert loaded is not None
+    return loaded

@@ -1,0 +1,154 @@
+"""Build a `Scenario` from a document, and from the brain file that it may name."""
+
+from __future__ import annotations
+
+import dataclasses
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from volition.errors import DefinitionError, FileError, KeyPath
+from volition.faults import fold
+from volition.files.read import keys
+from volition.files.read.read_brain import BrainReader, Curves
+from volition.files.read.reader import Reader, Spellings, has_key, peek
+from volition.files.syntax.parsing import parse_file
+from volition.model.inputs import Input
+from volition.world.definition.map import Map
+from volition.world.definition.offers import Chain, ChainStep, Item, Social
+from volition.world.definition.parts import IDLE, NEED_NUMBERS, Activity, Agent, Need
+from volition.world.definition.scenario import Scenario
+
+
+def is_scenario(raw: object) -> bool:
+    return has_key(raw, "needs", "brain", "items", "activities", "agents")
+
+
+def read_scenario(reader: Reader, curves: Curves) -> Scenario | None:
+    """The scenario, or None when it has faults, which are then in `reader`."""
+
+    def elsewhere(key: str) -> str | None:
+        return " In a scenario, it belongs under 'brain'." if key in keys.BRAIN else None
+
+    fields = reader.section((), reader.document.data, keys.SCENARIO, elsewhere)
+    need_fields = {
+        name: reader.section(at, each, keys.NEED)
+        for name, at, each in reader.named(("needs",), fields.get("needs"))
+    }
+    urgencies = {name: each.pop("urgency") for name, each in need_fields.items() if "urgency" in each}
+    needs = {name: reader.build(("needs", name), Need, each) or Need() for name, each in need_fields.items()}
+    supplied = {name: Input(*need.range) for name, need in needs.items() if not name.startswith("$")}
+
+    source = _brain_source(reader, fields.get("brain"))
+    if source is None or "needs" not in fields:
+        return None
+    brain = BrainReader(*source, curves, supplied)
+    # An urgency is in the scenario's file even when the brain is not.
+    urgency_reader = BrainReader(reader, (), None, curves)
+    urgency_reader.input_named, urgency_reader.param_named = brain.input_named, brain.param_named
+    for name, need in needs.items():
+        changes: dict[str, Any] = {key: brain.param_named(getattr(need, key)) for key in NEED_NUMBERS}
+        if name in urgencies:
+            changes["urgency"] = urgency_reader.consideration(("needs", name, "urgency"), urgencies[name])
+        needs[name] = dataclasses.replace(need, **changes)
+
+    fields |= _Parts(reader, brain, needs, fields).read() | {"needs": needs, "brain": brain.brain()}
+    if "goals" in fields:
+        offers = [*fields.get("items", {}).values(), *fields.get("chains", {}).values()]
+        advertised = [*(each.action for each in offers if each.action), *fields.get("socials", ()), IDLE]
+        fields["goals"] = brain.goals(reader, ("goals",), fields["goals"], advertised)
+    try:
+        return Scenario(**fields)
+    except DefinitionError as error:
+        faulty = {fault.path[:2] for fault in reader.faults if fault.path[2:3] == ("at",)}
+        for path, message, _, _ in error.faults:
+            if path[0] == "brain":
+                brain.reader.fault((*brain.path, *path[1:]), message)
+            elif path not in faulty:  # An agent whose `at` was refused is not also told that it has none.
+                reader.fault(path, message)
+        return None
+
+
+class _Parts:
+    """Reads the tables whose entries name needs, params, actions and items."""
+
+    def __init__(
+        self, reader: Reader, brain: BrainReader, needs: Mapping[str, Need], fields: Mapping[str, Any]
+    ) -> None:
+        self._reader, self._fields, self._brain = reader, fields, brain
+        self._keyed = dict.fromkeys(("rates", "gives", "advertises", "start"), Spellings(needs))
+        self._keyed["params"] = brain.param_named
+        tables = [each for key in ("items", "chains") if isinstance(each := fields.get(key), dict)]
+        # An action that only items name is declared by the first to do so.
+        named = [
+            action
+            for table in tables
+            for raw in table.values()
+            if isinstance(action := peek(raw, "action"), str)
+        ]
+        spelled = {fold(action): action for action in reversed(named)}
+        for action in brain.actions:
+            spelled.pop(fold(action), None)
+        self._naming = {
+            "liking": brain.param_named,
+            "action": Spellings([*brain.actions, *spelled.values()]),
+            "use": Spellings(name for table in tables for name in table),
+        }
+
+    def read(self) -> dict[str, Any]:
+        reader, found = self._reader, dict[str, Any]()
+        kinds = {"activities": Activity, "items": Item, "chains": Chain, "socials": Social, "agents": Agent}
+        for key, kind in kinds.items():
+            if key in self._fields:
+                parts = {
+                    name: self._part(at, raw, kind)
+                    for name, at, raw in reader.named((key,), self._fields[key])
+                }
+                found[key] = {name: part for name, part in parts.items() if part is not None}
+        for key in {"activities", "socials"} & found.keys():
+            found[key] = reader.respelled((key,), found[key], Spellings(self._brain.actions))
+        if self._fields.get("map") is not None:
+            found["map"] = self._part(("map",), self._fields["map"], Map)
+        return found
+
+    def _part(self, path: KeyPath, raw: object, kind: type[Any]) -> Any:
+        reader, section = self._reader, keys.SECTIONS[kind.__name__.lower()]
+        own = reader.section(path, raw, section)
+        own |= {
+            key: reader.respelled((*path, key), own[key], self._keyed[key])
+            for key in own
+            if key in self._keyed
+        }
+        own |= {key: self._naming[key](own[key]) for key in own if key in self._naming}
+        if "steps" in own:
+            listed = reader.listed((*path, "steps"), own["steps"])
+            steps = [
+                self._part(at, {"use": each} if isinstance(each, str) else each, ChainStep)
+                for at, each in listed
+            ]
+            own["steps"] = [step for step in steps if step is not None]
+        return reader.build(
+            path, kind, own, needs=[key for key, declared in section.items() if declared.required]
+        )
+
+
+def brain_path(scenario_file: str, named: str) -> Path:
+    return Path(scenario_file).parent / named.replace("\\", "/")
+
+
+def _brain_source(reader: Reader, raw: object) -> tuple[Reader, KeyPath, object] | None:
+    if not isinstance(raw, str):
+        return reader, ("brain",), raw
+    try:
+        document = parse_file(brain_path(reader.document.file, raw))
+    except FileError as error:
+        for fault in error.faults:
+            if fault.line is None:
+                reader.fault(("brain",), f"{fault.file}: {fault.message}")
+            else:
+                reader.faults.append(fault)
+        return None
+    if is_scenario(document.data):
+        reader.fault(("brain",), f"{raw!r} is a scenario. Name a brain file.")
+        return None
+    return Reader(document, reader.faults), (), document.data

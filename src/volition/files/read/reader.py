@@ -1,0 +1,174 @@
+"""Take a `Document` apart section by section, carrying on past each fault so that all are reported."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from typing import Any, TypeVar
+
+from pydantic import TypeAdapter, ValidationError
+
+from volition.errors import DefinitionError, Fault, FileError, KeyPath
+from volition.faults import MOST_FAULTS, fold, nearest, suggest
+from volition.files.read.keys import FORMAT_VERSION, Part, Section
+from volition.files.syntax.document import Document
+from volition.files.syntax.scalars import a_mapping
+
+V = TypeVar("V")
+
+
+_ADAPTERS: dict[int, TypeAdapter[Any]] = {}
+
+
+def adapter(kind: Any) -> TypeAdapter[Any]:
+    """The validator of one of the types in `values`. They are slow to hash, and live for ever."""
+    if id(kind) not in _ADAPTERS:
+        _ADAPTERS[id(kind)] = TypeAdapter(kind)
+    return _ADAPTERS[id(kind)]
+
+
+class Spellings:
+    """Finds the declared name that was meant by one in another letter case, when only one matches."""
+
+    def __init__(self, names: Iterable[str]) -> None:
+        self._names = set(names)
+        self._folded: dict[str, list[str]] = {}
+        for name in self._names:
+            self._folded.setdefault(fold(name), []).append(name)
+
+    def __call__(self, name: V) -> V | str:
+        if not isinstance(name, str) or name in self._names:
+            return name
+        matches = self._folded.get(fold(name), [])
+        return matches[0] if len(matches) == 1 else name
+
+
+def peek(raw: object, key: str) -> Any:
+    """The value of a key in any letter case, before its section is known."""
+    return (
+        next((value for each, value in raw.items() if fold(each) == key), None)
+        if isinstance(raw, dict)
+        else None
+    )
+
+
+def has_key(raw: object, *keys: str) -> bool:
+    return isinstance(raw, dict) and any(fold(each) in keys for each in raw)
+
+
+class Reader:
+    """Reads one document. Readers of documents that load together share `faults`."""
+
+    def __init__(self, document: Document, faults: list[Fault] | None = None) -> None:
+        self.document = document
+        self.faults = [] if faults is None else faults
+        self.faults += document.faults
+
+    def fault(self, path: KeyPath, message: str) -> None:
+        self.faults.append(Fault(path, message, self.document.file, self.document.line_of(path)))
+        if len(self.faults) >= MOST_FAULTS:
+            self.raise_any()
+
+    def raise_any(self) -> None:
+        faults = sorted(dict.fromkeys(self.faults), key=lambda fault: (fault.file or "", fault.line or 0))
+        if len(self.faults) >= MOST_FAULTS:
+            faults[MOST_FAULTS:] = [
+                Fault((), "there may be more faults. Mend these first.", self.document.file)
+            ]
+        if faults:
+            raise FileError(faults)
+
+    def mapping(self, path: KeyPath, raw: object) -> dict[str, Any]:
+        try:
+            return a_mapping(raw)
+        except ValueError as error:
+            self.fault(path, str(error))
+            return {}
+
+    def named(self, path: KeyPath, raw: object) -> Iterator[tuple[str, KeyPath, Any]]:
+        """Each name of a mapping, with its path and its value."""
+        return ((name, (*path, name), value) for name, value in self.mapping(path, raw).items())
+
+    def listed(self, path: KeyPath, raw: object) -> list[tuple[KeyPath, Any]]:
+        """Each entry of a list with its path. A lone entry is a list of one."""
+        entries = raw if isinstance(raw, list) else [] if raw is None else [raw]
+        return [((*path, i), entry) for i, entry in enumerate(entries)]
+
+    def section(
+        self, path: KeyPath, raw: object, keys: Section, elsewhere: Callable[[str], str | None] | None = None
+    ) -> dict[str, Any]:
+        """A section's well-formed keys and their values. `elsewhere` says where a stray key belongs."""
+        found: dict[str, Any] = {}
+        entries = self.mapping(path, raw)
+        known = {fold(key): key for key in keys}
+        seen = {known[fold(each)] for each in entries if fold(each) in known}
+        for written, value in entries.items():
+            key = known.get(fold(written))
+            if key is None:
+                hint = elsewhere(fold(written)) if elsewhere else None
+                offered = [each for each in keys if not each.startswith("$")]
+                self.fault((*path, written), f"this key is unknown here.{hint or suggest(written, offered)}")
+                key = None if hint else nearest(written, offered)
+                if key is None or key in seen:
+                    continue
+                seen.add(key)  # Read on as if it were mended, so that one slip is one fault.
+                found |= self._value((*path, written), key, keys, value, quiet=True)
+            elif key in found:
+                self.fault((*path, written), "this key is here twice, in different letter case. Remove one.")
+            else:
+                found |= self._value((*path, written), key, keys, value)
+        if raw is None or isinstance(raw, dict):
+            for key, declared in keys.items():
+                if declared.required and key not in seen:
+                    self.fault(path, f"the key {key!r} is missing. {declared.help}")
+        if "volition" in found:
+            self._check_version((*path, "volition"), found.pop("volition"))
+        found.pop("$schema", None)
+        return found
+
+    def _value(
+        self, path: KeyPath, key: str, keys: Section, value: object, quiet: bool = False
+    ) -> dict[str, Any]:
+        declared = keys[key]
+        if isinstance(declared.type, Part):
+            return {key: value}
+        if value is None and declared.nullable:
+            return {}
+        try:
+            return {key: adapter(declared.type).validate_python(value)}
+        except ValidationError as error:
+            for each in () if quiet else error.errors():
+                self.fault((*path, *each["loc"]), each["msg"].removeprefix("Value error, "))
+            return {}
+
+    def _check_version(self, path: KeyPath, version: float) -> None:
+        if version > FORMAT_VERSION:
+            reads = f"this Volition reads up to version {FORMAT_VERSION}"
+            self.fault(path, f"the file is in format version {version:g}, and {reads}. Upgrade Volition.")
+        elif version < 1 or not version.is_integer():
+            self.fault(path, f"there is no format version {version:g}. Write 'volition: {FORMAT_VERSION}'.")
+
+    def respelled(self, path: KeyPath, entries: Mapping[str, V], spellings: Spellings) -> dict[str, V]:
+        """A mapping whose keys refer to declared names."""
+        found: dict[str, V] = {}
+        for written, value in entries.items():
+            if (name := spellings(written)) in found:
+                self.fault((*path, written), f"{name!r} is here twice, in different letter case. Remove one.")
+            found[name] = value
+        return found
+
+    def build(
+        self, path: KeyPath, make: Callable[..., V], fields: Mapping[str, Any], needs: Collection[str] = ()
+    ) -> V | None:
+        """`make(**fields)`. When the model refuses some fields, it tries again without them."""
+        fields = {"from_" if key == "from" else key: value for key, value in fields.items()}
+        while all(key in fields for key in needs):
+            try:
+                return make(**fields)
+            except DefinitionError as error:
+                for fault in error.faults:
+                    self.fault((*path, *fault.path), fault.message)
+                refused = {fault.path[0] for fault in error.faults if fault.path}
+                if not refused & fields.keys():
+                    break
+                fields = {key: value for key, value in fields.items() if key not in refused}
+        return None

@@ -1,0 +1,80 @@
+"""A running world in a file: its scenario and its state, as JSON."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+from collections.abc import Iterable
+from functools import cache
+
+from pydantic import ConfigDict, TypeAdapter, ValidationError
+from pydantic.dataclasses import dataclass
+
+from volition.errors import Fault, FileError, UsageError
+from volition.faults import MOST_FAULTS
+from volition.files.read.read_brain import curves_by_name
+from volition.files.read.read_scenario import read_scenario
+from volition.files.read.reader import Reader
+from volition.files.syntax.disk import PathLike, read_start, read_text
+from volition.files.syntax.parse_json import load_json, parse_json
+from volition.formulas.curve import Curve
+from volition.world.simulation.saved_world import SavedWorld, restored, saved
+from volition.world.simulation.world import World
+
+WORLD_VERSION = 1
+_MOST_BYTES = 1024 * 2**20
+
+
+@dataclass(config=ConfigDict(extra="forbid", allow_inf_nan=False, defer_build=True))
+class _WorldFileState:
+    """The records inside take their strictness from this."""
+
+    state: SavedWorld
+
+
+@cache
+def _records() -> TypeAdapter[_WorldFileState]:
+    return TypeAdapter(_WorldFileState)
+
+
+def world_text(world: World, scenario: object) -> str:
+    """The file's text. `scenario` is the world's, as a scenario file would hold it."""
+    state = _records().dump_python(_WorldFileState(saved(world)), mode="json")
+    data = {"volition": WORLD_VERSION, "saved_world": True, "scenario": scenario, **state}
+    return json.dumps(data, ensure_ascii=False, allow_nan=False, separators=(",", ":")) + "\n"
+
+
+def is_saved_world(path: PathLike) -> bool:
+    """Whether it is JSON with the mark of one. A tool may have sorted the keys, so it can be anywhere."""
+    if not read_start(path).lstrip().startswith("{"):
+        return False
+    return re.search(r'"saved_world"\s*:\s*true', read_text(path, _MOST_BYTES)) is not None
+
+
+def load_world(path: str | os.PathLike[str], *, curves: Iterable[type[Curve]] = ()) -> World:
+    """A world that `save` wrote, which goes on exactly as if it had never stopped."""
+    file = os.fspath(path)
+    text = read_text(path, _MOST_BYTES)
+    data = load_json(file, text) if text.lstrip().startswith("{") else None
+    if not isinstance(data, dict) or not {"saved_world", "scenario", "state"} <= data.keys():
+        raise FileError.at(file, "this is not a saved world. For a scenario, use World(load(path)).")
+    if not isinstance(version := data.get("volition", 1), (int, float)):
+        raise FileError.at(file, f"volition: must be a number, not {version!r}.")
+    if version > WORLD_VERSION:
+        versions = f"version {version}, and this Volition reads up to {WORLD_VERSION}"
+        raise FileError.at(file, f"this world was saved in format {versions}. Upgrade Volition.")
+
+    reader = Reader(parse_json(file, json.dumps(data["scenario"])))
+    scenario = read_scenario(reader, curves_by_name(curves))
+    faults = [Fault(("scenario", *each.path), each.message, file) for each in reader.faults]
+    try:
+        state = _records().validate_python({"state": data["state"]}).state
+    except ValidationError as error:
+        faults += [Fault(each["loc"], f"{each['msg']}.", file) for each in error.errors()]
+    if faults or scenario is None:
+        raise FileError(faults[:MOST_FAULTS])
+    try:
+        return restored(scenario, state)
+    except UsageError as error:
+        raise FileError.at(file, f"this saved world is damaged: {error}") from error

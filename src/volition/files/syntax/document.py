@@ -1,0 +1,127 @@
+"""A parsed file: mappings and lists that know their lines, over scalars that are still text.
+
+Scalars stay text until a key says what they are. So `"0.5"` is as good as `0.5`, and an
+action named `no` or `1` keeps its name.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from volition.errors import Fault, FileError, KeyPath
+from volition.faults import fold
+
+MAX_NESTING = 64
+
+
+class MappingNode(dict[str, Any]):
+    def __init__(self) -> None:
+        self.lines: dict[str, int] = {}
+
+
+class SequenceNode(list[Any]):
+    def __init__(self) -> None:
+        self.lines: list[int] = []
+
+
+@dataclass
+class Document:
+    file: str
+    data: Any = None
+    faults: list[Fault] = field(default_factory=list)
+    """What was wrong with the text, short of stopping the parser."""
+
+    def line_of(self, path: KeyPath) -> int:
+        """The line of what is at `path`, or of the nearest thing around it."""
+        node, line = self.data, 1
+        for step in path:
+            if isinstance(node, MappingNode) and isinstance(step, str):
+                key = step if step in node else next((k for k in node if fold(k) == fold(step)), None)
+                if key is None:
+                    break
+                node, line = node[key], node.lines[key]
+            elif isinstance(node, SequenceNode) and isinstance(step, int) and step < len(node):
+                node, line = node[step], node.lines[step]
+            elif step != 0:  # A lone entry may stand for a list of one.
+                break
+        return line
+
+
+@dataclass
+class _Open:
+    node: MappingNode | SequenceNode
+    key: str | None = None
+    key_line: int = 0
+
+
+class TreeBuilder:
+    """Takes a parser's values in reading order, and nests them."""
+
+    def __init__(self, file: str) -> None:
+        self.document = Document(file)
+        self._open: list[_Open] = []
+
+    @property
+    def depth(self) -> int:
+        return len(self._open)
+
+    @property
+    def parent(self) -> MappingNode | SequenceNode | None:
+        return self._open[-1].node if self._open else None
+
+    @property
+    def key(self) -> str | None:
+        """The key that awaits its value."""
+        return self._open[-1].key if self._open else None
+
+    @property
+    def path(self) -> KeyPath:
+        """Where the innermost open mapping or list is."""
+        return tuple(
+            len(each.node) if isinstance(each.node, SequenceNode) else each.key or ""
+            for each in self._open[:-1]
+        )
+
+    def fault(self, message: str, line: int, *keys: str | int) -> None:
+        self.document.faults.append(Fault((*self.path, *keys), message, self.document.file, line))
+
+    def drop_key(self) -> None:
+        self._open[-1].key = None
+
+    def begin(self, node: MappingNode | SequenceNode, line: int) -> None:
+        self.check_depth(1, line)
+        self._open.append(_Open(node, key_line=line))
+
+    def check_depth(self, more: int, line: int) -> None:
+        if self.depth + more > MAX_NESTING:
+            raise FileError.at(
+                self.document.file, f"this nests deeper than the limit of {MAX_NESTING}.", line
+            )
+
+    def end(self, line: int) -> MappingNode | SequenceNode:
+        """Close the innermost mapping or list, which began on `line`."""
+        node = self._open.pop().node
+        self.add(node, line)
+        return node
+
+    def add(self, value: Any, line: int) -> None:
+        if not self._open:
+            self.document.data = value
+            return
+        top = self._open[-1]
+        if isinstance(top.node, SequenceNode):
+            top.node.append(value)
+            top.node.lines.append(line)
+        elif top.key is None:
+            if not isinstance(value, str):
+                message = "a key must be a name, not a list or a mapping. Look for doubled braces."
+                raise FileError.at(self.document.file, message, line)
+            top.key, top.key_line = value, line
+        else:
+            key, top.key = top.key, None
+            if key in top.node:
+                first = top.node.lines[key]
+                self.fault(f"this key is already on line {first}. Remove or rename one.", top.key_line, key)
+            else:
+                top.node[key], top.node.lines[key] = value, top.key_line

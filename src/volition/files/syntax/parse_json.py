@@ -1,0 +1,50 @@
+"""JSON text to a `Document`. The standard library judges the syntax, and a scan finds the lines."""
+
+from __future__ import annotations
+
+import json
+import re
+from typing import Any
+
+from volition.errors import FileError
+from volition.files.syntax.document import MAX_NESTING, Document, MappingNode, SequenceNode, TreeBuilder
+
+TOKEN = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"|[\[\]{}\n]|[^\s\[\]{},:"]+')
+
+
+def load_json(file: str, text: str, **hooks: Any) -> Any:
+    """JSON as plain data, or a `FileError` with the line."""
+    try:
+        return json.loads(text, **hooks)
+    except json.JSONDecodeError as error:
+        rest, before = text[error.pos :].lstrip(), text[: error.pos].rstrip()
+        hint = ""
+        if rest.startswith(("//", "/*", "#")):
+            hint = " JSON has no comments: remove it, or use YAML."
+        elif re.match(r",\s*[}\]]", before[-1:] + rest) or "trailing comma" in error.msg:
+            hint = " Remove the last comma."
+        elif re.search(r"\d,$", before[-2:]) and rest[:1].isdigit():
+            hint = " Write decimals with a point, not a comma."
+        raise FileError.at(file, f"this is not valid JSON: {error.msg}.{hint}", error.lineno) from error
+    except RecursionError as error:
+        raise FileError.at(file, f"this nests deeper than the limit of {MAX_NESTING}.", 1) from error
+    except ValueError as error:
+        raise FileError.at(file, "this holds a number with too many digits.") from error
+
+
+def parse_json(file: str, text: str) -> Document:
+    tree, line, starts = TreeBuilder(file), 1, []
+    if text.strip():
+        load_json(file, text, parse_int=str, parse_float=str)
+    for match in TOKEN.finditer(text):
+        token = match.group()
+        if token == "\n":
+            line += 1
+        elif token in ("{", "["):
+            tree.begin(MappingNode() if token == "{" else SequenceNode(), line)
+            starts.append(line)
+        elif token in ("}", "]"):
+            tree.end(starts.pop())
+        else:
+            tree.add(json.loads(token) if token.startswith('"') or token == "null" else token, line)
+    return tree.document

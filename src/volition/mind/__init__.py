@@ -1,0 +1,1 @@
+"""`Brain` and `Mind`, the public classes for deciding."""

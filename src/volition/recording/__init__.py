@@ -1,0 +1,1 @@
+"""Record decisions, read the records, and replay them with another brain."""

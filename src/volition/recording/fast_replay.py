@@ -1,0 +1,52 @@
+"""Put a recorded decision to the generated evaluator, which is many times quicker than explaining it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from volition.decide.generated.evaluator import Evaluator
+from volition.decide.input_reader import InputReader, Measure, Ranges, Readings, Rows, SourceReader
+from volition.decide.mind_state import Choice
+from volition.decide.situation import InputView
+from volition.decide.target_identity import NO_ROW
+from volition.mind.brain import Brain
+from volition.model.considerations import Function
+from volition.recording.record import Record
+
+
+def decide_again(record: Record, brain: Brain) -> Choice:
+    """The choice of `record.replay(brain)`."""
+    if record.choice.timed_out:
+        return record.replay(brain).choice
+    _, state, view, now, options = record._situation(brain)
+    evaluator = Evaluator.of(brain, record._readers.intersection(brain.inputs))
+    params = [state.param(brain, name, {}) for name in brain.params]
+    outcome = evaluator.choose(state, _RecordedReadings(evaluator.senses, view), now, options, params)
+    return state.commit(brain, outcome, view, now)
+
+
+class _RecordedReadings(Readings):
+    """A record's numbers, laid out as if they had been read from a context."""
+
+    __slots__ = ("_view",)
+
+    def __init__(self, senses: InputReader, view: InputView) -> None:
+        self.senses, self._view, self.params = senses, view, dict(view.params)
+        self.values, self.ranges = self._row(senses.own, None, NO_ROW)
+        self.lists = {}
+        for name, columns in senses.lists.items():
+            targets = view.targets(name)
+            rows = [self._row(columns, name, row) for row in range(len(targets))]
+            ranges = {row: own for row, (_, own) in enumerate(rows) if own}
+            self.lists[name] = Rows(targets, [values for values, _ in rows], ranges)
+
+    def _row(
+        self, columns: SourceReader, among: str | None, row: int
+    ) -> tuple[Sequence[float], Ranges | None]:
+        measures = [self._view.measure(name, among, row) for name in columns.names]
+        ranges = {column: each.range for column, each in enumerate(measures) if each.range is not None}
+        values = [each.value for each in measures]
+        return values, ranges if ranges or any(value != value for value in values) else None
+
+    def measure(self, source: str | Function, among: str | None = None, row: int = NO_ROW) -> Measure:
+        return self._view.measure(source, among, row)

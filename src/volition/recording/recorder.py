@@ -1,0 +1,189 @@
+"""Write each decision as a line of JSON that holds all it rested on. Reading them back is in `record`."""
+
+from __future__ import annotations
+
+import json
+import math
+import os
+from collections import Counter
+from collections.abc import Iterable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self, TextIO
+from weakref import WeakSet
+
+from volition.decide.input_reader import Measure, Readings
+from volition.decide.mind_state import Choice
+from volition.decide.saved_state import state_to_json
+from volition.decide.situation import Situation
+from volition.decide.target_identity import NO_ROW, id_of, plain_id
+from volition.errors import FileError, UsageError
+from volition.explain.trace import choice_json, json_number
+from volition.mind.mind import Mind
+from volition.model.considerations import Function
+from volition.model.name_checks import functions_in
+
+if TYPE_CHECKING:
+    from volition.mind.brain import Brain
+
+TRACE_VERSION = 1
+
+
+class Recorder:
+    """Records the decisions of any number of minds, to a path or an open text stream.
+
+    To make records complete, it calls the readers and functions that a decision skipped, after the
+    choice is made. Pass `complete=False` if they are too slow for that, or have side effects.
+    """
+
+    def __init__(self, to: str | os.PathLike[str] | TextIO, *, complete: bool = True) -> None:
+        self._complete = complete
+        self._minds: WeakSet[Mind] = WeakSet()
+        self._attached = 0
+        self._owned = isinstance(to, (str, os.PathLike))
+        try:
+            if isinstance(to, (str, os.PathLike)):
+                to = Path(to).open("w", encoding="utf-8", newline="\n")  # noqa: SIM115
+        except OSError as error:
+            raise FileError.at(to, f"cannot be written: {error.strerror}.") from error
+        self._stream: TextIO | None = to
+
+    @property
+    def closed(self) -> bool:
+        return self._stream is None
+
+    def attach(self, mind: Mind, name: str | None = None) -> None:
+        """Record this mind from now on. `name` tells its lines from other minds'."""
+        if not isinstance(mind, Mind):
+            raise UsageError(
+                f"attach takes a Mind, not a {type(mind).__name__}. For a world, use world.record."
+            )
+        if self._stream is None:
+            raise UsageError("this recorder is closed.")
+        if mind._listener is not None and mind not in self._minds:
+            raise UsageError("this mind already has a recorder. Detach that one first.")
+        self._attached += 1
+        mind._listener = partial(self._write, f"mind {self._attached}" if name is None else str(name))
+        self._minds.add(mind)
+
+    def detach(self, mind: Mind) -> None:
+        """Stop recording this mind."""
+        if mind in self._minds:
+            self._minds.remove(mind)
+            mind._listener = None
+
+    def close(self) -> None:
+        """Detach every mind, and close the file if the recorder opened it."""
+        for mind in list(self._minds):
+            self.detach(mind)
+        stream, self._stream = self._stream, None
+        if self._owned and stream is not None:
+            try:
+                stream.close()
+            except OSError as error:
+                raise FileError.at(stream.name, f"cannot be written: {error.strerror}.") from error
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def _write(self, name: str, before: Situation, readings: Readings, choice: Choice, row: int) -> None:
+        assert self._stream is not None
+        line = {
+            "volition": TRACE_VERSION,
+            "mind": name,
+            "now": before.now,
+            "choice": choice_json(choice, row),
+        }
+        line |= _grounds(before, readings, self._complete)
+        try:
+            self._stream.write(json.dumps(line, separators=(",", ":"), allow_nan=False) + "\n")
+            self._stream.flush()  # So that a crash loses nothing, and another program can follow the file.
+        except (OSError, ValueError, TypeError) as error:  # The disk is full, or the stream closed or binary.
+            cause = getattr(error, "strerror", error)
+            raise FileError.at(
+                getattr(self._stream, "name", "the trace"), f"cannot be written: {cause}."
+            ) from error
+
+
+def function_labels(brain: Brain) -> dict[Function, list[str]]:
+    """What records may call each function. The first is what they are written with.
+
+    A name is enough when only one function has it. Otherwise, as for any lambda, the action goes before it,
+    so that an edit elsewhere in the brain cannot make one function's result pass for another's.
+    """
+
+    def make() -> dict[Function, list[str]]:
+        placed: dict[Function, list[str]] = {}
+        seen: Counter[str] = Counter()
+        for path, _, function in functions_in(brain.actions):
+            seen[label := f"{path[1]}/{function.name}"] += 1
+            placed.setdefault(function, []).append(label if seen[label] == 1 else f"{label}#{seen[label]}")
+        names = Counter(function.name for function in placed)
+        return {
+            f: [f.name] * (names[f.name] == 1 and f.name != "<lambda>") + each for f, each in placed.items()
+        }
+
+    return brain._cached("function labels", make)
+
+
+def _sources_by_list(brain: Brain) -> dict[str | None, dict[str | Function, None]]:
+    """The inputs and functions of the context (under None) and of each list of targets."""
+    found: dict[str | None, dict[str | Function, None]] = {None: {}}
+    for name, declared in brain.inputs.items():
+        for among in declared.lists or (None,):
+            found.setdefault(among, {})[name] = None
+    for _, action, function in functions_in(brain.actions):
+        found.setdefault(action.targets if function.takes_target else None, {})[function] = None
+    return found
+
+
+def _grounds(before: Situation, readings: Readings, complete: bool) -> dict[str, Any]:
+    brain, state, _, _, options = before
+    sources, labels = (
+        brain._cached("sources by list", lambda: _sources_by_list(brain)),
+        function_labels(brain),
+    )
+
+    def value(source: str | Function, among: str | None, row: int) -> Any:
+        if readings.is_costly(source) and not complete and (source, among, row) not in (readings.asked or ()):
+            return None
+        try:
+            return _measure_json(readings.measure(source, among, row))
+        except Exception:  # The decision did without it, so its failure must not reach the game.
+            return None
+
+    def values(among: str | None, row: int) -> dict[str, Any]:
+        named: Iterable[str | Function] = sources.get(among, ())
+        inputs = {each: value(each, among, row) for each in named if isinstance(each, str)}
+        results = {labels[each][0]: value(each, among, row) for each in named if isinstance(each, Function)}
+        return {"inputs": inputs, "functions": results} if results else {"inputs": inputs}
+
+    saved = state_to_json(state)
+    for key, remembered in (("running", (state.action, state.target)), ("lingering", state.lingering)):
+        if remembered is not None and remembered[1] is not None:
+            place = before.locate(*remembered)
+            saved[key]["row"] = None if place is None else place[1]
+    asked = options._asdict() | {"among": None if options.among is None else sorted(options.among)}
+    del asked["deadline"]
+    return {
+        **values(None, NO_ROW),
+        "targets": {
+            among: [
+                {"id": plain_id(id_of(each)), **values(among, row)} for row, each in enumerate(rows.targets)
+            ]
+            for among, rows in readings.lists.items()
+        },
+        "params": {name: json_number(number) for name, number in readings.params.items()},
+        "readers": sorted(readings.senses.costly),
+        "options": asked,
+        "state": saved,
+    }
+
+
+def _measure_json(measure: Measure) -> Any:
+    if measure.range is None or math.isnan(measure.value):
+        return json_number(measure.value)
+    return {"value": json_number(measure.value), "range": list(measure.range)}

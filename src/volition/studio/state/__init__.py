@@ -1,0 +1,1 @@
+"""What the studio holds and computes. Drawing it belongs in `views`."""

@@ -1,0 +1,148 @@
+"""The definition being edited, and its history. Every version has passed the files' own reader."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from volition.errors import DefinitionError
+from volition.files.edit.plain_data import _consideration, to_data
+from volition.files.read.loading import read_definition
+from volition.files.read.read_brain import BrainReader, Curves
+from volition.files.read.reader import Reader
+from volition.files.syntax.document import Document
+from volition.formulas.curve import Curve
+from volition.mind.brain import Brain
+from volition.model.considerations import Consider
+from volition.report.palette import colours
+from volition.studio.state.data_paths import Data, get, put, table_at
+from volition.world.definition.scenario import Scenario, brain_of
+
+_MOST_STEPS = 500
+
+
+@dataclass(frozen=True, eq=False)
+class Version:
+    definition: Brain | Scenario
+    data: Data
+    """The same, as its file would hold it, but with every urgency written out."""
+
+    @classmethod
+    def of(cls, definition: Brain | Scenario) -> Version:
+        data = to_data(definition)
+        for name, need in definition.needs.items() if isinstance(definition, Scenario) else ():
+            data["needs"][name]["urgency"] = _consideration(need.urgency)
+        return cls(definition, data)
+
+    @property
+    def brain(self) -> Brain:
+        """The brain that decides."""
+        return brain_of(self.definition)
+
+    @property
+    def written(self) -> Brain:
+        """The brain without what a scenario's offers add to it."""
+        return self.definition.brain if isinstance(self.definition, Scenario) else self.definition
+
+    @property
+    def scenario(self) -> Scenario | None:
+        return self.definition if isinstance(self.definition, Scenario) else None
+
+
+class Draft:
+    def __init__(self, definition: Brain | Scenario, curves: Curves) -> None:
+        self.curves = curves
+        self.now = self.saved = Version.of(definition)
+        self.past: list[Version] = []
+        self.future: list[Version] = []
+        self._gesture: Hashable = None
+        self._slots: dict[str, int] = {}
+        self._take_colours()
+
+    @property
+    def unsaved(self) -> bool:
+        return self.now is not self.saved and self.now.definition != self.saved.definition
+
+    def before(self, gesture: Hashable) -> Version:
+        """The version at which a drag began."""
+        return self.past[-1] if gesture is not None and gesture == self._gesture else self.now
+
+    def edit(self, data: Data, gesture: Hashable = None) -> None:
+        """Raises `DefinitionError`, and changes nothing, when no file could hold `data`."""
+        try:
+            version = self._read_changes(data)
+        except DefinitionError:
+            version = Version.of(self._read(data))
+        self.take(version, gesture)
+
+    def take(self, version: Version, gesture: Hashable = None) -> None:
+        """All the changes of one `gesture` are one step to undo."""
+        if version.definition == self.now.definition:
+            return
+        if gesture is None or gesture != self._gesture:
+            self.past = [*self.past[-_MOST_STEPS:], self.now]
+        self.now, self.future, self._gesture = version, [], gesture
+        self._take_colours()
+
+    def undo(self) -> None:
+        self._step(self.past, self.future)
+
+    def redo(self) -> None:
+        self._step(self.future, self.past)
+
+    def colour(self, action: str) -> str:
+        """As in reports at first. It then stays, whatever is moved or removed."""
+        if action not in self._slots:
+            self._slots[action] = max(self._slots.values(), default=-1) + 1
+        return colours([action], skip=self._slots[action])[action]
+
+    def pass_colour(self, old: str, new: str) -> None:
+        self._slots[new] = self._slots[old]
+
+    def curve(self, shape: Data) -> Curve:
+        """The curve that a consideration's keys describe."""
+        part = BrainReader(Reader(Document("")), (), None, self.curves).consideration((), _as_parsed(shape))
+        assert isinstance(part, Consider)
+        return part.curve
+
+    def _take_colours(self) -> None:
+        for name in self.now.brain.actions:
+            if name not in self._slots:
+                self.colour(name)
+
+    def _step(self, source: list[Version], sink: list[Version]) -> None:
+        if source:
+            sink.append(self.now)
+            self.now, self._gesture = source.pop(), None
+
+    def _read(self, data: Data) -> Brain | Scenario:
+        return read_definition(Document("", _as_parsed(data)), self.curves)
+
+    def _read_changes(self, data: Data) -> Version:
+        """Reading is slow beside a drag, so untouched actions are left out, and then put back.
+
+        One that something else may name is read as a stub.
+        """
+        path, old = table_at(data, "actions"), self.now
+        actions, known = get(data, path, {}), get(old.data, path, {})
+        kept = {name: each for name, each in actions.items() if known.get(name) is each}
+        named = kept if old.scenario or "goals" in data else kept.keys() & {data.get("fallback")}
+        stubs = {name: {"targets": kept[name].get("targets")} for name in named}
+        fresh = {name: each for name, each in actions.items() if name not in kept}
+        slim = Version.of(self._read(put(data, path, fresh | stubs)))
+        brain = slim.written.replace(
+            actions={name: (old if name in kept else slim).written.actions[name] for name in actions}
+        )
+        plain = {name: kept[name] if name in kept else get(slim.data, (*path, name)) for name in actions}
+        definition = slim.scenario.replace(brain=brain) if slim.scenario else brain
+        return Version(definition, put(slim.data, path, plain or None))
+
+
+def _as_parsed(data: Any) -> Any:
+    """A parser leaves every scalar as text."""
+    if isinstance(data, Mapping):
+        return {key: _as_parsed(each) for key, each in data.items()}
+    if isinstance(data, (list, tuple)):
+        return [_as_parsed(each) for each in data]
+    return None if data is None else str(data)

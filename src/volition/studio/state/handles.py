@@ -1,0 +1,132 @@
+"""The handles of a curve, and the numbers that a drag of each gives.
+
+No formula is here. A bend is found by trying the curve itself over the number's declared range.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from volition.compile.arrays import ARRAYS
+from volition.errors import KeyPath
+from volition.formulas.builtin_curves import Keyframes, Linear
+from volition.formulas.curve import Curve
+from volition.model.considerations import Piecewise
+
+CurveNumbers = dict[KeyPath, Any]
+"""New values, by their paths within the consideration."""
+
+PLACES = ("midpoint", "center", "at")
+"""The numbers that are themselves an x."""
+_GRIPS = {"level": 0.5, "exponent": 0.5, "value": 0.5}
+_XS = np.linspace(0.0, 1.0, 201)
+
+
+class Handle(NamedTuple):
+    name: str
+    x: float
+    y: float
+    drag: Callable[[float, float], CurveNumbers]
+
+
+def handles_of(curve: Curve, params: Mapping[str, float]) -> list[Handle]:
+    if isinstance(curve, Piecewise):
+        cuts = [piece.until for piece in curve.pieces if piece.until is not None]
+        return [Handle(f"cut {i + 1}", cut, 0.0, partial(_cut, cuts, i)) for i, cut in enumerate(cuts)]
+    shape = _CurveHandles(curve, params)
+    with np.errstate(all="ignore"):
+        return list(shape.keys(curve) if isinstance(curve, Keyframes) else shape.handles())
+
+
+def with_key(curve: Keyframes, params: Mapping[str, float], x: float, y: float) -> CurveNumbers:
+    key = [round(x, 3), _CurveHandles(curve, params).unscaled(y), *[0.0] * (len(curve.points[0]) - 2)]
+    return {("points",): sorted([*map(list, curve.points), key], key=lambda each: each[0])}
+
+
+def _cut(cuts: Sequence[float], i: int, x: float, y: float) -> CurveNumbers:
+    low, high = [-0.001, *cuts, 1.001][i], [-0.001, *cuts, 1.001][i + 2]
+    return {("pieces", i, "until"): round(min(max(x, low + 0.001), high - 0.001), 3)}
+
+
+class _CurveHandles:
+    def __init__(self, curve: Curve, params: Mapping[str, float]) -> None:
+        given = {key: getattr(curve, key) for key in curve.parameters()}
+        self.own = {key: params[each] if isinstance(each, str) else each for key, each in given.items()}
+        self.curve, self.scale, self.offset = curve, self.own.pop("scale"), self.own.pop("offset")
+
+    def raw(self, x: Any, **others: Any) -> Any:
+        numbers = {key: np.float64(each) for key, each in self.own.items()} | others
+        with np.errstate(all="ignore"):
+            return np.nan_to_num(self.curve.formula(ARRAYS, np.asarray(x), **numbers) + 0.0 * np.asarray(x))
+
+    def at(self, x: Any, **others: Any) -> Any:
+        with np.errstate(all="ignore"):
+            return self.scale * self.raw(x, **others) + self.offset
+
+    def unscaled(self, y: float) -> float:
+        return round((y - self.offset) / (self.scale or 1.0), 3)
+
+    def keys(self, curve: Keyframes) -> Iterator[Handle]:
+        xs = [0.0, *(point[0] for point in curve.points), 1.0]
+
+        def drag(i: int, x: float, y: float) -> CurveNumbers:
+            low, high = (xs[i] if i else -math.inf), (xs[i + 2] if i + 3 < len(xs) else math.inf)
+            return {("points", i, 0): min(max(round(x, 3), low), high), ("points", i, 1): self.unscaled(y)}
+
+        for i, (x, y, *_) in enumerate(curve.points):
+            yield Handle(f"point {i + 1}", x, self.scale * y + self.offset, partial(drag, i))
+
+    def handles(self) -> Iterator[Handle]:
+        raw, ys = self.raw(_XS), self.at(_XS)
+        shown = (ys > -1e-9) & (ys < 1 + 1e-9)
+        shown |= shown.sum() < 2
+        low = _XS[np.where(shown, raw, np.inf).argmin()]
+        high = _XS[::-1][np.where(shown, raw, -np.inf)[::-1].argmax()]
+        if self.curve.needs_input:
+            for name, x, other in (("foot", low, high), ("top", high, low)):
+                yield Handle(name, float(x), float(self.at(x)), partial(self._stretch, x, other))
+        middle = float(self.at(low) + self.at(high)) / 2
+        bends = [key for key in self.own if key not in (*PLACES, "shift")]
+        for key in self.own:
+            if key in PLACES:
+                yield Handle(key, self.own[key], middle, partial(self._place, key))
+            elif key in bends:
+                x = self._grip(key, (bends.index(key) + 1) / (len(bends) + 1))
+                yield Handle(key, x, float(self.at(x)), partial(self._bend, key))
+
+    def _grip(self, key: str, spread: float) -> float:
+        """Where the number moves the curve most, away from the other handles."""
+        if key in _GRIPS:
+            return _GRIPS[key]
+        pull = np.abs(self.raw(_XS, **{key: self.own[key] * 1.01 + 1e-3}) - self.raw(_XS))
+        places = [self.own[each] for each in PLACES if each in self.own]
+        room = (np.abs(_XS - 0.5) <= 0.4) & (np.abs(_XS - np.array([*places, 9])[:, None]).min(0) >= 0.04)
+        return float(_XS[::-1][(pull * room).round(9)[::-1].argmax()]) if (pull * room).any() else spread
+
+    def _place(self, key: str, x: float, y: float) -> CurveNumbers:
+        return {(key,): round(x, 3)}
+
+    def _stretch(self, start: float, other: float, x: float, y: float) -> CurveNumbers:
+        """The other end stays where it is. Only a line's end also moves sideways."""
+        here, there = self.raw(x if isinstance(self.curve, Linear) else start), self.raw(other)
+        if abs(here - there) < 1e-3:
+            return {}
+        scale = round(float((y - self.at(other)) / (here - there)), 3)
+        return {("scale",): scale, ("offset",): round(float(self.at(other) - scale * there), 3) + 0.0}
+
+    def _bend(self, key: str, x: float, y: float) -> CurveNumbers:
+        """The value that brings the curve nearest to the point; of several, the nearest to its own."""
+        declared, now = self.curve.parameters()[key], self.own[key]
+        low, high = declared.tune or (now - 1.0, now + 1.0)
+        low, high = max(min(low, now), declared.legal[0]), min(max(high, now), declared.legal[1])
+        digits = 3 - math.floor(math.log10(high - low))
+        tried = np.clip(np.linspace(low, high, 2001).round(digits), low, high)
+        miss = np.abs(ARRAYS.clamp(self.at(x, **{key: tried})) - y) + 1e-6 * np.abs(tried - now) / (
+            high - low
+        )
+        return {(key,): float(tried[miss.argmin()])}

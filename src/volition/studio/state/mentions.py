@@ -1,0 +1,88 @@
+"""Find where a definition's data names one of its own parts, to rename it or to take it out."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from volition.errors import KeyPath
+from volition.files.read import keys
+from volition.files.read.keys import Part
+from volition.studio.state.data_paths import Data, brain_at, get, goals_at, put
+from volition.world.definition.adverts import gain_of
+
+_KINDS = {"needs": "inputs", "chains": "items", "socials": "actions"}
+"""Tables whose names are used as those of another."""
+_BY_VALUE = {"input": "inputs", "use": "items"} | dict.fromkeys(
+    ("action", "fallback", "choose", "avoid"), "actions"
+)
+_BY_KEY = {"share": "actions", "activities": "actions", "params": "params"} | dict.fromkeys(
+    ("inputs", "needs", "gives", "rates", "advertises", "start", "above"), "inputs"
+)
+_BY_KEY |= {"actions": "actions", "socials": "actions", "items": "items", "chains": "items"}
+_CONSIDERATION = {**keys.GROUP, **keys.CONSIDER, "pieces": keys.GROUP["consider"]}
+
+
+class Mention(NamedTuple):
+    path: KeyPath
+    as_key: bool
+    """Whether the name is the last step of the path, rather than the value there."""
+
+
+def mentions(data: Data, table: str, name: str) -> list[Mention]:
+    """Its own entry too. Inner ones come before those around them."""
+    found = _within(data, (), "scenario" if brain_at(data) else "brain")
+    return [mention for kind, named, mention in found if (kind, named) == (_KINDS.get(table, table), name)]
+
+
+def renamed(data: Data, table: str, old: str, new: str) -> Data:
+    if table == "agents":
+        return _rekeyed(data, (table, old), new)
+    for path, as_key in mentions(data, table, old):
+        data = _rekeyed(data, path, new) if as_key else put(data, path, new)
+    for path, _ in mentions(data, table, gain_of(old)) if table == "needs" else ():
+        data = put(data, path, gain_of(new))
+    word = re.compile(rf"(?<![^.]){re.escape(old)}(?![^.\[])")
+    for path in ((*goals, key) for goals in goals_at(data) for key in ("lock", "only")):
+        data = put(data, path, [word.sub(lambda _: new, each) for each in get(data, path, ())] or None)
+    for path in ((*goals, "examples") for goals in goals_at(data) if table == "items"):
+        for i, example in enumerate(get(data, path, ())):
+            kind, mark, number = example.get("target", "").partition("#")
+            data = put(data, (*path, i, "target"), new + mark + number) if kind == old else data
+    return data
+
+
+def _rekeyed(data: Data, path: KeyPath, new: str) -> Data:
+    entries = {new if key == path[-1] else key: each for key, each in get(data, path[:-1]).items()}
+    return dict(put(data, path[:-1], entries))
+
+
+def _within(data: Any, path: KeyPath, section: str) -> Iterator[tuple[str, str, Mention]]:
+    if isinstance(data, str):  # A bare precondition, or a bare step.
+        yield "inputs" if section == "require" else "items", data, Mention(path, False)
+        return
+    if section == "values":
+        for name, value in data.items():
+            for i, target in enumerate(value if isinstance(value, list) else ()):
+                yield from _within(target, (*path, name, i), section)
+            yield from ((kind, name, Mention((*path, name), True)) for kind in ("inputs", "params"))
+        return
+    declared = _CONSIDERATION if section == "consideration" else keys.SECTIONS[section]
+    for key, value in data.items():
+        here, known = (*path, key), declared.get(key)
+        if known is not None and isinstance(known.type, Part):
+            inner = known.type.section.removesuffix("_or_path")
+            if known.type.shape == "one":
+                yield from _within(value, here, inner)
+            else:
+                for step, each in value.items() if isinstance(value, dict) else enumerate(value):
+                    yield from _within(each, (*here, step), inner)
+        if isinstance(value, dict) and key in _BY_KEY:
+            yield from ((_BY_KEY[key], name, Mention((*here, name), True)) for name in value)
+        elif isinstance(value, dict) and key == "with":
+            yield from (("params", each, Mention((*here, name), False)) for name, each in value.items())
+        elif isinstance(value, str) and key in _BY_VALUE:
+            yield _BY_VALUE[key], value, Mention(here, False)
+        elif isinstance(value, str) and (known is None or known.declared is not None):
+            yield "params", value, Mention(here, False)

@@ -1,0 +1,63 @@
+"""Where the designer is on a timeline, and how much of it is shown."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from volition.studio.state.trace_index import Log
+
+
+@dataclass
+class Playhead:
+    time: float = 0.0
+    mind: str = ""
+    earlier: bool = False
+    """In a scenario: whether it is on the run of the saved version."""
+    playing: bool = False
+    following: bool = False
+    """In a trace: whether it keeps to the newest decision."""
+    speed: float = 5.0
+    zoom: int = 1
+    left: float = 0.0
+    _exact: tuple[Log, int] | None = None
+    """Several decisions may share a time."""
+
+    def mind_in(self, log: Log) -> str:
+        return self.mind if self.mind in log.lanes else next(iter(log.lanes), "")
+
+    def number_in(self, log: Log) -> int | None:
+        """The decision that is in force."""
+        if self._exact is not None and self._exact[0] is log:
+            return self._exact[1]
+        if not len(log):
+            return None
+        mind = self.mind_in(log)
+        return log.lanes[mind][max(log.before(mind, self.time), 0)]
+
+    def seek(self, time: float, mind: str | None = None) -> None:
+        self.time, self.mind, self._exact = time, self.mind if mind is None else mind, None
+
+    def go_to(self, log: Log, number: int) -> None:
+        self.time, self.mind, self._exact = log.times[number], log.minds[number], (log, number)
+
+    def step(self, log: Log, by: int, stops: Callable[[int, int], bool] = lambda here, there: True) -> None:
+        """To the mind's next or last decision at which it `stops`, else as far as there are any."""
+        if (here := self.number_in(log)) is None:
+            return
+        lane = log.lanes[log.minds[here]]
+        further = lane[bisect_left(lane, here) :: by]
+        self.go_to(log, next((each for each in further[1:] if stops(here, each)), further[-1]))
+        self.playing = self.following = False
+
+    def window(self, start: float, end: float) -> tuple[float, float]:
+        """The times that are shown. It moves only when the playhead would leave it."""
+        width = (end - start or 1.0) / self.zoom
+        if not self.left <= self.time <= self.left + width:
+            self.left = self.time - width / 2
+        self.left = max(min(self.left, end - width), start)
+        return self.left, self.left + width
+
+    def magnify(self, factor: float) -> None:
+        self.zoom, self.left = min(max(int(self.zoom * factor), 1), 4**9), float("inf")

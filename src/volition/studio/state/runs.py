@@ -1,0 +1,84 @@
+"""Run a scenario, and keep all that the page shows of it."""
+
+from __future__ import annotations
+
+import io
+import math
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from volition.errors import UsageError
+from volition.recording.recorder import Recorder
+from volition.studio.state.background_tasks import Pace
+from volition.studio.state.trace_index import Log
+from volition.studio.state.worker import Worker
+from volition.world.definition.scenario import Scenario
+from volition.world.navigation.floor import Point
+from volition.world.simulation.world import World
+
+_MOST_FRAMES = 1500
+_MOST_BYTES = 2**29
+
+
+class AgentPosition(NamedTuple):
+    alive: bool
+    action: str | None
+    route: tuple[Point, ...]
+    """Where it is, and then the corners that are left of its walk."""
+    needs: dict[str, float | None]
+
+
+class Frame(NamedTuple):
+    time: float
+    agents: dict[str, AgentPosition]
+
+
+@dataclass(frozen=True, eq=False)
+class StudioRun:
+    scenario: Scenario
+    log: Log
+    frames: list[Frame]
+    fates: dict[str, dict[str, Any]]
+    """By agent, as `World.summary` gives them."""
+
+    @property
+    def end(self) -> float:
+        return self.frames[-1].time
+
+
+async def run(scenario: Scenario, seconds: float, seed: int, worker: Worker, pace: Pace) -> StudioRun:
+    trace, frames, fates = await worker.do(_played, scenario, seconds, seed)
+    log = Log(io.BytesIO(trace), "the run")
+    await log.catch_up(pace)
+    return StudioRun(scenario, log, frames, fates)
+
+
+def _played(scenario: Scenario, seconds: float, seed: int) -> tuple[bytes, list[Frame], dict[str, Any]]:
+    world, text = World(scenario, seed=seed), io.StringIO()
+    world.record(Recorder(text))
+    steps, frames = max(scenario.steps_in(seconds), 1), [_frame(world)]
+    every = math.ceil(steps / _MOST_FRAMES)
+    for step in range(1, steps + 1):
+        world.step()
+        if step % every == 0 or step == steps or world.over:
+            frames.append(_frame(world))
+        if world.over:
+            break
+        if text.tell() > _MOST_BYTES:
+            raise UsageError(
+                f"This run has too many decisions to keep. Try at most {world.time:.0f} seconds."
+            )
+    return text.getvalue().encode(), frames, world.summary()["agents"]
+
+
+def _frame(world: World) -> Frame:
+    poses = {
+        name: AgentPosition(
+            each.alive,
+            None if each.phase in ("idle", "dead") else each.action,
+            () if each.position is None else (each.position, *each.path),
+            {need: level.value for need, level in each.needs.items()},
+        )
+        for name, each in world.snapshot().agents.items()
+    }
+    return Frame(world.time, poses)

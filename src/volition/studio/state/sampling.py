@@ -1,0 +1,110 @@
+"""The curves of a definition, each with its place in the data, and their scores over arrays."""
+
+from __future__ import annotations
+
+import dataclasses
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from volition.compile.arrays import ARRAYS
+from volition.errors import KeyPath
+from volition.formulas.ops import normalise
+from volition.mind.brain import Brain
+from volition.model.considerations import Consider, Consideration, children
+from volition.model.scoring import Sources, score
+from volition.studio.state.data_paths import table_at
+from volition.studio.state.draft import Version
+
+SampleArray = NDArray[np.float64]
+
+
+def sources_over(brain: Brain, value: Callable[[str], Any], param: Callable[[str], float]) -> Sources[Any]:
+    def x(name: str) -> Any:
+        return normalise(ARRAYS, value(name), brain.inputs[name].low, brain.inputs[name].high)
+
+    return Sources(x, value, lambda name: np.float64(param(name)), lambda _: np.nan)
+
+
+class Placed(NamedTuple):
+    """A consideration. One that takes its parent's x is given its parent's input, so that it stands alone."""
+
+    path: KeyPath
+    owner: str
+    part: Consideration
+    depth: int
+
+
+def considerations_of(version: Version, table: str, name: str) -> list[Placed]:
+    """Those of an action as it is written, or a need's urgency. Parents come first."""
+    if table == "needs" and version.scenario:
+        urgency = version.scenario.needs[name].urgency
+        return list(_placed(urgency, ("needs", name, "urgency"), name, Consider(name), 0))
+    written = version.written.actions.get(name)
+    at = (*table_at(version.data, "actions"), name, "consider")
+    parts = enumerate(written.consider if written else ())
+    return [each for i, part in parts for each in _placed(part, (*at, i), name, None, 0)]
+
+
+def _placed(
+    part: Consideration, path: KeyPath, owner: str, parent: Consider | None, depth: int
+) -> Iterator[Placed]:
+    if isinstance(part, Consider):
+        if part.input is None and parent is not None:
+            part = dataclasses.replace(
+                part,
+                input=parent.input,
+                range=part.range or parent.range,
+                invert=part.invert != parent.invert,
+            )
+        parent = part
+    yield Placed(path, owner, part, depth)
+    key, inside = children(part)
+    for i, each in enumerate(inside):
+        yield from _placed(each, (*path, key, i), owner, parent, depth + 1)
+
+
+class Axis(NamedTuple):
+    """The values that a curve is drawn over, and those of them that count as 0 and 1."""
+
+    low: float
+    high: float
+    zero: float
+    one: float
+
+    @classmethod
+    def of(cls, brain: Brain, part: Consider) -> Axis:
+        declared = brain.inputs.get(part.input or "")
+        low, high = (declared.low, declared.high) if declared else (0.0, 1.0)
+        first, last = part.range or (low, high)
+        return cls(min(low, first), max(high, last), *((last, first) if part.invert else (first, last)))
+
+    def value_at(self, x: float) -> float:
+        return self.zero + x * (self.one - self.zero)
+
+    def share_of(self, x: float) -> float:
+        """How far across the picture a curve's x is."""
+        return (self.value_at(x) - self.low) / (self.high - self.low)
+
+    def x_at(self, share: float) -> float:
+        x = (self.low + share * (self.high - self.low) - self.zero) / (self.one - self.zero)
+        return min(max(x, 0.0), 1.0)
+
+
+def sampled(
+    brain: Brain, part: Consideration, when: Mapping[str, Any], count: int = 201, axis: Axis | None = None
+) -> SampleArray:
+    """Scores across its axis. Other inputs are as `when` has them."""
+    assert isinstance(part, Consider)
+    axis = axis or Axis.of(brain, part)
+    across = np.linspace(axis.low, axis.high, count)
+
+    def value(name: str) -> Any:
+        middle = (brain.inputs[name].low + brain.inputs[name].high) / 2
+        return across if name == part.input else middle if when.get(name) is None else when[name]
+
+    with np.errstate(all="ignore"):
+        sources = sources_over(brain, value, lambda name: brain.params[name].value)
+        return np.broadcast_to(score(ARRAYS, part, sources), count)

@@ -1,0 +1,117 @@
+"""The files that the studio was opened on. Nothing else in it writes to disk."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from itertools import count
+from pathlib import Path
+
+from volition.errors import Fault, FileError, VolitionError
+from volition.examples import bundled
+from volition.files.edit.editing_apart import edits_of
+from volition.files.read.loading import load, locate
+from volition.files.read.read_scenario import brain_path
+from volition.files.read.reader import peek
+from volition.files.saving import save
+from volition.files.syntax.disk import read_bytes, write_atomically
+from volition.files.syntax.parsing import parse_file
+from volition.formulas.curve import Curve
+from volition.mind.brain import Brain
+from volition.world.definition.scenario import Scenario
+
+_StoredContents = dict[Path, bytes | None]
+
+
+class Store:
+    """`path` is where saves go. For a bundled example, that is a new file in the working folder."""
+
+    def __init__(self, file: str, curves: Sequence[type[Curve]] = ()) -> None:
+        self.curves = curves
+        path = Path(locate(file) if file.lower() in bundled() else file).absolute()
+        self.example = path if _is_bundled(path) else None
+        self.path = _free_name(Path.cwd() / path.name) if self.example else path
+        if not self.path.parent.is_dir():
+            raise FileError.at(file, "cannot be written: its folder does not exist.")
+        self._seen = _contents([self.path])
+        self._refused: tuple[_StoredContents, Sequence[Fault]] | None = None
+
+    @property
+    def is_new(self) -> bool:
+        return not self._seen[self.path]
+
+    @property
+    def changed_on_disk(self) -> bool:
+        return _contents(self._seen) != self._seen
+
+    def load(self) -> Brain | Scenario:
+        """Files that were refused are not read again until they change."""
+        if self._refused is not None and self._refused[0] == _contents(self._refused[0]):
+            raise FileError(self._refused[1])
+        seen = _contents([self.path])
+        try:
+            if self.path.exists() and seen[self.path] != b"":
+                seen |= _contents(self._brain_file())
+                definition = load(self.path, curves=self.curves)
+            elif self.is_new:
+                definition = load(self.example, curves=self.curves) if self.example else Brain()
+            else:
+                raise FileError.at(self.path.name, "the file is gone, or empty.")
+        except FileError as error:
+            self._refused = seen, error.faults
+            raise
+        self._seen = seen
+        return definition
+
+    def save(self, definition: Brain | Scenario, *, overwrite: bool = False) -> None:
+        """Without `overwrite`, it refuses when a file is not as it was last read or written."""
+        if self.changed_on_disk:
+            if not overwrite:
+                raise FileError.at(self.path.name, "not saved, because it has changed on disk.")
+            self._give_way(definition)
+        apart = list(self._seen)[1:]
+        if apart and isinstance(definition, Scenario):
+            edits = edits_of(self.path, apart[0], definition)
+            edits = {path: content for path, content in edits.items() if content != self._seen[path]}
+            _refuse_bundled(edits)
+            for path, content in edits.items():
+                write_atomically(path, content)
+                self._seen[path] = content
+        else:
+            _refuse_bundled([self.path])
+            save(definition, self.path, like=self.example if self.is_new else self.path)
+            self._seen = _contents([self.path])
+
+    def _give_way(self, definition: Brain | Scenario) -> None:
+        """Build on the files as they are now, for their comments; or, when that cannot be, as they were."""
+        seen = self._seen
+        try:
+            if type(self.load()) is type(definition) and self._seen.keys() == seen.keys():
+                return
+        except VolitionError:
+            pass
+        self._seen = seen
+        for path, content in seen.items():
+            if content and not _is_bundled(path):
+                write_atomically(path, content)
+
+    def _brain_file(self) -> list[Path]:
+        named = peek(parse_file(self.path).data, "brain")
+        return [brain_path(str(self.path), named)] if isinstance(named, str) else []
+
+
+def _is_bundled(path: Path) -> bool:
+    return path.is_file() and any(path.samefile(each) for each in bundled().values())
+
+
+def _refuse_bundled(paths: Iterable[Path]) -> None:
+    for path in filter(_is_bundled, paths):
+        raise FileError.at(path, "this is a bundled example. Copy it with 'volition new'.")
+
+
+def _free_name(path: Path) -> Path:
+    names = (path.with_stem(f"{path.stem}-{number}") if number > 1 else path for number in count(1))
+    return next(each for each in names if not each.exists() and not each.is_symlink())
+
+
+def _contents(paths: Iterable[Path]) -> _StoredContents:
+    return {path: read_bytes(path) if path.is_file() else None for path in paths}

@@ -1,0 +1,178 @@
+"""An index of a trace that may still be growing. A whole record is read only when it is asked for."""
+
+from __future__ import annotations
+
+import io
+import json
+import os
+from bisect import bisect_right
+from collections.abc import Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import BinaryIO
+
+from volition.errors import FileError
+from volition.files.syntax.disk import encoding_of, unreadable
+from volition.files.trace_files import _records
+from volition.recording.record import Record
+from volition.studio.state.background_tasks import Pace
+
+
+def record_in(line: bytes, file: str) -> Record:
+    try:
+        record = next(_records(file, iter([line.decode("utf-8-sig", "replace")])), None)
+    except FileError as error:
+        raise FileError.at(file, error.faults[0].message) from error
+    if record is None:
+        raise FileError.at(file, "this line is not valid JSON.")
+    return record
+
+
+def _is_whole(line: bytes) -> bool:
+    """The last line may be half written, or may only lack its ending."""
+    try:
+        return line.endswith(b"\n") or isinstance(json.loads(line), dict)
+    except (ValueError, RecursionError):
+        return False
+
+
+class Log:
+    """Decisions by their number, from 0. `lanes` lists each mind's."""
+
+    def __init__(self, stream: BinaryIO, name: str) -> None:
+        self.name = name
+        self.minds: list[str] = []
+        self.actions: list[str | None] = []
+        self.lanes: dict[str, list[int]] = {}
+        self.timed = True
+        """Whether the times are known and in order. Otherwise a decision's number stands for its time."""
+        self.fault = ""
+        """What was wrong with the first line that was passed over."""
+        self.record = lru_cache(maxsize=8)(self._read)
+        self.inputs = lru_cache(maxsize=4096)(lambda number: self._read(number).inputs)
+        self._stream, self._end, self._lines, self._last = stream, 0, 0, b""
+        self._starts: list[int] = []
+        self._times: list[float] = []
+        self._names: dict[str | None, str | None] = {}
+
+    def __len__(self) -> int:
+        return len(self._starts)
+
+    @property
+    def times(self) -> Sequence[float]:
+        return self._times if self.timed else range(len(self))
+
+    def before(self, mind: str, time: float) -> int:
+        """The place in a mind's lane of its last decision up to this time; -1 before its first."""
+        return bisect_right(self.lanes[mind], time, key=self.times.__getitem__) - 1
+
+    def line(self, number: int) -> bytes:
+        self._stream.seek(self._starts[number])
+        return self._stream.readline()
+
+    def _read(self, number: int) -> Record:
+        return record_in(self.line(number), self.name)
+
+    async def catch_up(self, pace: Pace) -> None:
+        """Index the whole lines that have come since the last call."""
+        while True:
+            self._stream.seek(self._end)
+            if not (lines := [each for each in self._stream.readlines(1 << 16) if _is_whole(each)]):
+                return
+            for line in lines:
+                try:
+                    self._note(line)
+                except FileError as error:
+                    self.fault = self.fault or str(error.faults[0]._replace(line=self._lines + 1))
+                self._lines += line.endswith(b"\n")
+                self._end, self._last = self._end + len(line), line
+            await pace.breathe()
+
+    def _note(self, line: bytes) -> None:
+        if not line.strip(b" \t\r\n\0"):
+            return
+        mind, now, action = self._head(line) or self._whole(line)
+        mind = self._names.setdefault(mind, mind) or ""
+        self.timed = self.timed and now is not None and not (self._times and now < self._times[-1])
+        self.lanes.setdefault(mind, []).append(len(self))
+        self.minds.append(mind)
+        self.actions.append(self._names.setdefault(action, action))
+        self._times.append(now or 0.0)
+        self._starts.append(self._end)
+
+    def _head(self, line: bytes) -> tuple[str, float | None, str | None] | None:
+        """What a recorder writes first. The first line, and any odd one, is left to the full reader."""
+        if not self._starts or line.count(b'{"volition":1,"mind":') != 1 or not line.rstrip().endswith(b"}}"):
+            return None
+        try:
+            head = json.loads(line[: line.index(b',"inputs":')] + b"}")
+            mind, now, action = head["mind"], head["now"], head["choice"]["action"]
+        except (ValueError, KeyError, TypeError, RecursionError):
+            return None
+        plain = isinstance(mind, str) and isinstance(action, str | None)
+        return (
+            (mind, now, action)
+            if plain and (now is None or (type(now) is float and now - now == 0))
+            else None
+        )
+
+    def _whole(self, line: bytes) -> tuple[str, float | None, str | None]:
+        record = record_in(line, self.name)
+        return record.mind, record.now, None if record.choice.action is None else str(record.choice.action)
+
+
+class Follower:
+    """Keeps a log of a trace file, which may not exist yet, and may be begun anew by a restarted game."""
+
+    def __init__(self, path: Path) -> None:
+        if path.exists() and not path.is_file():
+            raise FileError.at(path, "this is not a file. Name the trace that your game records.")
+        self.path, self.error = path, ""
+        self.log = Log(io.BytesIO(), path.name)
+        self.loading = False
+        """Whether it is still reading what the file held when it was opened."""
+        self._file: BinaryIO | None = None
+        self._stamp: tuple[int, int, int] | None = None
+
+    async def poll(self, pace: Pace) -> None:
+        try:
+            found = self.path.stat()
+            if (stamp := (found.st_ino, found.st_size, found.st_mtime_ns)) == self._stamp:
+                return
+            self._stamp, self.error = stamp, ""
+            if not self._goes_on(found):
+                self.loading = True
+                self._open()
+            await self.log.catch_up(pace)
+        except OSError as error:
+            told = "" if isinstance(error, FileNotFoundError) else str(unreadable(self.path, error))
+            if told == self.error:
+                return
+            self.error = told
+        finally:
+            self.loading = False
+        pace.touch()
+
+    def close(self) -> None:
+        if self._file is not None:
+            self._file.close()
+
+    def _goes_on(self, found: os.stat_result) -> bool:
+        log, file = self.log, self._file
+        if file is None or not log._end or log._stream is not file:
+            return False
+        if not os.path.samestat(found, os.fstat(file.fileno())):
+            return False
+        with self.path.open("rb") as fresh:  # The open one may answer from its buffer.
+            fresh.seek(log._end - len(log._last))
+            return fresh.read(len(log._last)) == log._last
+
+    def _open(self) -> None:
+        self.close()
+        self.log = Log(io.BytesIO(), self.path.name)
+        self._file = stream = self.path.open("rb")
+        encoding = encoding_of(stream.peek(4)[:4])
+        if encoding == "utf-8-sig":
+            self.log = Log(stream, self.path.name)
+        else:
+            self.log = Log(io.BytesIO(stream.read().decode(encoding, "replace").encode()), self.path.name)

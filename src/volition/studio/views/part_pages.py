@@ -1,0 +1,142 @@
+"""The page of one named part, and that of the settings."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+
+from volition.errors import KeyPath
+from volition.files.read import keys
+from volition.studio.state import edits
+from volition.studio.state.data_paths import appended, brain_at, get, moved, put, table_at
+from volition.studio.state.session import Session
+from volition.studio.views.consideration_list import considerations, input_options
+from volition.studio.views.curve_editor import readers_of
+from volition.studio.views.findings import findings_on
+from volition.studio.views.floor_plan import plan
+from volition.studio.views.forms import form
+from volition.studio.views.markup import Element, card, h, hint, select, swatch, telling, text, tool
+
+_RULES = ("weight", "combine", "targets", "inertia", "hold", "cooldown", "rank", "rank_from", "linger")
+
+
+def part_page(session: Session, table: str, name: str) -> Element:
+    path = (*table_at(session.version.data, table), name)
+    body = _action(session, name, path) if table == "actions" else _other(session, table, name, path)
+    return h(
+        ".stack",
+        _title(session, table, name, path),
+        h(".stack.findings", findings_on(session, (table, name))),
+        body,
+    )
+
+
+def settings_page(session: Session) -> Element:
+    data = session.version.data
+    cards = [card("How an action is chosen", form(session, brain_at(data), keys.BRAIN), look=".explained")]
+    if session.version.scenario:
+        cards.append(card("The world", form(session, (), keys.SCENARIO), look=".explained"))
+        cards.append(
+            card("The map", form(session, ("map",), keys.MAP), plan(session, session.version.scenario))
+        )
+    return h(".stack", *cards)
+
+
+def _title(session: Session, table: str, name: str, path: KeyPath) -> Element:
+    noun, version = edits.NOUNS[table], session.version
+    order = list(get(version.data, path[:-1], ()))
+
+    def rename(new: str) -> None:
+        data = edits.with_name(session.version, table, name, new)
+        session.edit(data)
+        if table == "actions":
+            session.draft.pass_colour(name, new)
+        session.view.part = (table, new)
+
+    def move(by: int) -> None:
+        session.edit(moved(session.version.data, path, by))
+
+    def remove() -> None:
+        session.edit(edits.removed(session.version, table, name))
+
+    return telling(
+        ".title",
+        table == "actions" and swatch(session.draft.colour(name)),
+        h("span.hint", noun.capitalize()),
+        text("Name", ("name", table, name), name, rename, title="Renames it wherever it is used."),
+        tool("arrow_upward", f"Move {noun} up", "up", partial(move, -1), disabled=name not in order[1:]),
+        tool(
+            "arrow_downward", f"Move {noun} down", "down", partial(move, 1), disabled=name not in order[:-1]
+        ),
+        tool("delete", f"Remove {noun}", ("remove", table, name), remove),
+    )
+
+
+def _other(session: Session, table: str, name: str, path: KeyPath) -> Iterator[Element]:
+    section, scenario = keys.SECTIONS[edits.NOUNS[table]], session.version.scenario
+    if table == "needs":
+        yield card("Level", form(session, path, section), look=".explained")
+        yield from considerations(session, table, name)
+    else:
+        yield card(
+            "Settings",
+            form(session, path, section, list(section) if table == "chains" else None),
+            look=".explained",
+        )
+    if table in ("inputs", "needs"):
+        yield from readers_of(session, name)
+    if table in ("items", "agents") and scenario is not None and scenario.map is not None:
+        yield card(
+            "Place", hint("Drag it, or move it with the arrow keys."), plan(session, scenario, moving=path)
+        )
+
+
+def _action(session: Session, name: str, path: KeyPath) -> Iterator[Element]:
+    scenario = session.version.scenario
+    offers = [each.name for each in scenario._by_action.get(name, ())] if scenario else []
+    if offers:
+        yield hint(f"Advertised by {', '.join(offers)}. What is set here multiplies into their offers.")
+    yield from considerations(session, "actions", name)
+    yield card(
+        "Rules",
+        form(session, path, keys.ACTION, [key for key in _RULES if not (offers and key == "targets")]),
+    )
+    yield _requires(session, path)
+    if scenario and name in scenario.activities:
+        yield card("What it does", form(session, ("activities", name), keys.ACTIVITY))
+
+
+def _requires(session: Session, action: KeyPath) -> Element:
+    listed, options = (*action, "requires"), input_options(session)
+
+    def add(input: str | None) -> None:
+        version = session.version
+        entries = get(appended(version.data, listed, input), listed)
+        session.edit(edits.reading(version, action, listed, entries, input))
+
+    def row(i: int, given: str | dict[str, object]) -> Element:
+        path, full = (*listed, i), {"input": given} if isinstance(given, str) else given
+
+        def change(key: str, value: str | None) -> None:
+            new = put(full, (key,), value or None)
+            session.edit(edits.reading(session.version, action, path, new, new["input"]))
+
+        limits = (
+            h(
+                "label",
+                key,
+                text(f"{full['input']} {key}", (*path, key), str(full.get(key, "")), partial(change, key)),
+            )
+            for key in ("above", "below")
+        )
+        return telling(
+            ".row.require",
+            select("Required input", path, full["input"], options, partial(change, "input")),
+            limits,
+            isinstance(given, str) and h("span.hint", "It must be true (not 0)."),
+            tool("delete", "Remove precondition", (*path, "remove"), partial(session.set, path, None)),
+        )
+
+    rows = [row(i, each) for i, each in enumerate(get(session.version.data, listed, ()))]
+    adder = select("Add precondition", listed, None, {None: "+ Add precondition", **options}, add)
+    return card("Requires", *rows or [hint(keys.ACTION["requires"].help)], tools=adder)

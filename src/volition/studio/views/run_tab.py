@@ -1,0 +1,94 @@
+"""The Run tab: play the scenario, and see what the unsaved edits change in it."""
+
+from __future__ import annotations
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Mapping
+
+from volition.studio.state.playhead import Playhead
+from volition.studio.state.runs import StudioRun
+from volition.studio.state.session import Session
+from volition.studio.views.colours import need_colours
+from volition.studio.views.findings import findings_on
+from volition.studio.views.floor_plan import plan
+from volition.studio.views.levels import Level, LevelSamples, pictures, strips
+from volition.studio.views.markup import Element, card, h, hint, problem
+from volition.studio.views.outcomes import outcomes
+from volition.studio.views.recorded import change_stepper, change_tally, decision_at
+from volition.studio.views.studio_options import option
+from volition.studio.views.timeline import Lane, controls, timeline
+
+_MOST_POINTS = 400
+
+
+def run_tab(session: Session) -> Element:
+    (now, saved), head = session.runs(), session.heads["Run"]
+    later = session.run if session.draft.unsaved else session.saved_run
+    options = (option(session, "seconds", above=0), option(session, "seed", whole=True))
+    state = h("span.hint", "Running\u2026" if later.busy else "", role="status")
+    if now is None or not len(now.log):
+        note = problem(later.error) or (now and hint("Nobody decided anything. Add an agent."))
+        return h(".columns", h("main", card("Timeline", note, tools=(state, options))))
+    saved = saved if saved and len(saved.log) else None
+    head.earlier = head.earlier and saved is not None
+    run, other = (saved, now) if head.earlier and saved else (now, saved)
+    end = max(now.end, saved.end if saved else 0)
+    if head.time >= end:
+        head.time, head.playing = end, False
+    window, mind = head.window(0.0, end), head.mind_in(run.log)
+    lanes = [
+        _lane(each, name, each is saved)
+        for name in {**now.log.lanes, **run.log.lanes}
+        for each in (now, saved)
+        if each and name in each.log.lanes
+    ]
+    replayed = session.replayed(saved.log) if saved else None
+    frame = run.frames[max(bisect_right(run.frames, head.time, key=lambda each: each.time) - 1, 0)]
+    picture = plan(session, run.scenario, frame)
+    top = card(
+        "Timeline",
+        controls(head, run.log, end),
+        timeline(session, head, lanes, window, replayed),
+        replayed and change_stepper(session, head, replayed, "the saved run's"),
+        _needs(session, head, run, other, mind, window, frame.agents[mind].needs),
+        other and hint(f"Dashed lines are {'with your edits' if head.earlier else 'the saved version'}."),
+        tools=(state, options),
+    )
+    fates = card("Outcomes", outcomes(session, head, now, saved), findings_on(session, ("agents", mind)))
+    tally = replayed and change_tally(session, head, replayed)
+    parts = (top, h(".stack", card("Plan", picture), tally), fates) if picture else (top, fates, tally)
+    main = h("main", h(".stage", parts, is_mapped=picture, is_stale=later.busy))
+    return h(".columns", main, decision_at(session, head, run.log))
+
+
+def _lane(run: StudioRun, name: str, earlier: bool) -> Lane:
+    fate = run.fates[name]
+    return Lane(run.log, name, run.end if fate["alive"] else fate["died_at"], earlier, not fate["alive"])
+
+
+def _needs(
+    session: Session,
+    head: Playhead,
+    run: StudioRun,
+    other: StudioRun | None,
+    mind: str,
+    window: tuple[float, float],
+    needs: Mapping[str, float | None],
+) -> Element:
+    colours = need_colours(session)
+    levels = [Level(name, each.range, colours.get(name, "#444")) for name, each in run.scenario.needs.items()]
+
+    def samples(run: StudioRun | None) -> LevelSamples:
+        if run is None or mind not in run.fates:
+            return ()
+        until = min(window[1], _lane(run, mind, False).end)
+        first, last = (
+            bisect_left(run.frames, time, key=lambda each: each.time) for time in (window[0], until)
+        )
+        frames = run.frames[max(first - 1, 0) : last + 1]
+        frames = frames[:: len(frames) // _MOST_POINTS + 1] + frames[-1:]
+        return [(each.time, each.agents[mind].needs) for each in frames]
+
+    key = (run, other, mind, window, levels)
+    drawn = session.memo("needs", key, lambda: pictures(levels, window, samples(run), samples(other)))
+    return strips(head, _lane(run, mind, head.earlier), window, levels, drawn, needs)

@@ -1,0 +1,1 @@
+"""Measure how well candidate numbers meet the goals."""

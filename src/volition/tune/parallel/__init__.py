@@ -1,0 +1,1 @@
+"""Share work among processes or a Dask cluster."""

@@ -1,0 +1,1 @@
+"""The CMA-ES search, and its checkpoints."""

@@ -1,0 +1,73 @@
+"""A search on disk, to go on from.
+
+It holds the marks of every batch so far. The search rests on those alone, so running it again over them
+reaches the same state in a moment. Where it would ask for another batch, as a later release might, the
+search starts afresh from the best values, which are also held.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import os
+from collections.abc import Sequence
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from volition.errors import FileError
+from volition.files.syntax.disk import PathLike, read_text, write_atomically
+from volition.files.syntax.parse_json import load_json
+from volition.tune.judge import Mark
+from volition.tune.knobs import Knob
+
+CHECKPOINT_VERSION = 1
+
+
+class Checkpoint(BaseModel):
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+    volition: int = CHECKPOINT_VERSION
+    tuning_checkpoint: bool = True
+    seed: int
+    effort: float
+    before: dict[str, float]
+    """Each knob's value, by its path."""
+    best: dict[str, float]
+    batches: list[tuple[str, list[tuple[float, float, bool]]]] = []
+    """Each batch's digest, and its marks."""
+
+    def best_of(self, knobs: Sequence[Knob]) -> list[float]:
+        return [min(max(self.best.get(knob.where, knob.value), knob.low), knob.high) for knob in knobs]
+
+    def marks(self, index: int, digest: str) -> list[Mark] | None:
+        """A batch's marks, if it is the one that was held."""
+        held, marks = self.batches[index]
+        return [Mark(*each) for each in marks] if held == digest else None
+
+    def write(self, path: PathLike) -> None:
+        write_atomically(path, json.dumps(self.model_dump(), separators=(",", ":")) + "\n")
+
+
+def digest_of(*things: object) -> str:
+    return hashlib.blake2b(repr(things).encode(errors="replace"), digest_size=8).hexdigest()
+
+
+def read_checkpoint(path: PathLike, knobs: Sequence[Knob] = ()) -> Checkpoint:
+    """With `knobs`, it must be of a search that had some of them."""
+    data = load_json(os.fspath(path), read_text(path, 2**30))
+    if not isinstance(data, dict) or "tuning_checkpoint" not in data:
+        raise FileError.at(path, "this is not a tuning checkpoint, so it is left alone. Name another file.")
+    if isinstance(version := data.get("volition"), int) and version > CHECKPOINT_VERSION:
+        versions = f"version {version}, and this Volition reads up to {CHECKPOINT_VERSION}"
+        raise FileError.at(path, f"this checkpoint is in format {versions}. Upgrade Volition.")
+    try:
+        found = Checkpoint.model_validate(data)
+    except ValidationError as error:
+        first = error.errors()[0]
+        cause = f"{'.'.join(map(str, first['loc']))}: {first['msg']}"
+        raise FileError.at(
+            path, f"this checkpoint is damaged ({cause}). Remove it to start afresh."
+        ) from error
+    if knobs and not any(found.before.get(knob.where) == knob.value for knob in knobs):
+        raise FileError.at(path, "this checkpoint is of another brain. Remove it to start afresh.")
+    return found

@@ -1,0 +1,1 @@
+"""The frozen parts of a scenario, and the checks that they fit together."""

@@ -1,0 +1,142 @@
+"""Turn what advertises into ordinary targeted actions, so that there is one decision engine.
+
+An offer scores `liking * nearness * sum(urgency(need) * gain / (high - low))`. Each advertised action gets
+its own list of targets, whose inputs start with `$`.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterator, Mapping
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+
+from volition.formulas.builtin_curves import Linear
+from volition.formulas.curve import Curve
+from volition.formulas.ops import Ops, T
+from volition.formulas.parameters import Number, parameter
+from volition.mind.brain import Brain
+from volition.model.actions import Action
+from volition.model.considerations import Consider, Consideration, ConsiderationLike, Group, reads
+from volition.model.goals import NO_GOALS
+from volition.model.inputs import Input
+from volition.model.table import Reserved
+from volition.world.definition.chains import Leg, added
+from volition.world.definition.offers import LIKING, Offer
+
+if TYPE_CHECKING:
+    from volition.world.definition.scenario import Scenario
+
+NEARNESS, FREE, REACHABLE, LIKED = "$nearness", "$free", "$reachable", "$liking"
+
+Target = dict[str, Any]
+"""What a mind sees of one offer: its `id`, and the inputs above."""
+
+
+def gain_of(need: str) -> str:
+    return f"$gain.{need}"
+
+
+def list_of(action: str) -> str:
+    return f"$offers.{action}"
+
+
+def supplied_inputs(needs: Mapping[str, object]) -> list[str]:
+    return [NEARNESS, FREE, REACHABLE, LIKED, *map(gain_of, needs)]
+
+
+class Times(Curve):
+    """`by * x`, with no clamp: a liking, or a gain larger than its need's range, counts in full."""
+
+    by: Number = parameter(at_least=0)
+
+    def _apply(self, ops: Ops[T], x: T, param: Callable[[str], T], **parts: object) -> T:
+        by = param(self.by) if isinstance(self.by, str) else ops.constant(self.by)
+        return by * x if self.needs_input else by
+
+
+class Factor(Times):
+    """`by` alone, with no clamp."""
+
+    needs_input: ClassVar[bool] = False
+
+
+class Advert(NamedTuple):
+    """One kind of offer, as a mind hears of it."""
+
+    name: str
+    action: str
+    gains: Mapping[str, float]
+    """Only the positive ones."""
+    liking: Number
+
+
+def adverts_of(scenario: Scenario, legs: Mapping[str, list[Leg]]) -> Iterator[tuple[str, Advert]]:
+    """Every advert, with the scenario's key that it is under."""
+
+    def advert(name: str, action: str, offer: Offer, gives: Mapping[str, float]) -> Advert:
+        promised = gives if offer.advertises is None else offer.advertises
+        return Advert(name, action, {need: gain for need, gain in promised.items() if gain > 0}, offer.liking)
+
+    for name, item in scenario.items.items():
+        if item.action is not None:
+            yield "items", advert(name, item.action, item, item.gives)
+    for name, chain in scenario.chains.items():
+        if chain.action is not None:
+            yield "chains", advert(name, chain.action, chain, added(leg.gives for leg in legs[name]))
+    for name, social in scenario.socials.items():
+        yield "socials", advert(name, name, social, social.gives)
+
+
+def advertised_brain(scenario: Scenario, by_action: Mapping[str, list[Advert]]) -> Brain:
+    """The written brain, with each advertisement multiplied into its action or added as a new one."""
+    brain, needs = scenario.brain, scenario.needs
+    ranges: dict[str, tuple[float, float]] = {FREE: (0, 1), REACHABLE: (0, 1), NEARNESS: (0, 1)}
+    ranges[LIKED] = (0, LIKING.legal[1])
+    ranges |= {gain_of(name): (0, need.range[1] - need.range[0]) for name, need in needs.items()}
+    actions, lists = dict(brain.actions), {name: list[str]() for name in ranges}
+    for name, adverts in by_action.items():
+        written = brain.actions.get(name, Action())
+        parts: list[ConsiderationLike] = (
+            [*written.consider]
+            if written.combine == "product"
+            else [Group(*written.consider, combine=written.combine)]
+        )
+        if any(advert.liking != 1 for advert in adverts):
+            parts.append(_unclamped(LIKED, 1.0, LIKING.legal[1]))
+        if scenario.distance_penalty:
+            parts.append(Consider(NEARNESS))
+        terms = [
+            _term(scenario, need, max(advert.gains.get(need, 0.0) for advert in adverts))
+            for need in needs
+            if any(need in advert.gains for advert in adverts)
+        ]
+        parts.append(
+            terms[0] if len(terms) == 1 else Group(*terms or [Consider(curve=Factor(0))], combine="sum")
+        )
+        requires = [REACHABLE, FREE, *written.requires]
+        action = actions[name] = written.replace(
+            consider=parts, combine="product", targets=list_of(name), requires=requires
+        )
+        for source in (*(each.input for each in action.requires), *reads(action.consider)):
+            if isinstance(source, str) and source in lists:
+                lists[source].append(list_of(name))
+    inputs = {Reserved(name): Input(*ranges[name], of=of) for name, of in lists.items() if of}
+    if not by_action:
+        return brain
+    return brain.replace(inputs={**brain.inputs, **inputs}, actions=actions, goals=NO_GOALS)
+
+
+def _term(scenario: Scenario, name: str, most: float) -> Consideration:
+    need = scenario.needs[name]
+    scale = [] if need.urgency_scale == 1 else [Factor(need.urgency_scale)]
+    return Group(
+        need.urgency_of(name), *scale, _unclamped(gain_of(name), need.range[1] - need.range[0], most)
+    )
+
+
+def _unclamped(name: str, unit: float, most: float) -> Consider:
+    """`value / unit`, for values up to `most`. Stretching the range by a power of two loses no digit."""
+    if most <= unit:
+        return Consider(name, Linear())
+    stretch = 2.0 ** math.ceil(math.log2(min(most / unit, 2.0**64)))
+    return Consider(name, Times(stretch), range=(0.0, unit * stretch))

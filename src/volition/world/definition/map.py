@@ -1,0 +1,109 @@
+"""The floor plan, which makes and keeps a floor for each radius of agent."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from volition.errors import KeyPath
+from volition.faults import Faults, settle
+from volition.model.table import Table
+from volition.world.navigation.floor import Floor, OpenFloor, Point
+
+if TYPE_CHECKING:
+    from volition.world.navigation.navmesh import Walls
+
+FARTHEST = 100_000.0
+"""Metres from the origin. Past this, floats are too coarse for the mesh."""
+
+GROUNDS = ("wood", "tiles", "carpet", "stone", "grass", "sand", "water")
+
+Area = tuple[float, float, float, float]
+
+
+def check_point(
+    faults: Faults, path: KeyPath | str, given: object, shape: str = "[x, y]"
+) -> tuple[Any, ...] | None:
+    numbers = faults.numbers(path, given, shape)
+    if numbers is not None and max(map(abs, numbers)) > FARTHEST:
+        faults.add(path, f"must lie within {FARTHEST:,.0f} m of the origin.")
+        return None
+    return numbers
+
+
+def _areas(faults: Faults, path: KeyPath, given: object, what: str) -> tuple[Any, ...]:
+    shape = "[x, y, width, height]"
+    if not isinstance(given, Iterable):
+        faults.add(path, f"must be a list of {shape}, not {given!r}.")
+        return ()
+    areas = [check_point(faults, (*path, i), each, shape) for i, each in enumerate(given)]
+    for i, area in enumerate(areas):
+        if area is not None and min(area[2:]) <= 0:
+            faults.add((*path, i), f"{what} is {shape}, and its width and height must be above 0.")
+    return tuple(areas)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Map:
+    """`size` is `(width, height)` in metres from the origin. Each wall is `(x, y, width, height)`.
+
+    `ground` lists such areas by how the view draws them, and no rule reads it.
+    """
+
+    size: Point
+    walls: Sequence[Area] = ()
+    ground: Mapping[str, Sequence[Area]] = Table()
+    _made: dict[float | None, Any] = field(default_factory=dict, init=False, repr=False, compare=False)
+
+    def __post_init__(self) -> None:
+        faults = Faults()
+        size = check_point(faults, "size", self.size, "[width, height]")
+        if size is not None and min(size) <= 0:
+            faults.add("size", "the width and the height must be above 0.")
+        settle(self, size=size, walls=_areas(faults, ("walls",), self.walls, "a wall"))
+        if not isinstance(self.ground, Mapping):
+            faults.add("ground", f"must map kinds of ground to lists of areas, not be {self.ground!r}.")
+            faults.raise_any()
+        ground = {
+            faults.keyword(("ground", kind), kind, GROUNDS): _areas(faults, ("ground", kind), each, "an area")
+            for kind, each in self.ground.items()
+        }
+        settle(self, ground=Table(ground))
+        faults.raise_any()
+
+    def _holds(self, point: Point) -> bool:
+        return 0 <= point[0] <= self.size[0] and 0 <= point[1] <= self.size[1]
+
+    def _objection(self, point: Point, radius: float) -> str | None:
+        """Why an agent of this radius cannot be put here."""
+        where = f"[{point[0]:g}, {point[1]:g}]"
+        if not self._holds(point):
+            return f"{where} is off the map, which runs from [0, 0] to [{self.size[0]:g}, {self.size[1]:g}]."
+        if self.walls and (wall := self._walls().at(point)) is not None:
+            numbers = ", ".join(f"{each:g}" for each in self.walls[wall])
+            return f"{where} is inside the wall [{numbers}]. Move it out."
+        if self._floor(radius).room_near(point) is None:
+            return f"there is no room at {where} for an agent of radius {radius:g}."
+        return None
+
+    def _walls(self) -> Walls:
+        from volition.world.navigation.navmesh import Walls
+
+        if None not in self._made:
+            self._made[None] = Walls(self.walls)
+        walls: Walls = self._made[None]
+        return walls
+
+    def _floor(self, radius: float) -> Floor:
+        if not self.walls:
+            return OpenFloor(self.size, radius)
+        if radius not in self._made:
+            from volition.world.navigation.pathfinding import MeshFloor
+
+            self._made[radius] = MeshFloor(self.size, self.walls, self._walls(), radius)
+        floor: Floor = self._made[radius]
+        return floor
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**self.__dict__, "_made": {}}

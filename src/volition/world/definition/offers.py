@@ -1,0 +1,136 @@
+"""The frozen things that advertise: items, chains of items, and what agents do together."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass
+
+from volition.faults import Faults, settle
+from volition.formulas.parameters import Number, Parameter
+from volition.model.table import Table, check_name, numbers_of
+from volition.world.definition.map import check_point
+from volition.world.navigation.floor import Point
+
+LIKING = Parameter(
+    1.0, "Multiplies its advertisement. A param makes it a matter of taste.", at_least=0, at_most=10
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Offer:
+    """What all three share. Negative `gives` are costs, and `advertises` is `gives` unless it is set."""
+
+    gives: Mapping[str, float] = Table()
+    advertises: Mapping[str, float] | None = None
+    liking: Number = 1.0
+
+    def _check(self, faults: Faults, *amounts: str) -> None:
+        settle(
+            self,
+            gives=numbers_of(faults, "gives", self.gives),
+            liking=LIKING.check(faults, "liking", self.liking),
+        )
+        if self.advertises is not None:
+            settle(self, advertises=numbers_of(faults, "advertises", self.advertises))
+        if (action := getattr(self, "action", None)) is not None:
+            check_name(faults, ("action",), action)
+        settle(self, **{key: faults.number(key, getattr(self, key), at_least=0) for key in amounts})
+
+
+@dataclass(frozen=True, kw_only=True)
+class Item(Offer):
+    """A kind of thing to use, placed `at` one point or several. With no place, it is at hand everywhere.
+
+    It is a target of `action`. Without one, it serves only in chains and orders.
+    `model` and `facing` are how the view draws it, and no rule reads them.
+    """
+
+    action: str | None = None
+    takes: float = 0.0
+    at: Point | Sequence[Point] | None = None
+    slots: int = 1
+    reach: float = 1.0
+    wear: tuple[float, float] | None = None
+    recovers: float = 60.0
+    model: str | None = None
+    facing: float | None = None
+
+    def __post_init__(self) -> None:
+        faults = Faults()
+        self._check(faults, "takes", "reach", "recovers")
+        settle(self, slots=faults.whole("slots", self.slots, at_least=1))
+        if self.model is not None:
+            faults.text("model", self.model)
+        if self.facing is not None:
+            settle(self, facing=faults.number("facing", self.facing))
+        if self.wear is not None:
+            settle(self, wear=(wear := faults.range("wear", self.wear, may_be_point=True)))
+            faults.number("wear", wear[0], at_least=0)
+        if self.at is not None:
+            given = list(self.at) if isinstance(self.at, Iterable) else [self.at]
+            if all(isinstance(each, Iterable) and not isinstance(each, str) for each in given):
+                points = tuple(check_point(faults, ("at", i), each) for i, each in enumerate(given))
+                settle(self, at=points[0] if len(points) == 1 else points)
+            else:
+                settle(self, at=check_point(faults, "at", self.at))
+        faults.raise_any()
+
+    @property
+    def places(self) -> Sequence[Point | None]:
+        """One entry for each placed item."""
+        several = self.at is not None and not (self.at and isinstance(self.at[0], float))
+        return self.at if several else [self.at]  # type: ignore[return-value, list-item]
+
+
+@dataclass(frozen=True)
+class ChainStep:
+    """Use an item, for its own time unless `takes` is set; or go through all of another chain."""
+
+    use: str
+    _: KW_ONLY
+    takes: float | None = None
+    gives: Mapping[str, float] = Table()
+
+    def __post_init__(self) -> None:
+        faults = Faults()
+        faults.text("use", self.use)
+        if self.takes is not None:
+            settle(self, takes=faults.number("takes", self.takes, at_least=0))
+        settle(self, gives=numbers_of(faults, "gives", self.gives))
+        faults.raise_any()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Chain(Offer):
+    """Several steps at several items, advertised as a whole. `gives` comes after the last step."""
+
+    steps: Sequence[ChainStep | str]
+    action: str | None = None
+
+    def __post_init__(self) -> None:
+        faults = Faults()
+        self._check(faults)
+        steps = (
+            list(self.steps) if isinstance(self.steps, Iterable) and not isinstance(self.steps, str) else []
+        )
+        if not steps:
+            faults.add("steps", "must list at least one step, such as [fridge, stove, table].")
+        tidy = (
+            each if isinstance(each, ChainStep) else ChainStep(faults.text(("steps", i), each))
+            for i, each in enumerate(steps)
+        )
+        settle(self, steps=tuple(tidy))
+        faults.raise_any()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Social(Offer):
+    """Something that two agents do together, within `reach` of each other. Both receive `gives`."""
+
+    takes: float = 0.0
+    reach: float = 1.0
+
+    def __post_init__(self) -> None:
+        faults = Faults()
+        self._check(faults, "takes", "reach")
+        faults.raise_any()

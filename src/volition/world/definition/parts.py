@@ -1,0 +1,141 @@
+"""The frozen parts of a scenario. Each checks itself, and `Scenario` checks how they fit."""
+
+from __future__ import annotations
+
+import dataclasses
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from volition.errors import KeyPath
+from volition.faults import Faults, settle
+from volition.formulas.parameters import Number, Parameter
+from volition.model.considerations import Consider, Consideration, Group, consideration
+from volition.model.table import Table, numbers_of
+from volition.world.definition.map import check_point
+from volition.world.navigation.floor import Point
+
+NEED_NUMBERS = {
+    "rate": Parameter(0.0, "How much it changes each second."),
+    "rate_scale": Parameter(1.0, "Multiplies its rate. A param makes it a matter of personality."),
+    "urgency_scale": Parameter(
+        1.0, "Multiplies its urgency. A param makes it a matter of personality.", at_least=0
+    ),
+}
+_EVEN_URGENCY = Consider(invert=True)
+
+IDLE, GO, USE = "idle", "go", "use"
+"""What an agent's doings are called when they are no action of its brain."""
+
+Start = float | tuple[float, float]
+"""A need's first value, or the range to draw it from."""
+
+
+def check_start(faults: Faults, path: KeyPath, start: object, within: tuple[float, float] | None) -> Start:
+    if isinstance(start, Iterable) and not isinstance(start, str):
+        tidy: Start = faults.range(path, start, may_be_point=True)
+    else:
+        tidy = faults.number(path, start)
+    low, high = tidy if isinstance(tidy, tuple) else (tidy, tidy)
+    if within is not None and not (within[0] <= low and high <= within[1]):
+        faults.add(path, f"must lie within the need's range, [{within[0]:g}, {within[1]:g}].")
+    return tidy
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Need:
+    """A level that changes by `rate` each second. It starts full, and a `fatal` one kills at its minimum.
+
+    `urgency` is a consideration without an input: how much the need matters at each level.
+    Falling to `critical` interrupts what the agent is doing.
+    """
+
+    range: tuple[float, float] = (0.0, 100.0)
+    rate: Number = 0.0
+    start: Start | None = None
+    fatal: bool = False
+    urgency: Consideration = _EVEN_URGENCY
+    critical: float | None = None
+    rate_scale: Number = 1.0
+    urgency_scale: Number = 1.0
+
+    def __post_init__(self) -> None:
+        faults = Faults()
+        settle(self, range=faults.range("range", self.range))
+        if self.critical is not None:
+            (low, high), sound = self.range, not faults.found
+            settle(self, critical=faults.number("critical", self.critical))
+            if sound and not faults.found and not low <= self.critical < high:
+                faults.add("critical", f"must be at least {low:g} and below {high:g}, the need's range.")
+        if self.start is not None:
+            settle(
+                self, start=check_start(faults, ("start",), self.start, None if faults.found else self.range)
+            )
+        settle(
+            self,
+            **{key: each.check(faults, key, getattr(self, key)) for key, each in NEED_NUMBERS.items()},
+            fatal=faults.flag("fatal", self.fatal),
+            urgency=consideration(faults, ("urgency",), self.urgency),
+        )
+        faults.raise_any()
+
+    def urgency_of(self, name: str) -> Consideration:
+        """`urgency`, reading the input of this name wherever it names none."""
+
+        def bound(part: Consideration) -> Consideration:
+            if isinstance(part, Group):
+                return Group(*map(bound, part.consider), combine=part.combine)
+            return (
+                dataclasses.replace(part, input=name)
+                if isinstance(part, Consider) and not part.input
+                else part
+            )
+
+        return bound(self.urgency)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Activity:
+    """An action done on the spot: `rates` replace the needs' own for `takes` seconds, then it `gives`."""
+
+    takes: float = 0.0
+    rates: Mapping[str, float] = Table()
+    gives: Mapping[str, float] = Table()
+
+    def __post_init__(self) -> None:
+        faults = Faults()
+        settle(
+            self,
+            takes=faults.number("takes", self.takes, at_least=0),
+            rates=numbers_of(faults, "rates", self.rates),
+            gives=numbers_of(faults, "gives", self.gives),
+        )
+        faults.raise_any()
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Agent:
+    """One character: its place and body, its own `params`, and its own `start` for any need."""
+
+    at: Point | None = None
+    speed: float = 1.4
+    radius: float = 0.3
+    params: Mapping[str, float] = Table()
+    start: Mapping[str, Start] = Table()
+
+    def __post_init__(self) -> None:
+        faults = Faults()
+        settle(
+            self,
+            at=None if self.at is None else check_point(faults, "at", self.at),
+            speed=faults.number("speed", self.speed, above=0),
+            radius=faults.number("radius", self.radius, at_least=0),
+            params=numbers_of(faults, "params", self.params),
+        )
+        if isinstance(self.start, Mapping):
+            starts = {
+                need: check_start(faults, ("start", need), each, None) for need, each in self.start.items()
+            }
+            settle(self, start=Table(starts))
+        else:
+            faults.add("start", f"must map needs to numbers, not be {self.start!r}.")
+        faults.raise_any()

@@ -1,0 +1,130 @@
+"""A frozen world. Running one belongs to `World`, and checking its names to `fitting`."""
+
+from __future__ import annotations
+
+import dataclasses
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from volition.errors import UsageError
+from volition.faults import Faults, settle
+from volition.mind.brain import Brain
+from volition.model.goals import NO_GOALS, Goals
+from volition.model.inputs import Input
+from volition.model.table import Table, table_of
+from volition.world.definition.adverts import Advert, advertised_brain, adverts_of
+from volition.world.definition.chains import Leg, unfold
+from volition.world.definition.map import Map
+from volition.world.definition.offers import Chain, Item, Social
+from volition.world.definition.parts import Activity, Agent, Need
+from volition.world.definition.validation import check_aims, check_fit
+from volition.world.navigation.floor import Floor, OpenFloor
+
+_TABLES = {
+    "needs": Need,
+    "activities": Activity,
+    "items": Item,
+    "chains": Chain,
+    "socials": Social,
+    "agents": Agent,
+}
+_NO_ACTIONS = Brain()
+_ONE_AGENT = Table({"agent": Agent()})
+
+
+@dataclass(frozen=True, kw_only=True)
+class Scenario:
+    """All that a `World` starts from. Each need is an input of the brain.
+
+    `brain` is as it was written. `full_brain` is what agents run: that, with the advertised actions.
+    """
+
+    needs: Mapping[str, Need]
+    brain: Brain = _NO_ACTIONS
+    activities: Mapping[str, Activity] = Table()
+    items: Mapping[str, Item] = Table()
+    chains: Mapping[str, Chain] = Table()
+    socials: Mapping[str, Social] = Table()
+    agents: Mapping[str, Agent] = _ONE_AGENT
+    map: Map | None = None
+    step: float = 1.0
+    pause: float = 0.0
+    distance_penalty: float = 0.0
+    sight: float | None = None
+    patience: float = 10.0
+    goals: Goals = NO_GOALS
+
+    full_brain: Brain = field(init=False, repr=False, compare=False)
+    _legs: Mapping[str, list[Leg]] = field(init=False, repr=False, compare=False)
+    _adverts: Mapping[str, Mapping[str, Advert]] = field(init=False, repr=False, compare=False)
+    """Under "items", "chains" and "socials", by name."""
+    _paths: list[tuple[str, str]] = field(init=False, repr=False, compare=False)
+    """The needs that the brain reads from a path of their own."""
+    _by_action: Mapping[str, list[Advert]] = field(init=False, repr=False, compare=False)
+
+    def __post_init__(self) -> None:
+        faults = Faults()
+        settle(
+            self, **{key: table_of(faults, key, getattr(self, key), kind) for key, kind in _TABLES.items()}
+        )
+        least = {"step": 1e-6, "pause": 0, "distance_penalty": 0, "patience": 0}
+        least |= {} if self.sight is None else {"sight": 1e-3}
+        settle(
+            self, **{key: faults.number(key, getattr(self, key), at_least=low) for key, low in least.items()}
+        )
+        if not self.needs and not faults.found:
+            faults.add("needs", "a scenario must have at least one need, such as 'hunger: {rate: -1}'.")
+        for key, kinds in (("brain", (Brain,)), ("map", (Map, type(None)))):
+            if not isinstance(getattr(self, key), kinds):
+                faults.add(key, f"must be a {kinds[0].__name__}, not {getattr(self, key)!r}.")
+                faults.raise_any()
+
+        missing = {
+            n: Input(*need.range)
+            for n, need in self.needs.items()
+            if n not in self.brain.inputs and n[:1] != "$" and n.strip()
+        }
+        if missing:
+            settle(self, brain=self.brain.replace(inputs={**self.brain.inputs, **missing}))
+        inputs = self.brain.inputs.items()
+        settle(
+            self, _paths=[(name, each.from_) for name, each in inputs if name in self.needs and each.from_]
+        )
+        settle(self, _legs=unfold(faults, self.chains, self.items))
+        adverts: dict[str, dict[str, Advert]] = {"items": {}, "chains": {}, "socials": {}}
+        by_action: dict[str, list[Advert]] = {}
+        for key, advert in adverts_of(self, self._legs):
+            adverts[key][advert.name] = advert
+            by_action.setdefault(advert.action, []).append(advert)
+        settle(self, _adverts=adverts, _by_action=by_action)
+        check_fit(faults, self)
+        faults.raise_any()
+        settle(self, full_brain=advertised_brain(self, by_action))
+        check_aims(faults, self)
+        faults.raise_any()
+
+    def replace(self, **changes: Any) -> Scenario:
+        """A copy with some fields changed, as in `scenario.replace(brain=other)`."""
+        return dataclasses.replace(self, **changes)
+
+    def steps_in(self, seconds: float) -> int:
+        """A duration in whole steps, rounded up."""
+        return math.ceil(min(seconds / self.step, 1e18) - 1e-9)
+
+    def _floor(self, radius: float) -> Floor:
+        return OpenFloor(None, radius) if self.map is None else self.map._floor(radius)
+
+
+def brain_of(definition: Brain | Scenario) -> Brain:
+    """The brain that decides."""
+    return definition if isinstance(definition, Brain) else definition.full_brain
+
+
+def expect_scenario(given: object) -> None:
+    if not isinstance(given, Scenario):
+        kind = type(given).__name__
+        raise UsageError(
+            f"this takes a Scenario, not a {kind}. `load` gives one for a file that has 'needs'."
+        )

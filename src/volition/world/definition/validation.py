@@ -1,0 +1,126 @@
+"""Check that the parts of a scenario fit together."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from volition.errors import KeyPath
+from volition.faults import Faults, unknown
+from volition.model.goals import check_goals
+from volition.model.name_checks import Links
+from volition.world.definition.adverts import supplied_inputs
+from volition.world.definition.offers import LIKING, ChainStep
+from volition.world.definition.parts import IDLE, NEED_NUMBERS, Agent, check_start
+
+if TYPE_CHECKING:
+    from volition.world.definition.scenario import Scenario
+
+
+def check_fit(faults: Faults, scenario: Scenario) -> None:
+    brain = scenario.brain
+    links = Links(faults, brain.inputs, brain.params)
+    for name, need in scenario.needs.items():
+        for key, declared in NEED_NUMBERS.items():
+            links.check_number(("needs", name, key), getattr(need, key), declared)
+        if name in brain.inputs and brain.inputs[name].of:
+            faults.add(
+                ("brain", "inputs", name, "of"), f"{name!r} is a need, so it is not read from targets."
+            )
+        elif name in brain.inputs:
+            links.check_consideration(("needs", name, "urgency"), need.urgency_of(name), None)
+    for path, name in links.unbound:
+        faults.add(path, f"an urgency belongs to its need alone, so it cannot read {name!r}.")
+
+    for key in ("activities", "items", "chains", "socials"):
+        for name, part in getattr(scenario, key).items():
+            for by_need in ("rates", "gives", "advertises"):
+                _check_needs(faults, scenario, (key, name, by_need), getattr(part, by_need, None) or ())
+            links.check_number((key, name, "liking"), getattr(part, "liking", 1.0), LIKING)
+    for name, chain in scenario.chains.items():
+        if name in scenario.items:
+            faults.add(("chains", name), "an item has this name too. Rename one.")
+        for i, step in enumerate(chain.steps):
+            assert isinstance(step, ChainStep)
+            _check_needs(faults, scenario, ("chains", name, "steps", i, "gives"), step.gives)
+    _check_actions(faults, scenario)
+    for name, agent in scenario.agents.items():
+        check_agent(faults, scenario, name, agent)
+
+
+def _check_actions(faults: Faults, scenario: Scenario) -> None:
+    brain, advertised = scenario.brain, scenario._by_action
+    for name in scenario.activities:
+        if name in advertised:
+            faults.add(
+                ("activities", name),
+                "this action is advertised, so it cannot also be an activity. Rename one.",
+            )
+        elif name not in brain.actions:
+            faults.add(("activities", name), unknown("action", name, brain.actions))
+    for name in scenario.socials:
+        if len(advertised[name]) > 1:
+            faults.add(
+                ("socials", name), f"{advertised[name][0].name!r} has an action of this name too. Rename one."
+            )
+    for name, action in brain.actions.items():
+        if name not in scenario.activities and name not in advertised:
+            fix = f"Add '{name}: {{takes: 1}}' under activities, or give an item 'action: {name}'."
+            faults.add(("brain", "actions", name), f"nothing says what this action does. {fix}")
+        elif name in advertised and action.targets is not None:
+            faults.add(
+                ("brain", "actions", name, "targets"), "its targets are what advertises it. Remove this key."
+            )
+    if brain.fallback in advertised:
+        faults.add(
+            ("brain", "fallback"), f"{brain.fallback!r} is advertised, so it has targets. Name an activity."
+        )
+    supplied = supplied_inputs(scenario.needs)
+    for path, name in brain._unbound:
+        if name not in supplied:
+            faults.add(("brain", *path), unknown("input", name, supplied))
+        elif path[1] not in advertised:
+            faults.add(
+                ("brain", *path), f"{name!r} comes from an advertisement, and nothing advertises this action."
+            )
+
+
+def check_aims(faults: Faults, scenario: Scenario) -> None:
+    """Check the scenario's goals, which may name advertised actions."""
+    brain, goals = scenario.full_brain, scenario.goals
+    if not check_goals(faults, goals, brain.inputs, brain.params, brain.actions):
+        return
+    _check_needs(faults, scenario, ("goals", "above"), goals.above)
+    for name, level in goals.above.items():
+        if name in scenario.needs and level >= (most := scenario.needs[name].range[1]):
+            faults.add(("goals", "above", name), f"must be below {most:g}, the need's maximum.")
+    for name in goals.share:
+        if name not in brain.actions and name != IDLE:
+            faults.add(("goals", "share", name), unknown("action", name, [*brain.actions, IDLE]))
+
+
+def check_agent(faults: Faults, scenario: Scenario, name: str, agent: Agent) -> None:
+    path, brain = ("agents", name), scenario.brain
+    _check_needs(faults, scenario, (*path, "start"), agent.start)
+    for need, start in agent.start.items():
+        if need in scenario.needs:
+            check_start(faults, (*path, "start", need), start, scenario.needs[need].range)
+    for param, value in agent.params.items():
+        if param not in brain.params:
+            faults.add((*path, "params", param), unknown("param", param, brain.params))
+        elif not (limits := brain._limits[param])[0] <= value <= limits[1]:
+            faults.add(
+                (*path, "params", param), f"must lie within [{limits[0]:g}, {limits[1]:g}], not be {value:g}."
+            )
+    if scenario.map is None:
+        return
+    if agent.at is None:
+        faults.add(path, "on a map, an agent needs a place. Give it 'at: [x, y]'.")
+    elif objection := scenario.map._objection(agent.at, agent.radius):
+        faults.add((*path, "at"), objection)
+
+
+def _check_needs(faults: Faults, scenario: Scenario, path: KeyPath, names: Iterable[str]) -> None:
+    for need in names:
+        if need not in scenario.needs:
+            faults.add((*path, need), unknown("need", need, scenario.needs))

@@ -1,0 +1,191 @@
+"""Build the navigation mesh: triangles that cover every place where an agent's centre may be.
+
+All of the Shapely geometry is here. Looking and searching across the mesh are in `sight` and `search`.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import Any
+
+import shapely
+
+from volition.world.navigation.floor import SLIVER, Point, between
+from volition.world.navigation.grid import Grid
+
+Wall = tuple[float, float, float, float]
+
+_WALLS_A_TILE = 48
+_SQUEEZE = 1e-6
+"""An agent is this much thinner than its radius, so that it fits a doorway of exactly its width."""
+
+
+class Walls:
+    """The walls as they are, for what may not pass through them."""
+
+    def __init__(self, walls: Sequence[Wall]) -> None:
+        self._tree = shapely.STRtree(
+            [shapely.box(x, y, x + width, y + height) for x, y, width, height in walls]
+        )
+
+    def at(self, point: Point) -> int | None:
+        """The number of a wall that holds this point."""
+        found = self._tree.query(shapely.points(point), predicate="intersects")
+        return int(min(found)) if len(found) else None
+
+    def is_clear(self, start: Point, end: Point) -> bool:
+        """Whether no wall lies between. `end` may be on a wall's face."""
+        if (metres := math.dist(start, end)) <= _SQUEEZE:
+            return True
+        line = shapely.linestrings([start, between(start, end, 1.0 - _SQUEEZE / metres)])
+        return not len(self._tree.query(line, predicate="intersects"))
+
+
+class NavMesh:
+    """Points and triangles are known by number. Triangles run anticlockwise."""
+
+    def __init__(self, size: Point, walls: Sequence[Wall], radius: float) -> None:
+        radius = max(radius - _SQUEEZE, _SQUEEZE)
+        ground = shapely.box(radius, radius, size[0] - radius, size[1] - radius)
+        free = ground.difference(shapely.union_all(list(_widened(walls, radius))))
+        if min(size) <= 2 * radius:
+            free = shapely.Polygon()
+
+        self.points: list[Point] = []
+        self._numbers: dict[Point, int] = {}
+        self.triangles: list[tuple[int, int, int]] = []
+        self.beyond: dict[tuple[int, int], tuple[int, int]] = {}
+        """For an edge of one triangle: the triangle on its other side, and that one's far point."""
+        shapes = []
+        # Triangulating takes more than linear time, so a large plan is done a tile at a time.
+        tile = math.sqrt(size[0] * size[1] * _WALLS_A_TILE / len(walls))
+        for part in _tiled(free, [_cuts(size[0], tile), _cuts(size[1], tile)]):
+            triangles = shapely.get_parts(shapely.constrained_delaunay_triangles(part))
+            for shape, ring in zip(
+                triangles, shapely.get_coordinates(triangles).reshape(-1, 4, 2).tolist(), strict=True
+            ):
+                if self._add(*map(tuple, ring[:3])):
+                    shapes.append(shape)
+        self._tree = shapely.STRtree(shapes)
+        self.regions = self._regions()
+        """For each triangle, the number of the connected part that it is in."""
+        self.corners = {self._number(at): sides for at, sides in _corners(free)}
+        """The points that a shortest way can bend around, with the directions of the wall on each side."""
+
+    def triangles_at(self, point: Point) -> list[int]:
+        return self.triangles_near(point, 2 * SLIVER)
+
+    def triangles_near(self, point: Point, metres: float) -> list[int]:
+        return sorted(self._tree.query(shapely.points(point), predicate="dwithin", distance=metres).tolist())
+
+    def nearest_in(self, triangles: Sequence[int], point: Point) -> list[Point]:
+        """Each triangle's nearest point to this one."""
+        lines = shapely.shortest_line(self._tree.geometries[list(triangles)], shapely.points(point))
+        return [(x, y) for x, y in shapely.get_coordinates(lines)[::2].tolist()]
+
+    def _number(self, point: Point) -> int:
+        number = self._numbers.setdefault((round(point[0], 9), round(point[1], 9)), len(self.points))
+        if number == len(self.points):
+            self.points.append(point)
+        return number
+
+    def _add(self, *points: Any) -> bool:
+        a, b, c = map(self._number, points if _turn(*points) > 0 else points[::-1])
+        if len({a, b, c}) < 3:
+            return False
+        for start, end, far in ((a, b, c), (b, c, a), (c, a, b)):
+            self.beyond[end, start] = (len(self.triangles), far)
+        self.triangles.append((a, b, c))
+        return True
+
+    def _regions(self) -> list[int]:
+        regions = [-1] * len(self.triangles)
+        for first in range(len(regions)):
+            stack = [first]
+            while stack:
+                if regions[triangle := stack.pop()] < 0:
+                    regions[triangle] = first
+                    a, b, c = self.triangles[triangle]
+                    stack += [
+                        self.beyond[edge][0] for edge in ((a, b), (b, c), (c, a)) if edge in self.beyond
+                    ]
+        return regions
+
+
+def _widened(walls: Sequence[Wall], radius: float) -> Iterator[Any]:
+    """Each wall grown by the radius, its round corners made of straight lines that touch the circle.
+
+    One line a corner keeps paths within 3% of the shortest. Where another wall's corner is close, a
+    further line faces it, so that an agent still passes between the two whenever it would fit.
+    """
+    outlines = [[(x + w, y + h), (x, y + h), (x, y), (x + w, y)] for x, y, w, h in walls]
+    close = Grid(2.2 * radius, ((corner, corner) for outline in outlines for corner in outline))
+    axes = [(1.0, 0.0), (0.0, 1.0), (-1.0, 0.0), (0.0, -1.0), (1.0, 0.0)]
+    for outline in outlines:
+        points = []
+        for (x, y), (first, last) in zip(outline, pairwise(axes), strict=True):
+            gaps = [
+                (ox - x, oy - y) for ox, oy in close.near((x, y)) if math.hypot(ox - x, oy - y) > 2 * radius
+            ]
+            turns = {math.atan2(_dot(gap, last), _dot(gap, first)) for gap in gaps}
+            normals = [first]
+            for turn in sorted({math.pi / 4, *(round(each, 6) for each in turns)}):
+                if 1e-4 < turn < math.pi / 2 - 1e-4:
+                    along, across = math.cos(turn), math.sin(turn)
+                    normals.append((along * first[0] + across * last[0], along * first[1] + across * last[1]))
+            for a, b in pairwise([*normals, last]):
+                meet = 1.0 + _dot(a, b)
+                points.append((x + radius * ((a[0] + b[0]) / meet), y + radius * ((a[1] + b[1]) / meet)))
+        yield shapely.Polygon(points)
+
+
+def _dot(a: Point, b: Point) -> float:
+    return a[0] * b[0] + a[1] * b[1]
+
+
+def _cuts(extent: float, tile: float) -> list[float]:
+    """Where tiles meet. The odd shift keeps them off the round numbers that walls lie on."""
+    count = min(round(extent / tile), 4096)
+    return [extent * (i + math.e / 100) / count for i in range(1, count)]
+
+
+def _tiled(area: Any, cuts: list[list[float]]) -> Iterator[Any]:
+    parts = [part for part in shapely.get_parts(area) if part.geom_type == "Polygon" and not part.is_empty]
+    axis = int(len(cuts[1]) > len(cuts[0]))
+    if not parts or not cuts[axis]:
+        yield from parts
+        return
+    area, half = shapely.multipolygons(parts), len(cuts[axis]) // 2
+    low, high = [each - 1 for each in area.bounds[:2]], [each + 1 for each in area.bounds[2:]]
+    for side, rest in ((1, cuts[axis][:half]), (0, cuts[axis][half + 1 :])):
+        ends = [list(low), list(high)]
+        ends[side][axis] = cuts[axis][half]
+        if ends[0][axis] < ends[1][axis]:
+            clipped = area.intersection(shapely.box(ends[0][0], ends[0][1], ends[1][0], ends[1][1]))
+            yield from _tiled(clipped, [rest, cuts[1]] if axis == 0 else [cuts[0], rest])
+
+
+def _corners(free: Any) -> Iterator[tuple[Point, tuple[float, float, float, float]]]:
+    for ring in shapely.get_rings(shapely.get_parts(shapely.orient_polygons(free))):
+        points = shapely.get_coordinates(ring).tolist()[:-1]
+        for i, (x, y) in enumerate(points):
+            before, after = points[i - 1], points[(i + 1) % len(points)]
+            if (
+                _turn(before, (x, y), after) < 0
+            ):  # The floor is on the left, so a right turn goes round a wall.
+                one, other = math.dist(before, (x, y)), math.dist(after, (x, y))
+                yield (
+                    (x, y),
+                    (
+                        (before[0] - x) / one,
+                        (before[1] - y) / one,
+                        (after[0] - x) / other,
+                        (after[1] - y) / other,
+                    ),
+                )
+
+
+def _turn(a: Sequence[float], b: Sequence[float], c: Sequence[float]) -> float:
+    return (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0])

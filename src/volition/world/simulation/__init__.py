@@ -1,0 +1,1 @@
+"""The running world: agents, their tasks, and the items that they use."""

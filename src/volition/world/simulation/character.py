@@ -1,0 +1,123 @@
+"""One agent while the world runs: its state as plain data, beside its mind and needs."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Literal
+
+from volition.world.navigation.floor import Floor, Goal, Point, Route, Standpoint, length, rest_of
+from volition.world.simulation.snapshots import Order
+
+if TYPE_CHECKING:
+    from volition.mind.mind import Mind
+    from volition.world.simulation.needs import Needs
+    from volition.world.simulation.surroundings import Surroundings
+
+Kind = Literal["activity", "item", "chain", "go", "host", "guest"]
+Phase = Literal["queuing", "inviting", "awaiting", "walking", "pausing", "acting"]
+"""It queues for a slot, invites and waits for the answer, or awaits the host who is walking over."""
+
+
+@dataclass(slots=True, kw_only=True)
+class Task:
+    """What an agent is doing, from its choice or its order until it ends."""
+
+    kind: Kind
+    action: str
+    subject: str = ""
+    """The item (an id, or any of a kind), the chain, or the partner."""
+    ordered: bool = False
+    """It carries out the first of the agent's orders."""
+    phase: Phase = "acting"
+    steps: int = 0
+    steps_left: int = 0
+    leg: int = 0
+    item: str | None = None
+    """The id of the item whose slot it holds."""
+    route: Route = field(default_factory=list)
+
+    @property
+    def partner(self) -> str | None:
+        return self.subject if self.kind in ("host", "guest") else None
+
+
+@dataclass(slots=True, kw_only=True)
+class Life:
+    """All of an agent's state but its mind and needs."""
+
+    name: str
+    at: Point
+    """Where it stands, or where its present walk began."""
+    placed: bool
+    """False for an agent that was given no place, and has not walked."""
+    speed: float
+    radius: float
+    task: Task | None = None
+    last_action: str | None = None
+    last_score: float = 0.0
+    idle: bool = False
+    free_will: bool = True
+    orders: list[Order] = field(default_factory=list)
+    invited_by: str | None = None
+    snubs: dict[str, int] = field(default_factory=dict)
+    """For each agent that would not join it, the step from which it may ask again."""
+    critical: list[str] = field(default_factory=list)
+    died_at: float | None = None
+    cause: str | None = None
+    walked: float = 0.0
+    actions: dict[str, int] = field(default_factory=dict)
+    items: dict[str, int] = field(default_factory=dict)
+
+
+class Character:
+    """A `Life` with its working parts. `life`, `mind` and `needs` are saved, and the rest follows."""
+
+    def __init__(self, life: Life, mind: Mind, needs: Needs, floor: Floor, step: float) -> None:
+        self.life, self.mind, self.needs, self.floor = life, mind, needs, floor
+        self.stride = life.speed * step
+        self.order = 0  # Its place among the agents.
+        self.changes: list[float] = []
+        """What each step does to the needs at present."""
+        self.own_changes: list[float] = []
+        self.params_seen: object = None
+        self.surroundings: Surroundings | None = None
+        self._standpoint: tuple[Point, Standpoint] | None = None
+        self._goal: Goal | None = None
+
+    def route_left(self) -> Route:
+        """From where it is now to the end of its walk."""
+        task = self.life.task
+        if task is None or task.phase != "walking":
+            return [self.life.at]
+        return (
+            task.route[-1:]
+            if task.steps_left <= 0
+            else rest_of(task.route, (task.steps - task.steps_left) * self.stride)
+        )
+
+    @property
+    def position(self) -> Point:
+        return self.route_left()[0]
+
+    @property
+    def walked(self) -> float:
+        task = self.life.task
+        if task is None or task.phase != "walking":
+            return self.life.walked
+        return self.life.walked + min((task.steps - task.steps_left) * self.stride, length(task.route))
+
+    def standpoint(self) -> Standpoint:
+        at = self.position
+        if self._standpoint is None or self._standpoint[0] != at:
+            self._standpoint = (at, self.floor.standpoint(at))
+        return self._standpoint[1]
+
+    def as_goal(self, reach: float) -> Goal:
+        at = self.position
+        if self._goal is None or (self._goal.at, self._goal.reach) != (at, reach):
+            self._goal = Goal(at, reach)
+        return self._goal
+
+    def forget_place(self) -> None:
+        """Drop what was worked out about where it stood."""
+        self.surroundings = self._standpoint = None

@@ -1,0 +1,291 @@
+"""The placed items: what each advertises now, how worn it is, and who holds its slots.
+
+It has no clock and no map, so a game with its own can use it as a `World` does.
+"""
+
+from __future__ import annotations
+
+import logging
+import math
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from dataclasses import dataclass, field
+from types import MappingProxyType
+from typing import Any
+
+from volition.errors import UsageError
+from volition.faults import Faults, finite, game_time, unknown
+from volition.formulas.parameters import Number
+from volition.formulas.random_draws import draw
+from volition.world.definition.adverts import (
+    FREE,
+    LIKED,
+    NEARNESS,
+    REACHABLE,
+    Advert,
+    Target,
+    gain_of,
+    list_of,
+)
+from volition.world.definition.map import check_point
+from volition.world.definition.offers import LIKING, Item
+from volition.world.definition.scenario import Scenario, expect_scenario
+from volition.world.navigation.floor import Goal, Point
+from volition.world.navigation.grid import Grid
+from volition.world.simulation.needs import Needs
+
+
+@dataclass(eq=False, slots=True)
+class PlacedItem:
+    """One item in the world. Read it freely, and change it only through its `Market`."""
+
+    id: str
+    name: str
+    """Its kind, among the scenario's items."""
+    item: Item = field(repr=False)
+    at: Point | None
+    users: list[Hashable] = field(default_factory=list)
+    _order: int = field(default=0, repr=False)
+    _worn: dict[str, float] = field(default_factory=dict, repr=False)
+    _recovers_at: float = field(default=0.0, repr=False)
+    _changes: int = field(default=0, repr=False)
+    _goal: Goal | None = field(default=None, repr=False)
+    _target: Target | None = field(default=None, repr=False)
+
+    @property
+    def free(self) -> bool:
+        return len(self.users) < self.item.slots
+
+    def gives(self, now: float) -> dict[str, float]:
+        """What a use would give now, after wear."""
+        worn = self._worn if self._is_worn(now) else {}
+        return {need: amount - worn.get(need, 0.0) for need, amount in self.item.gives.items()}
+
+    def _is_worn(self, now: float) -> bool:
+        return bool(self._worn) and (bool(self.users) or now < self._recovers_at - 1e-9)
+
+
+class Market:
+    """A scenario's items, placed. A `user` is any hashable name, and holds one slot at most."""
+
+    def __init__(self, scenario: Scenario, *, seed: int = 0) -> None:
+        expect_scenario(scenario)
+        self._scenario, self._seed, self._draws = scenario, seed, 0
+        self._counts: dict[str, int] = {}
+        self._layout = 0  # It changes whenever an item comes, goes or moves.
+        self._clear()
+        for name, item in scenario.items.items():
+            self._place(name, item.places)
+
+    @property
+    def scenario(self) -> Scenario:
+        """The scenario, with any kinds of item that were added since."""
+        return self._scenario
+
+    @property
+    def items(self) -> Mapping[str, PlacedItem]:
+        """By id: a kind's name, or `name#1`, `name#2` and so on when there are several."""
+        return MappingProxyType(self._items)
+
+    def context(
+        self,
+        needs: Needs,
+        now: float,
+        *,
+        distance: Callable[[PlacedItem], float | None] | None = None,
+        params: Mapping[str, float] | None = None,
+        user: Hashable = None,
+    ) -> dict[str, Any]:
+        """What a mind of the scenario's `full_brain` decides on. Each target is a dict with an `id`.
+
+        `distance` gives the metres to an item, or None when it cannot be reached. `params` are the
+        character's, for its likings. The slot that `user` holds counts as free.
+        """
+        if not isinstance(needs, Needs) or not (distance is None or callable(distance)):
+            raise UsageError("context takes a character's Needs, and as `distance` a function of an item.")
+        declared, now = self._scenario.brain.params, game_time(now)
+        context: dict[str, Any] = needs._context() | {
+            list_of(action): [] for action in self._scenario._by_action
+        }
+        for name, advert in self._scenario._adverts["items"].items():
+            liking = liking_of(advert.liking, lambda name: (params or {}).get(name, declared[name].value))
+            for placed in self._by_kind.get(name, ()):
+                metres = 0.0 if distance is None else distance(placed)
+                if metres is not None and metres != math.inf and (finite(metres) is None or metres < 0):
+                    raise UsageError(
+                        f"the distance to {placed.id!r} must be a number from 0, or None, not {metres!r}."
+                    )
+                target = self._target(
+                    placed, advert, now, math.inf if metres is None else metres, liking, user
+                )
+                context[list_of(advert.action)].append(dict(target))
+        return context
+
+    def reserve(self, id: str, user: Hashable, now: float) -> bool:
+        """Take a slot of an item, and give up any other. False, with nothing changed, when it is full."""
+        placed = self._placed(id)
+        if user in placed.users or not placed.free:
+            return user in placed.users
+        self.release(user, now)
+        if not placed._is_worn(now):
+            placed._worn = {}
+        placed.users.append(user)
+        placed._changes += 1
+        placed._target, self._held[user] = None, placed
+        return True
+
+    def release(self, user: Hashable, now: float) -> None:
+        """Give up a slot with nothing gained. Harmless when the user holds none."""
+        now = game_time(now)
+        if (placed := self._held.pop(user, None)) is not None:
+            placed.users.remove(user)
+            placed._changes += 1
+            placed._target, placed._recovers_at = None, min(now + placed.item.recovers, 1e300)
+
+    def finish(self, user: Hashable, now: float) -> dict[str, float]:
+        """End a use: free the slot, and wear the item. Gives the user's gains, or none without a slot."""
+        if (placed := self._held.get(user)) is None:
+            return {}
+        gives = placed.gives(game_time(now))
+        if placed.item.wear is not None:
+            low, high = placed.item.wear
+            wear = low + draw(self._seed, self._draws) * (high - low)
+            self._draws += 1
+            placed._worn = {
+                need: placed._worn.get(need, 0.0) + wear for need, gain in gives.items() if gain - wear > 1e-9
+            }
+        self.release(user, now)
+        return gives
+
+    def add(self, name: str, item: Item | None = None, *, at: Point | None = None) -> list[str]:
+        """Place a new kind of `item`, or one more of a known kind `at` a point. Gives the new ids.
+
+        A new kind can change `scenario.full_brain`, so assign that to each mind afterwards.
+        """
+        scenario = self._scenario
+        if item is not None and not isinstance(item, Item):
+            raise UsageError(f"the second argument is an Item, not {item!r}. For a place, write at=(x, y).")
+        if item is None and name not in scenario.items:
+            raise UsageError(f"{unknown('item', name, scenario.items)} For a new kind, pass an Item.")
+        if item is not None and scenario.items.get(name, item) != item:
+            raise UsageError(f"there is already another kind of item named {name!r}. Use another name.")
+        if item is None and at is None and scenario.items[name].at is not None:
+            raise UsageError(f"say where the new {name!r} goes, with at=(x, y).")
+        places = None if at is None else [point_from(at)]
+        if item is not None and name not in scenario.items:
+            self._scenario = scenario.replace(items={**scenario.items, name: item})
+        return self._place(name, places or self._scenario.items[name].places)
+
+    def move(self, id: str, to: Point) -> None:
+        """Put an item elsewhere. It keeps its wear and its users."""
+        placed, to = self._placed(id), point_from(to)
+        self._lift(placed)
+        self._set_down(placed, to)
+
+    def remove(self, id: str) -> None:
+        """Take an item away. Its users lose their slots."""
+        placed = self._placed(id)
+        for user in list(placed.users):
+            self.release(user, 0.0)
+        self._lift(placed)
+        self._by_kind[placed.name].remove(placed)
+        del self._items[id]
+
+    def _clear(self) -> None:
+        sight = self._scenario.sight
+        self._items: dict[str, PlacedItem] = {}
+        self._by_kind: dict[str, list[PlacedItem]] = {}
+        self._held: dict[Hashable, PlacedItem] = {}
+        self._grid: Grid[PlacedItem] | None = None if sight is None else Grid(sight)
+        self._placeless: list[PlacedItem] = []
+
+    def _placed(self, id: str) -> PlacedItem:
+        if not isinstance(id, str) or id not in self._items:
+            raise UsageError(unknown("placed item", id, self._items))
+        return self._items[id]
+
+    def _place(self, name: str, places: Iterable[Point | None]) -> list[str]:
+        ids, places, scenario = [], list(places), self._scenario
+        for at in places:
+            id = ""
+            while (
+                not id or id in self._items or id in scenario.chains or (id != name and id in scenario.items)
+            ):
+                count = self._counts[name] = self._counts.get(name, 0) + 1
+                id = name if count == len(places) == 1 else f"{name}#{count}"
+            self._admit(PlacedItem(id, name, self._scenario.items[name], at))
+            ids.append(id)
+        return ids
+
+    def _admit(self, placed: PlacedItem) -> None:
+        placed._order, self._items[placed.id] = self._layout, placed
+        self._by_kind.setdefault(placed.name, []).append(placed)
+        self._set_down(placed, placed.at)
+
+    def _set_down(self, placed: PlacedItem, at: Point | None) -> None:
+        placed.at, placed._goal = at, None if at is None else Goal(at, placed.item.reach)
+        self._layout += 1
+        if at is not None and (plan := self._scenario.map) is not None and not plan._holds(at):
+            logging.getLogger("volition").warning("the item %r is off the map, at [%g, %g].", placed.id, *at)
+        if at is None:
+            self._placeless.append(placed)
+        elif self._grid is not None:
+            self._grid.add(at, placed)
+
+    def _lift(self, placed: PlacedItem) -> None:
+        self._layout += 1
+        if placed.at is None:
+            self._placeless.remove(placed)
+        elif self._grid is not None:
+            self._grid.remove(placed.at, placed)
+
+    def _in_sight(self, point: Point) -> Mapping[str, list[PlacedItem]]:
+        """By kind, each in the order placed."""
+        return self._by_kind if self._grid is None else by_kind([*self._grid.near(point), *self._placeless])
+
+    def _target(
+        self, placed: PlacedItem, advert: Advert, now: float, metres: float, liking: float, user: Hashable
+    ) -> Target:
+        """What a mind sees of a placed item. The dict is shared while nothing about it is personal."""
+        if placed._worn and not placed._is_worn(now):
+            placed._worn, placed._target = {}, None
+        if (target := placed._target) is None:
+            gains = {
+                need: max(gain - placed._worn.get(need, 0.0), 0.0) for need, gain in advert.gains.items()
+            }
+            target = placed._target = target_for(self._scenario, placed.id, gains, free=placed.free)
+        if user in placed.users:
+            target = target | {FREE: True}
+        return seen_from(self._scenario, target, metres, liking)
+
+
+def by_kind(items: Iterable[PlacedItem]) -> dict[str, list[PlacedItem]]:
+    found: dict[str, list[PlacedItem]] = {}
+    for placed in sorted(items, key=lambda each: each._order):
+        found.setdefault(placed.name, []).append(placed)
+    return found
+
+
+def target_for(scenario: Scenario, id: str, gains: Mapping[str, float], *, free: bool) -> Target:
+    target = {"id": id, FREE: free, REACHABLE: True, NEARNESS: 1.0, LIKED: 1.0}
+    return target | {gain_of(need): gains.get(need, 0.0) for need in scenario.needs}
+
+
+def seen_from(scenario: Scenario, target: Target, metres: float, liking: float) -> Target:
+    """A target as one character sees it. `metres` is infinite when there is no way there."""
+    if metres == math.inf:
+        return target | {REACHABLE: False, NEARNESS: 0.0, LIKED: liking}
+    if liking == 1.0 and not scenario.distance_penalty:
+        return target
+    return target | {NEARNESS: 1.0 / (1.0 + scenario.distance_penalty * metres), LIKED: liking}
+
+
+def liking_of(liking: Number, param: Callable[[str], float]) -> float:
+    return min(max(param(liking), 0.0), LIKING.legal[1]) if isinstance(liking, str) else liking
+
+
+def point_from(given: object) -> Point:
+    faults = Faults()
+    point = check_point(faults, "a point", given)
+    if point is None:
+        raise UsageError(f"a point {faults.found[0].message}")
+    return point[0], point[1]

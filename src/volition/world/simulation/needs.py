@@ -1,0 +1,176 @@
+"""The levels of one character's needs. A `World` keeps one for each agent, and a game can keep its own."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+
+from volition.errors import UsageError
+from volition.faults import Faults, finite, unknown
+from volition.formulas.parameters import Number
+from volition.formulas.random_draws import draw
+from volition.world.definition.parts import Start, check_start
+from volition.world.definition.scenario import Scenario, expect_scenario
+
+_ROUNDING = 1e-9
+"""How near a level a falling need counts as there, since many small steps do not add up exactly."""
+
+
+class Needs(Mapping[str, float]):
+    """A scenario's needs by name, each kept within its range. `start` overrides where they begin."""
+
+    __slots__ = ("_highest", "_limits", "_lowest", "_names", "_scenario", "_steps", "_sums", "_values")
+
+    def __init__(
+        self, scenario: Scenario, *, start: Mapping[str, Start] | None = None, seed: int = 0
+    ) -> None:
+        expect_scenario(scenario)
+        self._scenario, faults = scenario, Faults()
+        self._names = {name: i for i, name in enumerate(scenario.needs)}
+        own = {self._index(name): each for name, each in (start or {}).items()}
+        self._values, self._limits = [], []
+        for i, (name, need) in enumerate(scenario.needs.items()):
+            low, high = need.range
+            first = check_start(faults, ("start", name), own[i], need.range) if i in own else need.start
+            if isinstance(first, tuple):
+                first = first[0] + draw(~seed, i) * (first[1] - first[0])
+            self._values.append(high if first is None else first)
+            slack = _ROUNDING * min(high - low, 1.0)
+            self._limits.append(
+                (i, low, high, low + slack, (low if need.critical is None else need.critical) + slack)
+            )
+        faults.raise_any()
+        self._lowest, self._highest = list(self._values), list(self._values)
+        self._sums, self._steps = [0.0] * len(self._values), 0
+
+    def __getitem__(self, name: str) -> float:
+        return self._values[self._names[name]]
+
+    def __setitem__(self, name: str, value: float) -> None:
+        i = self._index(name)
+        level = self._values[i] = min(max(_amount(name, value), self._limits[i][1]), self._limits[i][2])
+        self._lowest[i], self._highest[i] = min(self._lowest[i], level), max(self._highest[i], level)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._names)
+
+    def __len__(self) -> int:
+        return len(self._names)
+
+    def __repr__(self) -> str:
+        return f"Needs({dict(self)})"
+
+    def advance(
+        self,
+        seconds: float,
+        *,
+        rates: Mapping[str, float] | None = None,
+        params: Mapping[str, float] | None = None,
+    ) -> None:
+        """Let time pass. `rates` replace the needs' own, and `params` are the character's: `mind.params`."""
+        if _amount("seconds", seconds) < 0:
+            raise UsageError(f"seconds must be at least 0, not {seconds!r}.")
+        given = {name: _amount(name, rate) for name, rate in (rates or {}).items() if self._index(name) >= 0}
+        declared = self._scenario.brain.params
+        per_second = self._rates(lambda name: (params or {}).get(name, declared[name].value))
+        self._step(
+            [given.get(name, own) * seconds for name, own in zip(self._names, per_second, strict=True)]
+        )
+
+    def give(self, amounts: Mapping[str, float]) -> None:
+        """Add these amounts, by need."""
+        for name, amount in [
+            (name, _amount(name, each)) for name, each in amounts.items() if self._index(name) >= 0
+        ]:
+            self[name] += amount
+
+    @property
+    def happiness(self) -> float:
+        """The mean of the needs, each scaled to 0..100."""
+        return self._happiness(self._values)
+
+    @property
+    def critical(self) -> list[str]:
+        """The needs that are at or below their critical level."""
+        needs = zip(self._scenario.needs.items(), self._limits, strict=True)
+        return [
+            name
+            for (name, need), (i, *_, alarm) in needs
+            if need.critical is not None and self._values[i] <= alarm
+        ]
+
+    @property
+    def cause_of_death(self) -> str | None:
+        """The first fatal need that is at its minimum."""
+        needs = zip(self._scenario.needs.items(), self._values, strict=True)
+        return next((name for (name, need), value in needs if need.fatal and value <= need.range[0]), None)
+
+    def _index(self, name: str) -> int:
+        if name not in self._names:
+            raise UsageError(unknown("need", name, self._names))
+        return self._names[name]
+
+    def _become(self, fresh: Needs) -> None:
+        """Take up another scenario's needs. Those that it shares keep their levels, within the new range."""
+        for name, (i, low, high, *_) in zip(fresh._names, fresh._limits, strict=True):
+            if (old := self._names.get(name)) is not None:
+                fresh._values[i], fresh._lowest[i], fresh._highest[i] = (
+                    min(max(each[old], low), high) for each in (self._values, self._lowest, self._highest)
+                )
+            same = old is not None and self._scenario.needs[name].range == (low, high)
+            fresh._sums[i] = self._sums[old or 0] if same else fresh._values[i] * self._steps
+        fresh._steps = self._steps
+        for slot in Needs.__slots__:
+            setattr(self, slot, getattr(fresh, slot))
+
+    def _rates(self, param: Callable[[str], float]) -> list[float]:
+        def number(given: Number) -> float:
+            return param(given) if isinstance(given, str) else given
+
+        return [number(need.rate) * number(need.rate_scale) for need in self._scenario.needs.values()]
+
+    def _step(self, changes: Sequence[float]) -> bool:
+        """Apply one step's changes and clamp. True when some need is left critical or at its minimum."""
+        values, lowest, highest, sums, alarmed = self._values, self._lowest, self._highest, self._sums, False
+        for i, low, high, nearly_low, alarm in self._limits:
+            value = values[i] + changes[i]
+            if value > high:
+                value = high
+            elif not value > alarm:
+                alarmed = True
+                if not value > low or (value <= nearly_low and changes[i] < 0.0):
+                    value = low
+            values[i] = value
+            sums[i] += value
+            if value < lowest[i]:
+                lowest[i] = value
+            elif value > highest[i]:
+                highest[i] = value
+        self._steps += 1
+        return alarmed
+
+    def _by_name(self, values: Sequence[float]) -> dict[str, float]:
+        return dict(zip(self._names, values, strict=True))
+
+    def _context(self) -> dict[str, object]:
+        """The levels, under their names and under any path that the brain reads them from."""
+        context: dict[str, object] = dict(zip(self._names, self._values, strict=True))
+        for name, path in self._scenario._paths:
+            context[path] = self[name]
+        return context
+
+    def _means(self) -> list[float]:
+        return [total / self._steps for total in self._sums] if self._steps else self._values
+
+    def _mean_happiness(self) -> float:
+        return self._happiness(self._means())
+
+    def _happiness(self, values: Sequence[float]) -> float:
+        return (
+            100.0 * sum((values[i] - low) / (high - low) for i, low, high, *_ in self._limits) / len(values)
+        )
+
+
+def _amount(name: str, value: object) -> float:
+    if (number := finite(value)) is None:
+        raise UsageError(f"{name}: must be a finite number, not {value!r}.")
+    return number

@@ -1,0 +1,67 @@
+"""What the parts of a running world share: the clock, the market, the characters, and the events to tell."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from volition.world.definition.scenario import Scenario
+from volition.world.navigation.grid import Grid
+from volition.world.simulation.character import Character
+from volition.world.simulation.market import Market
+from volition.world.simulation.snapshots import Event
+
+
+class WorldState:
+    def __init__(self, market: Market) -> None:
+        self.market = market
+        self.scenario: Scenario = market.scenario
+        self.steps = 0
+        self.time = 0.0
+        self.characters: dict[str, Character] = {}
+        self.living: list[Character] = []
+        """It is replaced rather than changed, so that a step can go through it while agents die."""
+        self.inputs: dict[str, Any] = {}
+        self.listeners: list[Callable[[Event], object]] = []
+        self._events: deque[Event] = deque()
+        self._neighbours: Grid[Character] | None = None
+
+    def set_clock(self, steps: int) -> None:
+        self.steps, self.time = steps, round(steps * self.scenario.step, 9)
+        self._neighbours = None
+
+    def count_heads(self) -> None:
+        """Call after an agent comes, goes, dies or is moved."""
+        self.living = [each for each in self.characters.values() if each.life.died_at is None]
+        for order, character in enumerate(self.living):
+            character.order = order
+        self._neighbours = None
+
+    def others_in_sight(self, character: Character) -> list[Character]:
+        near: Iterable[Character] = self.living
+        if self.scenario.sight is not None:
+            if self._neighbours is None:
+                self._neighbours = Grid(self.scenario.sight, ((each.position, each) for each in self.living))
+            near = sorted(self._neighbours.near(character.position), key=lambda each: each.order)
+        return [each for each in near if each is not character]
+
+    def tell(self, kind: str, character: Character, **details: Any) -> None:
+        """Note an event, with what the character is doing."""
+        if not self.listeners:
+            return
+        if (task := character.life.task) is not None:
+            item = (
+                task.subject
+                if task.kind == "chain"
+                else task.item or (task.subject if task.kind == "item" else None)
+            )
+            details = {"action": task.action, "item": item, "partner": task.partner, **details}
+        self._events.append(Event(time=self.time, kind=kind, agent=character.life.name, **details))
+
+    def deliver(self) -> None:
+        """Call the listeners. It is done between steps, so that they may change the world."""
+        while self._events:
+            event = self._events.popleft()
+            for listener in list(self.listeners):
+                listener(event)
