@@ -9,6 +9,7 @@ import pytest
 from volition import Action, Brain, Consider, Input, Mind, curves
 from volition.decide import reference
 from volition.decide.situation import Situation
+from volition.mind.mind_core import MindCore
 
 ROOT = Path(__file__).parent.parent
 FIXTURES = ROOT / "tests" / "fixtures"
@@ -30,12 +31,18 @@ class _ReferenceEvaluator:
         return reference.deliberate(Situation(self.brain, state, readings, now, options))[0]
 
 
+class _ReferenceCore(MindCore):
+    def adopt(self, brain):
+        super().adopt(brain)
+        self.evaluator = _ReferenceEvaluator(self.evaluator)
+
+
 class ReferenceMind(Mind):
     """A mind whose `decide` uses the reference evaluator."""
 
-    def _adopt(self, brain):
-        super()._adopt(brain)
-        self._evaluator = _ReferenceEvaluator(self._evaluator)
+    def __init__(self, brain, *, seed=0, params=None, readers=None, strict=False):
+        self._core = _ReferenceCore(brain, seed, readers or {}, strict)
+        self.params.update(params or {})
 
 
 class Ramp(curves.Curve):

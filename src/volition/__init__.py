@@ -4,6 +4,7 @@ Importing this, building a brain and deciding load the standard library only.
 Other names load on first use.
 """
 
+import sys as _sys
 from importlib import import_module as _import_module
 from typing import TYPE_CHECKING as _TYPE_CHECKING
 
@@ -17,17 +18,20 @@ from volition.errors import (
     UsageError,
     VolitionError,
 )
-from volition.mind.brain import Brain
+from volition.mind.brain_and_mind import Brain, Mind
 from volition.model.actions import Action, Require
 from volition.model.considerations import Consider, Group
 from volition.model.goals import Example, Goals
 from volition.model.inputs import Input, Param, Reading
+from volition.pickling import MovedModules as _MovedModules
+from volition.pickling import restore as _restore  # noqa: F401 - Pickles name it.
 
 if _TYPE_CHECKING:
     from volition.crowd.crowd import Choices, Crowd
+    from volition.decide.candidate import Candidate, TraceStep
     from volition.decide.mind_state import Choice
     from volition.explain.flips import Flip
-    from volition.explain.trace import Candidate, Trace, TraceStep
+    from volition.explain.trace import Trace
     from volition.explain.why_not import WhyNot
     from volition.export.package import export_csharp
     from volition.files.engine_curves.importing import ImportedCurve, import_curves
@@ -36,7 +40,6 @@ if _TYPE_CHECKING:
     from volition.files.reloading import Reloader
     from volition.files.saving import save
     from volition.files.trace_files import read_trace
-    from volition.mind.mind import Mind
     from volition.recording.record import Record
     from volition.recording.recorder import Recorder
     from volition.recording.replay import Change, Replay, replay
@@ -61,6 +64,8 @@ if _TYPE_CHECKING:
     from volition.world.simulation.world import World
 
 __version__ = "0.1.0"
+
+_sys.meta_path.append(_MovedModules())
 
 __all__ = [
     "Action",
@@ -132,7 +137,8 @@ _ON_FIRST_USE = {
     "crowd.crowd": ("Choices", "Crowd"),
     "decide.mind_state": ("Choice",),
     "explain.flips": ("Flip",),
-    "explain.trace": ("Candidate", "Trace", "TraceStep"),
+    "decide.candidate": ("Candidate", "TraceStep"),
+    "explain.trace": ("Trace",),
     "explain.why_not": ("WhyNot",),
     "export.package": ("export_csharp",),
     "files.engine_curves.importing": ("ImportedCurve", "import_curves"),
@@ -141,7 +147,6 @@ _ON_FIRST_USE = {
     "files.reloading": ("Reloader",),
     "files.saving": ("save",),
     "files.trace_files": ("read_trace",),
-    "mind.mind": ("Mind",),
     "recording.record": ("Record",),
     "recording.recorder": ("Recorder",),
     "recording.replay": ("Change", "Replay", "replay"),

@@ -74,7 +74,7 @@ def whole_seed(seed: Any) -> int:
         raise UsageError(f"seed must be a whole number, not {seed!r}.") from None
 
 
-def settle(frozen: object, **fields: object) -> None:
+def set_fields(frozen: object, **fields: object) -> None:
     """Store tidied fields on a frozen dataclass while it is being built."""
     for name, value in fields.items():
         object.__setattr__(frozen, name, value)

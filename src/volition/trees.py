@@ -9,7 +9,7 @@ from typing import Any
 from volition.decide.mind_state import Choice, MindState
 from volition.errors import MissingExtraError, UsageError
 from volition.faults import unknown
-from volition.mind.mind import Mind
+from volition.mind.brain_and_mind import Mind, core_of
 from volition.runtime.scheduler import context_source
 
 try:
@@ -65,7 +65,7 @@ class UtilitySelector(Selector):
         left = {child.name: child for child in self.children if child.name in self.mind.brain.actions}
         status = Status.FAILURE
         while status == Status.FAILURE:
-            before = self.mind._state.copy() if self._balked else None
+            before = core_of(self.mind).state.copy() if self._balked else None
             choice = self.mind.decide(context, now, among=left)
             if (child := left.pop(choice.action or "", None)) is None:
                 self._interrupt()
@@ -121,7 +121,7 @@ class UtilitySelector(Selector):
 
     def _take_back(self, before: MindState, failed: str) -> None:
         """Put the mind back on what it ran. The failed action keeps its cooldown."""
-        after, self.mind._state = self.mind._state, before
+        after, core_of(self.mind).state = core_of(self.mind).state, before
         before.draws, before.params = after.draws, after.params
         if failed in after.cooldowns:
             before.cooldowns[failed] = after.cooldowns[failed]
@@ -137,5 +137,7 @@ class UtilitySelector(Selector):
             running.stop(Status.INVALID)
 
     def _finish(self, child: Behaviour, now: float | None) -> None:
-        if self.mind.action == child.name and not self.mind._state.announce:  # Else it was forced meanwhile.
+        if (
+            self.mind.action == child.name and not core_of(self.mind).state.announce
+        ):  # Else it was forced meanwhile.
             self.mind.finish(now)

@@ -63,14 +63,14 @@ def write_files(folder):
 
 
 def write_pickles(folder):
-    """Pickle each sample, and record how it goes on. The definitions have been used, as a game's would be."""
+    """Pickle the definitions and a mind, all in use as a game's would be. Record how each sample goes on."""
     brain, scenario = samples.brain_with_function(), samples.scenario()
     mind, crowd, world = samples.busy_mind(), samples.busy_crowd(), samples.busy_world()
     expected = {
         "brain": samples.next_choices(brain.mind()),
         "scenario": samples.next_events(volition.World(scenario)),
     }
-    stored = {"brain": brain, "scenario": scenario, "mind": mind, "crowd": crowd, "world": world}
+    stored = {"brain": brain, "scenario": scenario, "mind": mind}
     for name, sample in stored.items():
         (folder / f"{name}.pickle").write_bytes(pickle.dumps(sample, protocol=4))
     expected["mind"] = samples.next_choices(mind)

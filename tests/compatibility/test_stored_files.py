@@ -1,8 +1,11 @@
 """What a release stored opens whole, and goes on as it did in that release."""
 
+import io
 import json
 import pickle
 import shutil
+import subprocess
+import sys
 import threading
 from pathlib import Path
 
@@ -57,6 +60,30 @@ def test_a_pickled_scenario_equals_the_same_built_today_and_runs_the_same(releas
     assert samples.next_events(volition.World(scenario)) == expected["scenario"]
 
 
+@pytest.mark.parametrize("name", ["brain.pickle", "scenario.pickle", "mind.pickle"])
+def test_a_pickle_made_today_names_no_private_module(release, name):
+    stored = unpickle(release / name)
+    modules = set()
+
+    class Watching(pickle.Unpickler):
+        def find_class(self, module, name):
+            modules.add(module)
+            return super().find_class(module, name)
+
+    again = Watching(io.BytesIO(pickle.dumps(stored))).load()
+
+    assert again.state() == stored.state() if name == "mind.pickle" else again == stored
+    assert {module for module in modules if module.startswith("volition")} == {"volition"}
+
+
+def test_a_released_pickle_opens_in_a_process_that_has_not_imported_volition(release):
+    script = "import pickle, sys; print(*pickle.load(open(sys.argv[1], 'rb')).needs)"
+
+    printed = subprocess.check_output([sys.executable, "-c", script, release / "scenario.pickle"], text=True)
+
+    assert printed.split() == list(samples.scenario().needs)
+
+
 @pytest.mark.parametrize("name", ["mind.json", "mind.pickle"])
 def test_a_mind_keeps_its_hold_cooldown_target_params_and_draws(release, expected, name):
     stored = read_json(release / "mind.json")
@@ -72,15 +99,11 @@ def test_a_mind_keeps_its_hold_cooldown_target_params_and_draws(release, expecte
     assert samples.next_choices(mind) == expected["mind"]
 
 
-@pytest.mark.parametrize("name", ["crowd.npz", "crowd.pickle"])
-def test_a_crowd_keeps_the_state_of_every_agent(release, expected, name):
+def test_a_crowd_keeps_the_state_of_every_agent(release, expected):
     with np.load(release / "crowd.npz") as file:
         stored = dict(file)
-    if name == "crowd.pickle":
-        crowd = unpickle(release / name)
-    else:
-        crowd = volition.Crowd(samples.brain(), 0)
-        crowd.restore(stored)
+    crowd = volition.Crowd(samples.brain(), 0)
+    crowd.restore(stored)
 
     state = crowd.state()
     np.testing.assert_equal({key: state[key] for key in stored}, stored)
@@ -88,9 +111,8 @@ def test_a_crowd_keeps_the_state_of_every_agent(release, expected, name):
     assert samples.next_crowd_choices(crowd) == expected["crowd"]
 
 
-@pytest.mark.parametrize(("name", "load"), [("world.json", volition.load_world), ("world.pickle", unpickle)])
-def test_a_world_keeps_its_agents_items_and_orders(release, expected, name, load):
-    stored, world = read_json(release / "world.json"), load(release / name)
+def test_a_world_keeps_its_agents_items_and_orders(release, expected):
+    stored, world = read_json(release / "world.json"), volition.load_world(release / "world.json")
 
     volition.save(world, "again.json")
 

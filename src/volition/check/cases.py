@@ -8,16 +8,15 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from volition.decide import reference
 from volition.decide.mind_state import FORCED
 from volition.decide.situation import Situation
 from volition.decide.target_identity import NO_ROW
 from volition.errors import FileError, UsageError
-from volition.explain.trace import Trace
+from volition.explain.trace import Trace, explain
 from volition.faults import Faults, unknown
 from volition.files.syntax.disk import read_start
 from volition.files.trace_files import read_trace
-from volition.mind.brain import Brain
+from volition.mind.brain_and_mind import Brain
 from volition.model.goals import Example, check_example
 from volition.recording.record import Record, record_of_values
 from volition.world.definition.scenario import Scenario, brain_of
@@ -51,7 +50,7 @@ class Case(NamedTuple):
         return found if self.recorded else found._replace(options=found.options._replace(select="best"))
 
     def trace(self, brain: Brain) -> Trace:
-        return reference.explain(self.situation(brain))
+        return explain(self.situation(brain))
 
     def holds(self, trace: Trace) -> bool:
         row = NO_ROW if trace.chosen is None else trace.chosen.row

@@ -22,7 +22,8 @@ from volition.check.scenario_runs import plan_runs, run_all
 from volition.check.source_locator import SourceLocator
 from volition.errors import UsageError
 from volition.faults import finite, whole_seed
-from volition.mind.brain import Brain
+from volition.mind.brain_and_mind import Brain
+from volition.model.brain_definition import check_bound
 from volition.world.definition.scenario import Scenario, brain_of
 
 
@@ -45,7 +46,7 @@ def check(
     if seconds is not None and not (finite(seconds) or 0.0) > 0:
         raise UsageError(f"seconds must be a finite number above 0, not {seconds!r}.")
     seed, brain = whole_seed(seed), brain_of(definition)
-    brain._check_bound()
+    check_bound(brain)
     scenario = definition if isinstance(definition, Scenario) else None
     wishes, source = cases.cases_of(definition, examples), None if file is None else SourceLocator(file)
     scores, found = BrainGraph(definition), list[Finding]()

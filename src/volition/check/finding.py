@@ -6,8 +6,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from volition.decide.candidate import Candidate
 from volition.errors import KeyPath
-from volition.explain.trace import Candidate
 
 _MOST_NAMED = 5
 

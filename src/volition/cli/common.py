@@ -15,6 +15,7 @@ import typer
 import volition
 from volition.curves import Curve
 from volition.errors import UsageError
+from volition.formulas.curve import is_built_in
 
 if TYPE_CHECKING:
     from volition import Brain, Scenario
@@ -49,7 +50,7 @@ def own_curves(modules: list[str] | None) -> list[type[Curve]]:
         finally:
             del sys.path[0]
         classes = [each for each in names.values() if isinstance(each, type) and issubclass(each, Curve)]
-        if not (own := [each for each in classes if not each._is_built_in()]):
+        if not (own := [each for each in classes if not is_built_in(each)]):
             raise UsageError(f"--curves {module}: it has no subclass of volition.curves.Curve.")
         found += own
     return found

@@ -11,10 +11,9 @@ from numpy.typing import NDArray
 
 from volition.backends.llvm.launcher import KINDS
 from volition.decide.context import ABSENT
-from volition.decide.situation import sources_of
 from volition.errors import InputError
 from volition.faults import nearest
-from volition.mind.brain import Brain
+from volition.model.brain_definition import BrainDefinition, once_per_brain, sources_of, warnings_given
 from volition.model.inputs import Reading
 
 Array = NDArray[Any]
@@ -51,7 +50,8 @@ def by_agent(given: object, what: str, size: int) -> Array:
     return array
 
 
-def _needs(brain: Brain) -> tuple[list[str], dict[str, list[str]]]:
+@once_per_brain
+def _needs(brain: BrainDefinition) -> tuple[list[str], dict[str, list[str]]]:
     """The context's inputs that some action reads, and every input of each list that has an action."""
     used = {source for name in brain.actions for source in sources_of(brain, name)}
     lists = dict.fromkeys(action.targets for action in brain.actions.values() if action.targets)
@@ -68,7 +68,7 @@ class Columns:
     `...`, which no list is called.
     """
 
-    def __init__(self, brain: Brain, given: Any, size: int) -> None:
+    def __init__(self, brain: BrainDefinition, given: Any, size: int) -> None:
         if not (hasattr(given, "keys") or getattr(given, "dtype", SINGLE).names):
             raise InputError(
                 f"columns must map each input's name to an array, not be a {type(given).__name__}."
@@ -78,7 +78,7 @@ class Columns:
         self.ranged: set[tuple[str | None, str]] = set()
         self.ids: dict[str, Array] = {}
         self.widths: dict[str, int] = {}
-        self.own, self.lists = brain._cached("crowd's columns", lambda: _needs(brain))
+        self.own, self.lists = _needs(brain)
         plain, shape = given if type(given) is dict else {}, (size,)
         for name in self.own:
             if type(array := plain.get(name)) is np.ndarray and array.shape == shape and array.dtype in KINDS:
@@ -112,7 +112,7 @@ class Columns:
         if found is not ABSENT:
             value = found.value if isinstance(found, Reading) else found
             self.params[name] = by_agent(value, f"the column {name!r}", self._size)
-        elif (what := f"the param {name!r}") not in (warned := self._brain._cached("warned", set[str])):
+        elif (what := f"the param {name!r}") not in (warned := warnings_given(self._brain)):
             warned.add(what)
             logging.getLogger("volition").warning("%s has no column %r. Its own value is used.", what, path)
 

@@ -5,16 +5,16 @@ from __future__ import annotations
 import operator
 import os
 from collections.abc import Callable, Iterable, Mapping, MutableMapping
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
-from volition.decide.options import PLAIN, options_for
+from volition.decide.options import PLAIN, options_for, refuse_timed, time_for
 from volition.errors import MissingExtraError, UsageError
 from volition.explain.trace import Trace
 from volition.faults import whole_seed
-from volition.mind.brain import Brain
-from volition.mind.mind import Mind, refuse_timed, time_for
+from volition.mind.brain_and_mind import Brain, Mind
+from volition.model.brain_definition import check_bound, check_target
 from volition.model.name_checks import functions_in
 
 try:
@@ -58,13 +58,11 @@ class Crowd:
     @property
     def brain(self) -> Brain:
         """Assign another brain at any time. State carries over by name."""
-        return self._state.brain
+        return cast(Brain, self._state.brain)
 
     @brain.setter
     def brain(self, brain: Brain) -> None:
-        _check(brain)
-        if self._clockless:
-            refuse_timed(brain, "crowd")
+        check_swap(self, brain)
         self._params._become(brain, len(self), self._params._own(), self._params._from_context)
         self._state.adopt(brain, list(self.brain.actions))
 
@@ -107,7 +105,7 @@ class Crowd:
 
     def force(self, agents: Any, action: str, target: Any = None, now: float | None = None) -> None:
         """Run this action until `finish` or the next `force`. `target` is an id, or one for each agent."""
-        self.brain._check_target(action, target)
+        check_target(self.brain, action, target)
         indices, ids = self._indices(agents), _array(NONE if target is None else target)
         if target is not None and (
             ids.dtype.kind not in "iu"
@@ -208,6 +206,13 @@ class Crowd:
         return given.astype(np.int64).reshape(-1)
 
 
+def check_swap(crowd: Crowd, brain: Brain) -> None:
+    """Raise `UsageError` if the crowd cannot take this brain."""
+    _check(brain)
+    if crowd._clockless:
+        refuse_timed(brain, "crowd")
+
+
 def _array(given: Any) -> Array:
     """One that is ragged gets a type that the caller refuses."""
     try:
@@ -229,7 +234,7 @@ def _check(brain: object) -> None:
     if not isinstance(brain, Brain):
         hint = " Use its .full_brain." if hasattr(brain, "full_brain") else ""
         raise UsageError(f"a crowd's brain must be a Brain, not a {type(brain).__name__}.{hint}")
-    brain._check_bound()
+    check_bound(brain)
     for path, _, function in functions_in(brain.actions):
         raise UsageError(
             f"{path[1]!r} uses the function {function.name!r}, which a crowd cannot run. "

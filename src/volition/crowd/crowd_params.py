@@ -11,13 +11,13 @@ from volition.crowd.columns import Array, by_agent
 from volition.errors import InputError, UsageError
 from volition.faults import unknown
 from volition.formulas.parameters import Number
-from volition.mind.brain import Brain
+from volition.model.brain_definition import BrainDefinition, param_limits
 
 
 class CrowdParams(MutableMapping[str, Any]):
     """Each is an array with a value for each agent, which may also be changed in place."""
 
-    def __init__(self, brain: Brain, size: int) -> None:
+    def __init__(self, brain: BrainDefinition, size: int) -> None:
         self._brain, self._size = brain, size
         self._values: dict[str, Array] = {}
         self._unset: dict[str, Array] = {}
@@ -39,7 +39,7 @@ class CrowdParams(MutableMapping[str, Any]):
             values = by_agent(value, f"the param {name!r}", self._size).astype(float)
         except InputError as error:
             raise UsageError(str(error)) from error
-        low, high = self._brain._limits[name]
+        low, high = param_limits(self._brain)[name]
         if not np.isfinite(values).all():
             raise UsageError(f"the param {name!r} must be finite numbers.")
         if self._brain.params[name].range is None and ((values < low) | (values > high)).any():
@@ -65,7 +65,7 @@ class CrowdParams(MutableMapping[str, Any]):
 
     def _own(self) -> dict[str, Array]:
         """The values that agents were given, within their limits, and NaN where one follows the brain."""
-        limits = self._brain._limits
+        limits = param_limits(self._brain)
         return {
             name: np.where(each == self._unset[name], np.nan, each.clip(*limits.get(name, (-np.inf, np.inf))))
             for name, each in self._values.items()
@@ -77,7 +77,7 @@ class CrowdParams(MutableMapping[str, Any]):
         self._unset[name] = np.where(np.isnan(own), shared, np.nan)
 
     def _become(
-        self, brain: Brain, size: int, own: Mapping[str, Array], from_context: Mapping[str, Array]
+        self, brain: BrainDefinition, size: int, own: Mapping[str, Array], from_context: Mapping[str, Array]
     ) -> None:
         self._brain, self._size, self._values = brain, size, {}
         self._from_context = {name: each for name, each in from_context.items() if name in brain.params}
@@ -106,5 +106,5 @@ class CrowdParams(MutableMapping[str, Any]):
         return (
             np.broadcast_to(varied[number], self._size)[agents]
             .astype(float)
-            .clip(*self._brain._limits[number])
+            .clip(*param_limits(self._brain)[number])
         )

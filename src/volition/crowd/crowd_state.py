@@ -11,8 +11,8 @@ from volition.crowd.columns import Array, Columns
 from volition.decide.mind_state import CHOSEN, FALLBACK, FORCED
 from volition.formulas.parameters import Number
 from volition.formulas.random_draws import draw
-from volition.mind.brain import Brain
 from volition.model.actions import UNTIL_FINISHED
+from volition.model.brain_definition import BrainDefinition
 
 MANNERS = (CHOSEN, FALLBACK, FORCED)
 BY_CHOICE, BY_FALLBACK, BY_FORCE = range(3)
@@ -54,7 +54,7 @@ class CrowdState:
     lingering_target: Array
     lingering_row: Array
 
-    def __init__(self, brain: Brain, seed: int, size: int) -> None:
+    def __init__(self, brain: BrainDefinition, seed: int, size: int) -> None:
         self.seed, self.born = seed, size
         self.take({"birth": np.arange(size)}, {})
         self.targeted = self.ranked = self.timed = False
@@ -76,7 +76,7 @@ class CrowdState:
         self.size, self.cooldowns = size, cooldowns
         self.no_targets = np.broadcast_to(np.int32(NONE), size)
 
-    def adopt(self, brain: Brain, names: list[str]) -> None:
+    def adopt(self, brain: BrainDefinition, names: list[str]) -> None:
         """Carry over by name, from a brain with these actions."""
         actions, index = brain.actions, {name: i for i, name in enumerate(brain.actions)}
         action = np.array([*(index.get(name, NONE) for name in names), NONE], np.int32)[self.action]

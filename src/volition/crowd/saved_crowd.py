@@ -18,7 +18,7 @@ from volition.decide import mind_state as single
 from volition.decide.saved_state import state_to_json
 from volition.decide.target_identity import TargetKey
 from volition.errors import UsageError
-from volition.mind.brain import Brain
+from volition.model.brain_definition import BrainDefinition
 from volition.model.inputs import Reading
 
 CROWD_VERSION = 1
@@ -38,7 +38,7 @@ def saved(state: CrowdState, params: CrowdParams) -> dict[str, Array]:
     }
 
 
-def restored(brain: Brain, data: Any) -> tuple[CrowdState, dict[str, Array], dict[str, Array]]:
+def restored(brain: BrainDefinition, data: Any) -> tuple[CrowdState, dict[str, Array], dict[str, Array]]:
     """The state, the agents' own params, and those from the last columns."""
     if not isinstance(data, Mapping) or not all(key in data for key in ("volition", "names")):
         raise UsageError(
@@ -118,7 +118,7 @@ def state_of_one(state: CrowdState, params: CrowdParams, agent: int) -> dict[str
     return state_to_json(found)
 
 
-def context_of_one(brain: Brain, columns: Columns, agent: int) -> dict[str, Any]:
+def context_of_one(brain: BrainDefinition, columns: Columns, agent: int) -> dict[str, Any]:
     """Each target has its `id` and its `$column`. Empty cells are left out."""
 
     def cell(array: Array, column: int) -> float:

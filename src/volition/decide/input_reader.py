@@ -9,17 +9,15 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Collection, Mapping, Sequence
 from operator import itemgetter
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from volition.decide.context import ABSENT, as_number, as_targets, follow, why_absent
 from volition.decide.target_identity import NO_ROW
 from volition.errors import InputError
 from volition.formulas.ops import REAL
+from volition.model.brain_definition import BrainDefinition, warnings_given
 from volition.model.considerations import Function
 from volition.model.inputs import Reading
-
-if TYPE_CHECKING:
-    from volition.mind.brain import Brain
 
 Ranges = dict[int, tuple[float, float]]
 """The ranges that `Reading`s brought, by column."""
@@ -86,11 +84,11 @@ class InputReader:
     """Where a brain's plain inputs are. Those in `costly` have readers; `only` limits the rest."""
 
     def __init__(
-        self, brain: Brain, costly: Collection[str] = (), only: Collection[object] | None = None
+        self, brain: BrainDefinition, costly: Collection[str] = (), only: Collection[object] | None = None
     ) -> None:
         self.brain = brain
         self.costly = frozenset(costly)
-        self._warned: set[str] = brain._cached("warned", set)
+        self._warned = warnings_given(brain)
         paths: dict[str | None, dict[str, str]] = {None: {}}
         paths |= {action.targets: {} for action in brain.actions.values()}
         for name, declared in brain.inputs.items():

@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING, Any, Final, NamedTuple
 
 from volition.decide.target_identity import TargetKey
 from volition.formulas.parameters import Number
+from volition.model.brain_definition import BrainDefinition, param_limits
+from volition.pickling import PickledByName
 
 if TYPE_CHECKING:
     from volition.decide.situation import InputView
-    from volition.mind.brain import Brain
 
 # How the running action came to run.
 CHOSEN: Final = "chosen"
@@ -52,7 +53,7 @@ _new = tuple.__new__  # Half the time of calling a named tuple's class.
 
 
 @dataclass(slots=True)
-class MindState:
+class MindState(PickledByName):
     """All that a mind remembers: only names, numbers and target keys."""
 
     seed: int = 0
@@ -76,18 +77,20 @@ class MindState:
     def copy(self) -> MindState:
         return dataclasses.replace(self, params=dict(self.params), cooldowns=dict(self.cooldowns))
 
-    def param(self, brain: Brain, name: str, from_context: Mapping[str, float]) -> float:
+    def param(self, brain: BrainDefinition, name: str, from_context: Mapping[str, float]) -> float:
         """A param's value: the context's, else this mind's, else the brain's."""
-        low, high = brain._limits[name]
+        low, high = param_limits(brain)[name]
         return min(max(from_context.get(name, self.params.get(name, brain.params[name].value)), low), high)
 
-    def number(self, brain: Brain, number: Number, from_context: Mapping[str, float]) -> float:
+    def number(self, brain: BrainDefinition, number: Number, from_context: Mapping[str, float]) -> float:
         return self.param(brain, number, from_context) if isinstance(number, str) else number
 
     def is_cooling(self, action: str, now: float | None) -> bool:
         return now is not None and action in self.cooldowns and now < self.cooldowns[action]
 
-    def commit(self, brain: Brain, outcome: OutcomeFields, view: InputView, now: float | None) -> Choice:
+    def commit(
+        self, brain: BrainDefinition, outcome: OutcomeFields, view: InputView, now: float | None
+    ) -> Choice:
         """Make the outcome the running action."""
         action, row, score, rank, manner, drew, timed_out = outcome
         self.context_params = view.params
@@ -110,7 +113,7 @@ class MindState:
 
     def start(
         self,
-        brain: Brain,
+        brain: BrainDefinition,
         action: str | None,
         key: TargetKey | None,
         now: float | None,
@@ -128,7 +131,7 @@ class MindState:
         if action is not None:
             self.lingering = None
 
-    def stop(self, brain: Brain, now: float | None) -> None:
+    def stop(self, brain: BrainDefinition, now: float | None) -> None:
         """End the running action, and start its cooldown."""
         if self.action is not None and self.manner != FALLBACK and now is not None:
             cooldown = brain.actions[self.action].cooldown
@@ -138,7 +141,7 @@ class MindState:
         self.action = self.target = self.started_at = None
         self.rank, self.manner = 0, CHOSEN
 
-    def carry_over(self, brain: Brain) -> None:
+    def carry_over(self, brain: BrainDefinition) -> None:
         """Forget what this brain has no place for. A mind's own params stay, in case they come back."""
         actions = brain.actions
         self.cooldowns = {n: end for n, end in self.cooldowns.items() if n in actions and actions[n].cooldown}

@@ -5,15 +5,11 @@ from __future__ import annotations
 import math
 import time
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from volition.errors import UsageError
-from volition.faults import Faults, unknown
-
-if TYPE_CHECKING:
-    from volition.mind.brain import Brain
-
-SELECTORS = ("best", "weighted", "random")
+from volition.faults import Faults, game_time, unknown
+from volition.model.brain_definition import SELECTORS, BrainDefinition, timed_action
 
 
 class Options(NamedTuple):
@@ -36,7 +32,7 @@ PLAIN = Options()
 
 
 def options_for(
-    brain: Brain,
+    brain: BrainDefinition,
     among: Iterable[str] | None,
     budget: float | None,
     inertia: bool,
@@ -61,3 +57,24 @@ def options_for(
     if faults.found:
         raise UsageError("\n".join(map(str, faults.found)))
     return Options(names, deadline, bool(inertia), select, top)
+
+
+def time_for(brain: BrainDefinition, now: float | None) -> float | None:
+    """Return the checked game time, which only a brain with no cooldown and no timed hold can do without."""
+    if now is not None:
+        return game_time(now)
+    if timed := timed_action(brain):
+        raise UsageError(
+            f"{timed!r} has a cooldown or a timed hold, so this brain needs the time. "
+            "Pass now=<game time in seconds>."
+        )
+    return None
+
+
+def refuse_timed(brain: BrainDefinition, taker: str) -> None:
+    """Raise `UsageError` if a brain needs the time. `taker` is the mind or crowd that is given none."""
+    if timed := timed_action(brain):
+        raise UsageError(
+            f"the new brain's {timed!r} has a cooldown or a timed hold, but this {taker} is driven "
+            "without `now`. Pass now=<game time in seconds> to decide before you swap it in."
+        )

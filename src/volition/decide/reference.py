@@ -7,39 +7,36 @@ Keep caches and shortcuts out. Arithmetic belongs in `formulas`.
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
+from volition.decide.candidate import Candidate, TraceStep, place_of
 from volition.decide.input_reader import InputReader, Readings
 from volition.decide.mind_state import FORCED, Decision, MindState
 from volition.decide.options import PLAIN
-from volition.decide.situation import Place, Situation, sources_of
+from volition.decide.situation import Place, Situation
 from volition.decide.target_identity import NO_ROW
 from volition.decide.wording import unmet
-from volition.explain.trace import Candidate, Trace, TraceStep
 from volition.formulas.combiners import combine
+from volition.formulas.curve import changed_fields
 from volition.formulas.ops import REAL, normalise
 from volition.formulas.random_draws import evenly, in_proportion
 from volition.model.actions import Require
-from volition.model.considerations import Consideration, Function, Group, children, reads
+from volition.model.brain_definition import BrainDefinition, once_per_brain, sources_of
+from volition.model.consideration_tree import reads
+from volition.model.considerations import Consideration, Function, Group, children
 
-if TYPE_CHECKING:
-    from volition.mind.brain import Brain
 
-
-def score_alone(brain: Brain, name: str, context: object, target: object) -> float | None:
+def score_alone(brain: BrainDefinition, name: str, context: object, target: object) -> float | None:
     """One action's score for one target, reading nothing that the score does not use."""
     action = brain.actions[name]
-    senses = brain._cached(("senses of", name), lambda: InputReader(brain, only=reads(action.consider)))
+    senses = _reader_for_score(brain, name)
     view = Readings(senses, context, {}, False, {} if action.targets is None else {action.targets: [target]})
     row = NO_ROW if action.targets is None else 0
     return _scored(Situation(brain, MindState(), view, None, PLAIN), name, row, ask=True).score
 
 
-def explain(situation: Situation, examined: list[Candidate] | None = None) -> Trace:
-    candidates = examine(situation) if examined is None else examined
-    outcome = settle(situation, candidates)
-    choice = situation.state.copy().commit(situation.brain, outcome, situation.view, situation.now)
-    return Trace(choice, tuple(candidates), situation.now)
+@once_per_brain
+def _reader_for_score(brain: BrainDefinition, name: str) -> InputReader:
+    return InputReader(brain, only=reads(brain.actions[name].consider))
 
 
 def deliberate(situation: Situation) -> tuple[Decision, list[Candidate]]:
@@ -62,7 +59,7 @@ def examine(situation: Situation, places: Iterable[Place] | None = None) -> list
         rows = [NO_ROW] if action.targets is None else range(len(situation.view.targets(action.targets)))
         if not rows:
             where = "on offer in sight" if str(action.targets).startswith("$") else f"in {action.targets!r}"
-            candidates.append(Candidate(name)._lose("no_targets", f"there is nothing {where}"))
+            candidates.append(Candidate(name, verdict="no_targets", why=f"there is nothing {where}"))
         for row in rows:
             if forced is None and situation.options.expired():
                 candidates.append(Candidate(name, situation.target(name, row), row))
@@ -74,15 +71,15 @@ def examine(situation: Situation, places: Iterable[Place] | None = None) -> list
 def settle(situation: Situation, candidates: list[Candidate]) -> Decision:
     """The outcome among examined candidates, which each get a verdict."""
     running = situation.locate(situation.state.action, situation.state.target)
-    current = next((each for each in candidates if each._place == running), None)
+    current = next((each for each in candidates if place_of(each) == running), None)
     if situation.state.manner == FORCED and current is not None:
-        outcome = Decision(*current._place, current.score or 0.0, manner=FORCED)
+        outcome = Decision(*place_of(current), current.score or 0.0, manner=FORCED)
         _conclude(candidates, outcome, "it is forced", "forced", f"{current.action} is forced")
     elif situation.options.expired():
         outcome = situation.out_of_time(running)
         _conclude(candidates, outcome, "the time budget ran out", "timed_out", "the time budget ran out")
     elif current is not None and _is_held(situation, current, candidates):
-        outcome = Decision(*current._place, current.score or 0.0, current.rank)
+        outcome = Decision(*place_of(current), current.score or 0.0, current.rank)
         _conclude(candidates, outcome, "it is held", "held", f"{current.label} is held")
     elif left := _of_highest_rank(candidates):
         outcome = _select(situation, left, current)
@@ -127,7 +124,7 @@ def _examined(
     candidate.rank = action.rank if counted >= situation.number(action.rank_from) else 0
     if dropped is None and not counted > situation.brain.threshold:
         dropped = "threshold", f"its score is not above {situation.brain.threshold:g}"
-    return candidate if dropped is None else candidate._lose(*dropped)
+    return candidate if dropped is None else _judged(candidate, *dropped)
 
 
 def _scored(situation: Situation, name: str, row: int, *, ask: bool) -> Candidate:
@@ -157,7 +154,9 @@ def _scored(situation: Situation, name: str, row: int, *, ask: bool) -> Candidat
             x = 1.0 - x
         parts = tuple(step(each, x) for each in children(part)[1])
         outputs, output = _outputs(parts), None
-        given = {key: each for key, each in part.curve._changed().items() if key in part.curve.parameters()}
+        given = {
+            key: each for key, each in changed_fields(part.curve).items() if key in part.curve.parameters()
+        }
         if outputs is not None and (x is not None or (part.input is None and not part.curve.needs_input)):
             params = {each: situation.number(each) for each in given.values() if isinstance(each, str)}
             output = part.curve(x or 0.0, params, **({"values": outputs} if parts else {}))
@@ -194,7 +193,7 @@ def _of_highest_rank(candidates: list[Candidate]) -> list[Candidate]:
     highest = max(_left(candidates), key=lambda each: each.rank, default=None)
     for each in _left(candidates):
         if highest is not None and each.rank < highest.rank:
-            each._lose("outranked", f"{highest.label} has rank {highest.rank}, and it has {each.rank}")
+            _judged(each, "outranked", f"{highest.label} has rank {highest.rank}, and it has {each.rank}")
     return _left(candidates)
 
 
@@ -206,35 +205,42 @@ def _select(situation: Situation, left: list[Candidate], current: Candidate | No
     # The sort is stable, so after the running candidate, ties go to the earlier.
     ranking = sorted(left, key=lambda each: (-(each.counted or 0.0), each is not current))
     if select == "best":
-        winner = ranking[0]._win(
-            "it has the highest score" + (f" of rank {left[0].rank}" if left[0].rank else "")
+        winner = _judged(
+            ranking[0],
+            "chosen",
+            "it has the highest score" + (f" of rank {left[0].rank}" if left[0].rank else ""),
         )
         for each in ranking[1:]:
             if each.counted == winner.counted:
                 reason = "is running" if winner is current else "comes first"
-                each._lose("tie", f"it ties with {winner.label}, which {reason}")
+                _judged(each, "tie", f"it ties with {winner.label}, which {reason}")
             else:
                 inertia = " with inertia" if (each.counted or 0.0) >= (winner.score or 0.0) else ""
-                each._lose("outscored", f"{winner.label} scores higher{inertia}")
-        return Decision(*winner._place, winner.score or 0.0, winner.rank)
+                _judged(each, "outscored", f"{winner.label} scores higher{inertia}")
+        return Decision(*place_of(winner), winner.score or 0.0, winner.rank)
 
     for each in ranking[top:] if top else ():
-        each._lose("below_top", f"it is not among the best {top}")
+        _judged(each, "below_top", f"it is not among the best {top}")
     left = _left(left)
     weights = [(each.counted or 0.0) if select == "weighted" else 1.0 for each in left]
     drawn = situation.draw()
     winner = left[in_proportion(drawn, weights) if select == "weighted" else evenly(drawn, len(left))]
     for each, weight in zip(left, weights, strict=True):
         each.chance = weight / sum(weights)
-        each._lose("not_drawn", f"it was not drawn, at a chance of {each.chance:.0%}")
-    winner._win(f"it was drawn, at a chance of {winner.chance:.0%}")
-    return Decision(*winner._place, winner.score or 0.0, winner.rank, drew=True)
+        _judged(each, "not_drawn", f"it was not drawn, at a chance of {each.chance:.0%}")
+    _judged(winner, "chosen", f"it was drawn, at a chance of {winner.chance:.0%}")
+    return Decision(*place_of(winner), winner.score or 0.0, winner.rank, drew=True)
 
 
 def _conclude(candidates: list[Candidate], outcome: Decision, won: str, verdict: str, lost: str) -> None:
     """Give verdicts when something other than the scores has settled the outcome."""
     for each in candidates:
-        if each._place == (outcome.action, outcome.row):
-            each._win(won)
+        if place_of(each) == (outcome.action, outcome.row):
+            _judged(each, "chosen", won)
         elif not each.verdict:
-            each._lose(verdict, lost)
+            _judged(each, verdict, lost)
+
+
+def _judged(candidate: Candidate, verdict: str, why: str) -> Candidate:
+    candidate.verdict, candidate.why = verdict, why
+    return candidate

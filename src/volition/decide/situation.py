@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from volition.decide.input_reader import Measure
 from volition.decide.mind_state import CHOSEN, FALLBACK, Decision, MindState
@@ -13,10 +13,8 @@ from volition.decide.target_identity import NO_ROW, TargetKey
 from volition.formulas.parameters import Number
 from volition.formulas.random_draws import draw, evenly
 from volition.model.actions import UNTIL_FINISHED, Action, Require
-from volition.model.considerations import Function, reads
-
-if TYPE_CHECKING:
-    from volition.mind.brain import Brain
+from volition.model.brain_definition import BrainDefinition, sources_of
+from volition.model.considerations import Function
 
 Place = tuple[str, int]
 """A candidate: its action's name, and its row in that action's targets."""
@@ -32,17 +30,8 @@ class InputView(Protocol):
     def measure(self, source: str | Function, among: str | None, row: int, /) -> Measure: ...
 
 
-def sources_of(brain: Brain, name: str) -> tuple[str | Function, ...]:
-    """Every input and function that an action names, those of its preconditions first."""
-    action = brain.actions[name]
-    return brain._cached(
-        ("sources", name),
-        lambda: tuple(dict.fromkeys([*(each.input for each in action.requires), *reads(action.consider)])),
-    )
-
-
 class Situation(NamedTuple):
-    brain: Brain
+    brain: BrainDefinition
     state: MindState
     view: InputView
     now: float | None

@@ -8,6 +8,7 @@ from numbers import Integral
 from typing import Any, NamedTuple
 
 from volition.decide.context import ABSENT, follow
+from volition.pickling import reduced
 
 NO_ROW = -1
 """The row of a candidate whose action has no targets."""
@@ -46,6 +47,9 @@ class TargetKey(NamedTuple):
     def of(cls, target: object, row: int = NO_ROW) -> TargetKey:
         found = id_of(target)
         return cls(found, target if found is None else None, False, row)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return reduced("TargetKey", *self)
 
     def matches(self, target: object) -> bool:
         if self.id is None:

@@ -11,19 +11,20 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import reduce
 from typing import NamedTuple
 
+from volition.decide.candidate import Candidate, place_of
 from volition.decide.mind_state import CHOSEN
-from volition.decide.situation import Place, Situation, sources_of
+from volition.decide.situation import Place, Situation
 from volition.decide.target_identity import NO_ROW
 from volition.explain.input_overrides import Lever, Moved, slot_of
-from volition.explain.trace import Candidate
 from volition.formulas.bounds import Bounds
 from volition.formulas.combiners import combine
 from volition.formulas.graph import Graph, Node
 from volition.formulas.ops import normalise
 from volition.formulas.parameters import Number
 from volition.model.actions import UNTIL_FINISHED, Require
-from volition.model.considerations import Function, reads
-from volition.model.scoring import Sources, score
+from volition.model.brain_definition import param_limits, sources_of
+from volition.model.consideration_tree import reads
+from volition.model.considerations import Function, Sources, score
 
 LEVER = "lever"
 """The key of the graph's only leaf."""
@@ -59,12 +60,12 @@ class Contest:
         constant, fallback = self._graph.constant, self._situation.brain.fallback
         found = {}
         for i, each in enumerate(candidates):
-            if each._place in moving:
+            if place_of(each) in moving:
                 standing = self._standing(each)
             else:
                 standing = constant(not each.verdict), constant(each.rank), constant(each.counted or 0.0)
-            priority = 1 if each._place == self._running else -i
-            found[each._place] = _entrant(wanted(each._place), *standing, priority)
+            priority = 1 if place_of(each) == self._running else -i
+            found[place_of(each)] = _entrant(wanted(place_of(each)), *standing, priority)
         last = fallback is not None and wanted((fallback, NO_ROW))
         entrants = [*found.values(), _entrant(last, constant(1), constant(-1), constant(0), 0)]
         if self._running is not None:
@@ -75,7 +76,7 @@ class Contest:
 
     def _standing(self, candidate: Candidate) -> tuple[Node, Node, Node]:
         """Whether a candidate is in, its rank, and its score with inertia."""
-        graph, brain, place = self._graph, self._situation.brain, candidate._place
+        graph, brain, place = self._graph, self._situation.brain, place_of(candidate)
         action = brain.actions[candidate.action]
         if not self._allowed(place) or any(self._lacks(each, place) for each in sources_of(brain, place[0])):
             counted = graph.constant(0.0)
@@ -89,7 +90,7 @@ class Contest:
         return is_in, graph.where(counted >= self._number(action.rank_from), action.rank, 0), counted
 
     def _outputs(self, candidate: Candidate) -> list[Node]:
-        situation, place = self._situation, candidate._place
+        situation, place = self._situation, place_of(candidate)
 
         def x(name: str) -> Node:
             declared = situation.brain.inputs[name]
@@ -163,7 +164,7 @@ class Contest:
 
     def _number(self, number: Number) -> Node:
         if isinstance(number, str) and number in self._lever.params:
-            low, high = self._situation.brain._limits[number]
+            low, high = param_limits(self._situation.brain)[number]
             return self._graph.min(self._graph.max(self._leaf, low), high)
         return self._graph.constant(self._situation.number(number))
 

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from volition.decide import reference, wording
+from volition.decide.candidate import Candidate, place_of
 from volition.decide.mind_state import FORCED
 from volition.decide.situation import Place, Situation
 from volition.decide.target_identity import NO_ROW
@@ -23,7 +24,6 @@ from volition.explain.input_overrides import (
     requires_on,
     slots_of,
 )
-from volition.explain.trace import Candidate
 from volition.explain.winning_intervals import winning_stretches
 
 _TRIES = 8
@@ -43,7 +43,7 @@ class Counterfactuals:
         self.settled = list(map(copy.copy, self.examined))
         reference.settle(situation, self.settled)
         self.winner = next((each for each in self.settled if each.verdict == "chosen"), None)
-        self.wins = self.winner is not None and self.wanted(self.winner._place)
+        self.wins = self.winner is not None and self.wanted(place_of(self.winner))
         self.running = situation.locate(situation.state.action, situation.state.target)
         self.forced = self.running is not None and situation.state.manner == FORCED
 
@@ -56,7 +56,7 @@ class Counterfactuals:
         brain = brain.with_action(self.action, brain.actions[self.action].replace(**changes))
         situation = self.situation._replace(brain=brain)
         examined = [
-            reference.examine(situation, [each._place])[0] if each.action == self.action else each
+            reference.examine(situation, [place_of(each)])[0] if each.action == self.action else each
             for each in self.examined
         ]
         return Counterfactuals(situation, self.action, self.row, examined)
@@ -66,12 +66,12 @@ class Counterfactuals:
         if self.wins or self.forced or self.situation.options.expired():
             return []
         real = [each for each in self.examined if each.verdict != "no_targets"]
-        if not any(self.wanted(each._place) for each in real):
+        if not any(self.wanted(place_of(each)) for each in real):
             return []
-        order = {each._place: i for i, each in enumerate(real)}
+        order = {place_of(each): i for i, each in enumerate(real)}
         strongest = sorted(
             (each for each in real if not each.verdict),
-            key=lambda each: (-each.rank, -(each.counted or 0.0), each._place != self.running),
+            key=lambda each: (-each.rank, -(each.counted or 0.0), place_of(each) != self.running),
         )
         readers: dict[Slot, list[Place]] = {}
         for place in order:
@@ -82,7 +82,7 @@ class Counterfactuals:
         for lever in self._levers(readers):
             moving = {*order} if lever.params else {p for slot in lever.slots for p in readers.get(slot, ())}
             # Of those that stay as they are, only the best can win, and only the best rival can end a hold.
-            still = [each._place for each in strongest if each._place not in moving]
+            still = [place_of(each) for each in strongest if place_of(each) not in moving]
             rivals = (place for place in still if self.running and place[0] != self.running[0])
             places = {*moving, *still[:1], *islice(rivals, 1), *filter(None, [self.running])}
             flip = self._nearest(lever, [real[i] for i in sorted(map(order.__getitem__, places))], moving)
@@ -91,7 +91,7 @@ class Counterfactuals:
 
     def _levers(self, readers: dict[Slot, list[Place]]) -> Iterator[Lever]:
         """Those that move the action or the winner. Between its own targets, a third may also end a hold."""
-        brain, winner = self.situation.brain, self.winner and self.winner._place
+        brain, winner = self.situation.brain, self.winner and place_of(self.winner)
         any_may = self.running is not None and self.running[0] == self.action
         followed = {param.from_ for param in brain.params.values()}
         slots = [
@@ -128,7 +128,9 @@ class Counterfactuals:
         for stretch in stretches[:_TRIES]:
             flip = flip_into(stretch, lever, whole, target, is_flag=is_flag)
             moved = situation._replace(view=Moved(situation, lever, flip.to))
-            outcome = reference.settle(moved, reference.examine(moved, [each._place for each in candidates]))
+            outcome = reference.settle(
+                moved, reference.examine(moved, [place_of(each) for each in candidates])
+            )
             if self.wanted((outcome.action or "", outcome.row)):
                 return flip
         return None

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from volition.decide import wording
+from volition.decide.candidate import json_number, target_json, target_name
 from volition.explain.input_overrides import Lever
-from volition.explain.trace import json_number, target_json, target_name
 from volition.explain.winning_intervals import FINEST
 from volition.formulas.bounds import Bounds
 

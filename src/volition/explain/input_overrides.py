@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from volition.decide.input_reader import Measure
-from volition.decide.situation import InputView, Place, Situation, sources_of
+from volition.decide.situation import InputView, Place, Situation
 from volition.decide.target_identity import NO_ROW
 from volition.model.actions import Require
-from volition.model.considerations import Consider, Function, walk
+from volition.model.brain_definition import BrainDefinition, once_per_brain, sources_of
+from volition.model.consideration_tree import walk
+from volition.model.considerations import Consider, Function
 
 Slot = tuple[str, str | None, int]
 """Where a decision reads a number: an input's name, and the list and row of its target if it has one."""
@@ -78,7 +80,7 @@ def landmarks(situation: Situation, lever: Lever) -> list[float]:
     marks = {*lever.range}
     if lever.slot[0].startswith("$"):  # A scenario's own inputs are meaningless beyond their ranges.
         return sorted(each for each in {*marks, lever.value} if math.isfinite(each))
-    own_ranges = brain._cached("own ranges", lambda: set(_own_ranges(situation)))
+    own_ranges = _own_ranges(brain)
     for name, among, row in lever.slots:
         declared = brain.inputs[name]
         marks.update(situation.view.measure(name, among, row).range or (declared.low, declared.high))
@@ -94,12 +96,11 @@ def landmarks(situation: Situation, lever: Lever) -> list[float]:
     return sorted(each for each in {*marks, lever.value} if math.isfinite(each))
 
 
-def _own_ranges(situation: Situation) -> Iterator[tuple[str | None, float]]:
-    for action in situation.brain.actions.values():
-        for root in action.consider:
-            for _, part in walk(root):
-                if isinstance(part, Consider):
-                    yield from ((part.input, end) for end in part.range or ())
+@once_per_brain
+def _own_ranges(brain: BrainDefinition) -> set[tuple[str | None, float]]:
+    """Return the input and each end of every range that a consideration has for itself."""
+    parts = (part for action in brain.actions.values() for root in action.consider for _, part in walk(root))
+    return {(part.input, end) for part in parts if isinstance(part, Consider) for end in part.range or ()}
 
 
 class Probe:

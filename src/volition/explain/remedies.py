@@ -7,11 +7,12 @@ import math
 from collections.abc import Iterator
 
 from volition.decide import wording
+from volition.decide.candidate import LEFT_OUT, Candidate, place_of, target_name
 from volition.decide.mind_state import FALLBACK
-from volition.decide.situation import Situation, sources_of
+from volition.decide.situation import Situation
 from volition.explain.counterfactuals import Counterfactuals
-from volition.explain.trace import LEFT_OUT, Candidate, target_name
 from volition.model.actions import UNTIL_FINISHED
+from volition.model.brain_definition import sources_of
 from volition.model.considerations import Function
 
 
@@ -37,7 +38,7 @@ def _but_for(freed: Counterfactuals, candidate: Candidate) -> str:
         return "But for that, it would win now."
     if flips := freed.flips():
         return f"But for that, it would win once {flips[0]}."
-    again = next(each for each in freed.settled if each._place == candidate._place)
+    again = next(each for each in freed.settled if place_of(each) == place_of(candidate))
     return f"That is not all: {again.why}."
 
 

@@ -1,4 +1,4 @@
-"""Why an action was not chosen, and what would make it win. The search for inputs is in `inquiry`."""
+"""Why an action was not chosen, and what would make it win. The search for inputs is in `counterfactuals`."""
 
 from __future__ import annotations
 
@@ -8,14 +8,24 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from volition.decide import reference, wording
+from volition.decide.candidate import (
+    LEFT_OUT,
+    Candidate,
+    TraceStep,
+    choice_json,
+    place_of,
+    step_lines,
+    target_name,
+)
 from volition.decide.situation import Situation
 from volition.decide.target_identity import NO_ROW, TargetKey, id_of
 from volition.errors import UsageError
 from volition.explain.counterfactuals import Counterfactuals
 from volition.explain.flips import Flip
 from volition.explain.remedies import remedies
-from volition.explain.trace import LEFT_OUT, Candidate, Trace, TraceStep, choice_json, target_name
+from volition.explain.trace import Trace, explain
 from volition.faults import suggest
+from volition.model.brain_definition import action_named, check_target
 
 _BY_SCORE = ("threshold", "outscored", "tie")
 _MOST_SHOWN = 8
@@ -85,7 +95,7 @@ class WhyNot:
             if step.input is not None and step.input.startswith("$"):
                 whose = target_name(candidate.target, candidate.row)
                 step = dataclasses.replace(step, input=wording.amount(step.input, whose))
-            yield f"Its weakest consideration: {next(step._lines())}"
+            yield f"Its weakest consideration: {next(step_lines(step))}"
         wins = "wins" if self.chance is None else "scores best"
         for flip in self.flips[:_MOST_SHOWN]:
             yield f"{self._subject} {wins} once {flip}."
@@ -100,8 +110,8 @@ def why_not(situation: Situation, action: str, target: object = None) -> WhyNot:
     row = _row_of(situation, action, target)
     examined = reference.examine(situation)
     inquiry = Counterfactuals(situation, action, row, examined)
-    trace = reference.explain(situation, examined)
-    own = [i for i, each in enumerate(trace.candidates) if inquiry.wanted(each._place)]
+    trace = explain(situation, examined)
+    own = [i for i, each in enumerate(trace.candidates) if inquiry.wanted(place_of(each))]
     nearest = max(own, key=lambda i: _nearness(inquiry.settled[i]))
     under_best = inquiry.settled[nearest]
     candidate = next((trace.candidates[i] for i in own if trace.candidates[i].verdict == "chosen"), None)
@@ -137,10 +147,10 @@ def why_not(situation: Situation, action: str, target: object = None) -> WhyNot:
 
 
 def _row_of(situation: Situation, action: str, target: object) -> int | None:
-    among = situation.brain._action(action).targets
+    among = action_named(situation.brain, action).targets
     if target is None:
         return None
-    situation.brain._check_target(action, target)
+    check_target(situation.brain, action, target)
     targets, key = situation.view.targets(among or ""), TargetKey.of(target)
     if (row := key.row_in(targets)) is not None:
         return row

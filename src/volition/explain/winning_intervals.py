@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from volition.explain.contenders import LEVER, Entrant
 from volition.formulas.bounds import Bounds
-from volition.formulas.graph import _REAL, Node, bounds_over
+from volition.formulas.graph import REAL_OPERATIONS, Node, bounds_over
 
 FINEST = 1e-9
 """The narrowest interval that is cut, as a share of the lever's range."""
@@ -104,7 +104,7 @@ def _wins_at(field: _Field, value: float) -> bool:
     found: dict[int, float] = {}
     for node in field.nodes:
         if node.args:
-            found[node.index] = _REAL[node.op](*[found[arg.index] for arg in node.args])
+            found[node.index] = REAL_OPERATIONS[node.op](*[found[arg.index] for arg in node.args])
         else:
             found[node.index] = value if node.op == "leaf" else node.value
     standings = [

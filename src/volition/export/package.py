@@ -20,7 +20,8 @@ from volition.export.folder import write_folder
 from volition.export.project import SAMPLES, meta_files, project_files
 from volition.export.sample import sample_source
 from volition.export.scenario_file import scenario_source
-from volition.mind.brain import Brain
+from volition.mind.brain_and_mind import Brain
+from volition.model.brain_definition import check_bound
 from volition.model.name_checks import functions_in
 from volition.world.definition.scenario import Scenario
 
@@ -74,7 +75,7 @@ def package_files(subject: Brain | Scenario, name: str) -> dict[str, str]:
 
 
 def _check(brain: Brain) -> None:
-    brain._check_bound()
+    check_bound(brain)
     fix = "Make its result an input that the game supplies, or write it as a curve."
     faults = [
         Fault(path, f"the function {function.name!r} runs only in Python, so it cannot be exported. {fix}")

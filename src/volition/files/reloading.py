@@ -9,7 +9,7 @@ from time import monotonic
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
-from volition.decide.generated.evaluator import timed_action
+from volition.decide.options import refuse_timed
 from volition.errors import FileError, UsageError, VolitionError
 from volition.faults import finite
 from volition.files.read.loading import locate, read_definition, refuse_world
@@ -19,8 +19,7 @@ from volition.files.read.reader import peek
 from volition.files.syntax.disk import read_bytes
 from volition.files.syntax.parsing import parse_file
 from volition.formulas.curve import Curve
-from volition.mind.brain import Brain
-from volition.mind.mind import Mind
+from volition.mind.brain_and_mind import Brain, Mind, core_of
 from volition.world.definition.scenario import Scenario, brain_of
 from volition.world.simulation.swapping import Swap
 from volition.world.simulation.world import World
@@ -128,8 +127,13 @@ def _hand_over(new: Brain | Scenario, users: list[Mind | Crowd | World]) -> None
     """To all of them or, when one cannot take it, to none."""
     brain = brain_of(new)
     minds = [each for each in users if not isinstance(each, World)]
-    if timed_action(brain):
-        minds.sort(key=lambda mind: not mind._clockless)  # One that refuses does so first.
+    for mind in minds:
+        if isinstance(mind, Mind) and core_of(mind).clockless:
+            refuse_timed(brain, "mind")
+        elif not isinstance(mind, Mind):
+            from volition.crowd.crowd import check_swap  # It needs an extra, which a `Crowd` has loaded.
+
+            check_swap(mind, brain)
     swaps = [Swap(each, new) for each in users if isinstance(each, World) and isinstance(new, Scenario)]
     for mind in minds:
         mind.brain = brain

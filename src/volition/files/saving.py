@@ -13,7 +13,7 @@ from volition.files.read.world_files import world_text
 from volition.files.syntax.disk import write_atomically
 from volition.files.syntax.parsing import is_json
 from volition.files.syntax.yaml_writer import yaml_file
-from volition.mind.brain import Brain
+from volition.mind.brain_and_mind import Brain
 from volition.world.definition.scenario import Scenario
 from volition.world.simulation.world import World
 

@@ -8,7 +8,7 @@ from typing import Any
 from volition.files.read import keys
 from volition.files.read.read_brain import curves_by_name
 from volition.files.read.reader import adapter
-from volition.formulas.curve import Curve
+from volition.formulas.curve import Curve, curve_summary, is_built_in
 
 
 def json_schema(curves: Iterable[type[Curve]] = ()) -> dict[str, Any]:
@@ -18,10 +18,10 @@ def json_schema(curves: Iterable[type[Curve]] = ()) -> dict[str, Any]:
     by_curve = []
     for name, kind in known.items():
         section = _object({**keys.CONSIDER, **keys.curve_keys(kind), **keys.PIECE})
-        section["properties"]["curve"] |= {"const": name, "description": kind._summary()}
+        section["properties"]["curve"] |= {"const": name, "description": curve_summary(kind)}
         if name != keys.CONSIDER["curve"].default:
             section["required"] = ["curve", *section.get("required", [])]
-        if not kind._is_built_in():
+        if not is_built_in(kind):
             sections[f"with_{name}"] = _object(keys.own_keys(kind))
         by_curve.append(section)
     sections["consideration"] = {"anyOf": [*by_curve, _object({**keys.GROUP, **keys.PIECE})]}

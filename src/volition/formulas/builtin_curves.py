@@ -11,7 +11,7 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import ClassVar, Self
 
-from volition.faults import Faults, settle
+from volition.faults import Faults, set_fields
 from volition.formulas.curve import Curve
 from volition.formulas.ops import Ops, T, pick
 from volition.formulas.parameters import Number, parameter
@@ -144,7 +144,7 @@ class Keyframes(Curve):
         for i, (a, b) in enumerate(pairwise(points), start=1):
             if a and b and b[0] < a[0]:
                 faults.add(("points", i), f"x {b[0]:g} comes after x {a[0]:g}. Sort the points by x.")
-        settle(self, points=tuple(points))
+        set_fields(self, points=tuple(points))
 
     def formula(self, ops: Ops[T], x: T, heights: Sequence[T] = ()) -> T:
         """`heights` stand in for the points' own, while those are being tuned."""

@@ -1,6 +1,6 @@
 """What every curve shares: declared numbers, `scale` and `offset`, and the final clamp.
 
-The curves themselves are in `shapes`.
+The curves themselves are in `builtin_curves`.
 """
 
 from __future__ import annotations
@@ -9,13 +9,15 @@ import dataclasses
 import inspect
 import re
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any, ClassVar, Self, dataclass_transform
 
 from volition.errors import DefinitionError, Fault, UsageError
-from volition.faults import Faults, settle
+from volition.faults import Faults, set_fields
 from volition.formulas.graph import Graph
 from volition.formulas.ops import REAL, Ops, T
 from volition.formulas.parameters import Number, Parameter, parameter
+from volition.pickling import PickledByName
 
 _NUMBERS = "It takes the curve's numbers as arguments."
 
@@ -45,7 +47,7 @@ class _Declared:
         cls._declared = declared  # type: ignore[attr-defined]
 
 
-class Curve(_Declared):
+class Curve(_Declared, PickledByName):
     """Turns 0..1 into 0..1, as `clamp(scale * formula(x) + offset)`.
 
     To add a curve, subclass this, declare its numbers, and write `formula` over `ops` without
@@ -83,17 +85,17 @@ class Curve(_Declared):
     def __post_init__(self) -> None:
         faults = Faults()
         for key, declared in self.parameters().items():
-            settle(self, **{key: declared.check(faults, key, getattr(self, key))})
+            set_fields(self, **{key: declared.check(faults, key, getattr(self, key))})
         self._check(faults)
         faults.raise_any()
 
     def _check(self, faults: Faults) -> None:
         """Check what is not a declared number. A user's formula is tried, so that it fails early."""
-        if self._is_built_in():
+        if is_built_in(type(self)):
             return
         graph = Graph()
         try:
-            self._apply(graph, graph.leaf("x", (0.0, 1.0)), lambda key: graph.leaf(("param", key)))
+            apply_curve(self, graph, graph.leaf("x", (0.0, 1.0)), lambda key: graph.leaf(("param", key)))
         except (TypeError, ValueError, AttributeError, NotImplementedError) as error:
             own = "".join(f", {key}" for key in self.parameters() if key not in ("scale", "offset"))
             message = f"{type(self).__name__}.formula(self, ops, x{own}) failed: {error}. {_NUMBERS}"
@@ -110,43 +112,62 @@ class Curve(_Declared):
         """f(x), before `scale`, `offset` and the clamp."""
         raise NotImplementedError("a curve needs a formula")
 
-    def _apply(self, ops: Ops[T], x: T, param: Callable[[str], T], **parts: object) -> T:
-        """The whole curve over any operations. `param` gives a param's value by name."""
-        numbers = {}
-        for key in self.parameters():
-            number = getattr(self, key)
-            numbers[key] = param(number) if isinstance(number, str) else ops.constant(number)
-        scale, offset = numbers.pop("scale"), numbers.pop("offset")
-        return ops.clamp(scale * self.formula(ops, x, **numbers, **parts) + offset)
-
     def __call__(self, x: float, params: Mapping[str, float] | None = None, **parts: object) -> float:
         """The curve's value at `x`, which is first limited to 0..1."""
-
-        def param(name: str) -> float:
-            if params is None or name not in params:
-                raise UsageError(f"this curve uses the param {name!r}. Pass params={{{name!r}: ...}}.")
-            return params[name]
-
         x = REAL.clamp(float(x))
-        if self._is_built_in():
-            return self._apply(REAL, x, param, **parts)
+        if is_built_in(type(self)):
+            return apply_curve(self, REAL, x, partial(given_param, params), **parts)
         # Python's own `/` and `**` raise or go complex, where folding constants follows IEEE 754.
         graph = Graph()
-        return float(self._apply(graph, graph.constant(x), lambda name: graph.constant(param(name))).value)
-
-    def _changed(self) -> dict[str, Any]:
-        """The fields that differ from their defaults, the curve's own first."""
-        fields = sorted(dataclasses.fields(self), key=lambda field: field.name in ("scale", "offset"))
-        return {f.name: getattr(self, f.name) for f in fields if getattr(self, f.name) != f.default}
+        found = apply_curve(
+            self, graph, graph.constant(x), lambda name: graph.constant(given_param(params, name))
+        )
+        return float(found.value)
 
     def __repr__(self) -> str:
-        return f"{type(self).__name__}({', '.join(f'{k}={v!r}' for k, v in self._changed().items())})"
+        return f"{type(self).__name__}({', '.join(f'{k}={v!r}' for k, v in changed_fields(self).items())})"
 
-    @classmethod
-    def _is_built_in(cls) -> bool:
-        return cls.__module__.startswith("volition.")
 
-    @classmethod
-    def _summary(cls) -> str:
-        """The first line of the curve's docstring."""
-        return inspect.cleandoc(cls.__doc__ or "").partition("\n")[0]
+class InternalCurve(Curve):
+    """A curve that Volition makes for its own use, and that is not `clamp(scale * formula + offset)`."""
+
+    def apply(self, ops: Ops[T], x: T, param: Callable[[str], T]) -> T:
+        raise NotImplementedError
+
+
+def apply_curve(curve: Curve, ops: Ops[T], x: T, param: Callable[[str], T], **parts: object) -> T:
+    """Compute the whole curve with any operations. `param` gives a param's value by name.
+
+    `parts` are further arguments of its formula.
+    """
+    if isinstance(curve, InternalCurve) and not parts:
+        return curve.apply(ops, x, param)
+    numbers = {}
+    for key in curve.parameters():
+        number = getattr(curve, key)
+        numbers[key] = param(number) if isinstance(number, str) else ops.constant(number)
+    scale, offset = numbers.pop("scale"), numbers.pop("offset")
+    return ops.clamp(scale * curve.formula(ops, x, **numbers, **parts) + offset)
+
+
+def given_param(params: Mapping[str, float] | None, name: str) -> float:
+    """Return a param from those that a curve was called with, or raise `UsageError`."""
+    if params is None or name not in params:
+        raise UsageError(f"this curve uses the param {name!r}. Pass params={{{name!r}: ...}}.")
+    return params[name]
+
+
+def changed_fields(curve: Curve) -> dict[str, Any]:
+    """Return the fields that differ from their defaults, with `scale` and `offset` last."""
+    fields = sorted(dataclasses.fields(curve), key=lambda field: field.name in ("scale", "offset"))
+    return {f.name: getattr(curve, f.name) for f in fields if getattr(curve, f.name) != f.default}
+
+
+def is_built_in(kind: type[Curve]) -> bool:
+    """Return whether a class of curve is Volition's own, rather than a user's."""
+    return kind.__module__.startswith("volition.")
+
+
+def curve_summary(kind: type[Curve]) -> str:
+    """Return the first line of a curve's docstring."""
+    return inspect.cleandoc(kind.__doc__ or "").partition("\n")[0]

@@ -14,7 +14,7 @@ from typing import Any, NoReturn
 from volition.formulas.bounds import RULES, UNKNOWN, Bounds, span
 from volition.formulas.ops import REAL
 
-_REAL: dict[str, Callable[..., float]] = {
+REAL_OPERATIONS: dict[str, Callable[..., float]] = {
     **{name: getattr(operator, name) for name in ("add", "sub", "mul", "neg", "lt", "le")},
     **{
         name: getattr(REAL, name)
@@ -114,7 +114,7 @@ class Graph:
         if (node := self.nodes.get(key)) is not None:
             return node
         if all(arg.op == "constant" for arg in args):
-            return self.constant(_REAL[op](*[arg.value for arg in args]))
+            return self.constant(REAL_OPERATIONS[op](*[arg.value for arg in args]))
         if (node := _shortcut(op, *args)) is not None:
             return node
         bounds = self._where_bounds(*args) if op == "where" else RULES[op](*[arg.bounds for arg in args])

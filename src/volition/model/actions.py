@@ -7,10 +7,11 @@ from collections.abc import Iterable
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
-from volition.faults import Faults, fold, settle
+from volition.faults import Faults, fold, set_fields
 from volition.formulas.combiners import COMBINERS
 from volition.formulas.parameters import Number, Parameter
 from volition.model.considerations import Consideration, ConsiderationLike, considerations
+from volition.pickling import PickledByName
 
 UNTIL_FINISHED = "until_finished"
 
@@ -24,7 +25,7 @@ ACTION_NUMBERS = {
 
 
 @dataclass(frozen=True, slots=True)
-class Require:
+class Require(PickledByName):
     """A precondition in game units. With neither limit, the input must be true (not 0)."""
 
     input: str
@@ -37,7 +38,7 @@ class Require:
         faults.text("input", self.input)
         for key in ("above", "below"):
             if getattr(self, key) is not None:
-                settle(self, **{key: faults.number(key, getattr(self, key))})
+                set_fields(self, **{key: faults.number(key, getattr(self, key))})
         if (
             not faults.found
             and self.above is not None
@@ -59,7 +60,7 @@ class Require:
 
 
 @dataclass(frozen=True, slots=True, init=False)
-class Action:
+class Action(PickledByName):
     """Something to do. Its score is `weight * combine(considerations)`.
 
     With `targets`, it is scored once for each item of that list in the context.
@@ -103,7 +104,7 @@ class Action:
             "rank_from": rank_from,
         }
         listed = requires if isinstance(requires, Iterable) and not isinstance(requires, str) else [requires]
-        settle(
+        set_fields(
             self,
             consider=considerations(faults, consider),
             combine=faults.keyword("combine", combine, COMBINERS),

@@ -4,23 +4,25 @@ from __future__ import annotations
 
 import dataclasses
 import inspect
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, Generic, NamedTuple, TypeAlias
 
 from volition.errors import DefinitionError, Fault, KeyPath, UsageError
-from volition.faults import Faults, settle
+from volition.faults import Faults, set_fields
 from volition.formulas.builtin_curves import Linear
-from volition.formulas.combiners import COMBINERS
-from volition.formulas.curve import Curve
-from volition.formulas.ops import Ops, T, pick
+from volition.formulas.combiners import COMBINERS, combine
+from volition.formulas.curve import Curve, apply_curve, given_param
+from volition.formulas.graph import Graph, Node
+from volition.formulas.ops import Ops, T, normalise, pick
+from volition.pickling import PickledByName, reduced
 
 MAX_DEPTH = 16
 """How deep groups and pieces may nest."""
 
 
 @dataclass(frozen=True, slots=True)
-class Consider:
+class Consider(PickledByName):
     """An input through a curve.
 
     `range` replaces the input's own, and `invert` makes low values count as high. A constant
@@ -43,14 +45,14 @@ class Consider:
             faults.add("curve", f"must be a curve such as curves.Logistic(), not {self.curve!r}.")
         elif isinstance(self.curve, Piecewise) and not self.curve.complete:
             faults.add("pieces", "needs a last piece without 'until', to cover the rest of the range.")
-        settle(self, invert=faults.flag("invert", self.invert))
+        set_fields(self, invert=faults.flag("invert", self.invert))
         if self.range is not None:
-            settle(self, range=faults.range("range", self.range))
+            set_fields(self, range=faults.range("range", self.range))
         faults.raise_any()
 
 
 @dataclass(frozen=True, slots=True, init=False)
-class Group:
+class Group(PickledByName):
     """Several considerations combined into one."""
 
     consider: tuple[Consideration, ...]
@@ -58,7 +60,7 @@ class Group:
 
     def __init__(self, *consider: ConsiderationLike, combine: str = "product") -> None:
         faults = Faults()
-        settle(
+        set_fields(
             self,
             consider=considerations(faults, consider),
             combine=faults.keyword("combine", combine, COMBINERS),
@@ -67,7 +69,7 @@ class Group:
 
 
 @dataclass(frozen=True, slots=True)
-class Function:
+class Function(PickledByName):
     """A plain function serving as a consideration. With two arguments, it also gets the target."""
 
     function: Callable[..., Any]
@@ -85,8 +87,8 @@ class Function:
             if each.default is each.empty and each.kind in (each.POSITIONAL_ONLY, each.POSITIONAL_OR_KEYWORD)
         ]
         name = getattr(self.function, "__name__", type(self.function).__name__)
-        settle(self, name=name, takes_target=len(required) > 1)
-        if not accepts(self.function, 1 + self.takes_target):
+        set_fields(self, name=name, takes_target=len(required) > 1)
+        if not accepts(self.function, 2 if self.takes_target else 1):
             raise DefinitionError(
                 [Fault((), f"the function {name!r} must take the context, or it and the target.")]
             )
@@ -116,6 +118,9 @@ class Piece(NamedTuple):
     consideration: Consideration
     until: float | None = None
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return reduced("Piece", *self)
+
 
 class Piecewise(Curve):
     """Different considerations over different stretches of x.
@@ -125,7 +130,8 @@ class Piecewise(Curve):
 
     pieces: Sequence[Piece] = ()
 
-    def _check(self, faults: Faults) -> None:
+    def __post_init__(self) -> None:
+        faults = Faults()
         pieces: list[Piece] = []
         for i, given in enumerate(self.pieces):
             part, until = given if isinstance(given, tuple) and len(given) == 2 else (given, None)
@@ -137,7 +143,9 @@ class Piecewise(Curve):
                 message = f"the cut {until:g} comes after {before:g}. Each cut must be above the last."
                 faults.add(("pieces", i, "until"), message)
             pieces.append(Piece(consideration(faults, ("pieces", i), part), until))
-        settle(self, pieces=tuple(pieces))
+        faults.raise_any()
+        set_fields(self, pieces=tuple(pieces))
+        super().__post_init__()
 
     def then(self, piece: ConsiderationLike, *, until: float | None = None) -> Piecewise:
         """This curve with one more piece. The last piece has no `until`."""
@@ -150,20 +158,25 @@ class Piecewise(Curve):
     def formula(self, ops: Ops[T], x: T, values: Sequence[T]) -> T:
         return pick(ops, x, [piece.until for piece in self.pieces if piece.until is not None], values)
 
-    def _apply(self, ops: Ops[T], x: T, param: Callable[[str], T], **parts: object) -> T:
-        if not parts:  # Called as a bare curve, so the pieces have nothing but x to go on.
+    def __call__(self, x: float, params: Mapping[str, float] | None = None, **parts: object) -> float:
+        """Return the curve's value at `x`. Its pieces may read nothing but `x` and `params`."""
+        if not parts:
             Consider(curve=self)  # It checks that there is a last piece.
-            parts = {"values": [_of_x(ops, piece.consideration, x, param) for piece in self.pieces]}
-        return super()._apply(ops, x, param, **parts)
+            parts = {"values": [_score_of_x(piece.consideration, x, params) for piece in self.pieces]}
+        return super().__call__(x, params, **parts)
 
 
-def _of_x(ops: Ops[T], part: Consideration, x: T, param: Callable[[str], T]) -> T:
-    from volition.model.scoring import Sources, score
+def _score_of_x(part: Consideration, x: float, params: Mapping[str, float] | None) -> float:
+    graph = Graph()  # It folds constants as IEEE 754 does, where a user's formula might raise on floats.
 
-    def refuse(_: object) -> T:
+    def refuse(_: object) -> Node:
         raise UsageError("a piece of this curve reads more than x. Use brain.score to evaluate it.")
 
-    return score(ops, part, Sources(x=refuse, value=refuse, param=param, call=refuse), x)
+    def param(name: str) -> Node:
+        return graph.constant(given_param(params, name))
+
+    sources = Sources(x=refuse, value=refuse, param=param, call=refuse)
+    return float(score(graph, part, sources, graph.clamp(float(x))).value)
 
 
 def consideration(faults: Faults, path: KeyPath, given: object) -> Consideration:
@@ -194,37 +207,35 @@ def children(part: Consideration) -> tuple[str, Sequence[Consideration]]:
     return "", ()
 
 
-def walk(part: Consideration, path: KeyPath = ()) -> Iterator[tuple[KeyPath, Consideration]]:
-    """`part` and everything inside it, each with its path, parents first."""
-    stack = [(path, part)]
-    while stack:
-        path, part = stack.pop()
-        yield path, part
-        key, inside = children(part)
-        stack += [((*path, key, i), each) for i, each in enumerate(inside)][::-1]
+@dataclass(frozen=True)
+class Sources(Generic[T]):
+    """Where `score` gets its numbers."""
+
+    x: Callable[[str], T]
+    """An input's place in its own range, from 0 to 1."""
+    value: Callable[[str], T]
+    """An input in game units."""
+    param: Callable[[str], T]
+    call: Callable[[Function], T]
+    """A function's result, from 0 to 1."""
 
 
-def reads(parts: Iterable[Consideration]) -> tuple[str | Function, ...]:
-    """The inputs and functions that the considerations name, each once, in order."""
-    found = (
-        each if isinstance(each, Function) else each.input
-        for part in parts
-        for _, each in walk(part)
-        if not isinstance(each, Group)
-    )
-    return tuple(dict.fromkeys(each for each in found if each is not None))
-
-
-def replaced(parent: Consideration, path: Sequence[int], new: Consideration) -> Consideration:
-    """`parent` with the consideration at `path`, a list of positions, swapped for `new`."""
-    if not path:
-        return new
-    inside = list(children(parent)[1])
-    if not -len(inside) <= path[0] < len(inside):
-        raise UsageError(f"there is no consideration at position {path[0]}: there are {len(inside)}.")
-    inside[path[0]] = replaced(inside[path[0]], path[1:], new)
-    if isinstance(parent, Group):
-        return Group(*inside, combine=parent.combine)
-    assert isinstance(parent, Consider) and isinstance(parent.curve, Piecewise)
-    pieces = [Piece(part, old.until) for part, old in zip(inside, parent.curve.pieces, strict=True)]
-    return dataclasses.replace(parent, curve=dataclasses.replace(parent.curve, pieces=pieces))
+def score(ops: Ops[T], part: Consideration, sources: Sources[T], parent_x: T | None = None) -> T:
+    """Compute a consideration with any operations. `parent_x` is the x of the piecewise curve around it."""
+    if isinstance(part, Function):
+        return sources.call(part)
+    if isinstance(part, Group):
+        return combine(ops, part.combine, [score(ops, each, sources, parent_x) for each in part.consider])
+    if part.input is None:
+        x = ops.constant(0.0) if parent_x is None else parent_x
+    elif part.range is None:
+        x = sources.x(part.input)
+    else:
+        x = normalise(ops, sources.value(part.input), *part.range)
+    if part.invert:
+        x = 1.0 - x
+    if pieces := children(part)[1]:
+        return apply_curve(
+            part.curve, ops, x, sources.param, values=[score(ops, p, sources, x) for p in pieces]
+        )
+    return apply_curve(part.curve, ops, x, sources.param)

@@ -8,10 +8,11 @@ from dataclasses import KW_ONLY, dataclass, field
 from typing import Any
 
 from volition.errors import KeyPath
-from volition.faults import Faults, fold, settle, unknown
+from volition.faults import Faults, fold, set_fields, unknown
 from volition.model.actions import Action
 from volition.model.inputs import Input
 from volition.model.table import Table, numbers_of
+from volition.pickling import PickledByName
 
 MAX = "max"
 """As a goal of happiness: as much as can be had."""
@@ -21,7 +22,7 @@ OUTCOMES = ("alive", "happiness", "above", "share", "switches")
 
 
 @dataclass(frozen=True, slots=True)
-class Example:
+class Example(PickledByName):
     """In this context it should `choose` an action, or `avoid` one; with `target`, for that target.
 
     `when` maps inputs and params, by name, to values in game units, and each list of targets to
@@ -38,13 +39,13 @@ class Example:
 
     def __post_init__(self) -> None:
         faults = Faults()
-        settle(self, when=_values(faults, ("when",), self.when, lists=True))
+        set_fields(self, when=_values(faults, ("when",), self.when, lists=True))
         if (self.choose is None) == (self.avoid is None):
             faults.add((), "an example has either 'choose' or 'avoid', with the name of an action.")
         else:
             faults.text("avoid" if self.choose is None else "choose", self.action)
         if self.target is not None:
-            settle(self, target=str(self.target))
+            set_fields(self, target=str(self.target))
         faults.raise_any()
 
     @property
@@ -69,7 +70,7 @@ def _values(faults: Faults, path: KeyPath, given: object, *, lists: bool) -> Tab
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Goals:
+class Goals(PickledByName):
     """What the tuner aims at, and which numbers it may move.
 
     A scenario may ask to stay `alive`, for a mean `happiness`, to keep needs `above` levels, for a `share`
@@ -88,15 +89,15 @@ class Goals:
 
     def __post_init__(self) -> None:
         faults = Faults()
-        settle(self, **{key: numbers_of(faults, key, getattr(self, key)) for key in ("above", "share")})
+        set_fields(self, **{key: numbers_of(faults, key, getattr(self, key)) for key in ("above", "share")})
         if self.alive is not None:
-            settle(self, alive=faults.flag("alive", self.alive))
+            set_fields(self, alive=faults.flag("alive", self.alive))
         if isinstance(self.happiness, str):
             if fold(self.happiness) != MAX:
                 faults.add("happiness", f"must be a number from 0 to 100 or max, not {self.happiness!r}.")
-            settle(self, happiness=MAX)
+            set_fields(self, happiness=MAX)
         elif self.happiness is not None:
-            settle(self, happiness=(level := faults.number("happiness", self.happiness, at_least=0)))
+            set_fields(self, happiness=(level := faults.number("happiness", self.happiness, at_least=0)))
             if level > 100:
                 faults.add("happiness", f"must be at most 100, not {level:g}.")
         for name, share in self.share.items():
@@ -105,13 +106,13 @@ class Goals:
         if not faults.found and sum(self.share.values()) > 1 + 1e-9:
             faults.add("share", "these add up to more than all of the time.")
         if self.switches is not None:
-            settle(self, switches=faults.number("switches", self.switches, at_least=0))
+            set_fields(self, switches=faults.number("switches", self.switches, at_least=0))
         if self.seconds is not None:
-            settle(self, seconds=faults.number("seconds", self.seconds, above=0))
+            set_fields(self, seconds=faults.number("seconds", self.seconds, above=0))
         for key in ("lock", "only"):
             listed = enumerate(_listed(getattr(self, key)))
-            settle(self, **{key: tuple(faults.text((key, i), each) for i, each in listed)})
-        settle(self, examples=_listed(self.examples))
+            set_fields(self, **{key: tuple(faults.text((key, i), each) for i, each in listed)})
+        set_fields(self, examples=_listed(self.examples))
         for i, example in enumerate(self.examples):
             if not isinstance(example, Example):
                 faults.add(("examples", i), f"must be made with Example(...), not be {example!r}.")
@@ -121,10 +122,10 @@ class Goals:
         """A copy with some fields changed."""
         return dataclasses.replace(self, **changes)
 
-    @property
-    def _outcomes(self) -> list[str]:
-        """Those of `OUTCOMES` that are stated."""
-        return [key for key in OUTCOMES if getattr(self, key) not in (None, {})]
+
+def stated_outcomes(goals: Goals) -> list[str]:
+    """Return the keys of `OUTCOMES` that these goals state."""
+    return [key for key in OUTCOMES if getattr(goals, key) not in (None, {})]
 
 
 def _listed(given: Any) -> tuple[Any, ...]:
@@ -147,7 +148,8 @@ def check_goals(
         return []
     for i, example in enumerate(goals.examples):
         check_example(faults, ("goals", "examples", i), example, inputs, params, actions)
-    return goals._outcomes + ["seconds"] * (goals.seconds is not None)
+    outcomes = stated_outcomes(goals)
+    return outcomes if goals.seconds is None else [*outcomes, "seconds"]
 
 
 def check_example(

@@ -6,11 +6,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import NamedTuple
 
-from volition.faults import Faults, settle
+from volition.faults import Faults, set_fields
+from volition.pickling import PickledByName
 
 
 @dataclass(frozen=True, slots=True)
-class Input:
+class Input(PickledByName):
     """A number in the context, and the range over which it matters.
 
     `from_` is its dotted path, when that is not its name. With `of`, it is read from each
@@ -26,13 +27,13 @@ class Input:
     def __post_init__(self) -> None:
         faults = Faults()
         low, high = faults.range("range", (self.low, self.high))
-        settle(self, low=low, high=high)
+        set_fields(self, low=low, high=high)
         if self.from_ is not None:
             faults.text("from", self.from_)
         if self.of is not None:
             many = isinstance(self.of, Iterable) and not isinstance(self.of, str) and self.of
             lists = tuple(dict.fromkeys(faults.text("of", name) for name in (self.of if many else [self.of])))
-            settle(self, of=lists if len(lists) > 1 else lists[0])
+            set_fields(self, of=lists if len(lists) > 1 else lists[0])
         faults.raise_any()
 
     @property
@@ -50,7 +51,7 @@ class Reading(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Param:
+class Param(PickledByName):
     """A number that curves and weights use by name, and that each mind may set for itself.
 
     It is held within `range`. With `from_`, it is read from the context at each decision.
@@ -63,12 +64,12 @@ class Param:
 
     def __post_init__(self) -> None:
         faults = Faults()
-        settle(self, value=faults.number("value", self.value))
+        set_fields(self, value=faults.number("value", self.value))
         if self.range is not None:
             low, high = faults.range("range", self.range)
             if not faults.found and not low <= self.value <= high:
                 faults.add("range", f"the value {self.value:g} lies outside [{low:g}, {high:g}].")
-            settle(self, range=(low, high))
+            set_fields(self, range=(low, high))
         if self.from_ is not None:
             faults.text("from", self.from_)
         faults.raise_any()

@@ -10,14 +10,15 @@ from volition.errors import KeyPath
 from volition.faults import Faults, fold, unknown
 from volition.formulas.parameters import Parameter
 from volition.model.actions import ACTION_NUMBERS, UNTIL_FINISHED, Action
-from volition.model.considerations import MAX_DEPTH, Consider, Consideration, Function, walk
+from volition.model.consideration_tree import walk
+from volition.model.considerations import MAX_DEPTH, Consider, Consideration, Function
 from volition.model.inputs import Input, Param
 
 _KEYWORDS = {UNTIL_FINISHED, "true", "false", "yes", "no", "on", "off", "null", "~"}
 _NUMBER = r"[-+\u2212]?(\.?(nan|inf|infinity)|0[xo][0-9a-f]+|[0-9_.,]*[0-9][0-9_.,]*(e[-+]?[0-9]+)?%?)"
 
 
-class Links:
+class NameChecker:
     """Checks references against a brain's inputs and params, and learns what each param may be."""
 
     def __init__(self, faults: Faults, inputs: Mapping[str, Input], params: Mapping[str, Param]) -> None:

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from volition.errors import KeyPath
 from volition.faults import Faults
+from volition.pickling import reduced
 
 V = TypeVar("V")
 
@@ -15,6 +16,9 @@ class Reserved(str):
     """A name that starts with `$`, made by Volition itself. Users' names may not."""
 
     __slots__ = ()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return reduced("Reserved", str(self))
 
 
 class Table(Mapping[str, V]):
@@ -55,7 +59,7 @@ class Table(Mapping[str, V]):
         return hash(tuple(self.items()))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Table, (self._entries,)
+        return reduced("Table", self._entries)
 
     def __repr__(self) -> str:
         return repr(self._entries)

@@ -9,7 +9,7 @@ from volition.decide.input_reader import InputReader, Measure, Ranges, Readings,
 from volition.decide.mind_state import Choice
 from volition.decide.situation import InputView
 from volition.decide.target_identity import NO_ROW
-from volition.mind.brain import Brain
+from volition.mind.brain_and_mind import Brain
 from volition.model.considerations import Function
 from volition.recording.record import Record
 

@@ -7,18 +7,17 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from volition.decide import reference
-from volition.decide.generated.evaluator import timed_action
 from volition.decide.input_reader import Measure
 from volition.decide.mind_state import Choice, MindState
-from volition.decide.options import SELECTORS, Options
+from volition.decide.options import Options
 from volition.decide.saved_state import state_from_json
 from volition.decide.situation import Situation
 from volition.decide.target_identity import TargetKey
 from volition.errors import UsageError
-from volition.explain.trace import Trace
+from volition.explain.trace import Trace, explain
 from volition.faults import Faults
-from volition.mind.brain import Brain
+from volition.mind.brain_and_mind import Brain
+from volition.model.brain_definition import SELECTORS, action_named, timed_action
 from volition.model.considerations import Function
 from volition.recording.recorder import function_labels
 
@@ -65,7 +64,7 @@ class Record:
 
         Inputs are matched by name, and one that was not recorded is missing.
         """
-        return reference.explain(self._situation(brain))
+        return explain(self._situation(brain))
 
     def why_not(self, brain: Brain, action: str, *, target: object = None) -> WhyNot:
         """What held an action back there under this brain, as `Mind.why_not` tells it."""
@@ -73,7 +72,7 @@ class Record:
 
         situation = self._situation(brain)
         if isinstance(target, RecordedTarget):  # It may have no id, and then only the list's own is found.
-            listed = situation.view.targets(brain._action(action).targets or "")
+            listed = situation.view.targets(action_named(brain, action).targets or "")
             target = next((each for each in listed if each == target), target)
         return why_not(situation, action, target)
 

@@ -9,22 +9,20 @@ from collections import Counter
 from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self, TextIO
+from typing import Any, Self, TextIO
 from weakref import WeakSet
 
+from volition.decide.candidate import choice_json, json_number
 from volition.decide.input_reader import Measure, Readings
 from volition.decide.mind_state import Choice
 from volition.decide.saved_state import state_to_json
 from volition.decide.situation import Situation
 from volition.decide.target_identity import NO_ROW, id_of, plain_id
 from volition.errors import FileError, UsageError
-from volition.explain.trace import choice_json, json_number
-from volition.mind.mind import Mind
+from volition.mind.brain_and_mind import Mind, core_of
+from volition.model.brain_definition import BrainDefinition, once_per_brain
 from volition.model.considerations import Function
 from volition.model.name_checks import functions_in
-
-if TYPE_CHECKING:
-    from volition.mind.brain import Brain
 
 TRACE_VERSION = 1
 
@@ -60,17 +58,17 @@ class Recorder:
             )
         if self._stream is None:
             raise UsageError("this recorder is closed.")
-        if mind._listener is not None and mind not in self._minds:
+        if core_of(mind).listener is not None and mind not in self._minds:
             raise UsageError("this mind already has a recorder. Detach that one first.")
         self._attached += 1
-        mind._listener = partial(self._write, f"mind {self._attached}" if name is None else str(name))
+        core_of(mind).listener = partial(self._write, f"mind {self._attached}" if name is None else str(name))
         self._minds.add(mind)
 
     def detach(self, mind: Mind) -> None:
         """Stop recording this mind."""
         if mind in self._minds:
             self._minds.remove(mind)
-            mind._listener = None
+            core_of(mind).listener = None
 
     def close(self) -> None:
         """Detach every mind, and close the file if the recorder opened it."""
@@ -108,28 +106,28 @@ class Recorder:
             ) from error
 
 
-def function_labels(brain: Brain) -> dict[Function, list[str]]:
+@once_per_brain
+def function_labels(brain: BrainDefinition) -> dict[Function, list[str]]:
     """What records may call each function. The first is what they are written with.
 
     A name is enough when only one function has it. Otherwise, as for any lambda, the action goes before it,
     so that an edit elsewhere in the brain cannot make one function's result pass for another's.
     """
-
-    def make() -> dict[Function, list[str]]:
-        placed: dict[Function, list[str]] = {}
-        seen: Counter[str] = Counter()
-        for path, _, function in functions_in(brain.actions):
-            seen[label := f"{path[1]}/{function.name}"] += 1
-            placed.setdefault(function, []).append(label if seen[label] == 1 else f"{label}#{seen[label]}")
-        names = Counter(function.name for function in placed)
-        return {
-            f: [f.name] * (names[f.name] == 1 and f.name != "<lambda>") + each for f, each in placed.items()
-        }
-
-    return brain._cached("function labels", make)
+    labels: dict[Function, list[str]] = {}
+    seen: Counter[str] = Counter()
+    for path, _, function in functions_in(brain.actions):
+        label = f"{path[1]}/{function.name}"
+        seen[label] += 1
+        labels.setdefault(function, []).append(label if seen[label] == 1 else f"{label}#{seen[label]}")
+    names = Counter(function.name for function in labels)
+    for function, own in labels.items():
+        if names[function.name] == 1 and function.name != "<lambda>":
+            own.insert(0, function.name)
+    return labels
 
 
-def _sources_by_list(brain: Brain) -> dict[str | None, dict[str | Function, None]]:
+@once_per_brain
+def _sources_by_list(brain: BrainDefinition) -> dict[str | None, dict[str | Function, None]]:
     """The inputs and functions of the context (under None) and of each list of targets."""
     found: dict[str | None, dict[str | Function, None]] = {None: {}}
     for name, declared in brain.inputs.items():
@@ -142,10 +140,7 @@ def _sources_by_list(brain: Brain) -> dict[str | None, dict[str | Function, None
 
 def _grounds(before: Situation, readings: Readings, complete: bool) -> dict[str, Any]:
     brain, state, _, _, options = before
-    sources, labels = (
-        brain._cached("sources by list", lambda: _sources_by_list(brain)),
-        function_labels(brain),
-    )
+    sources, labels = _sources_by_list(brain), function_labels(brain)
 
     def value(source: str | Function, among: str | None, row: int) -> Any:
         if readings.is_costly(source) and not complete and (source, among, row) not in (readings.asked or ()):

@@ -9,12 +9,13 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+from volition.decide.candidate import choice_json, target_name
 from volition.decide.mind_state import FORCED, Choice
-from volition.decide.situation import sources_of
 from volition.decide.target_identity import NO_ROW
 from volition.errors import UsageError
-from volition.explain.trace import Trace, choice_json, target_name
-from volition.mind.brain import Brain
+from volition.explain.trace import Trace
+from volition.mind.brain_and_mind import Brain
+from volition.model.brain_definition import check_bound, sources_of
 from volition.model.considerations import Function
 from volition.recording.fast_replay import decide_again
 from volition.recording.record import Record
@@ -141,7 +142,7 @@ def replay(records: Iterable[Record], brain: Brain) -> Replay:
         )
     if isinstance(records, (str, bytes)) or not isinstance(records, Iterable):
         raise UsageError(f"replay takes an iterable of Records, not a {type(records).__name__}. {_HINT}")
-    brain._check_bound()
+    check_bound(brain)
     return Replay(records, brain)
 
 

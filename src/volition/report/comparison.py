@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from volition.errors import UsageError
-from volition.mind.brain import Brain
+from volition.mind.brain_and_mind import Brain
 from volition.report.palette import colours
 from volition.report.plot import drawing
 from volition.report.responses import Response, responses

@@ -14,7 +14,7 @@ from typing import Any
 from volition.errors import MissingExtraError, UsageError
 from volition.faults import unknown
 from volition.files.syntax.disk import write_atomically
-from volition.mind.brain import Brain
+from volition.mind.brain_and_mind import Brain
 from volition.report.palette import colours
 from volition.report.responses import Response, responses
 from volition.world.definition.scenario import Scenario, brain_of

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from volition.formulas.graph import Graph
 from volition.formulas.ops import REAL, normalise
-from volition.mind.brain import Brain
-from volition.model.considerations import Consider, Consideration, Function, Group, reads
-from volition.model.scoring import Sources, score
+from volition.mind.brain_and_mind import Brain
+from volition.model.consideration_tree import reads
+from volition.model.considerations import Consider, Consideration, Function, Group, Sources, score
 from volition.world.definition.scenario import Scenario
 
 _SAMPLES = 400

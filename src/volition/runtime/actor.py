@@ -9,9 +9,11 @@ from contextlib import suppress
 from typing import Any
 
 from volition.decide.mind_state import Choice
+from volition.decide.options import time_for
 from volition.errors import UsageError
 from volition.faults import finite, nearest
-from volition.mind.mind import Mind, time_for
+from volition.mind.brain_and_mind import Mind, core_of
+from volition.model.brain_definition import warnings_given
 from volition.model.considerations import accepts
 
 _log = logging.getLogger("volition")
@@ -34,7 +36,7 @@ class Actor:
         self.now: float | None = None
         self._action: str | None = None
         self._steps: Generator[object, None, object] | None = None
-        self._state, self._brain = mind._state, mind.brain
+        self._state, self._brain = core_of(mind).state, mind.brain
         self._able: frozenset[str] | None = None
         self._stepped_at: float | None = None
         self._just_started = self._ended = False
@@ -114,16 +116,16 @@ class Actor:
             yield
 
     def _wants_decision(self) -> bool:
-        return self._ended or self._mind._state.announce
+        return self._ended or core_of(self._mind).state.announce
 
     def _in_touch(self) -> bool:
         """Whether the mind still runs this behaviour's action: a force, a restore or a new brain ends it."""
-        state = self._mind._state
+        state = core_of(self._mind).state
         return state is self._state and state.action == self._action is not None and not state.announce
 
     def _start(self, choice: Choice) -> None:
         if choice.action in self._behaviours and not self._stopping:
-            self._action, self.target, self._state = choice.action, choice.target, self._mind._state
+            self._action, self.target, self._state = choice.action, choice.target, core_of(self._mind).state
             self._steps, self._just_started = _steps_of(self._behaviours[choice.action], self), True
             self._resume()
         else:
@@ -166,8 +168,8 @@ class Actor:
             for name in brain.actions:
                 if name not in self._behaviours:
                     self._able = frozenset(brain.actions.keys() & self._behaviours.keys())
-                    if name not in (told := brain._cached("actions without behaviours", set[str])):
-                        told.add(name)
+                    if (subject := f"the behaviour {name!r}") not in (told := warnings_given(brain)):
+                        told.add(subject)
                         _log.warning("the action %r has no behaviour, so actors leave it out.", name)
         return self._able
 

@@ -15,7 +15,7 @@ from functools import partial
 from volition.decide.mind_state import Choice
 from volition.errors import UsageError
 from volition.faults import finite, game_time
-from volition.mind.mind import Mind
+from volition.mind.brain_and_mind import Mind
 from volition.model.considerations import accepts
 from volition.runtime.actor import Actor
 

@@ -12,10 +12,10 @@ from typing import Any, NamedTuple, TypeVar
 
 from volition.errors import Fault, KeyPath
 from volition.formulas.builtin_curves import Keyframes
-from volition.formulas.curve import Curve
+from volition.formulas.curve import Curve, InternalCurve, apply_curve, is_built_in
 from volition.formulas.ops import Ops, T
 from volition.formulas.parameters import Number, Parameter
-from volition.mind.brain import Brain
+from volition.mind.brain_and_mind import Brain
 from volition.model.actions import ACTION_NUMBERS, UNTIL_FINISHED, Action
 from volition.model.considerations import Consider, Consideration, Group, Piece, Piecewise
 from volition.model.inputs import Param
@@ -83,14 +83,14 @@ def with_params(definition: D, knobs: Sequence[Knob]) -> tuple[D, list[str]]:
     return walk.rebuilt(definition), names
 
 
-class _TunedKeyframes(Keyframes):
+class _TunedKeyframes(Keyframes, InternalCurve):
     """Keyframes some of whose heights are params."""
 
     heights: Sequence[Number] = ()
 
-    def _apply(self, ops: Ops[T], x: T, param: Callable[[str], T], **parts: object) -> T:
+    def apply(self, ops: Ops[T], x: T, param: Callable[[str], T]) -> T:
         heights = [param(each) if isinstance(each, str) else ops.constant(each) for each in self.heights]
-        return super()._apply(ops, x, param, heights=heights)
+        return apply_curve(self, ops, x, param, heights=heights)
 
 
 class _Walk:
@@ -188,7 +188,9 @@ class _Walk:
     def _curve(self, path: KeyPath, curve: Curve, inputs: tuple[str, ...]) -> Curve:
         own = [key for key in curve.parameters() if key not in Curve.parameters()]
         # A constant's scale and offset could do nothing that its value cannot.
-        redundant = curve._is_built_in() and not curve.needs_input and (curve.scale, curve.offset) == (1, 0)
+        redundant = (
+            is_built_in(type(curve)) and not curve.needs_input and (curve.scale, curve.offset) == (1, 0)
+        )
         changes: dict[str, Any] = {
             key: self._number((*path, key), getattr(curve, key), curve.parameters()[key], "curve", inputs)
             for key in (own if redundant else [*own, *Curve.parameters()])

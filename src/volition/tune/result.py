@@ -6,7 +6,7 @@ import os
 from dataclasses import asdict, dataclass
 from typing import Any, Generic, TypeVar
 
-from volition.mind.brain import Brain
+from volition.mind.brain_and_mind import Brain
 from volition.report.comparison import plot_changes
 from volition.world.definition.scenario import Scenario
 

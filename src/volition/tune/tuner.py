@@ -14,7 +14,8 @@ from threadpoolctl import threadpool_limits
 from volition.check.cases import ExampleSource, cases_of
 from volition.errors import UsageError
 from volition.faults import finite, whole_seed
-from volition.mind.brain import Brain
+from volition.mind.brain_and_mind import Brain
+from volition.model.brain_definition import check_bound
 from volition.model.goals import Goals
 from volition.tune.judge import PARTS
 from volition.tune.knobs import D, Knob, knobs_of, with_values
@@ -78,7 +79,7 @@ def tune(
     if finite(effort) is None or not 0 < effort <= 1e6:
         raise UsageError(f"effort must be a number above 0, not {effort!r}.")
     if isinstance(definition, Brain):
-        definition._check_bound()
+        check_bound(definition)
     cases, seed = cases_of(definition, examples), whole_seed(seed)
     panel = ObjectiveSet(definition, knobs, cases, score, effort)
     before = {knob.where: knob.value for knob in knobs}

@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
-from volition.explain.trace import Candidate
+from volition.decide.candidate import Candidate
 from volition.view import theme
 from volition.view.camera import Camera
 from volition.view.cards import Card, Shown, measure

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 
-from volition.explain.trace import Candidate, target_name
+from volition.decide.candidate import Candidate, target_name
 from volition.report.clock import clock
 from volition.view import theme
 from volition.view.cards import Card, Shown, measure

@@ -6,12 +6,12 @@ import math
 from dataclasses import dataclass
 from functools import cached_property, partial
 
-from volition.decide import reference
 from volition.decide.mind_state import Choice
 from volition.decide.situation import Situation
 from volition.errors import UsageError
-from volition.explain.trace import Trace
+from volition.explain.trace import Trace, explain
 from volition.files.reloading import Reloader
+from volition.mind.brain_and_mind import core_of
 from volition.world.definition.scenario import Scenario
 from volition.world.navigation.floor import Point, length, rest_of
 from volition.world.simulation.snapshots import Snapshot
@@ -35,7 +35,7 @@ class ShownDecision:
 
     @cached_property
     def trace(self) -> Trace:
-        return reference.explain(self.situation)
+        return explain(self.situation)
 
 
 class Playback:
@@ -71,7 +71,7 @@ class Playback:
         self._selected = name if name in self.snapshot.agents else None
         for i, each in enumerate(self.snapshot.agents):
             heard = i < _MOST_HEARD or each == name
-            self.world.mind(each)._listener = partial(self._hear, each) if heard else None
+            core_of(self.world.mind(each)).listener = partial(self._hear, each) if heard else None
             if not heard:
                 self.decisions.pop(each, None)
 

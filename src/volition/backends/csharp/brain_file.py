@@ -5,8 +5,8 @@ from __future__ import annotations
 from volition.backends.csharp.csharp_names import CSharpNames
 from volition.backends.csharp.literals import literal, quoted
 from volition.backends.csharp.source_file import SourceFile
-from volition.decide.generated.evaluator import timed_action
 from volition.model.actions import UNTIL_FINISHED, Action
+from volition.model.brain_definition import param_limits, timed_action
 
 MOST = 2**31 - 1
 """The largest `int`."""
@@ -51,7 +51,7 @@ def _action(plan: CSharpNames, name: str, action: Action) -> str:
 
 
 def _param(plan: CSharpNames, name: str) -> str:
-    param, (low, high) = plan.brain.params[name], plan.brain._limits[name]
+    param, (low, high) = plan.brain.params[name], param_limits(plan.brain)[name]
     arguments = [quoted(name), literal(param.value), f"low: {literal(low)}", f"high: {literal(high)}"]
     arguments += [f"hasRange: {'false' if param.range is None else 'true'}"]
     arguments += [] if param.from_ is None else [f"column: {plan.paths.index(param.from_)}"]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from volition.backends.csharp.literals import Scope, literal
 from volition.decide.input_reader import InputReader
 from volition.formulas.parameters import Number
-from volition.mind.brain import Brain
+from volition.model.brain_definition import BrainDefinition
 
 _OF_OBJECT = (
     "Equals",
@@ -30,7 +30,7 @@ class Targets(NamedTuple):
 
 
 class CSharpNames:
-    def __init__(self, brain: Brain) -> None:
+    def __init__(self, brain: BrainDefinition) -> None:
         self.brain = brain
         actions, params, fields = Scope(["None"]), Scope(), Scope(["Inputs", "Id", *_OF_OBJECT])
         self.actions = {name: actions.add(name, "Action") for name in brain.actions}

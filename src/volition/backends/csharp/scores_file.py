@@ -12,7 +12,8 @@ from volition.backends.csharp.traced import Traced
 from volition.formulas.graph import Graph
 from volition.formulas.ops import normalise
 from volition.model.actions import Action, Require
-from volition.model.considerations import Consider, Consideration, Group, reads
+from volition.model.consideration_tree import reads
+from volition.model.considerations import Consider, Consideration, Group
 
 
 def scores_source(plan: CSharpNames, traced: Sequence[Traced]) -> SourceFile:

@@ -9,8 +9,8 @@ from volition.formulas.bounds import UNIT
 from volition.formulas.combiners import combine
 from volition.formulas.graph import Graph, Node
 from volition.formulas.parameters import Number
-from volition.model.considerations import Function
-from volition.model.scoring import Sources, score
+from volition.model.brain_definition import param_limits
+from volition.model.considerations import Function, Sources, score
 
 
 class Traced:
@@ -26,7 +26,7 @@ class Traced:
         if not isinstance(number, str):
             return self.graph.constant(number)
         key = f"param[(int)ParamId.{self.plan.params[number]}]"
-        return self.graph.leaf(key, self.plan.brain._limits[number])
+        return self.graph.leaf(key, param_limits(self.plan.brain)[number])
 
     def shares_in(self, root: Node) -> dict[str, Node]:
         """By input, the leaves under `root` that stand for its place in its range."""

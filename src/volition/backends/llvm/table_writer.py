@@ -16,16 +16,15 @@ import numpy as np
 from volition.backends.llvm.assembler import Assembler
 from volition.backends.llvm.instruction_table import ZERO, PackedTable
 from volition.backends.llvm.vector_selection import CandidateNodes, selector
-from volition.decide.situation import sources_of
 from volition.formulas.bounds import UNIT
 from volition.formulas.combiners import combine
 from volition.formulas.graph import Node
 from volition.formulas.ops import normalise
 from volition.formulas.parameters import Number
-from volition.mind.brain import Brain
 from volition.model.actions import Action, Require
-from volition.model.considerations import reads
-from volition.model.scoring import Sources, score
+from volition.model.brain_definition import BrainDefinition, once_per_brain, param_limits, sources_of
+from volition.model.consideration_tree import reads
+from volition.model.considerations import Sources, score
 
 
 class Variant(NamedTuple):
@@ -43,8 +42,9 @@ class Variant(NamedTuple):
     with_ids: frozenset[str]
 
 
-def table_of(brain: Brain, variant: Variant) -> PackedTable:
-    return brain._cached(("crowd", variant), lambda: _Program(brain, variant).packed())
+@once_per_brain
+def table_of(brain: BrainDefinition, variant: Variant) -> PackedTable:
+    return _Program(brain, variant).packed()
 
 
 class _Measure(NamedTuple):
@@ -53,7 +53,7 @@ class _Measure(NamedTuple):
 
 
 class _Program:
-    def __init__(self, brain: Brain, variant: Variant) -> None:
+    def __init__(self, brain: BrainDefinition, variant: Variant) -> None:
         self.brain, self.variant = brain, variant
         self.code = code = Assembler(variant.real)
         self.graph = graph = code.graph
@@ -61,7 +61,7 @@ class _Program:
         self.keeps = variant.forced or any(action.hold != 0 for action in brain.actions.values())
         favours = any(action.inertia != 0 for action in brain.actions.values())
 
-        limits = brain._limits.items()
+        limits = param_limits(brain).items()
         self.params = {
             n: code.within(code.load((..., "param", n)), *ends) for n, ends in limits if n in variant.params
         }

@@ -13,10 +13,10 @@ from volition.formulas.combiners import combine
 from volition.formulas.graph import Graph, Node
 from volition.formulas.ops import normalise
 from volition.formulas.parameters import Number
-from volition.mind.brain import Brain
+from volition.mind.brain_and_mind import Brain
 from volition.model.actions import Action, Require
-from volition.model.considerations import Function
-from volition.model.scoring import Sources, score
+from volition.model.brain_definition import param_limits
+from volition.model.considerations import Function, Sources, score
 from volition.world.definition.scenario import Scenario
 
 NEGLIGIBLE = 1e-200
@@ -65,7 +65,7 @@ class BrainGraph:
             need = scenario.needs.get(name) if scenario else None
             self._declare(Variable("input", name), need.range if need else (each.low, each.high))
         for name, param in brain.params.items():
-            (low, high), reach = brain._limits[name], 4.0 * max(abs(param.value), 1.0)
+            (low, high), reach = param_limits(brain)[name], 4.0 * max(abs(param.value), 1.0)
             usual = param.range or (max(low, param.value - reach), min(high, param.value + reach))
             self._declare(Variable("param", name), (low, high), usual)
         self.sources = Sources(x=self._x, value=self._value, param=self.number, call=self._call)

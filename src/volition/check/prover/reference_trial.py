@@ -7,12 +7,12 @@ from collections.abc import Collection, Sequence
 
 from volition.check.prover.brain_graph import SamplePoint, Variable
 from volition.decide import reference
+from volition.decide.candidate import Candidate
 from volition.decide.input_reader import Measure
 from volition.decide.mind_state import MindState
 from volition.decide.options import PLAIN
 from volition.decide.situation import Situation
-from volition.explain.trace import Candidate
-from volition.mind.brain import Brain
+from volition.mind.brain_and_mind import Brain
 from volition.model.considerations import Function
 
 

@@ -11,11 +11,12 @@ from typing import NamedTuple
 from volition.check.finding import Finding, mend, named, rough, scored
 from volition.check.need_effects import restorers_of
 from volition.check.scenario_runs import CheckedRun, quiet_world
-from volition.decide import reference
+from volition.decide.candidate import Candidate
 from volition.decide.input_reader import Readings
 from volition.decide.mind_state import Choice
 from volition.decide.situation import Situation
-from volition.explain.trace import Candidate
+from volition.explain.trace import explain
+from volition.mind.brain_and_mind import core_of
 from volition.world.definition.scenario import Scenario
 from volition.world.simulation.snapshots import Event
 
@@ -81,7 +82,7 @@ def _last_decisions(scenario: Scenario, run: CheckedRun, death: Event) -> list[_
         heard.append((situation, world.needs(death.agent)[need]))
 
     world.step(round(times[0] / scenario.step))
-    world.mind(death.agent)._listener = listen
+    core_of(world.mind(death.agent)).listener = listen
     world.step(round((death.time - world.time) / scenario.step))
     restorers = restorers_of(scenario, need)
     offers = {each.name for each in restorers if each.key in ("items", "chains")}
@@ -99,7 +100,7 @@ def _last_decisions(scenario: Scenario, run: CheckedRun, death: Event) -> list[_
 
     decisions = []
     for situation, level in heard[-_DECISIONS:]:
-        trace = reference.explain(situation)
+        trace = explain(situation)
         decisions.append(
             _LateDecision(trace.now or 0.0, level, trace.chosen, next(filter(restores, trace.ranked()), None))
         )

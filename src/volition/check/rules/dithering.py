@@ -23,7 +23,7 @@ from volition.check.prover.brain_graph import (
 )
 from volition.check.prover.reference_trial import trial
 from volition.check.prover.samples import Numbers, SampleColumns, Samples, generator, scatter
-from volition.explain.trace import Candidate
+from volition.decide.candidate import Candidate
 from volition.formulas.parameters import Number
 from volition.model.actions import UNTIL_FINISHED
 

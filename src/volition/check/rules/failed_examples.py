@@ -10,7 +10,7 @@ from volition.check.cases import Case
 from volition.check.finding import Finding, listed, mend, scored
 from volition.decide.target_identity import NO_ROW
 from volition.errors import KeyPath
-from volition.mind.brain import Brain
+from volition.mind.brain_and_mind import Brain
 
 _ONE_BY_ONE = 10
 """With more failures than this, those that fail in the same way share a finding."""

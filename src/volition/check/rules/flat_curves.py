@@ -10,9 +10,9 @@ from volition.check.prover.brain_graph import Box, BrainGraph, Variable, variabl
 from volition.errors import Fault, KeyPath
 from volition.formulas.bounds import UNIT, Bounds
 from volition.formulas.builtin_curves import Keyframes, Step
+from volition.formulas.curve import changed_fields
 from volition.formulas.graph import Node, bounds_over
-from volition.model.considerations import Consider, Consideration, Piecewise, children
-from volition.model.scoring import score
+from volition.model.considerations import Consider, Consideration, Piecewise, children, score
 from volition.world.definition.scenario import Scenario
 
 _ROUNDING = 1e-12
@@ -139,7 +139,7 @@ def _explained(
     if isinstance(curve, Step) and curve.at == 0:
         return "a step at 0 is always on", "Move 'at' above 0, or use 'requires' with 'above: 0'."
     if curve.offset != 0 or curve.scale != 1:
-        given = {key: each for key, each in curve._changed().items() if key in ("scale", "offset")}
+        given = {key: each for key, each in changed_fields(curve).items() if key in ("scale", "offset")}
         numbers = [f"{key} {each if isinstance(each, str) else f'{each:g}'}" for key, each in given.items()]
         why = f"with {' and '.join(numbers)}, nothing of the curve's shape is left within 0..1"
         return why, "Keep scale * curve + offset within 0..1. To turn a curve round, use 'invert: true'."

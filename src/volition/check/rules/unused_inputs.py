@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator
 
 from volition.check.finding import Finding
-from volition.decide.situation import sources_of
-from volition.mind.brain import Brain
-from volition.model.considerations import reads
+from volition.mind.brain_and_mind import Brain
+from volition.model.brain_definition import sources_of
+from volition.model.consideration_tree import reads
 from volition.model.inputs import Input
 from volition.world.definition.scenario import Scenario
 

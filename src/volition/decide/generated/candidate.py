@@ -13,9 +13,10 @@ from volition.formulas.combiners import combine
 from volition.formulas.graph import Graph, Node
 from volition.formulas.parameters import Number
 from volition.model.actions import Action
-from volition.model.considerations import Function, reads
+from volition.model.brain_definition import param_limits
+from volition.model.consideration_tree import reads
+from volition.model.considerations import Function, Sources, score
 from volition.model.inputs import Input
-from volition.model.scoring import Sources, score
 
 MOST_CHECKS = 12
 """Bounds take longer to work out the more parts they have, so an action gets only this many."""
@@ -77,7 +78,7 @@ class CandidateWriter:
 
     def _number(self, number: Number) -> Node:
         if isinstance(number, str):
-            return self.graph.leaf(self.code.params[number], self.code.brain._limits[number])
+            return self.graph.leaf(self.code.params[number], param_limits(self.code.brain)[number])
         return self.graph.constant(number)
 
     def _ask(self, source: str | Function) -> None:

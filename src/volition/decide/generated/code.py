@@ -15,7 +15,8 @@ from volition.decide.input_reader import InputReader, SourceReader
 from volition.formulas.graph import Graph
 from volition.formulas.ops import normalise
 from volition.model.actions import Action, Require
-from volition.model.considerations import Consider, Function, walk
+from volition.model.consideration_tree import walk
+from volition.model.considerations import Consider, Function
 
 Mode = Literal["best", "shortlist", "one"]
 """`best` gives the winner, `shortlist` offers candidates to a `Shortlist`, and `one` scores one candidate."""

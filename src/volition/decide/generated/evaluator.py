@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from volition.decide.generated.code import Mode
 from volition.decide.generated.scan import compile_scan
@@ -11,26 +11,19 @@ from volition.decide.generated.shortlist import Shortlist
 from volition.decide.input_reader import InputReader, Readings
 from volition.decide.mind_state import CHOSEN, FORCED, Decision, MindState, OutcomeFields
 from volition.decide.options import PLAIN, Options
-from volition.decide.situation import Place, Situation, sources_of
+from volition.decide.situation import Place, Situation
 from volition.decide.target_identity import NO_ROW
 from volition.formulas.ops import REAL
 from volition.model.actions import Require
-
-if TYPE_CHECKING:
-    from volition.mind.brain import Brain
+from volition.model.brain_definition import BrainDefinition, once_per_brain, sources_of, timed_action
 
 _NOWHERE = (-1, NO_ROW)
-
-
-def timed_action(brain: Brain) -> str | None:
-    """The first action with a cooldown or a timed hold, if there is one."""
-    return brain._cached("timed", lambda: next((n for n, a in brain.actions.items() if a.needs_clock), None))
 
 
 class Evaluator:
     """Shared by the minds of one brain that have readers for the same inputs."""
 
-    def __init__(self, brain: Brain, costly: frozenset[str]) -> None:
+    def __init__(self, brain: BrainDefinition, costly: frozenset[str]) -> None:
         self.brain = brain
         self.timed = timed_action(brain)
         self.senses = InputReader(brain, costly)
@@ -53,8 +46,8 @@ class Evaluator:
             self._unheld = {None: -1} | {name: self.index[name] for name in plain}
 
     @classmethod
-    def of(cls, brain: Brain, costly: frozenset[str]) -> Evaluator:
-        return brain._cached(("evaluator", costly), lambda: cls(brain, costly))
+    def of(cls, brain: BrainDefinition, costly: frozenset[str]) -> Evaluator:
+        return once_per_brain(cls)(brain, costly)
 
     def scan(self, mode: Mode, timed: bool = False, only: str | None = None) -> Callable[..., Any]:
         key = (mode, timed, only)

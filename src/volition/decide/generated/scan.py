@@ -11,11 +11,10 @@ from volition.decide.generated.ceilings import CELLS
 from volition.decide.generated.code import Code, Mode
 from volition.decide.generated.runtime import SLACK
 from volition.decide.input_reader import InputReader
-from volition.decide.situation import sources_of
 from volition.formulas.combiners import combine
 from volition.formulas.ops import REAL
-from volition.model.considerations import Consider
-from volition.model.scoring import Sources, score
+from volition.model.brain_definition import sources_of
+from volition.model.considerations import Consider, Sources, score
 
 _ARGUMENTS = "allowed, running, running_row, favoured, favoured_row, deadline, shortlist"
 _SAMPLES = (0.1, 0.3, 0.5, 0.7, 0.9)

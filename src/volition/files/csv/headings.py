@@ -6,7 +6,7 @@ import re
 from typing import NamedTuple
 
 from volition.faults import fold, suggest
-from volition.mind.brain import Brain
+from volition.mind.brain_and_mind import Brain
 
 _SPECIAL = {
     **dict.fromkeys(("choose", "action"), "choose"),

@@ -12,7 +12,7 @@ from volition.files.csv.cell_numbers import NumberFormat
 from volition.files.csv.csv_reader import Row, read_sheet
 from volition.files.csv.headings import Column, ColumnNames, Headings
 from volition.files.syntax.scalars import described
-from volition.mind.brain import Brain
+from volition.mind.brain_and_mind import Brain
 from volition.model.goals import Example
 
 

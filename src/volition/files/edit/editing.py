@@ -19,7 +19,7 @@ from volition.files.read.loading import read_definition, refuse_world
 from volition.files.read.reader import Spellings, peek
 from volition.files.syntax.disk import PathLike, decoded, encoded_like, read_bytes, read_text
 from volition.files.syntax.parsing import is_json, parse_text
-from volition.mind.brain import Brain
+from volition.mind.brain_and_mind import Brain
 from volition.world.definition.scenario import Scenario
 
 

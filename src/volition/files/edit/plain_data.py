@@ -9,8 +9,8 @@ from typing import Any
 from volition.errors import UsageError
 from volition.files.read import keys
 from volition.files.read.read_brain import curves_by_name
-from volition.formulas.curve import Curve
-from volition.mind.brain import Brain
+from volition.formulas.curve import Curve, changed_fields, is_built_in
+from volition.mind.brain_and_mind import Brain
 from volition.model.actions import Action, Require
 from volition.model.considerations import Consider, Consideration, Function, Group, Piece
 from volition.model.inputs import Input
@@ -89,10 +89,10 @@ def _consideration(part: Consideration) -> dict[str, Any]:
     if isinstance(part, Group):
         return _section(part, keys.GROUP) | {"consider": _plain(part.consider)}
     data = _section(part, keys.CONSIDER, skip="curve")
-    kind, numbers = type(part.curve), _plain(part.curve._changed())
+    kind, numbers = type(part.curve), _plain(changed_fields(part.curve))
     if kind.name != keys.CONSIDER["curve"].default:
         data["curve"] = kind.name
-    if not kind._is_built_in():
+    if not is_built_in(kind):
         curves_by_name([kind])  # It may not take a built-in curve's name.
         if other := [key for key in numbers if key not in kind.parameters()]:
             raise UsageError(

@@ -10,8 +10,9 @@ from volition.files.read.read_brain import Curves, curves_by_name
 from volition.files.read.reader import peek
 from volition.formulas.curve import Curve
 from volition.formulas.ops import Ops, T
-from volition.mind.brain import Brain
-from volition.model.considerations import Consider, walk
+from volition.mind.brain_and_mind import Brain
+from volition.model.consideration_tree import walk
+from volition.model.considerations import Consider
 from volition.world.definition.scenario import Scenario
 
 

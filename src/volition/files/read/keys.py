@@ -7,14 +7,14 @@ from typing import Annotated, Any, NamedTuple
 
 from pydantic import BeforeValidator
 
-from volition.decide.options import SELECTORS
 from volition.faults import fold
 from volition.files.syntax import scalars as v
 from volition.formulas.builtin_curves import Keyframes
 from volition.formulas.combiners import COMBINERS
-from volition.formulas.curve import Curve
+from volition.formulas.curve import Curve, is_built_in
 from volition.formulas.parameters import Parameter
 from volition.model.actions import ACTION_NUMBERS
+from volition.model.brain_definition import SELECTORS
 from volition.model.considerations import Piecewise
 from volition.world.definition.map import GROUNDS
 from volition.world.definition.offers import LIKING
@@ -247,7 +247,7 @@ def own_keys(curve: type[Curve]) -> Section:
 def curve_keys(curve: type[Curve]) -> Section:
     """The keys that a curve adds to a consideration."""
     keys = dict(own_keys(curve))
-    if not curve._is_built_in():
+    if not is_built_in(curve):
         keys = {"with": Key(Part(f"with_{fold(curve.name)}"), "The curve's own numbers.")}
     elif curve is Keyframes:
         keys["points"] = Key(v.Points, "All [x, y], or all [x, y, in_slope, out_slope].", required=True)

@@ -16,7 +16,8 @@ from volition.files.syntax.disk import PathLike
 from volition.files.syntax.document import Document
 from volition.files.syntax.parsing import parse_file
 from volition.formulas.curve import Curve
-from volition.mind.brain import Brain
+from volition.mind.brain_and_mind import Brain
+from volition.model.brain_definition import unbound_inputs
 from volition.world.definition.scenario import Scenario
 
 
@@ -52,7 +53,7 @@ def read_definition(document: Document, known: Curves) -> Brain | Scenario:
         loaded = read_scenario(reader, known)
     else:
         loaded = BrainReader(reader, (), reader.document.data, known).brain()
-        for at, name in loaded._unbound:
+        for at, name in unbound_inputs(loaded):
             reader.fault(at, f"there is no input named {name!r}: only a scenario's items supply such inputs.")
     reader.raise_any()
     assert loaded is not None

@@ -16,8 +16,8 @@ from volition.files.read.read_goals import read_goals
 from volition.files.read.reader import Reader, Spellings, has_key, peek
 from volition.files.syntax.scalars import described
 from volition.formulas.builtin_curves import Constant, Linear
-from volition.formulas.curve import Curve
-from volition.mind.brain import Brain
+from volition.formulas.curve import Curve, is_built_in
+from volition.mind.brain_and_mind import Brain
 from volition.model.actions import ACTION_NUMBERS, Action, Require
 from volition.model.considerations import Consider, Consideration, Group, Piece, Piecewise
 from volition.model.goals import Goals
@@ -194,7 +194,7 @@ class BrainReader:
 
     def _curve(self, path: KeyPath, kind: type[Curve], fields: dict[str, Any]) -> Curve | None:
         reader = self.reader
-        if not kind._is_built_in():
+        if not is_built_in(kind):
             fields |= reader.section((*path, "with"), fields.pop("with", None), keys.own_keys(kind))
         fields = {
             key: self.param_named(value) if key in kind.parameters() else value
@@ -203,7 +203,7 @@ class BrainReader:
         if "pieces" in fields and kind is Piecewise:
             listed = reader.listed((*path, "pieces"), fields.pop("pieces"))
             return self._piecewise(path, [self._piece(*each, keys.PIECE) for each in listed], fields)
-        if "through" in fields and kind._is_built_in():
+        if "through" in fields and is_built_in(kind):
             if len(fields) > 1:
                 others = ", ".join(repr(key) for key in fields if key != "through")
                 reader.fault((*path, "through"), f"this sets all of the curve's numbers. Remove {others}.")

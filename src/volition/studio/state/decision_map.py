@@ -12,12 +12,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from volition.compile.arrays import ARRAYS
-from volition.decide.situation import Situation, sources_of
-from volition.explain.trace import LEFT_OUT, Candidate, Trace
+from volition.decide.candidate import LEFT_OUT, Candidate, place_of
+from volition.decide.situation import Situation
+from volition.explain.trace import Trace
 from volition.formulas.combiners import combine
-from volition.mind.brain import Brain
 from volition.model.actions import Action
-from volition.model.scoring import score
+from volition.model.brain_definition import BrainDefinition, sources_of
+from volition.model.considerations import score
 from volition.studio.state.background_tasks import Memo
 from volition.studio.state.sampling import sources_over
 from volition.studio.state.try_inputs import Dial
@@ -26,7 +27,7 @@ CELLS = 64
 NOBODY = -1
 
 
-def centres(brain: Brain, dial: Dial) -> NDArray[np.float64]:
+def centres(brain: BrainDefinition, dial: Dial) -> NDArray[np.float64]:
     declared = brain.inputs[dial.input]
     return declared.low + (declared.high - declared.low) * (np.arange(CELLS, dtype=np.float64) + 0.5) / CELLS
 
@@ -72,7 +73,7 @@ def _scores(
         return np.nan
     numbers = [situation.number(name) for name in brain.params]
     grounds = (action, values | dict.fromkeys(swept), axes, numbers, brain.inputs)
-    return memo(repr(candidate._place), grounds, lambda: _swept(situation, action, values | dict(swept)))
+    return memo(repr(place_of(candidate)), grounds, lambda: _swept(situation, action, values | dict(swept)))
 
 
 def _swept(situation: Situation, action: Action, values: Mapping[str, Any]) -> Any:

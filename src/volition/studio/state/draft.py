@@ -13,7 +13,7 @@ from volition.files.read.read_brain import BrainReader, Curves
 from volition.files.read.reader import Reader
 from volition.files.syntax.document import Document
 from volition.formulas.curve import Curve
-from volition.mind.brain import Brain
+from volition.mind.brain_and_mind import Brain
 from volition.model.considerations import Consider
 from volition.report.palette import colours
 from volition.studio.state.data_paths import Data, get, put, table_at

@@ -6,9 +6,10 @@ import dataclasses
 from copy import copy
 
 from volition.decide import reference
-from volition.decide.situation import sources_of
-from volition.explain.trace import Candidate, Trace
-from volition.mind.brain import Brain
+from volition.decide.candidate import Candidate, place_of
+from volition.explain.trace import Trace, explain
+from volition.mind.brain_and_mind import Brain
+from volition.model.brain_definition import sources_of
 from volition.recording.record import Record
 
 
@@ -36,8 +37,8 @@ class Explainer:
             examined = [
                 each
                 if each.verdict == "no_targets" or stands(each.action)
-                else reference.examine(situation, [each._place])[0]
+                else reference.examine(situation, [place_of(each)])[0]
                 for each in before
             ]
         self._last = (grounds, record, brain, examined)
-        return reference.explain(situation, list(map(copy, examined)))  # It gives each a verdict.
+        return explain(situation, list(map(copy, examined)))  # It gives each a verdict.

@@ -11,7 +11,7 @@ from functools import lru_cache
 import cloudpickle
 
 from volition.errors import FileError
-from volition.mind.brain import Brain
+from volition.mind.brain_and_mind import Brain
 from volition.recording.fast_replay import decide_again
 from volition.studio.state.background_tasks import Pace
 from volition.studio.state.trace_index import Log, record_in

@@ -12,16 +12,18 @@ from numpy.typing import NDArray
 from volition.compile.arrays import ARRAYS
 from volition.errors import KeyPath
 from volition.formulas.ops import normalise
-from volition.mind.brain import Brain
-from volition.model.considerations import Consider, Consideration, children
-from volition.model.scoring import Sources, score
+from volition.mind.brain_and_mind import Brain
+from volition.model.brain_definition import BrainDefinition
+from volition.model.considerations import Consider, Consideration, Sources, children, score
 from volition.studio.state.data_paths import table_at
 from volition.studio.state.draft import Version
 
 SampleArray = NDArray[np.float64]
 
 
-def sources_over(brain: Brain, value: Callable[[str], Any], param: Callable[[str], float]) -> Sources[Any]:
+def sources_over(
+    brain: BrainDefinition, value: Callable[[str], Any], param: Callable[[str], float]
+) -> Sources[Any]:
     def x(name: str) -> Any:
         return normalise(ARRAYS, value(name), brain.inputs[name].low, brain.inputs[name].high)
 

@@ -16,7 +16,7 @@ from volition.files.saving import save
 from volition.files.syntax.disk import read_bytes, write_atomically
 from volition.files.syntax.parsing import parse_file
 from volition.formulas.curve import Curve
-from volition.mind.brain import Brain
+from volition.mind.brain_and_mind import Brain
 from volition.world.definition.scenario import Scenario
 
 _StoredContents = dict[Path, bytes | None]

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from volition.errors import KeyPath
-from volition.mind.brain import Brain
+from volition.mind.brain_and_mind import Brain
 from volition.recording.record import Record, record_of_values
 from volition.studio.state.data_paths import Data, get, put
 from volition.studio.state.draft import Version

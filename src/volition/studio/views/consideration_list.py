@@ -9,6 +9,7 @@ from typing import Any
 from volition.errors import KeyPath
 from volition.files.edit.plain_data import _consideration
 from volition.files.read import keys
+from volition.formulas.curve import is_built_in
 from volition.model.considerations import Consider, Group
 from volition.studio.state import edits
 from volition.studio.state.data_paths import Data, get, moved, put, table_at
@@ -186,7 +187,7 @@ def _presets(session: Session, placed: Placed) -> Element:
             "with": {key: 0.5 for key, each in keys.own_keys(kind).items() if each.required},
         }
         for kind in curves.values()
-        if not kind._is_built_in()
+        if not is_built_in(kind)
     }
 
     def pictures() -> dict[str, Any]:

@@ -8,6 +8,8 @@ from typing import Any
 
 from volition.errors import KeyPath
 from volition.formulas.builtin_curves import Keyframes
+from volition.formulas.curve import is_built_in
+from volition.model.brain_definition import param_limits
 from volition.model.considerations import Consider
 from volition.studio.state.data_paths import Data, get, put
 from volition.studio.state.draft import Version
@@ -189,11 +191,11 @@ def _add_key(session: Session, placed: Placed, axis: Axis, event: dict[str, floa
 def _set(session: Session, placed: Placed, numbers: CurveNumbers) -> None:
     """Where a param stands for a number, the param moves, within its range."""
     assert isinstance(placed.part, Consider)
-    data, is_own = session.version.data, not placed.part.curve._is_built_in()
+    data, is_own = session.version.data, not is_built_in(type(placed.part.curve))
     for inner, value in numbers.items():
         path = (*placed.path, *["with"] * (is_own and inner[0] not in ("scale", "offset")), *inner)
         if (kept := number_at(session, path)) != path:
-            low, high = session.version.brain._limits[str(kept[-2])]
+            low, high = param_limits(session.version.brain)[str(kept[-2])]
             value = min(max(value, low), high)
         data = put(data, kept, value)
     session.edit(data)

@@ -8,9 +8,9 @@ from functools import partial
 from typing import Any
 
 from volition.decide import wording
+from volition.decide.candidate import LEFT_OUT, Candidate, TraceStep, place_of, target_name
 from volition.decide.target_identity import NO_ROW
 from volition.errors import VolitionError
-from volition.explain.trace import LEFT_OUT, Candidate, TraceStep, target_name
 from volition.recording.record import Record
 from volition.studio.state import try_inputs
 from volition.studio.state.data_paths import get
@@ -46,12 +46,12 @@ def _account(session: Session, record: Record, is_recorded: bool) -> Iterator[El
         for place, each in enumerate(ranked)
         if place < _MOST_SHOWN
         or view.all_candidates
-        or each._place == view.opened
+        or place_of(each) == view.opened
         or ("actions", each.action) == edited
     ]
-    usual = next((each._place for each in ranked if ("actions", each.action) == edited), None)
+    usual = next((place_of(each) for each in ranked if ("actions", each.action) == edited), None)
     opened = view.opened or usual
-    rows = (_candidate(session, record, is_recorded, each, top, each._place == opened) for each in listed)
+    rows = (_candidate(session, record, is_recorded, each, top, place_of(each) == opened) for each in listed)
     yield h("ol.ranking", rows)
     if len(ranked) > _MOST_SHOWN:
         label = "Show fewer" if view.all_candidates else f"Show all {len(ranked)}"
@@ -63,7 +63,7 @@ def _account(session: Session, record: Record, is_recorded: bool) -> Iterator[El
 def _candidate(
     session: Session, record: Record, is_recorded: bool, each: Candidate, top: float, opened: bool
 ) -> Element:
-    view, place, won = session.view, each._place, each.verdict == "chosen"
+    view, place, won = session.view, place_of(each), each.verdict == "chosen"
     colour, is_open = session.draft.colour(each.action), won or opened
     summary = (
         swatch(colour),
@@ -104,13 +104,13 @@ def _working(session: Session, record: Record, is_recorded: bool, each: Candidat
         ".row",
         button(
             f"It should do {each.action} here",
-            ("should", each._place),
+            ("should", place_of(each)),
             partial(_wish, session, record, is_recorded, each),
             ".small",
         ),
         button(
             "Edit",
-            ("edit", each._place),
+            ("edit", place_of(each)),
             session.look(tab="Edit", part=("actions", each.action)),
             ".small",
             aria_label=f"Edit {each.action}",
@@ -147,7 +147,7 @@ def _answer(session: Session, record: Record, each: Candidate) -> Element:
     async def work() -> str:
         return str(await asyncio.to_thread(record.why_not, version.brain, each.action, target=each.target))
 
-    answer = later.want((version, record, each._place), work, at_once=later.value is None)
+    answer = later.want((version, record, place_of(each)), work, at_once=later.value is None)
     lines = (h("p", line) for line in (answer or later.error or "Working it out\u2026").splitlines())
     return h(".answer", lines, is_stale=later.busy, role="status")
 

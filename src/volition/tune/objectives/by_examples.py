@@ -8,7 +8,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from volition.check.cases import Case
-from volition.mind.brain import Brain
+from volition.mind.brain_and_mind import Brain
 from volition.tune.judge import GUESSING, PARTS, KnobValues, Mark, Trial, seed_of
 from volition.tune.knobs import Knob, with_params
 from volition.tune.objectives.example_batch import ExampleBatch

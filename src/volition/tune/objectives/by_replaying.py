@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from volition.check.cases import Case
 from volition.decide.input_reader import Measure
 from volition.errors import UsageError
-from volition.mind.brain import Brain
+from volition.mind.brain_and_mind import Brain
 from volition.model.inputs import Reading
 from volition.model.name_checks import functions_in
 from volition.recording.record import Record

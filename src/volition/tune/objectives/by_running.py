@@ -9,7 +9,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from volition.errors import UsageError
-from volition.model.goals import MAX, Goals
+from volition.model.goals import MAX, Goals, stated_outcomes
 from volition.tune.judge import REPORTING, KnobValues, Mark, Trial, seed_of, too_many_switches
 from volition.tune.knobs import Knob, with_params
 from volition.tune.objectives.goal_outcomes import SHARE_SLACK, outcomes_of
@@ -37,7 +37,7 @@ class _TrialRun(NamedTuple):
 def goals_of(scenario: Scenario, *, others: bool) -> Goals:
     """With no goal, and no `others` to judge by, it is to be happy. Staying alive always comes first."""
     goals = scenario.goals
-    if not goals._outcomes and not others:
+    if not stated_outcomes(goals) and not others:
         goals = goals.replace(happiness=MAX)
     mortal = any(need.fatal for need in scenario.needs.values())
     return goals.replace(alive=mortal and goals.alive is not False)

@@ -21,9 +21,9 @@ from volition.decide.target_identity import NO_ROW
 from volition.formulas.combiners import combine
 from volition.formulas.ops import REAL, normalise
 from volition.formulas.parameters import Number
-from volition.mind.brain import Brain
-from volition.model.considerations import Function, reads
-from volition.model.scoring import Sources, score
+from volition.mind.brain_and_mind import Brain
+from volition.model.consideration_tree import reads
+from volition.model.considerations import Function, Sources, score
 
 Floats = NDArray[np.float64]
 

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from volition.mind.brain import Brain
+from volition.mind.brain_and_mind import Brain
 from volition.tune.objectives.example_batch import BatchScores, ExampleBatch, Floats
 
 SHARPNESS = 12.0

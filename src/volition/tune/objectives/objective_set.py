@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 
 from volition.check.cases import Case
 from volition.errors import UsageError
-from volition.mind.brain import Brain
+from volition.mind.brain_and_mind import Brain
+from volition.model.goals import stated_outcomes
 from volition.tune.judge import Judge, KnobValues, Mark, Trial
 from volition.tune.knobs import Knob, with_values
 from volition.tune.objectives.by_examples import ByExamples
@@ -51,7 +52,7 @@ class ObjectiveSet:
         self._judges: list[Judge] = []
         if isinstance(definition, Scenario):
             goals = goals_of(definition, others=bool(cases) or score is not None)
-            if definition.goals._outcomes or (score is None and (goals.alive or not cases)):
+            if stated_outcomes(definition.goals) or (score is None and (goals.alive or not cases)):
                 self._judges.append(ByRunning(definition, knobs, goals, effort))
         self._examples = ByExamples(definition, knobs, cases) if cases else None
         if self._examples is not None:

@@ -11,12 +11,13 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from volition.formulas.builtin_curves import Linear
-from volition.formulas.curve import Curve
+from volition.formulas.curve import InternalCurve
 from volition.formulas.ops import Ops, T
 from volition.formulas.parameters import Number, parameter
-from volition.mind.brain import Brain
+from volition.mind.brain_and_mind import Brain
 from volition.model.actions import Action
-from volition.model.considerations import Consider, Consideration, ConsiderationLike, Group, reads
+from volition.model.consideration_tree import reads
+from volition.model.considerations import Consider, Consideration, ConsiderationLike, Group
 from volition.model.goals import NO_GOALS
 from volition.model.inputs import Input
 from volition.model.table import Reserved
@@ -44,12 +45,12 @@ def supplied_inputs(needs: Mapping[str, object]) -> list[str]:
     return [NEARNESS, FREE, REACHABLE, LIKED, *map(gain_of, needs)]
 
 
-class Times(Curve):
+class Times(InternalCurve):
     """`by * x`, with no clamp: a liking, or a gain larger than its need's range, counts in full."""
 
     by: Number = parameter(at_least=0)
 
-    def _apply(self, ops: Ops[T], x: T, param: Callable[[str], T], **parts: object) -> T:
+    def apply(self, ops: Ops[T], x: T, param: Callable[[str], T]) -> T:
         by = param(self.by) if isinstance(self.by, str) else ops.constant(self.by)
         return by * x if self.needs_input else by
 

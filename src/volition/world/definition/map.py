@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from volition.errors import KeyPath
-from volition.faults import Faults, settle
+from volition.faults import Faults, set_fields
 from volition.model.table import Table
+from volition.pickling import PickledByName
 from volition.world.navigation.floor import Floor, OpenFloor, Point
 
 if TYPE_CHECKING:
@@ -45,7 +46,7 @@ def _areas(faults: Faults, path: KeyPath, given: object, what: str) -> tuple[Any
 
 
 @dataclass(frozen=True, kw_only=True)
-class Map:
+class Map(PickledByName):
     """`size` is `(width, height)` in metres from the origin. Each wall is `(x, y, width, height)`.
 
     `ground` lists such areas by how the view draws them, and no rule reads it.
@@ -61,7 +62,7 @@ class Map:
         size = check_point(faults, "size", self.size, "[width, height]")
         if size is not None and min(size) <= 0:
             faults.add("size", "the width and the height must be above 0.")
-        settle(self, size=size, walls=_areas(faults, ("walls",), self.walls, "a wall"))
+        set_fields(self, size=size, walls=_areas(faults, ("walls",), self.walls, "a wall"))
         if not isinstance(self.ground, Mapping):
             faults.add("ground", f"must map kinds of ground to lists of areas, not be {self.ground!r}.")
             faults.raise_any()
@@ -69,7 +70,7 @@ class Map:
             faults.keyword(("ground", kind), kind, GROUNDS): _areas(faults, ("ground", kind), each, "an area")
             for kind, each in self.ground.items()
         }
-        settle(self, ground=Table(ground))
+        set_fields(self, ground=Table(ground))
         faults.raise_any()
 
     def _holds(self, point: Point) -> bool:

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 
-from volition.faults import Faults, settle
+from volition.faults import Faults, set_fields
 from volition.formulas.parameters import Number, Parameter
 from volition.model.table import Table, check_name, numbers_of
+from volition.pickling import PickledByName
 from volition.world.definition.map import check_point
 from volition.world.navigation.floor import Point
 
@@ -17,7 +18,7 @@ LIKING = Parameter(
 
 
 @dataclass(frozen=True, kw_only=True)
-class Offer:
+class Offer(PickledByName):
     """What all three share. Negative `gives` are costs, and `advertises` is `gives` unless it is set."""
 
     gives: Mapping[str, float] = Table()
@@ -25,16 +26,16 @@ class Offer:
     liking: Number = 1.0
 
     def _check(self, faults: Faults, *amounts: str) -> None:
-        settle(
+        set_fields(
             self,
             gives=numbers_of(faults, "gives", self.gives),
             liking=LIKING.check(faults, "liking", self.liking),
         )
         if self.advertises is not None:
-            settle(self, advertises=numbers_of(faults, "advertises", self.advertises))
+            set_fields(self, advertises=numbers_of(faults, "advertises", self.advertises))
         if (action := getattr(self, "action", None)) is not None:
             check_name(faults, ("action",), action)
-        settle(self, **{key: faults.number(key, getattr(self, key), at_least=0) for key in amounts})
+        set_fields(self, **{key: faults.number(key, getattr(self, key), at_least=0) for key in amounts})
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -58,21 +59,21 @@ class Item(Offer):
     def __post_init__(self) -> None:
         faults = Faults()
         self._check(faults, "takes", "reach", "recovers")
-        settle(self, slots=faults.whole("slots", self.slots, at_least=1))
+        set_fields(self, slots=faults.whole("slots", self.slots, at_least=1))
         if self.model is not None:
             faults.text("model", self.model)
         if self.facing is not None:
-            settle(self, facing=faults.number("facing", self.facing))
+            set_fields(self, facing=faults.number("facing", self.facing))
         if self.wear is not None:
-            settle(self, wear=(wear := faults.range("wear", self.wear, may_be_point=True)))
+            set_fields(self, wear=(wear := faults.range("wear", self.wear, may_be_point=True)))
             faults.number("wear", wear[0], at_least=0)
         if self.at is not None:
             given = list(self.at) if isinstance(self.at, Iterable) else [self.at]
             if all(isinstance(each, Iterable) and not isinstance(each, str) for each in given):
                 points = tuple(check_point(faults, ("at", i), each) for i, each in enumerate(given))
-                settle(self, at=points[0] if len(points) == 1 else points)
+                set_fields(self, at=points[0] if len(points) == 1 else points)
             else:
-                settle(self, at=check_point(faults, "at", self.at))
+                set_fields(self, at=check_point(faults, "at", self.at))
         faults.raise_any()
 
     @property
@@ -83,7 +84,7 @@ class Item(Offer):
 
 
 @dataclass(frozen=True)
-class ChainStep:
+class ChainStep(PickledByName):
     """Use an item, for its own time unless `takes` is set; or go through all of another chain."""
 
     use: str
@@ -95,8 +96,8 @@ class ChainStep:
         faults = Faults()
         faults.text("use", self.use)
         if self.takes is not None:
-            settle(self, takes=faults.number("takes", self.takes, at_least=0))
-        settle(self, gives=numbers_of(faults, "gives", self.gives))
+            set_fields(self, takes=faults.number("takes", self.takes, at_least=0))
+        set_fields(self, gives=numbers_of(faults, "gives", self.gives))
         faults.raise_any()
 
 
@@ -119,7 +120,7 @@ class Chain(Offer):
             each if isinstance(each, ChainStep) else ChainStep(faults.text(("steps", i), each))
             for i, each in enumerate(steps)
         )
-        settle(self, steps=tuple(tidy))
+        set_fields(self, steps=tuple(tidy))
         faults.raise_any()
 
 

@@ -7,10 +7,11 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from volition.errors import KeyPath
-from volition.faults import Faults, settle
+from volition.faults import Faults, set_fields
 from volition.formulas.parameters import Number, Parameter
 from volition.model.considerations import Consider, Consideration, Group, consideration
 from volition.model.table import Table, numbers_of
+from volition.pickling import PickledByName
 from volition.world.definition.map import check_point
 from volition.world.navigation.floor import Point
 
@@ -42,7 +43,7 @@ def check_start(faults: Faults, path: KeyPath, start: object, within: tuple[floa
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Need:
+class Need(PickledByName):
     """A level that changes by `rate` each second. It starts full, and a `fatal` one kills at its minimum.
 
     `urgency` is a consideration without an input: how much the need matters at each level.
@@ -60,17 +61,17 @@ class Need:
 
     def __post_init__(self) -> None:
         faults = Faults()
-        settle(self, range=faults.range("range", self.range))
+        set_fields(self, range=faults.range("range", self.range))
         if self.critical is not None:
             (low, high), sound = self.range, not faults.found
-            settle(self, critical=faults.number("critical", self.critical))
+            set_fields(self, critical=faults.number("critical", self.critical))
             if sound and not faults.found and not low <= self.critical < high:
                 faults.add("critical", f"must be at least {low:g} and below {high:g}, the need's range.")
         if self.start is not None:
-            settle(
+            set_fields(
                 self, start=check_start(faults, ("start",), self.start, None if faults.found else self.range)
             )
-        settle(
+        set_fields(
             self,
             **{key: each.check(faults, key, getattr(self, key)) for key, each in NEED_NUMBERS.items()},
             fatal=faults.flag("fatal", self.fatal),
@@ -94,7 +95,7 @@ class Need:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Activity:
+class Activity(PickledByName):
     """An action done on the spot: `rates` replace the needs' own for `takes` seconds, then it `gives`."""
 
     takes: float = 0.0
@@ -103,7 +104,7 @@ class Activity:
 
     def __post_init__(self) -> None:
         faults = Faults()
-        settle(
+        set_fields(
             self,
             takes=faults.number("takes", self.takes, at_least=0),
             rates=numbers_of(faults, "rates", self.rates),
@@ -113,7 +114,7 @@ class Activity:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Agent:
+class Agent(PickledByName):
     """One character: its place and body, its own `params`, and its own `start` for any need."""
 
     at: Point | None = None
@@ -124,7 +125,7 @@ class Agent:
 
     def __post_init__(self) -> None:
         faults = Faults()
-        settle(
+        set_fields(
             self,
             at=None if self.at is None else check_point(faults, "at", self.at),
             speed=faults.number("speed", self.speed, above=0),
@@ -135,7 +136,7 @@ class Agent:
             starts = {
                 need: check_start(faults, ("start", need), each, None) for need, each in self.start.items()
             }
-            settle(self, start=Table(starts))
+            set_fields(self, start=Table(starts))
         else:
             faults.add("start", f"must map needs to numbers, not be {self.start!r}.")
         faults.raise_any()

@@ -9,11 +9,12 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from volition.errors import UsageError
-from volition.faults import Faults, settle
-from volition.mind.brain import Brain
+from volition.faults import Faults, set_fields
+from volition.mind.brain_and_mind import Brain
 from volition.model.goals import NO_GOALS, Goals
 from volition.model.inputs import Input
 from volition.model.table import Table, table_of
+from volition.pickling import PickledByName, field_names
 from volition.world.definition.adverts import Advert, advertised_brain, adverts_of
 from volition.world.definition.chains import Leg, unfold
 from volition.world.definition.map import Map
@@ -35,7 +36,7 @@ _ONE_AGENT = Table({"agent": Agent()})
 
 
 @dataclass(frozen=True, kw_only=True)
-class Scenario:
+class Scenario(PickledByName):
     """All that a `World` starts from. Each need is an input of the brain.
 
     `brain` is as it was written. `full_brain` is what agents run: that, with the advertised actions.
@@ -66,12 +67,12 @@ class Scenario:
 
     def __post_init__(self) -> None:
         faults = Faults()
-        settle(
+        set_fields(
             self, **{key: table_of(faults, key, getattr(self, key), kind) for key, kind in _TABLES.items()}
         )
         least = {"step": 1e-6, "pause": 0, "distance_penalty": 0, "patience": 0}
         least |= {} if self.sight is None else {"sight": 1e-3}
-        settle(
+        set_fields(
             self, **{key: faults.number(key, getattr(self, key), at_least=low) for key, low in least.items()}
         )
         if not self.needs and not faults.found:
@@ -87,27 +88,32 @@ class Scenario:
             if n not in self.brain.inputs and n[:1] != "$" and n.strip()
         }
         if missing:
-            settle(self, brain=self.brain.replace(inputs={**self.brain.inputs, **missing}))
+            set_fields(self, brain=self.brain.replace(inputs={**self.brain.inputs, **missing}))
         inputs = self.brain.inputs.items()
-        settle(
+        set_fields(
             self, _paths=[(name, each.from_) for name, each in inputs if name in self.needs and each.from_]
         )
-        settle(self, _legs=unfold(faults, self.chains, self.items))
+        set_fields(self, _legs=unfold(faults, self.chains, self.items))
         adverts: dict[str, dict[str, Advert]] = {"items": {}, "chains": {}, "socials": {}}
         by_action: dict[str, list[Advert]] = {}
         for key, advert in adverts_of(self, self._legs):
             adverts[key][advert.name] = advert
             by_action.setdefault(advert.action, []).append(advert)
-        settle(self, _adverts=adverts, _by_action=by_action)
+        set_fields(self, _adverts=adverts, _by_action=by_action)
         check_fit(faults, self)
         faults.raise_any()
-        settle(self, full_brain=advertised_brain(self, by_action))
+        set_fields(self, full_brain=advertised_brain(self, by_action))
         check_aims(faults, self)
         faults.raise_any()
 
     def replace(self, **changes: Any) -> Scenario:
         """A copy with some fields changed, as in `scenario.replace(brain=other)`."""
         return dataclasses.replace(self, **changes)
+
+    def __setstate__(self, state: Mapping[str, Any]) -> None:
+        """Load a pickle of release 0.1.0, or of a user's subclass."""
+        self.__dict__.update(state)
+        Scenario.__init__(self, **{name: state[name] for name in field_names(Scenario) if name in state})
 
     def steps_in(self, seconds: float) -> int:
         """A duration in whole steps, rounded up."""

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 
 from volition.errors import KeyPath
 from volition.faults import Faults, unknown
+from volition.model.brain_definition import param_limits, unbound_inputs
 from volition.model.goals import check_goals
-from volition.model.name_checks import Links
+from volition.model.name_checks import NameChecker
 from volition.world.definition.adverts import supplied_inputs
 from volition.world.definition.offers import LIKING, ChainStep
 from volition.world.definition.parts import IDLE, NEED_NUMBERS, Agent, check_start
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
 
 def check_fit(faults: Faults, scenario: Scenario) -> None:
     brain = scenario.brain
-    links = Links(faults, brain.inputs, brain.params)
+    links = NameChecker(faults, brain.inputs, brain.params)
     for name, need in scenario.needs.items():
         for key, declared in NEED_NUMBERS.items():
             links.check_number(("needs", name, key), getattr(need, key), declared)
@@ -76,7 +77,7 @@ def _check_actions(faults: Faults, scenario: Scenario) -> None:
             ("brain", "fallback"), f"{brain.fallback!r} is advertised, so it has targets. Name an activity."
         )
     supplied = supplied_inputs(scenario.needs)
-    for path, name in brain._unbound:
+    for path, name in unbound_inputs(brain):
         if name not in supplied:
             faults.add(("brain", *path), unknown("input", name, supplied))
         elif path[1] not in advertised:
@@ -108,7 +109,7 @@ def check_agent(faults: Faults, scenario: Scenario, name: str, agent: Agent) -> 
     for param, value in agent.params.items():
         if param not in brain.params:
             faults.add((*path, "params", param), unknown("param", param, brain.params))
-        elif not (limits := brain._limits[param])[0] <= value <= limits[1]:
+        elif not (limits := param_limits(brain)[param])[0] <= value <= limits[1]:
             faults.add(
                 (*path, "params", param), f"must lie within [{limits[0]:g}, {limits[1]:g}], not be {value:g}."
             )

@@ -6,6 +6,7 @@ import math
 from collections.abc import Callable
 from typing import Any
 
+from volition.mind.brain_and_mind import core_of
 from volition.world.definition.adverts import FREE, Advert, Target, list_of
 from volition.world.simulation.character import Character
 from volition.world.simulation.market import by_kind, liking_of, seen_from, target_for
@@ -38,7 +39,11 @@ class ContextBuilder:
             return context
         context |= {name: [] for name in self._lists.values()}
         stage, around = self._stage, Surroundings.of(self._stage, character)
-        adverts, param, in_sight = self._scenario._adverts, character.mind._param, around.in_sight
+        adverts, param, in_sight = (
+            self._scenario._adverts,
+            core_of(character.mind).last_param,
+            around.in_sight,
+        )
         foresight = None if everything else self.foresight
         if foresight is not None and (character.life.idle or sum(map(len, in_sight.values())) > _FEW):
             in_sight = by_kind(foresight.search(character).contenders)

@@ -9,7 +9,7 @@ from volition.world.navigation.floor import Floor, Goal, Point, Route, Standpoin
 from volition.world.simulation.snapshots import Order
 
 if TYPE_CHECKING:
-    from volition.mind.mind import Mind
+    from volition.mind.brain_and_mind import Mind
     from volition.world.simulation.needs import Needs
     from volition.world.simulation.surroundings import Surroundings
 

@@ -14,6 +14,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from volition.mind.brain_and_mind import core_of
+from volition.model.brain_definition import unbound_inputs
 from volition.model.inputs import Param
 from volition.model.name_checks import functions_in
 from volition.world.definition.adverts import LIKED, Advert, Target, gain_of, list_of
@@ -33,7 +35,7 @@ def is_foreseeable(scenario: Scenario) -> bool:
     lingers = any(action.linger for action in brain.actions.values())
     follows_context = any(param.from_ for param in brain.params.values())
     calls = any(functions_in(scenario.full_brain.actions))
-    return bool(scenario._by_action) and not (brain._unbound or lingers or follows_context or calls)
+    return bool(scenario._by_action) and not (unbound_inputs(brain) or lingers or follows_context or calls)
 
 
 @dataclass(slots=True)
@@ -101,7 +103,7 @@ class OfferPruner:
     def _context(self, character: Character) -> dict[str, Any]:
         context: dict[str, Any] = self._stage.inputs | character.needs._context()
         for name, path in self._paths.items():
-            context[path] = character.mind._param(name)
+            context[path] = core_of(character.mind).last_param(name)
         return context
 
     def _best_score(self, context: Mapping[str, Any], among: tuple[str] | None = None) -> float:
@@ -128,7 +130,7 @@ class OfferPruner:
         context = self._context(character) | prospects.imagined
         for name, likings in self._likings.items():
             for target in context[name]:
-                target[LIKED] = max(liking_of(each, character.mind._param) for each in likings)
+                target[LIKED] = max(liking_of(each, core_of(character.mind).last_param) for each in likings)
         return self._best_score(context) <= self._scenario.brain.threshold
 
     def search(self, character: Character) -> Prospects:
@@ -188,5 +190,5 @@ class OfferPruner:
             gain = offer[list_of(action)][0][gain_of(need)]
             per_unit[action, need] = self._best_score(context | offer, (action,)) / gain
         for kind in self._kinds:
-            liking = liking_of(kind.liking, character.mind._param)
+            liking = liking_of(kind.liking, core_of(character.mind).last_param)
             yield {need: liking * per_unit[kind.action, need] for need in kind.gains}

@@ -7,6 +7,7 @@ from itertools import zip_longest
 from typing import TYPE_CHECKING
 
 from volition.errors import UsageError
+from volition.mind.brain_and_mind import core_of
 from volition.world.definition.parts import Agent
 from volition.world.definition.scenario import Scenario, expect_scenario
 from volition.world.navigation.floor import Point
@@ -150,7 +151,7 @@ class Swap:
                 del mind.params[name]
             elif agent.params[name] != was.params.get(name):
                 mind.params[name] = agent.params[name]
-        character.needs._become(Needs(new, start=agent.start, seed=mind._state.seed))
+        character.needs._become(Needs(new, start=agent.start, seed=core_of(mind).state.seed))
         life.critical = [need for need in life.critical if need in new.needs]
         self._world._tasks.set_rates(character, anew=True)
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from volition.decide.mind_state import Choice
 from volition.errors import UsageError
+from volition.mind.brain_and_mind import core_of
 from volition.world.definition.parts import GO, IDLE, USE
 from volition.world.simulation.agent_context import ContextBuilder
 from volition.world.simulation.character import Character, Kind, Task
@@ -47,7 +48,7 @@ class TaskSelector:
     def _decide(self, character: Character) -> None:
         stage, life, mind = self._stage, character.life, character.mind
         # A recording must hold every decision, and every offer.
-        watched = mind._listener is not None or mind.brain is not stage.scenario.full_brain
+        watched = core_of(mind).listener is not None or mind.brain is not stage.scenario.full_brain
         foresight = None if watched or life.invited_by is not None else self.outlook.foresight
         if life.idle and foresight is not None and foresight.is_vain(character):
             return

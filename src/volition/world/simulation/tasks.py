@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
+from volition.mind.brain_and_mind import core_of
 from volition.world.definition.chains import added
 from volition.world.navigation.floor import Goal, Route, length
 from volition.world.simulation.character import Character, Phase, Task
@@ -136,9 +137,9 @@ class Tasks:
         """Settle what each step does to the needs. `anew` reads the params again."""
         scenario, task = self.stage.scenario, character.life.task
         if anew:
-            character.params_seen = character.mind._numbers
+            character.params_seen = core_of(character.mind).param_values
             character.own_changes = [
-                rate * scenario.step for rate in character.needs._rates(character.mind._param)
+                rate * scenario.step for rate in character.needs._rates(core_of(character.mind).last_param)
             ]
         character.changes = character.own_changes
         if task is not None and task.phase == "acting" and task.kind == "activity":
@@ -151,7 +152,7 @@ class Tasks:
     def advance(self, character: Character) -> None:
         """One step: the rates, any gives that are due, the clamp, and what follows from the new levels."""
         life, needs = character.life, character.needs
-        if character.params_seen is not character.mind._numbers:
+        if character.params_seen is not core_of(character.mind).param_values:
             self.set_rates(character, anew=True)
         task, changes = life.task, character.changes
         if task is not None:

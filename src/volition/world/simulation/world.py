@@ -9,7 +9,7 @@ from volition.errors import UsageError
 from volition.explain.trace import Trace
 from volition.faults import Faults, finite, unknown, whole_seed
 from volition.formulas.random_draws import splitmix64
-from volition.mind.mind import Mind
+from volition.mind.brain_and_mind import Mind, core_of
 from volition.model.table import table_of
 from volition.world.definition.offers import Item
 from volition.world.definition.parts import Agent
@@ -109,7 +109,7 @@ class World:
     def snapshot(self) -> Snapshot:
         """Every agent and item as it is now."""
         for character in self._stage.living:
-            if character.params_seen is not character.mind._numbers:
+            if character.params_seen is not core_of(character.mind).param_values:
                 self._tasks.set_rates(character, anew=True)
         return observing.snapshot(self._stage)
 

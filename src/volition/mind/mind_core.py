@@ -1,0 +1,182 @@
+"""The workings of a `Mind`: it checks a call's arguments, reads the inputs, decides and updates the state."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterable, Iterator, Mapping, MutableMapping
+from typing import Any
+
+from volition.decide.generated.evaluator import Evaluator
+from volition.decide.input_reader import Readings
+from volition.decide.mind_state import FORCED, Choice, MindState
+from volition.decide.options import PLAIN, options_for, refuse_timed, time_for
+from volition.decide.saved_state import state_from_json, state_to_json
+from volition.decide.situation import Situation
+from volition.decide.target_identity import TargetKey
+from volition.errors import UsageError
+from volition.faults import finite, unknown, whole_seed
+from volition.model.brain_definition import BrainDefinition, check_bound, check_target, param_limits
+from volition.model.considerations import accepts
+
+Listener = Callable[[Situation, Readings, Choice, int], None]
+"""Is called after each decision with the situation before it, the readings, the choice and its row."""
+
+
+class MindCore:
+    """Other packages reach it through `core_of(mind)`."""
+
+    __slots__ = ("brain", "clockless", "evaluator", "listener", "param_values", "readers", "state", "strict")
+
+    def __init__(
+        self, brain: BrainDefinition, seed: int, readers: Mapping[str, Callable[..., Any]], strict: bool
+    ) -> None:
+        self.state = MindState(seed=whole_seed(seed))
+        self.readers = dict(readers)
+        for name, reader in self.readers.items():
+            _check_reader(brain, name, reader)
+        self.strict = strict
+        self.clockless = False
+        """Whether the last decision was made without `now`."""
+        self.listener: Listener | None = None
+        self.param_values: tuple[float, ...] = ()
+        """Each param's value, in the brain's order. It is a new tuple after any change."""
+        self.adopt(brain)
+
+    def adopt(self, brain: BrainDefinition) -> None:
+        """Use this brain from now on, and carry the state over by name."""
+        check_bound(brain)
+        self.evaluator = Evaluator.of(brain, frozenset(self.readers.keys() & brain.inputs.keys()))
+        self.brain = brain
+        self.state.carry_over(brain)
+        self.gather_params()
+
+    def swap_brain(self, brain: BrainDefinition) -> None:
+        if self.clockless:
+            refuse_timed(brain, "mind")
+        self.adopt(brain)
+
+    def gather_params(self) -> None:
+        self.param_values = tuple([self.state.param(self.brain, name, {}) for name in self.brain.params])
+
+    def params(self) -> MindParams:
+        return MindParams(self)
+
+    def last_param(self, name: str) -> float:
+        """Return a param as the last decision had it, which may be from the context."""
+        return self.state.param(self.brain, name, self.state.context_params)
+
+    def decide(
+        self,
+        context: object,
+        now: float | None,
+        among: Iterable[str] | None,
+        budget: float | None,
+        inertia: bool,
+        select: str | None,
+        top: int | None,
+    ) -> Choice:
+        state, evaluator = self.state, self.evaluator
+        # The two tests below spare the usual decision two calls, which would be a tenth of its time.
+        options = PLAIN
+        if not (among is None and budget is None and inertia and select is None and top is None):
+            options = options_for(self.brain, among, budget, inertia, select, top)
+        is_usable = not evaluator.timed if now is None else type(now) is float and math.isfinite(now)
+        if not is_usable:
+            now = time_for(self.brain, now)
+        readings = Readings(evaluator.senses, context, self.readers, self.strict)
+        outcome = evaluator.choose(state, readings, now, options, self.param_values)
+        self.clockless = now is None
+        if self.listener is None:
+            return state.commit(self.brain, outcome, readings, now)
+        before = Situation(self.brain, state.copy(), readings, now, options)
+        choice = state.commit(self.brain, outcome, readings, now)
+        self.listener(before, readings, choice, outcome[1])
+        return choice
+
+    def situation(
+        self,
+        context: object,
+        now: float | None,
+        among: Iterable[str] | None,
+        budget: float | None,
+        inertia: bool,
+        select: str | None,
+        top: int | None,
+    ) -> Situation:
+        """Return all that `decide` would go by with these arguments."""
+        options = options_for(self.brain, among, budget, inertia, select, top)
+        now = time_for(self.brain, now)
+        readings = Readings(self.evaluator.senses, context, self.readers, self.strict)
+        return Situation(self.brain, self.state, readings, now, options)
+
+    def finish(self, now: float | None) -> None:
+        state = self.state
+        if state.action is not None:
+            now = time_for(self.brain, now)
+            if self.brain.actions[state.action].linger:
+                state.lingering = (state.action, state.target)
+            state.stop(self.brain, now)
+            state.announce = False
+
+    def force(self, action: str, target: object, now: float | None) -> None:
+        check_target(self.brain, action, target)
+        key = None if target is None else TargetKey.of(target)
+        self.state.start(self.brain, action, key, time_for(self.brain, now), 0, FORCED)
+        self.state.announce = True
+
+    def saved_state(self) -> dict[str, Any]:
+        return state_to_json(self.state)
+
+    def restore(self, saved: Mapping[str, Any]) -> None:
+        self.state = state_from_json(saved)
+        self.adopt(self.brain)
+
+
+def _check_reader(brain: BrainDefinition, name: str, reader: object) -> None:
+    if name not in brain.inputs:
+        raise UsageError(f"readers: {unknown('input', name, brain.inputs)}")
+    of_target = bool(brain.inputs[name].of)
+    if not callable(reader) or not accepts(reader, 2 if of_target else 1):
+        takes = "the context and the target" if of_target else "the context"
+        raise UsageError(f"readers: {name!r} must be a function of {takes}, not {reader!r}.")
+
+
+class MindParams(MutableMapping[str, float]):
+    """A live view of one mind's params."""
+
+    def __init__(self, core: MindCore) -> None:
+        self._core = core
+
+    def __getitem__(self, name: str) -> float:
+        return self._core.state.param(self._core.brain, name, {})
+
+    def __setitem__(self, name: str, value: float) -> None:
+        brain = self._core.brain
+        if name not in brain.params:
+            raise UsageError(unknown("param", name, brain.params))
+        if (number := finite(value)) is None:
+            raise UsageError(f"the param {name!r} must be a finite number, not {value!r}.")
+        low, high = param_limits(brain)[name]
+        if brain.params[name].range is None and not low <= number <= high:
+            raise UsageError(f"the param {name!r} cannot be {number:g}: that is not legal where it is used.")
+        self._core.state.params[name] = min(max(number, low), high)
+        self._core.gather_params()
+
+    def __delitem__(self, name: str) -> None:
+        if name not in self._core.brain.params:
+            raise KeyError(name)
+        self._core.state.params.pop(name, None)
+        self._core.gather_params()
+
+    def clear(self) -> None:
+        self._core.state.params.clear()
+        self._core.gather_params()
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._core.brain.params)
+
+    def __len__(self) -> int:
+        return len(self._core.brain.params)
+
+    def __repr__(self) -> str:
+        return repr(dict(self))
