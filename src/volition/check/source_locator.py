@@ -9,7 +9,7 @@ from volition.errors import KeyPath
 from volition.faults import fold
 from volition.files.read.loading import locate
 from volition.files.read.read_scenario import is_scenario
-from volition.files.read.reader import peek
+from volition.files.read.reader import get_any_case
 from volition.files.syntax.disk import PathLike
 from volition.files.syntax.parsing import parse_file
 
@@ -23,11 +23,11 @@ class SourceLocator:
         self._document.file = os.fspath(file)  # A bundled example goes by its name.
         self._prefix: KeyPath = ()
         self._brain_data = data = self._document.data
-        if is_scenario(data) and isinstance(brain := peek(data, "brain"), str):
+        if is_scenario(data) and isinstance(brain := get_any_case(data, "brain"), str):
             self._brain = parse_file(Path(found).parent / brain.replace("\\", "/"))
             self._brain_data = self._brain.data
         elif is_scenario(data):
-            self._prefix, self._brain_data = ("brain",), peek(data, "brain")
+            self._prefix, self._brain_data = ("brain",), get_any_case(data, "brain")
 
     def place(self, path: KeyPath) -> tuple[str, int]:
         """The file and the line. The brain's own keys may come with "brain" before them, or without."""
@@ -37,4 +37,4 @@ class SourceLocator:
 
     def declares(self, input: str) -> bool:
         """Whether the brain lists this under `inputs`."""
-        return fold(input) in map(fold, peek(self._brain_data, "inputs") or ())
+        return fold(input) in map(fold, get_any_case(self._brain_data, "inputs") or ())

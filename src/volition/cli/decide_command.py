@@ -38,7 +38,7 @@ def decide(
     curves: common.CurveModules = None,
 ) -> None:
     """Make one decision, and explain it."""
-    from volition.files.read.reader import Spellings
+    from volition.files.read.reader import NameMatcher
 
     if target is not None and why_not is None:
         raise UsageError("--target says which target to ask about, so it needs --why-not ACTION.")
@@ -55,7 +55,7 @@ def decide(
     if context is not None:
         state |= _context(context)
 
-    spelled = Spellings([*brain.inputs, *brain.params])
+    spelled = NameMatcher([*brain.inputs, *brain.params])
     for pair in values or ():
         written, equals, text = pair.rpartition("=")
         if not equals:
@@ -85,7 +85,7 @@ def decide(
     trace = mind.explain(state, now=0.0)
     answer: volition.Trace | WhyNot = trace
     if why_not is not None:
-        action = Spellings(mind.brain.actions)(why_not)
+        action = NameMatcher(mind.brain.actions)(why_not)
         answer = mind.why_not(action, state, now=0.0, target=_target(trace, action, target))
     if as_json:
         common.print_json(answer.to_dict())
@@ -110,14 +110,14 @@ def _context(path: Path) -> dict[str, Any]:
 
 
 def _number(name: str, text: str) -> float:
-    from volition.files.syntax.scalars import flag_in, number_in
+    from volition.files.syntax.scalars import parse_flag, parse_number
 
     if text.strip().lower() in ("", "none", "null", "nan"):
         return math.nan
     if text.strip().lower() in ("inf", "-inf"):
         return float(text)
     try:
-        number = flag if (flag := flag_in(text)) is not None else number_in(text)
+        number = flag if (flag := parse_flag(text)) is not None else parse_number(text)
     except ValueError as error:
         raise UsageError(f"{name}: {error}") from error
     if number is None:

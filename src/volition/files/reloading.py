@@ -15,7 +15,7 @@ from volition.faults import finite
 from volition.files.read.loading import locate, read_definition, refuse_world
 from volition.files.read.read_brain import curves_by_name
 from volition.files.read.read_scenario import brain_path
-from volition.files.read.reader import peek
+from volition.files.read.reader import get_any_case
 from volition.files.syntax.disk import read_bytes
 from volition.files.syntax.parsing import parse_file
 from volition.formulas.curve import Curve
@@ -107,7 +107,7 @@ class Reloader:
         self._tried = _contents([self._path])
         refuse_world(self._path)
         document = parse_file(self._path)
-        if isinstance(named := peek(document.data, "brain"), str):
+        if isinstance(named := get_any_case(document.data, "brain"), str):
             self._tried |= _contents([brain_path(document.file, named)])
         return read_definition(document, self._curves)
 

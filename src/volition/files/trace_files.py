@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from volition.errors import FileError
-from volition.files.syntax.disk import encoding_of, unreadable
+from volition.files.syntax.disk import detect_encoding, read_error
 from volition.recording.record import Record, record_from_json
 from volition.recording.recorder import TRACE_VERSION
 
@@ -21,14 +21,14 @@ def read_trace(path: str | os.PathLike[str]) -> Iterator[Record]:
     """The decisions in a trace file, one at a time. A last line that was cut off is passed over."""
     try:
         with Path(path).open("rb") as raw:
-            lines = io.TextIOWrapper(raw, encoding_of(raw.peek(4)[:4]), errors="replace")
+            lines = io.TextIOWrapper(raw, detect_encoding(raw.peek(4)[:4]), errors="replace")
             with lines:
-                yield from _records(path, lines)
+                yield from parse_records(path, lines)
     except OSError as error:
-        raise unreadable(path, error) from error
+        raise read_error(path, error) from error
 
 
-def _records(path: object, lines: Iterator[str]) -> Iterator[Record]:
+def parse_records(path: object, lines: Iterator[str]) -> Iterator[Record]:
     broken = None
     for number, line in enumerate(lines, start=1):
         if not line.strip(" \t\n\0"):

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
-from volition.files.syntax.scalars import described, flag_in, number_in
+from volition.files.syntax.scalars import described, parse_flag, parse_number
 
 _FLAGS = {
     **dict.fromkeys(("wahr", "vrai", "verdadero", "vero", "verdadeiro", "waar"), True),
@@ -22,7 +22,7 @@ def _readings(cell: str) -> dict[str, float]:
         if re.search(r"\d", word) and re.fullmatch(
             rf"[-+]?(?:{grouped}|\d*)(?:[{mark}]\d*)?(?:[eE][-+]?\d+)?", word
         ):
-            number = number_in(word.replace(other, "").replace(" ", "").replace(mark, "."))
+            number = parse_number(word.replace(other, "").replace(" ", "").replace(mark, "."))
             if number is not None:
                 found[mark] = number
     return found
@@ -47,7 +47,7 @@ class NumberFormat:
         """None for an empty cell. Raises ValueError with the cause."""
         if not cell:
             return None
-        if (flag := _FLAGS.get(cell.lower(), flag_in(cell))) is not None:
+        if (flag := _FLAGS.get(cell.lower(), parse_flag(cell))) is not None:
             return float(flag)
         readings = _readings(cell)
         if not readings:

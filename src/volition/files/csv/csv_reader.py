@@ -9,7 +9,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from volition.errors import FileError
-from volition.files.syntax.disk import PathLike, decoded, encoding_of, read_bytes
+from volition.files.syntax.disk import PathLike, decoded, detect_encoding, read_bytes
 
 _SEPARATORS = ",;\t|"
 _BINARY = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF")
@@ -53,7 +53,7 @@ def _text(path: PathLike) -> str:
     try:
         text = decoded(path, data)
     except FileError:
-        if encoding_of(data[:4]) != "utf-8-sig":
+        if detect_encoding(data[:4]) != "utf-8-sig":
             raise FileError.at(path, _SAVE_AS_CSV) from None
         text = decoded(path, data.decode("cp1252", errors="replace").encode())
     text = text.removesuffix("\x1a")

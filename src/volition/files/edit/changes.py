@@ -16,7 +16,7 @@ from volition.files.edit.wanted import Edited, Fresh, WantedEntry, same
 from volition.files.read import keys
 from volition.files.read.keys import Part
 from volition.files.read.read_brain import Curves
-from volition.files.read.reader import Spellings
+from volition.files.read.reader import NameMatcher
 from volition.formulas.curve import Curve
 
 _SHORTHANDS = {"input": "range", "param": "value", "require": "input", "chainstep": "use"}
@@ -64,7 +64,7 @@ class Changes:
         return slots[0].value if entries is not raw and len(old) == len(new) == 1 else Edited(True, slots)
 
     def _named(self, raw: Any, old: Any, new: Any, part: Part | None, path: KeyPath) -> Edited:
-        spelled = Spellings(old)
+        spelled = NameMatcher(old)
         written = {spelled(name): name for name in raw}
         gone = {name: each for name, each in old.items() if name not in new and name in written}
         was_called = _renamed(gone, {name: each for name, each in new.items() if name not in old}, part)

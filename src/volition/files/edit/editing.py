@@ -13,11 +13,13 @@ from volition.files.edit.inlining import inlined
 from volition.files.edit.plain_data import to_data
 from volition.files.edit.splice import splice
 from volition.files.edit.text_positions import json_layout, yaml_layout
+from volition.files.edit.wanted import Edited, Fresh, WantedEntry, edited
 from volition.files.read.curves_used import curves_used
 from volition.files.read.keys import Part
 from volition.files.read.loading import read_definition, refuse_world
-from volition.files.read.reader import Spellings, peek
+from volition.files.read.reader import NameMatcher, get_any_case
 from volition.files.syntax.disk import PathLike, decoded, encoded_like, read_bytes, read_text
+from volition.files.syntax.document import Document
 from volition.files.syntax.parsing import is_json, parse_text
 from volition.mind.brain_and_mind import Brain
 from volition.world.definition.scenario import Scenario
@@ -25,7 +27,7 @@ from volition.world.definition.scenario import Scenario
 
 def _brain_file(scenario: PathLike, raw: object) -> Path | None:
     """The file that a parsed scenario names as its brain."""
-    named = peek(raw, "brain")
+    named = get_any_case(raw, "brain")
     return Path(scenario).parent / named.replace("\\", "/") if isinstance(named, str) else None
 
 
@@ -133,17 +135,72 @@ def _ranges_stay(before: Scenario, after: Scenario) -> bool:
 def _match_inputs(raw: Any, before: Scenario, old: Any, after: Scenario, new: Any) -> None:
     """Needs supply inputs. Make `old` list those that the file writes, and `new` those that it must."""
     old_inputs, new_inputs = (to_data(each.brain).get("inputs", {}) for each in (before, after))
-    spelled = Spellings(before.needs)
-    written = {spelled(name): each for name, each in (peek(peek(raw, "brain"), "inputs") or {}).items()}
+    spelled = NameMatcher(before.needs)
+    written = {
+        spelled(name): each
+        for name, each in (get_any_case(get_any_case(raw, "brain"), "inputs") or {}).items()
+    }
     implied = {name: {"range": list(need.range)} for name, need in after.needs.items()}
     listed = [name for name, each in new_inputs.items() if name in written or implied.get(name) != each]
     if list(dict.fromkeys([*listed, *implied])) != list(new_inputs):
         listed = list(new_inputs)
     for name, each in written.items():
-        if not isinstance(each, list) and peek(each, "range") is None:
+        if not isinstance(each, list) and get_any_case(each, "range") is None:
             low, high = after.needs[name].range if name in after.needs else (0, 1)
             now = new_inputs.get(name, {}).get("range")
             old_inputs[name]["range"] = now if now == [low, high] else [low, high]
     for data, inputs, names in ((old, old_inputs, written), (new, new_inputs, listed)):
         rest = {key: each for key, each in data["brain"].items() if key != "inputs"}
         data["brain"] = {"inputs": {name: inputs[name] for name in names}, **rest} if names else rest
+
+
+def edit_scenario_and_brain(file: Path, brain_file: Path, scenario: Scenario) -> dict[Path, bytes]:
+    """The bytes of both files, changed to hold the scenario."""
+    originals = {path: read_bytes(path) for path in (file, brain_file)}
+    texts = {path: decoded(path, data) for path, data in originals.items()}
+    own = parse_text(file, texts[file]).data
+    key = next(each for each in own if fold(each) == "brain")
+
+    def joined(texts: dict[Path, str]) -> Document:
+        outer, brain = (parse_text(path, text).data for path, text in texts.items())
+        return Document(str(file), {**outer, key: brain})
+
+    document = joined(texts)
+    curves = curves_used(scenario, document.data)
+    before = read_definition(document, curves)
+    assert isinstance(before, Scenario)
+    if before == scenario:
+        return originals
+    old, new = to_data(before), to_data(scenario)
+    _match_inputs(document.data, before, old, scenario, new)
+    results: dict[str, dict[Path, str]] = {}
+
+    def attempt(rewrite: set[KeyPath]) -> str | None:
+        changes = Changes(curves, rewrite, merges="<<" in "".join(texts.values()))
+        wanted = _parted(changes.of(document.data, old, new, Part("scenario")), key, own[key])
+        result = {
+            path: splice(text, (json_layout if is_json(path) else yaml_layout)(text), each, is_json(path))
+            for (path, text), each in zip(texts.items(), wanted, strict=True)
+        }
+        try:
+            if read_definition(joined(result), curves) != scenario:
+                return None
+        except FileError:
+            return None
+        results[both := "\0".join(result.values())] = result
+        return both
+
+    if (best := attempt(set()) or _least_rewritten(attempt, new)) is None:
+        raise FileError.at(file, "cannot be written: no file would load as this scenario.")
+    return {path: encoded_like(text, originals[path]) for path, text in results[best].items()}
+
+
+def _parted(wanted: Any, key: str, named: str) -> tuple[Any, Any]:
+    """What is wanted of the scenario's file, which goes on naming its brain, and of the brain's."""
+    if isinstance(wanted, Fresh):
+        rest = {name: each for name, each in wanted.value.items() if name != "brain"}
+        return Fresh({**rest, key: named}), Fresh(wanted.value["brain"])
+    whole = edited(wanted)
+    brain = next(slot.value for slot in whole.slots if slot.origin == key)
+    slots = [WantedEntry(key, key, named) if slot.origin == key else slot for slot in whole.slots]
+    return Edited(False, slots, whole.defaults), brain

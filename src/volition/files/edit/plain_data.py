@@ -60,9 +60,9 @@ def _plain(value: Any) -> Any:
     if isinstance(value, str):
         return str(value)
     if isinstance(value, (Consider, Group, Function)):
-        return _consideration(value)
+        return consideration_to_data(value)
     if isinstance(value, Piece):
-        return ({} if value.until is None else {"until": _plain(value.until)}) | _consideration(
+        return ({} if value.until is None else {"until": _plain(value.until)}) | consideration_to_data(
             value.consideration
         )
     if isinstance(value, Input):
@@ -81,7 +81,7 @@ def _plain(value: Any) -> Any:
     return [_plain(each) for each in value] if isinstance(value, (tuple, list)) else value
 
 
-def _consideration(part: Consideration) -> dict[str, Any]:
+def consideration_to_data(part: Consideration) -> dict[str, Any]:
     if isinstance(part, Function):
         raise UsageError(
             f"the function {part.name!r} is Python code, and a file holds only data. Use a reader."

@@ -15,7 +15,7 @@ from volition.errors import FileError
 from volition.files.engine_curves.engine_curve import EngineCurve, Found, heights_reached, points_of, tidy
 from volition.files.engine_curves.from_godot import is_godot, read_godot
 from volition.files.engine_curves.from_unity import is_unity, read_unity
-from volition.files.syntax.disk import PathLike, decoded, encoding_of, read_bytes
+from volition.files.syntax.disk import PathLike, decoded, detect_encoding, read_bytes
 from volition.formulas.builtin_curves import Keyframes
 
 _MAX_BYTES = 256 * 2**20
@@ -68,7 +68,7 @@ def _read(file: str) -> Found:
     data = read_bytes(file, _MAX_BYTES)
     if data.startswith((b"RSRC", b"RSCC", b"GDPC")):
         raise FileError.at(file, "this is a binary Godot file. In Godot, save it as .tres or .tscn.")
-    if "\0" in data[:4096].decode(encoding_of(data[:4]), errors="ignore"):
+    if "\0" in data[:4096].decode(detect_encoding(data[:4]), errors="ignore"):
         raise FileError.at(
             file,
             "this is a binary file, not a text asset. In Unity, set Project Settings > Editor > "

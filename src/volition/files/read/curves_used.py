@@ -7,7 +7,7 @@ from typing import Any
 
 from volition.faults import fold
 from volition.files.read.read_brain import Curves, curves_by_name
-from volition.files.read.reader import peek
+from volition.files.read.reader import get_any_case
 from volition.formulas.curve import Curve
 from volition.formulas.ops import Ops, T
 from volition.mind.brain_and_mind import Brain
@@ -34,8 +34,8 @@ def curves_used(definition: Brain | Scenario, raw: Any) -> Curves:
 
 
 def _curves_named(raw: Any) -> Iterator[tuple[str, Any]]:
-    if isinstance(name := peek(raw, "curve"), str):
-        own = peek(raw, "with")
+    if isinstance(name := get_any_case(raw, "curve"), str):
+        own = get_any_case(raw, "with")
         yield fold(name.strip()), [key for key in own if key.isidentifier()] if isinstance(own, dict) else []
     for each in raw.values() if isinstance(raw, dict) else raw if isinstance(raw, list) else ():
         yield from _curves_named(each)

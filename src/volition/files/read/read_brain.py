@@ -13,7 +13,7 @@ from volition.errors import DefinitionError, KeyPath, UsageError
 from volition.faults import fold, unknown
 from volition.files.read import keys
 from volition.files.read.read_goals import read_goals
-from volition.files.read.reader import Reader, Spellings, has_key, peek
+from volition.files.read.reader import NameMatcher, Reader, get_any_case, has_key
 from volition.files.syntax.scalars import described
 from volition.formulas.builtin_curves import Constant, Linear
 from volition.formulas.curve import Curve, is_built_in
@@ -58,8 +58,8 @@ class BrainReader:
             for name, at, each in reader.named((*path, "params"), self.fields.pop("params", None))
         }
         self.input_named, self.param_named = (
-            Spellings([*self.inputs, *supplied_inputs(supplied or {})]),
-            Spellings(self.params),
+            NameMatcher([*self.inputs, *supplied_inputs(supplied or {})]),
+            NameMatcher(self.params),
         )
         self._list_named = _lists_spelled(self.inputs, self.fields.get("actions"))
         for name, each in self.inputs.items():
@@ -76,13 +76,13 @@ class BrainReader:
         """Goals that speak of this brain, from its own file or from a scenario's."""
         lists = [name for each in self.inputs.values() for name in each.lists]
         lists += [each.targets for each in self.actions.values() if each.targets]
-        values = Spellings([*self.inputs, *self.params, *lists])
-        return read_goals(reader, path, raw, values, Spellings([*self.actions, *more_actions]))
+        values = NameMatcher([*self.inputs, *self.params, *lists])
+        return read_goals(reader, path, raw, values, NameMatcher([*self.actions, *more_actions]))
 
     def brain(self) -> Brain:
         """The brain or, when it has faults, one with the same names and nothing else."""
         if "fallback" in self.fields:
-            self.fields["fallback"] = Spellings(self.actions)(self.fields["fallback"])
+            self.fields["fallback"] = NameMatcher(self.actions)(self.fields["fallback"])
         parts: dict[str, Any] = {"inputs": self.inputs, "params": self.params, "actions": self.actions}
         try:
             return Brain(**parts, **self.fields)
@@ -101,7 +101,7 @@ class BrainReader:
         inputs = {}
         path = (*self.path, "inputs")
         for name, each in self.reader.respelled(
-            path, self.reader.mapping(path, raw), Spellings(supplied)
+            path, self.reader.mapping(path, raw), NameMatcher(supplied)
         ).items():
             fields = self.reader.section(
                 (*path, name), {"range": each} if isinstance(each, list) else each, keys.INPUT
@@ -158,7 +158,7 @@ class BrainReader:
             return Piece(reader.build(path, partial(Group, *parts), fields) or Group(), until)
 
         faults_before = len(reader.faults)
-        name = peek(raw, "curve")
+        name = get_any_case(raw, "curve")
         kind = self.curves.get(fold(name.strip())) if isinstance(name, str) else Linear
         if kind is None:
             hint = " Your own curves come with curves=[...] or --curves." if has_key(raw, "with") else ""
@@ -176,7 +176,7 @@ class BrainReader:
             own["input"] = self.input_named(own["input"])
         curve = self._curve(path, kind or Linear, fields)
         if curve is None or (
-            "input" not in own and len(reader.faults) > faults_before and not peek(raw, "pieces")
+            "input" not in own and len(reader.faults) > faults_before and not get_any_case(raw, "pieces")
         ):
             curve = Constant(0.0)  # It needs no input, so no fault follows from the one just found.
         made = reader.build(path, Consider, {**own, "curve": curve})
@@ -222,14 +222,14 @@ class BrainReader:
         return Piecewise([*sorted_cuts, Piece(Group())])
 
 
-def _lists_spelled(inputs: Mapping[str, Input], actions: object) -> Spellings:
+def _lists_spelled(inputs: Mapping[str, Input], actions: object) -> NameMatcher:
     """A list of targets is declared nowhere, so where its letter case varies, the usual one is meant."""
-    named = [peek(each, "targets") for each in actions.values()] if isinstance(actions, dict) else []
+    named = [get_any_case(each, "targets") for each in actions.values()] if isinstance(actions, dict) else []
     counts = Counter([*(name for each in inputs.values() for name in each.lists), *map(str, named)])
     usual = {fold(name): name for name, _ in reversed(counts.most_common())}
     read_from = [name for each in inputs.values() for name in each.lists]
     distinct = len(set(read_from)) > len(set(map(fold, read_from)))
-    return Spellings(read_from if distinct else (usual[fold(name)] for name in read_from))
+    return NameMatcher(read_from if distinct else (usual[fold(name)] for name in read_from))
 
 
 def _input(default: Input, range: tuple[float, float] | None = None, **fields: Any) -> Input:

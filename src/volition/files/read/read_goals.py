@@ -7,15 +7,15 @@ from typing import Any
 
 from volition.errors import KeyPath
 from volition.files.read import keys
-from volition.files.read.reader import Reader, Spellings
-from volition.files.syntax.scalars import value_in
+from volition.files.read.reader import NameMatcher, Reader
+from volition.files.syntax.scalars import parse_input_value
 from volition.model.goals import Example, Goals
 
-_NOT_BY_CASE = Spellings(["id"])
+_NOT_BY_CASE = NameMatcher(["id"])
 
 
 def read_goals(
-    reader: Reader, path: KeyPath, raw: object, value_named: Spellings, action_named: Spellings
+    reader: Reader, path: KeyPath, raw: object, value_named: NameMatcher, action_named: NameMatcher
 ) -> Goals:
     """`value_named` knows the inputs, the params and the lists of targets."""
     fields = reader.section(path, raw, keys.GOALS)
@@ -47,7 +47,7 @@ def _values(reader: Reader, path: KeyPath, raw: object, named: Callable[[str], s
             found[name] = value
         else:
             try:
-                found[name] = value_in(value)
+                found[name] = parse_input_value(value)
             except ValueError as error:
                 reader.fault(at, str(error))
     return found

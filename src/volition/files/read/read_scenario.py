@@ -11,7 +11,7 @@ from volition.errors import DefinitionError, FileError, KeyPath
 from volition.faults import fold
 from volition.files.read import keys
 from volition.files.read.read_brain import BrainReader, Curves
-from volition.files.read.reader import Reader, Spellings, has_key, peek
+from volition.files.read.reader import NameMatcher, Reader, get_any_case, has_key
 from volition.files.syntax.parsing import parse_file
 from volition.model.inputs import Input
 from volition.world.definition.map import Map
@@ -76,7 +76,7 @@ class _Parts:
         self, reader: Reader, brain: BrainReader, needs: Mapping[str, Need], fields: Mapping[str, Any]
     ) -> None:
         self._reader, self._fields, self._brain = reader, fields, brain
-        self._keyed = dict.fromkeys(("rates", "gives", "advertises", "start"), Spellings(needs))
+        self._keyed = dict.fromkeys(("rates", "gives", "advertises", "start"), NameMatcher(needs))
         self._keyed["params"] = brain.param_named
         tables = [each for key in ("items", "chains") if isinstance(each := fields.get(key), dict)]
         # An action that only items name is declared by the first to do so.
@@ -84,15 +84,15 @@ class _Parts:
             action
             for table in tables
             for raw in table.values()
-            if isinstance(action := peek(raw, "action"), str)
+            if isinstance(action := get_any_case(raw, "action"), str)
         ]
         spelled = {fold(action): action for action in reversed(named)}
         for action in brain.actions:
             spelled.pop(fold(action), None)
         self._naming = {
             "liking": brain.param_named,
-            "action": Spellings([*brain.actions, *spelled.values()]),
-            "use": Spellings(name for table in tables for name in table),
+            "action": NameMatcher([*brain.actions, *spelled.values()]),
+            "use": NameMatcher(name for table in tables for name in table),
         }
 
     def read(self) -> dict[str, Any]:
@@ -106,7 +106,7 @@ class _Parts:
                 }
                 found[key] = {name: part for name, part in parts.items() if part is not None}
         for key in {"activities", "socials"} & found.keys():
-            found[key] = reader.respelled((key,), found[key], Spellings(self._brain.actions))
+            found[key] = reader.respelled((key,), found[key], NameMatcher(self._brain.actions))
         if self._fields.get("map") is not None:
             found["map"] = self._part(("map",), self._fields["map"], Map)
         return found

@@ -26,7 +26,7 @@ def adapter(kind: Any) -> TypeAdapter[Any]:
     return _ADAPTERS[id(kind)]
 
 
-class Spellings:
+class NameMatcher:
     """Finds the declared name that was meant by one in another letter case, when only one matches."""
 
     def __init__(self, names: Iterable[str]) -> None:
@@ -42,7 +42,7 @@ class Spellings:
         return matches[0] if len(matches) == 1 else name
 
 
-def peek(raw: object, key: str) -> Any:
+def get_any_case(raw: object, key: str) -> Any:
     """The value of a key in any letter case, before its section is known."""
     return (
         next((value for each, value in raw.items() if fold(each) == key), None)
@@ -147,7 +147,7 @@ class Reader:
         elif version < 1 or not version.is_integer():
             self.fault(path, f"there is no format version {version:g}. Write 'volition: {FORMAT_VERSION}'.")
 
-    def respelled(self, path: KeyPath, entries: Mapping[str, V], spellings: Spellings) -> dict[str, V]:
+    def respelled(self, path: KeyPath, entries: Mapping[str, V], spellings: NameMatcher) -> dict[str, V]:
         """A mapping whose keys refer to declared names."""
         found: dict[str, V] = {}
         for written, value in entries.items():

@@ -25,7 +25,7 @@ _MARKS = (
 )
 
 
-def encoding_of(start: bytes) -> str:
+def detect_encoding(start: bytes) -> str:
     """The encoding that a file's first four bytes show."""
     for mark, encoding in _MARKS:
         if start.startswith(mark):
@@ -35,7 +35,7 @@ def encoding_of(start: bytes) -> str:
     return "utf-8-sig"
 
 
-def unreadable(path: PathLike, error: OSError) -> FileError:
+def read_error(path: PathLike, error: OSError) -> FileError:
     if isinstance(error, FileNotFoundError):
         return FileError.at(path, "there is no such file.")
     if Path(path).is_dir():
@@ -52,7 +52,7 @@ def read_start(path: PathLike) -> str:
             data = file.read(512)
     except (OSError, ValueError):
         return ""
-    return data.decode(encoding_of(data[:4]), errors="ignore")
+    return data.decode(detect_encoding(data[:4]), errors="ignore")
 
 
 def read_bytes(path: PathLike, limit: int = MAX_BYTES) -> bytes:
@@ -60,7 +60,7 @@ def read_bytes(path: PathLike, limit: int = MAX_BYTES) -> bytes:
         with Path(path).open("rb") as file:
             data = file.read(limit + 1)
     except OSError as error:
-        raise unreadable(path, error) from error
+        raise read_error(path, error) from error
     except ValueError as error:
         raise FileError.at(ascii(os.fspath(path)), "this is not a valid path.") from error
     if len(data) > limit:
@@ -74,7 +74,7 @@ def read_text(path: PathLike, limit: int = MAX_BYTES) -> str:
 
 def decoded(path: PathLike, data: bytes) -> str:
     """A file's text, with every line ending as `\\n`."""
-    encoding = encoding_of(data[:4])
+    encoding = detect_encoding(data[:4])
     try:
         text = data.decode(encoding)
     except UnicodeDecodeError as error:
@@ -85,7 +85,7 @@ def decoded(path: PathLike, data: bytes) -> str:
 
 def encoded_like(text: str, original: bytes) -> bytes:
     """The reverse of `decoded`: text in the encoding, byte order mark and line endings of `original`."""
-    encoding = encoding_of(original[:4]).removesuffix("-sig")
+    encoding = detect_encoding(original[:4]).removesuffix("-sig")
     if encoding in ("utf-16", "utf-32"):
         encoding += "-le" if original.startswith(codecs.BOM_UTF16_LE) else "-be"
     whole = original.decode(encoding)

@@ -30,7 +30,7 @@ def described(value: object) -> str:
     return "empty" if value is None else repr(value if len(str(value)) <= 60 else f"{str(value)[:57]}...")
 
 
-def number_in(text: str) -> float | None:
+def parse_number(text: str) -> float | None:
     """The number that the text spells, or None. Text that nearly does raises ValueError."""
     word = text.strip().lower().replace("\u2212", "-")
     if re.fullmatch(r"[-+]?[\d.]*\d(,\d+)+(\.\d+)?", word):
@@ -46,16 +46,16 @@ def number_in(text: str) -> float | None:
     return number
 
 
-def flag_in(text: str) -> bool | None:
+def parse_flag(text: str) -> bool | None:
     return _FLAGS.get(fold(text.strip()))
 
 
-def value_in(value: object) -> float | None:
+def parse_input_value(value: object) -> float | None:
     """An input's value as it is written: a number, true or false, or nothing for a missing one."""
     if value is None:
         return None
-    flag = flag_in(value) if isinstance(value, str) else None
-    if flag is None and (not isinstance(value, str) or number_in(value) is None):
+    flag = parse_flag(value) if isinstance(value, str) else None
+    if flag is None and (not isinstance(value, str) or parse_number(value) is None):
         raise ValueError(f"must be a number, true or false, not {described(value)}.")
     return _number(value) if flag is None else float(flag)
 
@@ -67,7 +67,7 @@ def _share(value: object) -> float:
 
 
 def _number(value: object) -> float:
-    if (number := number_in(value) if isinstance(value, str) else None) is None:
+    if (number := parse_number(value) if isinstance(value, str) else None) is None:
         raise ValueError(f"must be a number, not {described(value)}.")
     return number
 
@@ -75,11 +75,11 @@ def _number(value: object) -> float:
 def _number_or_param(value: object) -> float | str:
     if not isinstance(value, str) or not value.strip():
         raise ValueError(f"must be a number or a param's name, not {described(value)}.")
-    return value if (number := number_in(value)) is None else number
+    return value if (number := parse_number(value)) is None else number
 
 
 def _flag(value: object) -> bool:
-    if (flag := flag_in(value) if isinstance(value, str) else None) is None:
+    if (flag := parse_flag(value) if isinstance(value, str) else None) is None:
         raise ValueError(f"must be true or false, not {described(value)}.")
     return flag
 

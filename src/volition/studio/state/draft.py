@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from volition.errors import DefinitionError
-from volition.files.edit.plain_data import _consideration, to_data
+from volition.files.edit.plain_data import consideration_to_data, to_data
 from volition.files.read.loading import read_definition
 from volition.files.read.read_brain import BrainReader, Curves
 from volition.files.read.reader import Reader
@@ -32,7 +32,7 @@ class Version:
     def of(cls, definition: Brain | Scenario) -> Version:
         data = to_data(definition)
         for name, need in definition.needs.items() if isinstance(definition, Scenario) else ():
-            data["needs"][name]["urgency"] = _consideration(need.urgency)
+            data["needs"][name]["urgency"] = consideration_to_data(need.urgency)
         return cls(definition, data)
 
     @property

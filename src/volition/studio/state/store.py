@@ -8,10 +8,10 @@ from pathlib import Path
 
 from volition.errors import Fault, FileError, VolitionError
 from volition.examples import bundled
-from volition.files.edit.editing_apart import edits_of
+from volition.files.edit.editing import edit_scenario_and_brain
 from volition.files.read.loading import load, locate
 from volition.files.read.read_scenario import brain_path
-from volition.files.read.reader import peek
+from volition.files.read.reader import get_any_case
 from volition.files.saving import save
 from volition.files.syntax.disk import read_bytes, write_atomically
 from volition.files.syntax.parsing import parse_file
@@ -70,7 +70,7 @@ class Store:
             self._give_way(definition)
         apart = list(self._seen)[1:]
         if apart and isinstance(definition, Scenario):
-            edits = edits_of(self.path, apart[0], definition)
+            edits = edit_scenario_and_brain(self.path, apart[0], definition)
             edits = {path: content for path, content in edits.items() if content != self._seen[path]}
             _refuse_bundled(edits)
             for path, content in edits.items():
@@ -95,7 +95,7 @@ class Store:
                 write_atomically(path, content)
 
     def _brain_file(self) -> list[Path]:
-        named = peek(parse_file(self.path).data, "brain")
+        named = get_any_case(parse_file(self.path).data, "brain")
         return [brain_path(str(self.path), named)] if isinstance(named, str) else []
 
 

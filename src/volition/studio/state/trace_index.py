@@ -12,15 +12,15 @@ from pathlib import Path
 from typing import BinaryIO
 
 from volition.errors import FileError
-from volition.files.syntax.disk import encoding_of, unreadable
-from volition.files.trace_files import _records
+from volition.files.syntax.disk import detect_encoding, read_error
+from volition.files.trace_files import parse_records
 from volition.recording.record import Record
 from volition.studio.state.background_tasks import Pace
 
 
 def record_in(line: bytes, file: str) -> Record:
     try:
-        record = next(_records(file, iter([line.decode("utf-8-sig", "replace")])), None)
+        record = next(parse_records(file, iter([line.decode("utf-8-sig", "replace")])), None)
     except FileError as error:
         raise FileError.at(file, error.faults[0].message) from error
     if record is None:
@@ -145,7 +145,7 @@ class Follower:
                 self._open()
             await self.log.catch_up(pace)
         except OSError as error:
-            told = "" if isinstance(error, FileNotFoundError) else str(unreadable(self.path, error))
+            told = "" if isinstance(error, FileNotFoundError) else str(read_error(self.path, error))
             if told == self.error:
                 return
             self.error = told
@@ -171,7 +171,7 @@ class Follower:
         self.close()
         self.log = Log(io.BytesIO(), self.path.name)
         self._file = stream = self.path.open("rb")
-        encoding = encoding_of(stream.peek(4)[:4])
+        encoding = detect_encoding(stream.peek(4)[:4])
         if encoding == "utf-8-sig":
             self.log = Log(stream, self.path.name)
         else:

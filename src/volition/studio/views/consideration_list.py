@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from volition.errors import KeyPath
-from volition.files.edit.plain_data import _consideration
+from volition.files.edit.plain_data import consideration_to_data
 from volition.files.read import keys
 from volition.formulas.curve import is_built_in
 from volition.model.considerations import Consider, Group
@@ -199,7 +199,7 @@ def _presets(session: Session, placed: Placed) -> Element:
         session.set(path, kept | shape)
 
     drawn, colour = session.memo("presets", part.invert, pictures), colour_of(session, placed)
-    now = _consideration(Consider(curve=part.curve))
+    now = consideration_to_data(Consider(curve=part.curve))
     buttons = (
         button(
             (thumbnail(drawn[label], colour), label),

@@ -7,7 +7,7 @@ from functools import partial
 from itertools import count
 
 from volition.errors import UsageError
-from volition.files.syntax.scalars import value_in
+from volition.files.syntax.scalars import parse_input_value
 from volition.studio.state.data_paths import get, put
 from volition.studio.state.session import Session
 from volition.studio.state.try_inputs import Dial, dials_of, lists_of, turned
@@ -66,7 +66,7 @@ def _row(session: Session, dial: Dial, name: str, value: float | None, ends: tup
 
     def typed(words: str) -> None:
         try:
-            turn(value_in(words or None))
+            turn(parse_input_value(words or None))
         except ValueError as error:
             raise UsageError(f"{dial.input}: {error}") from error
 

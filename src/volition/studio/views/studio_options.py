@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from volition.errors import UsageError
 from volition.faults import Faults
-from volition.files.syntax.scalars import number_in
+from volition.files.syntax.scalars import parse_number
 from volition.studio.state.session import Session
 from volition.studio.views.markup import Element, h, shown, text
 
@@ -13,7 +13,7 @@ def option(session: Session, name: str, *, above: float | None = None, whole: bo
     def change(typed: str) -> None:
         faults = Faults()
         try:
-            number = number_in(typed)
+            number = parse_number(typed)
         except ValueError as error:
             raise UsageError(f"{name}: {error}") from error
         given = typed if number is None else number
