@@ -4,8 +4,8 @@ import json
 import sys
 
 import volition
-from volition.view.cards import Words
 from volition.view.controls import Controls
+from volition.view.overlay.cards import Words
 from volition.view.playback import Playback
 from volition.view.screen import Window
 from volition.view.viewer import Viewer

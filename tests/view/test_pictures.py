@@ -14,12 +14,12 @@ from support import ROOT
 import volition
 from volition.examples import bundled
 from volition.report.palette import colours
-from volition.view import cards, hud
-from volition.view.cards import Card, Patch, Words
-from volition.view.layout import overlap
-from volition.view.models import MODELS, model_for
+from volition.view.models.catalog import MODELS, model_for
+from volition.view.overlay import cards, hud
+from volition.view.overlay.cards import Card, Patch, Words
 from volition.view.playback import Playback
-from volition.view.poses import pose
+from volition.view.scene.poses import pose
+from volition.view.scene.scene_layout import overlap
 from volition.view.screen import Canvas
 from volition.view.viewer import Viewer
 

@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 from worlds import plan, random_map, spot, watched
 
 from volition import Agent, DefinitionError, Item, Map, Need, Scenario
+from volition.world.definition.map import map_floor
 from volition.world.navigation.floor import Goal, length
 
 
@@ -50,7 +51,7 @@ def check_paths(rng, floor_plan, radius):
     if len(points) < 2:
         return
     start, *goals = points
-    standpoint = floor_plan._floor(radius).standpoint(start)
+    standpoint = map_floor(floor_plan, radius).standpoint(start)
     for goal, shortest in zip(goals, brute_force(free, start, goals), strict=True):
         route, metres = standpoint.route(Goal(goal, 0)), standpoint.metres(Goal(goal, 0))
         assert shortest - 1e-6 <= metres <= 1.05 * shortest
@@ -64,7 +65,7 @@ def check_paths(rng, floor_plan, radius):
 @pytest.mark.parametrize(("gap", "fits"), [(1.0, True), (0.99, False)])
 def test_an_agent_passes_between_two_corners_exactly_when_it_fits(degrees, gap, fits):
     x, y = 5 + gap * math.cos(math.radians(degrees)), 5 + gap * math.sin(math.radians(degrees))
-    floor = Map(size=(10, 10), walls=[(0, 0, 5, 5), (x, y, 9, 9)])._floor(0.5)
+    floor = map_floor(Map(size=(10, 10), walls=[(0, 0, 5, 5), (x, y, 9, 9)]), 0.5)
 
     assert floor.standpoint((2, 8)).reaches(Goal((8, 2), 0)) == fits
 
@@ -84,7 +85,7 @@ def test_so_they_are_on_a_plan_large_enough_for_tiles_and_horizons():
     free = shapely.box(0, 0, 90, 90).difference(solid)
     start, *goals = [p for p in (spot(rng, 90) for _ in range(30)) if solid.distance(shapely.Point(p)) > 0.1]
 
-    standpoint = floor_plan._floor(0).standpoint(start)
+    standpoint = map_floor(floor_plan, 0).standpoint(start)
 
     assert [standpoint.metres(Goal(each, 0)) for each in goals] == pytest.approx(
         brute_force(free, start, goals), rel=1e-4

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from volition.formulas.parameters import Number
 from volition.world.definition.parts import Agent
-from volition.world.definition.scenario import Scenario
+from volition.world.definition.scenario import Scenario, chain_legs
 
 
 class Effect(NamedTuple):
@@ -30,7 +30,7 @@ def effects_on(scenario: Scenario, need: str) -> Iterator[Effect]:
     for name, item in scenario.items.items():
         yield Effect("items", name, item.action, (item.gives.get(need, 0.0),), item.takes)
     for name, chain in scenario.chains.items():
-        legs = scenario._legs[name]
+        legs = chain_legs(scenario)[name]
         steps = tuple(leg.gives.get(need, 0.0) for leg in legs)
         yield Effect("chains", name, chain.action, steps, sum(leg.takes for leg in legs))
     for name, social in scenario.socials.items():

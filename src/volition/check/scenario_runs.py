@@ -7,7 +7,7 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from volition.check.need_effects import drains_of, own_rates
-from volition.world.definition.scenario import Scenario
+from volition.world.definition.scenario import Scenario, adverts_by_action
 from volition.world.simulation.snapshots import Event
 from volition.world.simulation.world import World
 
@@ -92,7 +92,7 @@ def _run(scenario: Scenario, seconds: float, seed: int) -> CheckedRun:
 
 def _cost_of_a_step(scenario: Scenario) -> float:
     """Roughly, in steps of one agent with a small brain. Partners move, so offers of company cost most."""
-    offers = sum(map(len, scenario._by_action.values()))
+    offers = sum(map(len, adverts_by_action(scenario).values()))
     each = 1 + offers / 4 + len(scenario.brain.actions) / 16 + 6 * len(scenario.socials)
     return each * max(len(scenario.agents), 1)
 

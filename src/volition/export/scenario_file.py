@@ -12,7 +12,7 @@ from volition.backends.csharp.source_file import SourceFile
 from volition.world.definition.adverts import FREE, LIKED, NEARNESS, REACHABLE, gain_of, list_of
 from volition.world.definition.offers import LIKING, Item
 from volition.world.definition.parts import Need
-from volition.world.definition.scenario import Scenario
+from volition.world.definition.scenario import Scenario, adverts_by_action, adverts_by_section, need_paths
 
 
 def scenario_source(plan: CSharpNames, scenario: Scenario) -> SourceFile:
@@ -68,7 +68,7 @@ class _ScenarioWriter:
         return f"new NeedRules({', '.join([quoted(name), *arguments, *['fatal: true'] * need.fatal])})"
 
     def _item(self, name: str, item: Item) -> list[str]:
-        advert = self.scenario._adverts["items"].get(name)
+        advert = adverts_by_section(self.scenario)["items"].get(name)
         places = (each for at in item.places for each in at or (math.nan, math.nan))
         return [
             f"{quoted(name)}, {self.plan.action(item.action)}, takes: {literal(item.takes)}, "
@@ -87,19 +87,23 @@ class _ScenarioWriter:
 
     def _reset(self) -> None:
         plan, scenario = self.plan, self.scenario
-        by_path = {name: name for name in scenario.needs} | {path: name for name, path in scenario._paths}
+        by_path = {name: name for name in scenario.needs} | {
+            path: name for name, path in need_paths(scenario)
+        }
         with self.source.member("internal static void Reset(Inputs inputs, Needs needs)"):
             for field, path in zip(plan.columns, plan.paths, strict=True):
                 if path in by_path:
                     self.source.line(f"inputs.{field} = needs[NeedId.{self.needs[by_path[path]]}];")
-            for action in scenario._by_action:
+            for action in adverts_by_action(scenario):
                 self.source.line(f"inputs.{plan.lists[list_of(action)].field}.Clear();")
 
     def _advertise(self) -> None:
         plan, source = self.plan, self.source
         seen = {FREE: "Free", REACHABLE: "Reachable", NEARNESS: "Nearness", LIKED: "Liking"}
         seen |= {gain_of(need): f"Gain(NeedId.{member})" for need, member in self.needs.items()}
-        actions = dict.fromkeys(advert.action for advert in self.scenario._adverts["items"].values())
+        actions = dict.fromkeys(
+            advert.action for advert in adverts_by_section(self.scenario)["items"].values()
+        )
         with source.member("internal static void Advertise(Inputs inputs, Offer offer)"):
             for action in actions:
                 targets = plan.lists[list_of(action)]

@@ -21,8 +21,7 @@ from volition.files.syntax.parsing import parse_file
 from volition.formulas.curve import Curve
 from volition.mind.brain_and_mind import Brain, Mind, core_of
 from volition.world.definition.scenario import Scenario, brain_of
-from volition.world.simulation.swapping import Swap
-from volition.world.simulation.world import World
+from volition.world.simulation.world import World, prepare_swap
 
 if TYPE_CHECKING:
     from volition.crowd.crowd import Crowd
@@ -134,7 +133,9 @@ def _hand_over(new: Brain | Scenario, users: list[Mind | Crowd | World]) -> None
             from volition.crowd.crowd import check_swap  # It needs an extra, which a `Crowd` has loaded.
 
             check_swap(mind, brain)
-    swaps = [Swap(each, new) for each in users if isinstance(each, World) and isinstance(new, Scenario)]
+    swaps = [
+        prepare_swap(each, new) for each in users if isinstance(each, World) and isinstance(new, Scenario)
+    ]
     for mind in minds:
         mind.brain = brain
     for swap in swaps:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from volition.world.definition.parts import IDLE
 from volition.world.simulation.snapshots import Event
-from volition.world.simulation.world import World
+from volition.world.simulation.world import World, state_of
 
 _MOST_SAMPLES = 1200
 """For each agent. Past this, every other one is dropped, and they are taken half as often."""
@@ -45,10 +45,11 @@ class Story:
 class History:
     def __init__(self, world: World) -> None:
         self.world, self.start = world, world.time
+        self._state = state_of(world)
         self.stories: dict[str, Story] = {}
         self._kinds: dict[str, str] = {}
         self._every, self._taken, self._steps = 1, 0, 0
-        self._most = _MOST_SAMPLES if len(world._stage.characters) <= 50 else _MOST_SAMPLES // 10
+        self._most = _MOST_SAMPLES if len(self._state.characters) <= 50 else _MOST_SAMPLES // 10
         self._layout = -1
         self._note_items()
         for name, agent in world.snapshot().agents.items():
@@ -59,13 +60,13 @@ class History:
                 )
         self._sample()
         world.subscribe(self._hear)
-        world._watchers.append(self._tick)
+        self._state.step_callbacks.append(self._tick)
 
     def _note_items(self) -> None:
         """Remember each placed item's kind, for events that come after it is gone."""
-        market = self.world._stage.market
-        if self._layout != market._layout:
-            self._layout = market._layout
+        market = self._state.market
+        if self._layout != self._state.item_layout:
+            self._layout = self._state.item_layout
             self._kinds |= {id: placed.name for id, placed in market.items.items()}
 
     def _hear(self, event: Event) -> None:
@@ -103,20 +104,20 @@ class History:
                 story.samples[:-1] = story.samples[:-1:2]
 
     def _sample(self) -> None:
-        for character in self.world._stage.living:
+        for character in self._state.living:
             self._sample_one(character.life.name)
 
     def _sample_one(self, name: str) -> None:
         samples, character = (
             self.stories.setdefault(name, Story()).samples,
-            self.world._stage.characters.get(name),
+            self._state.characters.get(name),
         )
         if character is not None and not (samples and samples[-1][0] == self.world.time):
             samples.append((self.world.time, tuple(character.needs.values())))
 
     def samples(self, name: str) -> list[tuple[float, tuple[float, ...]]]:
         """An agent's needs over time, up to the present."""
-        story, character = self.stories[name], self.world._stage.characters.get(name)
+        story, character = self.stories[name], self._state.characters.get(name)
         if (
             character is None
             or character.life.died_at is not None

@@ -15,6 +15,7 @@ from volition.report.history import History, Spell, Story
 from volition.report.palette import colours
 from volition.report.tables import figures
 from volition.world.definition.parts import GO, IDLE, USE
+from volition.world.definition.scenario import adverts_by_action
 
 _WIDTH, _HEIGHT = 1000, 150
 _MOST_BARS = 1000
@@ -70,7 +71,7 @@ class _PageLayout:
         scenario = self._scenario
         gains = [
             (gain, need, a.action)
-            for each in scenario._by_action.values()
+            for each in adverts_by_action(scenario).values()
             for a in each
             for need, gain in a.gains.items()
         ]

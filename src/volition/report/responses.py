@@ -10,7 +10,7 @@ from volition.formulas.ops import REAL, normalise
 from volition.mind.brain_and_mind import Brain
 from volition.model.consideration_tree import reads
 from volition.model.considerations import Consider, Consideration, Function, Group, Sources, score
-from volition.world.definition.scenario import Scenario
+from volition.world.definition.scenario import Scenario, adverts_by_action
 
 _SAMPLES = 400
 
@@ -32,7 +32,7 @@ def responses(definition: Brain | Scenario) -> Iterator[Response]:
     written = definition if isinstance(definition, Brain) else definition.brain
     owners = {name: action.consider for name, action in written.actions.items()}
     brain = written
-    if isinstance(definition, Scenario) and definition._by_action:
+    if isinstance(definition, Scenario) and adverts_by_action(definition):
         brain = definition.full_brain
         owners |= {f"{name} urgency": (need.urgency_of(name),) for name, need in definition.needs.items()}
     for owner, parts in owners.items():

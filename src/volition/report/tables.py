@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from volition.report.history import History, Spell, Story
+from volition.world.definition.scenario import adverts_by_section
 
 
 class Share(NamedTuple):
@@ -49,7 +50,9 @@ def figures(history: History, story: Story) -> Figures:
         ],
         spells=spells,
         unchosen_items=[
-            name for name in (*scenario.items, *scenario._adverts["chains"]) if name not in story.chosen
+            name
+            for name in (*scenario.items, *adverts_by_section(scenario)["chains"])
+            if name not in story.chosen
         ],
         unchosen_actions=[name for name in scenario.full_brain.actions if name not in actions],
     )

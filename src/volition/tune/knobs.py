@@ -20,7 +20,7 @@ from volition.model.actions import ACTION_NUMBERS, UNTIL_FINISHED, Action
 from volition.model.considerations import Consider, Consideration, Group, Piece, Piecewise
 from volition.model.inputs import Param
 from volition.model.table import Reserved
-from volition.world.definition.scenario import Scenario
+from volition.world.definition.scenario import Scenario, adverts_by_action
 
 D = TypeVar("D", Brain, Scenario)
 
@@ -120,7 +120,9 @@ class _Walk:
         # An advertised action is written only when it changes, with those before it to keep their order.
         while len(actions) > len(written) and actions[next(reversed(actions))] == Action():
             actions.popitem()
-        advertised = {need for each in scenario._by_action.values() for ad in each for need in ad.gains}
+        advertised = {
+            need for each in adverts_by_action(scenario).values() for ad in each for need in ad.gains
+        }
         needs = dict(scenario.needs)
         for name in (each for each in needs if each in advertised):
             urgency = self._part(("needs", name, "urgency"), needs[name].urgency, ())
@@ -160,7 +162,7 @@ class _Walk:
         path, changes = ("actions", name), dict[str, Any]()
         # Weights count only beside each other. An advertisement is a fraction, so its weight needs more room.
         unit = self._heaviest * (
-            min(self._heaviest, 4.0) if scenario and name in scenario._by_action else 1.0
+            min(self._heaviest, 4.0) if scenario and name in adverts_by_action(scenario) else 1.0
         )
         for key, declared in ACTION_NUMBERS.items():
             value = getattr(action, key)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import time
 
-from volition.view.layout import holds
+from volition.view.scene.scene_layout import holds
 from volition.view.screen import Window
 from volition.view.viewer import Viewer
 from volition.world.navigation.floor import Point

@@ -12,7 +12,7 @@ from panda3d import core
 from PIL import Image
 
 from volition.errors import UsageError
-from volition.view.cards import Card, Shown
+from volition.view.overlay.cards import Card, Shown
 from volition.view.theme import SKY, rgb
 from volition.world.navigation.floor import Point
 

@@ -10,15 +10,15 @@ from panda3d.core import ScissorAttrib
 from volition.errors import UsageError, VolitionError
 from volition.faults import unknown
 from volition.files.syntax.disk import PathLike, write_atomically
-from volition.view.bubbles import Bubbles
-from volition.view.camera import Camera
-from volition.view.cards import Shown
-from volition.view.furnishing import Furniture
-from volition.view.hud import Hud, Notice
-from volition.view.layout import holds
-from volition.view.panels import GAP
+from volition.view.overlay.bubbles import Bubbles
+from volition.view.overlay.cards import Shown
+from volition.view.overlay.hud import Hud, Notice
+from volition.view.overlay.panels import GAP
 from volition.view.playback import Playback
-from volition.view.scene import Scene
+from volition.view.scene.camera import Camera
+from volition.view.scene.model_assignment import Furniture
+from volition.view.scene.scene import Scene
+from volition.view.scene.scene_layout import holds
 from volition.view.screen import Canvas, Window
 from volition.world.navigation.floor import Point
 from volition.world.simulation.snapshots import Event

@@ -19,6 +19,7 @@ from volition.explain.trace import explain
 from volition.mind.brain_and_mind import core_of
 from volition.world.definition.scenario import Scenario
 from volition.world.simulation.snapshots import Event
+from volition.world.simulation.world import state_of
 
 _DECISIONS = 5
 
@@ -95,7 +96,7 @@ def _last_decisions(scenario: Scenario, run: CheckedRun, death: Event) -> list[_
             or candidate.action in scenario.socials
         ):
             return candidate.action in actions
-        placed = world._stage.market.items.get(candidate.target["id"])
+        placed = state_of(world).market.items.get(candidate.target["id"])
         return (candidate.target["id"] if placed is None else placed.name) in offers
 
     decisions = []

@@ -11,7 +11,7 @@ from volition.check.prover.win_search import Defeat, WinSearch
 from volition.errors import KeyPath
 from volition.world.definition.adverts import FREE, LIKED, NEARNESS, REACHABLE, Advert, gain_of
 from volition.world.definition.offers import LIKING
-from volition.world.definition.scenario import Scenario
+from volition.world.definition.scenario import Scenario, adverts_by_action, adverts_by_section
 
 _SAMPLES, _OFFER_SAMPLES = 8192, 256
 _WORK, _WORK_IN_ALL, _LEAST_WORK = 600_000, 3_000_000, 20_000
@@ -24,7 +24,7 @@ def never_winning(
     """`flat` are the flat curves, one of which may be the cause."""
     defeats, findings = _defeats(scores, scenario, seed), []
     for name, entry in scores.entries.items():
-        if scenario is None or name not in scenario._by_action:
+        if scenario is None or name not in adverts_by_action(scenario):
             if (defeat := defeats.get((name, None))) and not _is_safety_net(scores, entry):
                 findings.append(_finding(scores, entry, defeat, ("actions", name), [], flat))
         elif name in scenario.socials and len(scenario.agents) == 1:
@@ -41,7 +41,7 @@ def _defeats(
     rng, threshold, left = generator(seed), scores.brain.threshold, {}
     shared = Samples(scatter(scores.usual, _SAMPLES, rng), _SAMPLES, threshold)
     for name, entry in scores.entries.items():
-        adverts: Sequence[Advert | None] = scenario._by_action.get(name, ()) if scenario else ()
+        adverts: Sequence[Advert | None] = adverts_by_action(scenario).get(name, ()) if scenario else ()
         for advert in adverts or [None]:
             samples, narrowed = shared, {}
             if scenario is not None and advert is not None:
@@ -81,12 +81,12 @@ def _of_offers(
     flat: Sequence[Finding],
 ) -> Iterator[Finding]:
     """One finding for the action when all its offers lose, else one for each that does."""
-    adverts = scenario._by_action[entry.name]
+    adverts = adverts_by_action(scenario)[entry.name]
     lost = [(each, defeat) for each in adverts if (defeat := defeats.get((entry.name, each.name)))]
 
     def path(advert: Advert) -> KeyPath:
         return next(
-            key for key, table in scenario._adverts.items() if table.get(advert.name) is advert
+            key for key, table in adverts_by_section(scenario).items() if table.get(advert.name) is advert
         ), advert.name
 
     if len(lost) < len(adverts):

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from volition.check.finding import Finding, listed, mend, named
 from volition.check.need_effects import Effect, drains_of, own_rates, restorers_of
-from volition.world.definition.scenario import Scenario
+from volition.world.definition.scenario import Scenario, chain_legs
 
 
 def unmet_needs(scenario: Scenario, earlier: Sequence[Finding]) -> Iterator[Finding]:
@@ -46,7 +46,7 @@ def _bar(scenario: Scenario, effect: Effect, barred: Mapping[str, Finding]) -> F
     if effect.action is None:
         return None
     own = [barred.get(f"actions.{effect.action}"), barred.get(f"{effect.key}.{effect.name}")]
-    legs = scenario._legs[effect.name] if effect.key == "chains" else []
+    legs = chain_legs(scenario)[effect.name] if effect.key == "chains" else []
     stations = (barred.get(f"items.{leg.item}") for leg in legs)
     return next(
         filter(None, [*own, *(each for each in stations if each and each.code != "never-wins")]), None

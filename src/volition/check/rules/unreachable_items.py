@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 
 from volition.check.finding import Finding, listed, pair
-from volition.world.definition.map import Map
+from volition.world.definition.map import Map, is_on_map, map_floor, wall_at
 from volition.world.definition.offers import Item
 from volition.world.definition.scenario import Scenario
 from volition.world.navigation.floor import Goal, Point, Standpoint
@@ -40,7 +40,7 @@ def unreachable_items(scenario: Scenario) -> Iterator[Finding]:
 
 
 def _standpoint(plan: Map, at: Point, radius: float) -> Standpoint | None:
-    floor = plan._floor(radius)
+    floor = map_floor(plan, radius)
     room = floor.room_near(at)
     return None if room is None else floor.standpoint(room)
 
@@ -50,13 +50,13 @@ def _reached(standpoints: _Standpoints, goal: Goal) -> bool:
 
 
 def _explained(plan: Map, item: Item, at: Point, standpoints: _Standpoints) -> tuple[str, str]:
-    if not plan._holds(at):
+    if not is_on_map(plan, at):
         return (
             f"is off the map, which runs from [0, 0] to {pair(plan.size)}",
             "Move it, or enlarge the map's 'size'.",
         )
-    if plan.walls and (wall := plan._walls().at(at)) is not None:
-        numbers = ", ".join(f"{each:g}" for each in plan.walls[wall])
+    if wall := wall_at(plan, at):
+        numbers = ", ".join(f"{each:g}" for each in wall)
         return f"is inside the wall [{numbers}]", "Move it out. It may stand against the wall."
     radius = min(radius for _, radius in standpoints)
     if item.reach < 2 * radius and _reached(standpoints, Goal(at, 2 * radius)):

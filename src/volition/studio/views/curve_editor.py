@@ -23,6 +23,7 @@ from volition.studio.views.colours import need_colours
 from volition.studio.views.dials import dial_row
 from volition.studio.views.forms import number_at
 from volition.studio.views.markup import Element, card, checkbox, h, hint, on, select, telling
+from volition.world.definition.scenario import adverts_by_action
 
 _MOST_OVERLAID = 10
 _SCORES = ticks(0, 1, 5)
@@ -105,7 +106,9 @@ def _input(placed: Placed) -> str | None:
 
 def _all_curves(session: Session) -> list[Placed]:
     version = session.version
-    tables = ("actions", "needs") if version.scenario and version.scenario._by_action else ("actions",)
+    tables = (
+        ("actions", "needs") if version.scenario and adverts_by_action(version.scenario) else ("actions",)
+    )
     owners = [(table, name) for table in tables for name in names_in(version, table)]
     return session.memo(
         "curves",

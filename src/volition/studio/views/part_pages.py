@@ -16,6 +16,7 @@ from volition.studio.views.findings import findings_on
 from volition.studio.views.floor_plan import plan
 from volition.studio.views.forms import form
 from volition.studio.views.markup import Element, card, h, hint, select, swatch, telling, text, tool
+from volition.world.definition.scenario import adverts_by_action
 
 _RULES = ("weight", "combine", "targets", "inertia", "hold", "cooldown", "rank", "rank_from", "linger")
 
@@ -93,7 +94,7 @@ def _other(session: Session, table: str, name: str, path: KeyPath) -> Iterator[E
 
 def _action(session: Session, name: str, path: KeyPath) -> Iterator[Element]:
     scenario = session.version.scenario
-    offers = [each.name for each in scenario._by_action.get(name, ())] if scenario else []
+    offers = [each.name for each in adverts_by_action(scenario).get(name, ())] if scenario else []
     if offers:
         yield hint(f"Advertised by {', '.join(offers)}. What is set here multiplies into their offers.")
     yield from considerations(session, "actions", name)

@@ -15,7 +15,7 @@ from volition.tune.knobs import Knob, with_params
 from volition.tune.objectives.goal_outcomes import SHARE_SLACK, outcomes_of
 from volition.tune.objectives.playing import Play, play
 from volition.tune.result import Outcome
-from volition.world.definition.scenario import Scenario
+from volition.world.definition.scenario import Scenario, adverts_by_action
 from volition.world.simulation.needs import Needs
 
 _STEP, _SET_UP = 6e-6, 4e-4
@@ -74,7 +74,7 @@ class ByRunning:
 
     def _work(self, seconds: float) -> float:
         scenario = self._scenario
-        offers = 1.5 if scenario._by_action else 1.0
+        offers = 1.5 if adverts_by_action(scenario) else 1.0
         return len(scenario.agents) * (_SET_UP + offers * _STEP * seconds / scenario.step)
 
     def marks(self, candidates: Sequence[KnobValues], trial: Trial) -> list[Mark]:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from volition.formulas.random_draws import draw
 from volition.world.definition.parts import IDLE
 from volition.world.definition.scenario import Scenario
+from volition.world.simulation.needs import mean_levels
 from volition.world.simulation.snapshots import Event
 from volition.world.simulation.world import World
 
@@ -94,7 +95,7 @@ def play(
         [not fate["alive"] for fate in fates.values()],
         sum(fate["mean_happiness"] for fate in fates.values()) / len(fates),
         [fate["lowest"] for fate in fates.values()],
-        [needs._by_name(needs._means()) for needs in map(world.needs, fates)],
+        [mean_levels(world.needs(name)) for name in fates],
         [
             {action: each / whole for action, each in own.items()}
             for own, whole in zip(spent, lived, strict=True)

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator, Mapping
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from volition.formulas.builtin_curves import Linear
 from volition.formulas.curve import InternalCurve
@@ -23,9 +23,7 @@ from volition.model.inputs import Input
 from volition.model.table import Reserved
 from volition.world.definition.chains import Leg, added
 from volition.world.definition.offers import LIKING, Offer
-
-if TYPE_CHECKING:
-    from volition.world.definition.scenario import Scenario
+from volition.world.definition.scenario_definition import ScenarioDefinition
 
 NEARNESS, FREE, REACHABLE, LIKED = "$nearness", "$free", "$reachable", "$liking"
 
@@ -71,7 +69,7 @@ class Advert(NamedTuple):
     liking: Number
 
 
-def adverts_of(scenario: Scenario, legs: Mapping[str, list[Leg]]) -> Iterator[tuple[str, Advert]]:
+def adverts_of(scenario: ScenarioDefinition, legs: Mapping[str, list[Leg]]) -> Iterator[tuple[str, Advert]]:
     """Every advert, with the scenario's key that it is under."""
 
     def advert(name: str, action: str, offer: Offer, gives: Mapping[str, float]) -> Advert:
@@ -88,7 +86,7 @@ def adverts_of(scenario: Scenario, legs: Mapping[str, list[Leg]]) -> Iterator[tu
         yield "socials", advert(name, name, social, social.gives)
 
 
-def advertised_brain(scenario: Scenario, by_action: Mapping[str, list[Advert]]) -> Brain:
+def advertised_brain(scenario: ScenarioDefinition, by_action: Mapping[str, list[Advert]]) -> Brain:
     """The written brain, with each advertisement multiplied into its action or added as a new one."""
     brain, needs = scenario.brain, scenario.needs
     ranges: dict[str, tuple[float, float]] = {FREE: (0, 1), REACHABLE: (0, 1), NEARNESS: (0, 1)}
@@ -127,7 +125,7 @@ def advertised_brain(scenario: Scenario, by_action: Mapping[str, list[Advert]]) 
     return brain.replace(inputs={**brain.inputs, **inputs}, actions=actions, goals=NO_GOALS)
 
 
-def _term(scenario: Scenario, name: str, most: float) -> Consideration:
+def _term(scenario: ScenarioDefinition, name: str, most: float) -> Consideration:
     need = scenario.needs[name]
     scale = [] if need.urgency_scale == 1 else [Factor(need.urgency_scale)]
     return Group(

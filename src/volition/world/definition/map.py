@@ -73,38 +73,49 @@ class Map(PickledByName):
         set_fields(self, ground=Table(ground))
         faults.raise_any()
 
-    def _holds(self, point: Point) -> bool:
-        return 0 <= point[0] <= self.size[0] and 0 <= point[1] <= self.size[1]
-
-    def _objection(self, point: Point, radius: float) -> str | None:
-        """Why an agent of this radius cannot be put here."""
-        where = f"[{point[0]:g}, {point[1]:g}]"
-        if not self._holds(point):
-            return f"{where} is off the map, which runs from [0, 0] to [{self.size[0]:g}, {self.size[1]:g}]."
-        if self.walls and (wall := self._walls().at(point)) is not None:
-            numbers = ", ".join(f"{each:g}" for each in self.walls[wall])
-            return f"{where} is inside the wall [{numbers}]. Move it out."
-        if self._floor(radius).room_near(point) is None:
-            return f"there is no room at {where} for an agent of radius {radius:g}."
-        return None
-
-    def _walls(self) -> Walls:
-        from volition.world.navigation.navmesh import Walls
-
-        if None not in self._made:
-            self._made[None] = Walls(self.walls)
-        walls: Walls = self._made[None]
-        return walls
-
-    def _floor(self, radius: float) -> Floor:
-        if not self.walls:
-            return OpenFloor(self.size, radius)
-        if radius not in self._made:
-            from volition.world.navigation.pathfinding import MeshFloor
-
-            self._made[radius] = MeshFloor(self.size, self.walls, self._walls(), radius)
-        floor: Floor = self._made[radius]
-        return floor
-
     def __getstate__(self) -> dict[str, Any]:
         return {**self.__dict__, "_made": {}}
+
+
+def is_on_map(plan: Map, point: Point) -> bool:
+    return 0 <= point[0] <= plan.size[0] and 0 <= point[1] <= plan.size[1]
+
+
+def wall_at(plan: Map, point: Point) -> Area | None:
+    """Return the wall that `point` is inside, if any."""
+    index = _wall_index(plan).at(point) if plan.walls else None
+    return None if index is None else plan.walls[index]
+
+
+def placement_error(plan: Map, point: Point, radius: float) -> str | None:
+    """Return why an agent of this radius cannot be put at `point`, or None if it can."""
+    where = f"[{point[0]:g}, {point[1]:g}]"
+    if not is_on_map(plan, point):
+        return f"{where} is off the map, which runs from [0, 0] to [{plan.size[0]:g}, {plan.size[1]:g}]."
+    if wall := wall_at(plan, point):
+        numbers = ", ".join(f"{each:g}" for each in wall)
+        return f"{where} is inside the wall [{numbers}]. Move it out."
+    if map_floor(plan, radius).room_near(point) is None:
+        return f"there is no room at {where} for an agent of radius {radius:g}."
+    return None
+
+
+def map_floor(plan: Map, radius: float) -> Floor:
+    """Return the walkable floor for an agent of this radius. A navigation mesh is built once and cached."""
+    if not plan.walls:
+        return OpenFloor(plan.size, radius)
+    if radius not in plan._made:
+        from volition.world.navigation.pathfinding import MeshFloor  # Only walls need Shapely.
+
+        plan._made[radius] = MeshFloor(plan.size, plan.walls, _wall_index(plan), radius)
+    floor: Floor = plan._made[radius]
+    return floor
+
+
+def _wall_index(plan: Map) -> Walls:
+    from volition.world.navigation.navmesh import Walls
+
+    if None not in plan._made:
+        plan._made[None] = Walls(plan.walls)
+    walls: Walls = plan._made[None]
+    return walls

@@ -1,4 +1,4 @@
-"""A frozen world. Running one belongs to `World`, and checking its names to `fitting`."""
+"""A frozen world. Running one belongs to `World`, and checking its names to `validation`."""
 
 from __future__ import annotations
 
@@ -11,15 +11,15 @@ from typing import Any
 from volition.errors import UsageError
 from volition.faults import Faults, set_fields
 from volition.mind.brain_and_mind import Brain
-from volition.model.goals import NO_GOALS, Goals
 from volition.model.inputs import Input
-from volition.model.table import Table, table_of
-from volition.pickling import PickledByName, field_names
+from volition.model.table import table_of
+from volition.pickling import field_names
 from volition.world.definition.adverts import Advert, advertised_brain, adverts_of
 from volition.world.definition.chains import Leg, unfold
-from volition.world.definition.map import Map
+from volition.world.definition.map import Map, map_floor
 from volition.world.definition.offers import Chain, Item, Social
 from volition.world.definition.parts import Activity, Agent, Need
+from volition.world.definition.scenario_definition import ScenarioDefinition
 from volition.world.definition.validation import check_aims, check_fit
 from volition.world.navigation.floor import Floor, OpenFloor
 
@@ -31,38 +31,18 @@ _TABLES = {
     "socials": Social,
     "agents": Agent,
 }
-_NO_ACTIONS = Brain()
-_ONE_AGENT = Table({"agent": Agent()})
 
 
 @dataclass(frozen=True, kw_only=True)
-class Scenario(PickledByName):
+class Scenario(ScenarioDefinition):
     """All that a `World` starts from. Each need is an input of the brain.
 
     `brain` is as it was written. `full_brain` is what agents run: that, with the advertised actions.
     """
 
-    needs: Mapping[str, Need]
-    brain: Brain = _NO_ACTIONS
-    activities: Mapping[str, Activity] = Table()
-    items: Mapping[str, Item] = Table()
-    chains: Mapping[str, Chain] = Table()
-    socials: Mapping[str, Social] = Table()
-    agents: Mapping[str, Agent] = _ONE_AGENT
-    map: Map | None = None
-    step: float = 1.0
-    pause: float = 0.0
-    distance_penalty: float = 0.0
-    sight: float | None = None
-    patience: float = 10.0
-    goals: Goals = NO_GOALS
-
-    full_brain: Brain = field(init=False, repr=False, compare=False)
     _legs: Mapping[str, list[Leg]] = field(init=False, repr=False, compare=False)
     _adverts: Mapping[str, Mapping[str, Advert]] = field(init=False, repr=False, compare=False)
-    """Under "items", "chains" and "socials", by name."""
     _paths: list[tuple[str, str]] = field(init=False, repr=False, compare=False)
-    """The needs that the brain reads from a path of their own."""
     _by_action: Mapping[str, list[Advert]] = field(init=False, repr=False, compare=False)
 
     def __post_init__(self) -> None:
@@ -100,7 +80,7 @@ class Scenario(PickledByName):
             adverts[key][advert.name] = advert
             by_action.setdefault(advert.action, []).append(advert)
         set_fields(self, _adverts=adverts, _by_action=by_action)
-        check_fit(faults, self)
+        check_fit(faults, self, by_action)
         faults.raise_any()
         set_fields(self, full_brain=advertised_brain(self, by_action))
         check_aims(faults, self)
@@ -119,8 +99,30 @@ class Scenario(PickledByName):
         """A duration in whole steps, rounded up."""
         return math.ceil(min(seconds / self.step, 1e18) - 1e-9)
 
-    def _floor(self, radius: float) -> Floor:
-        return OpenFloor(None, radius) if self.map is None else self.map._floor(radius)
+
+def chain_legs(scenario: Scenario) -> Mapping[str, list[Leg]]:
+    """Return each chain's item uses in order, with nested chains flattened."""
+    return scenario._legs
+
+
+def adverts_by_section(scenario: Scenario) -> Mapping[str, Mapping[str, Advert]]:
+    """Return the adverts by name, under the keys "items", "chains" and "socials"."""
+    return scenario._adverts
+
+
+def adverts_by_action(scenario: Scenario) -> Mapping[str, list[Advert]]:
+    """Return the adverts of each advertised action. Other actions are left out."""
+    return scenario._by_action
+
+
+def need_paths(scenario: Scenario) -> list[tuple[str, str]]:
+    """Return `(need, path)` for each need whose input has a `from` path."""
+    return scenario._paths
+
+
+def floor_of(scenario: Scenario, radius: float) -> Floor:
+    """Return the walkable floor for an agent of this radius. Without a map it has no walls or edges."""
+    return OpenFloor(None, radius) if scenario.map is None else map_floor(scenario.map, radius)
 
 
 def brain_of(definition: Brain | Scenario) -> Brain:

@@ -2,23 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from collections.abc import Iterable, Mapping
 
 from volition.errors import KeyPath
 from volition.faults import Faults, unknown
 from volition.model.brain_definition import param_limits, unbound_inputs
 from volition.model.goals import check_goals
 from volition.model.name_checks import NameChecker
-from volition.world.definition.adverts import supplied_inputs
+from volition.world.definition.adverts import Advert, supplied_inputs
+from volition.world.definition.map import placement_error
 from volition.world.definition.offers import LIKING, ChainStep
 from volition.world.definition.parts import IDLE, NEED_NUMBERS, Agent, check_start
-
-if TYPE_CHECKING:
-    from volition.world.definition.scenario import Scenario
+from volition.world.definition.scenario_definition import ScenarioDefinition
 
 
-def check_fit(faults: Faults, scenario: Scenario) -> None:
+def check_fit(faults: Faults, scenario: ScenarioDefinition, advertised: Mapping[str, list[Advert]]) -> None:
     brain = scenario.brain
     links = NameChecker(faults, brain.inputs, brain.params)
     for name, need in scenario.needs.items():
@@ -44,13 +42,15 @@ def check_fit(faults: Faults, scenario: Scenario) -> None:
         for i, step in enumerate(chain.steps):
             assert isinstance(step, ChainStep)
             _check_needs(faults, scenario, ("chains", name, "steps", i, "gives"), step.gives)
-    _check_actions(faults, scenario)
+    _check_actions(faults, scenario, advertised)
     for name, agent in scenario.agents.items():
         check_agent(faults, scenario, name, agent)
 
 
-def _check_actions(faults: Faults, scenario: Scenario) -> None:
-    brain, advertised = scenario.brain, scenario._by_action
+def _check_actions(
+    faults: Faults, scenario: ScenarioDefinition, advertised: Mapping[str, list[Advert]]
+) -> None:
+    brain = scenario.brain
     for name in scenario.activities:
         if name in advertised:
             faults.add(
@@ -86,7 +86,7 @@ def _check_actions(faults: Faults, scenario: Scenario) -> None:
             )
 
 
-def check_aims(faults: Faults, scenario: Scenario) -> None:
+def check_aims(faults: Faults, scenario: ScenarioDefinition) -> None:
     """Check the scenario's goals, which may name advertised actions."""
     brain, goals = scenario.full_brain, scenario.goals
     if not check_goals(faults, goals, brain.inputs, brain.params, brain.actions):
@@ -100,7 +100,7 @@ def check_aims(faults: Faults, scenario: Scenario) -> None:
             faults.add(("goals", "share", name), unknown("action", name, [*brain.actions, IDLE]))
 
 
-def check_agent(faults: Faults, scenario: Scenario, name: str, agent: Agent) -> None:
+def check_agent(faults: Faults, scenario: ScenarioDefinition, name: str, agent: Agent) -> None:
     path, brain = ("agents", name), scenario.brain
     _check_needs(faults, scenario, (*path, "start"), agent.start)
     for need, start in agent.start.items():
@@ -117,11 +117,11 @@ def check_agent(faults: Faults, scenario: Scenario, name: str, agent: Agent) -> 
         return
     if agent.at is None:
         faults.add(path, "on a map, an agent needs a place. Give it 'at: [x, y]'.")
-    elif objection := scenario.map._objection(agent.at, agent.radius):
+    elif objection := placement_error(scenario.map, agent.at, agent.radius):
         faults.add((*path, "at"), objection)
 
 
-def _check_needs(faults: Faults, scenario: Scenario, path: KeyPath, names: Iterable[str]) -> None:
+def _check_needs(faults: Faults, scenario: ScenarioDefinition, path: KeyPath, names: Iterable[str]) -> None:
     for need in names:
         if need not in scenario.needs:
             faults.add((*path, need), unknown("need", need, scenario.needs))

@@ -8,6 +8,7 @@ from typing import Any
 
 from volition.mind.brain_and_mind import core_of
 from volition.world.definition.adverts import FREE, Advert, Target, list_of
+from volition.world.definition.scenario import adverts_by_action, adverts_by_section, chain_legs
 from volition.world.simulation.character import Character
 from volition.world.simulation.market import by_kind, liking_of, seen_from, target_for
 from volition.world.simulation.offer_pruning import OfferPruner, is_foreseeable
@@ -23,11 +24,11 @@ class ContextBuilder:
         self._stage, self._can_join = stage, can_join
         self._scenario = scenario = stage.scenario
         self.foresight = OfferPruner(stage) if is_foreseeable(scenario) else None
-        self._lists = {action: list_of(action) for action in scenario._by_action}
+        self._lists = {action: list_of(action) for action in adverts_by_action(scenario)}
         self._templates = {
             (key, name): target_for(scenario, name, advert.gains, free=True)
             for key in ("chains", "socials")
-            for name, advert in scenario._adverts[key].items()
+            for name, advert in adverts_by_section(scenario)[key].items()
         }
 
     def context(self, character: Character, *, everything: bool) -> dict[str, Any]:
@@ -38,9 +39,9 @@ class ContextBuilder:
         if not self._lists:
             return context
         context |= {name: [] for name in self._lists.values()}
-        stage, around = self._stage, Surroundings.of(self._stage, character)
+        stage, around = self._stage, character.surroundings(self._stage.market)
         adverts, param, in_sight = (
-            self._scenario._adverts,
+            adverts_by_section(self._scenario),
             core_of(character.mind).last_param,
             around.in_sight,
         )
@@ -65,7 +66,7 @@ class ContextBuilder:
         self, character: Character, around: Surroundings, advert: Advert, liking: float, places: int | None
     ) -> list[Target]:
         """Its way is the walk to the first item, then a straight line to the nearest of each next kind."""
-        kinds = [leg.item for leg in self._scenario._legs[advert.name]]
+        kinds = [leg.item for leg in chain_legs(self._scenario)[advert.name]]
         if not all(around.in_sight.get(kind) for kind in kinds):
             return []
         first = around.nearest_free(around.nearest_first(kinds[0]))

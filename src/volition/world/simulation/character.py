@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
+from volition.mind.brain_and_mind import Mind
 from volition.world.navigation.floor import Floor, Goal, Point, Route, Standpoint, length, rest_of
+from volition.world.simulation.market import Market
+from volition.world.simulation.needs import Needs
 from volition.world.simulation.snapshots import Order
-
-if TYPE_CHECKING:
-    from volition.mind.brain_and_mind import Mind
-    from volition.world.simulation.needs import Needs
-    from volition.world.simulation.surroundings import Surroundings
+from volition.world.simulation.surroundings import Surroundings
 
 Kind = Literal["activity", "item", "chain", "go", "host", "guest"]
 Phase = Literal["queuing", "inviting", "awaiting", "walking", "pausing", "acting"]
@@ -80,7 +79,7 @@ class Character:
         """What each step does to the needs at present."""
         self.own_changes: list[float] = []
         self.params_seen: object = None
-        self.surroundings: Surroundings | None = None
+        self._surroundings: Surroundings | None = None
         self._standpoint: tuple[Point, Standpoint] | None = None
         self._goal: Goal | None = None
 
@@ -112,6 +111,13 @@ class Character:
             self._standpoint = (at, self.floor.standpoint(at))
         return self._standpoint[1]
 
+    def surroundings(self, market: Market) -> Surroundings:
+        """Return the items around it. The result is cached until it or an item moves."""
+        cached = self._surroundings
+        if cached is None or cached.layout != market._layout or cached.at != self.position:
+            cached = self._surroundings = Surroundings(market, self.position, self.standpoint())
+        return cached
+
     def as_goal(self, reach: float) -> Goal:
         at = self.position
         if self._goal is None or (self._goal.at, self._goal.reach) != (at, reach):
@@ -120,4 +126,4 @@ class Character:
 
     def forget_place(self) -> None:
         """Drop what was worked out about where it stood."""
-        self.surroundings = self._standpoint = None
+        self._surroundings = self._standpoint = None

@@ -26,9 +26,14 @@ from volition.world.definition.adverts import (
     gain_of,
     list_of,
 )
-from volition.world.definition.map import check_point
+from volition.world.definition.map import check_point, is_on_map
 from volition.world.definition.offers import LIKING, Item
-from volition.world.definition.scenario import Scenario, expect_scenario
+from volition.world.definition.scenario import (
+    Scenario,
+    adverts_by_action,
+    adverts_by_section,
+    expect_scenario,
+)
 from volition.world.navigation.floor import Goal, Point
 from volition.world.navigation.grid import Grid
 from volition.world.simulation.needs import Needs
@@ -104,9 +109,9 @@ class Market:
             raise UsageError("context takes a character's Needs, and as `distance` a function of an item.")
         declared, now = self._scenario.brain.params, game_time(now)
         context: dict[str, Any] = needs._context() | {
-            list_of(action): [] for action in self._scenario._by_action
+            list_of(action): [] for action in adverts_by_action(self._scenario)
         }
-        for name, advert in self._scenario._adverts["items"].items():
+        for name, advert in adverts_by_section(self._scenario)["items"].items():
             liking = liking_of(advert.liking, lambda name: (params or {}).get(name, declared[name].value))
             for placed in self._by_kind.get(name, ()):
                 metres = 0.0 if distance is None else distance(placed)
@@ -224,7 +229,7 @@ class Market:
     def _set_down(self, placed: PlacedItem, at: Point | None) -> None:
         placed.at, placed._goal = at, None if at is None else Goal(at, placed.item.reach)
         self._layout += 1
-        if at is not None and (plan := self._scenario.map) is not None and not plan._holds(at):
+        if at is not None and (plan := self._scenario.map) is not None and not is_on_map(plan, at):
             logging.getLogger("volition").warning("the item %r is off the map, at [%g, %g].", placed.id, *at)
         if at is None:
             self._placeless.append(placed)

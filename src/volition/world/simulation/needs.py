@@ -9,7 +9,7 @@ from volition.faults import Faults, finite, unknown
 from volition.formulas.parameters import Number
 from volition.formulas.random_draws import draw
 from volition.world.definition.parts import Start, check_start
-from volition.world.definition.scenario import Scenario, expect_scenario
+from volition.world.definition.scenario import Scenario, expect_scenario, need_paths
 
 _ROUNDING = 1e-9
 """How near a level a falling need counts as there, since many small steps do not add up exactly."""
@@ -154,7 +154,7 @@ class Needs(Mapping[str, float]):
     def _context(self) -> dict[str, object]:
         """The levels, under their names and under any path that the brain reads them from."""
         context: dict[str, object] = dict(zip(self._names, self._values, strict=True))
-        for name, path in self._scenario._paths:
+        for name, path in need_paths(self._scenario):
             context[path] = self[name]
         return context
 
@@ -168,6 +168,11 @@ class Needs(Mapping[str, float]):
         return (
             100.0 * sum((values[i] - low) / (high - low) for i, low, high, *_ in self._limits) / len(values)
         )
+
+
+def mean_levels(needs: Needs) -> dict[str, float]:
+    """Return each need's mean level over the steps so far, or its present level before the first."""
+    return needs._by_name(needs._means())
 
 
 def _amount(name: str, value: object) -> float:

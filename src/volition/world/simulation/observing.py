@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from volition.model.table import Table
+from volition.world.definition.scenario import chain_legs
 from volition.world.simulation.character import Character
 from volition.world.simulation.snapshots import AgentSnapshot, ItemSnapshot, NeedSnapshot, Snapshot
 from volition.world.simulation.world_state import WorldState
@@ -43,7 +44,7 @@ def _agent(stage: WorldState, character: Character) -> AgentSnapshot:
         for i, (name, need) in enumerate(scenario.needs.items())
     }
     legs = (
-        scenario._legs[task.subject][task.leg + (task.item is not None) :]
+        chain_legs(scenario)[task.subject][task.leg + (task.item is not None) :]
         if task and task.kind == "chain"
         else []
     )

@@ -11,7 +11,6 @@ from __future__ import annotations
 import heapq
 import math
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
 from typing import Any
 
 from volition.mind.brain_and_mind import core_of
@@ -19,14 +18,11 @@ from volition.model.brain_definition import unbound_inputs
 from volition.model.inputs import Param
 from volition.model.name_checks import functions_in
 from volition.world.definition.adverts import LIKED, Advert, Target, gain_of, list_of
-from volition.world.definition.scenario import Scenario
+from volition.world.definition.scenario import Scenario, adverts_by_action, adverts_by_section
 from volition.world.simulation.character import Character
 from volition.world.simulation.market import PlacedItem, liking_of, target_for
-from volition.world.simulation.surroundings import MARGIN, Surroundings
+from volition.world.simulation.surroundings import MARGIN, Prospects, Worth
 from volition.world.simulation.world_state import WorldState
-
-Worth = Mapping[str, float]
-"""By need: an offer's gain times its nearness."""
 
 
 def is_foreseeable(scenario: Scenario) -> bool:
@@ -35,30 +31,9 @@ def is_foreseeable(scenario: Scenario) -> bool:
     lingers = any(action.linger for action in brain.actions.values())
     follows_context = any(param.from_ for param in brain.params.values())
     calls = any(functions_in(scenario.full_brain.actions))
-    return bool(scenario._by_action) and not (unbound_inputs(brain) or lingers or follows_context or calls)
-
-
-@dataclass(slots=True)
-class Prospects:
-    """What a search from one place found."""
-
-    contenders: set[PlacedItem] = field(default_factory=set)
-    best: dict[str, dict[str, float]] = field(default_factory=dict)
-    """By action and need: the most that any item is worth, seen closely or not."""
-    watched: list[tuple[PlacedItem, int]] = field(default_factory=list)
-    """The full and worn items that it met, each with the count of its changes so far."""
-    until: float = math.inf
-    """When the first of them recovers."""
-    imagined: dict[str, list[Target]] | None = None
-
-    def holds(self, now: float) -> bool:
-        """Whether no item can have come to be worth more than `best`."""
-        return now < self.until and all(placed._changes == count for placed, count in self.watched)
-
-    def allow_for(self, action: str, worth: Worth) -> None:
-        best = self.best.setdefault(action, {})
-        for need, amount in worth.items():
-            best[need] = max(best.get(need, 0.0), amount * MARGIN)
+    return bool(adverts_by_action(scenario)) and not (
+        unbound_inputs(brain) or lingers or follows_context or calls
+    )
 
 
 class OfferPruner:
@@ -80,8 +55,10 @@ class OfferPruner:
             select="best", threshold=0, fallback=None, params=params, actions=actions
         ).mind()
 
-        self._kinds = list(scenario._adverts["items"].values())
-        self._no_offers: dict[str, list[Target]] = {list_of(action): [] for action in scenario._by_action}
+        self._kinds = list(adverts_by_section(scenario)["items"].values())
+        self._no_offers: dict[str, list[Target]] = {
+            list_of(action): [] for action in adverts_by_action(scenario)
+        }
         self._units = {
             (kind.action, need): {
                 list_of(kind.action): [target_for(scenario, "unit", {need: gain}, free=True)]
@@ -91,7 +68,7 @@ class OfferPruner:
         }
         self._likings = {
             list_of(action): [advert.liking for advert in adverts]
-            for action, adverts in scenario._by_action.items()
+            for action, adverts in adverts_by_action(scenario).items()
             if any(advert.liking != 1 for advert in adverts)
         }
         # Actions that are sure to meet at the `top` cut share one bar to clear.
@@ -115,12 +92,12 @@ class OfferPruner:
         """Whether the agent is sure to choose nothing."""
         if self._scenario.brain.fallback is not None:
             return False
-        prospects = Surroundings.of(self._stage, character).prospects
+        prospects = character.surroundings(self._stage.market).prospects
         if prospects is None or not prospects.holds(self._stage.time):
             prospects = self.search(character)
         if prospects.imagined is None:
             for key in ("chains", "socials"):
-                for advert in self._scenario._adverts[key].values():
+                for advert in adverts_by_section(self._scenario)[key].values():
                     prospects.allow_for(advert.action, advert.gains)
             offers = {
                 list_of(a): [target_for(self._scenario, "hope", w, free=True)]
@@ -135,7 +112,7 @@ class OfferPruner:
 
     def search(self, character: Character) -> Prospects:
         """Go through the items from the most promising, until the rest of each kind cannot matter."""
-        around, now, scenario = Surroundings.of(self._stage, character), self._stage.time, self._scenario
+        around, now, scenario = character.surroundings(self._stage.market), self._stage.time, self._scenario
         prospects = around.prospects = Prospects()
         streams = [iter(around.best_first(kind.name)) for kind in self._kinds]
         wishes = list(self._wishes(character))

@@ -11,7 +11,7 @@ from typing import Any
 
 from volition.errors import UsageError
 from volition.faults import finite
-from volition.world.definition.scenario import Scenario
+from volition.world.definition.scenario import Scenario, chain_legs, floor_of
 from volition.world.navigation.floor import Point
 from volition.world.simulation.character import Life, Task
 from volition.world.simulation.market import PlacedItem
@@ -99,8 +99,8 @@ def saved(world: World) -> SavedWorld:
     return SavedWorld(
         seed=world.seed,
         steps=stage.steps,
-        births=world._births,
-        orders=world._orders,
+        births=world._core.spawn_count,
+        orders=world._core.order_count,
         wear_draws=market._draws,
         placed_so_far=dict(market._counts),
         inputs={name: None if value is None else float(value) for name, value in stage.inputs.items()},
@@ -117,7 +117,7 @@ def restored(scenario: Scenario, state: SavedWorld) -> World:
     market._clear()
     stage.set_clock(state.steps)
     stage.inputs.update(state.inputs)
-    world._births, world._orders, market._draws, market._counts = (
+    world._core.spawn_count, world._core.order_count, market._draws, market._counts = (
         state.births,
         state.orders,
         state.wear_draws,
@@ -138,14 +138,14 @@ def restored(scenario: Scenario, state: SavedWorld) -> World:
             life.speed > 0 and life.radius >= 0 and life.name not in stage.characters,
             f"the agent {life.name!r}",
         )
-        _expect(scenario._floor(life.radius).room_near(life.at) == life.at, f"the place of {life.name!r}")
+        _expect(floor_of(scenario, life.radius).room_near(life.at) == life.at, f"the place of {life.name!r}")
         mind.restore(agent.mind)
         levels = [agent.needs[name] for name in scenario.needs]
         needs._values, needs._lowest = [each.value for each in levels], [each.lowest for each in levels]
         needs._highest, needs._sums = [each.highest for each in levels], [each.total for each in levels]
         needs._steps = agent.steps_lived
         _expect(life.task is None or _fits(world, life, life.task), f"the task of {life.name!r}")
-        world._admit(life, mind, needs)
+        world._core.add_character(life, mind, needs)
     stage.count_heads()
 
     lives = {name: character.life for name, character in stage.characters.items()}
@@ -161,7 +161,7 @@ def _fits(world: World, life: Life, task: Task) -> bool:
     scenario = world.scenario
     known = {
         "activity": task.action in scenario.activities,
-        "chain": 0 <= task.leg < len(scenario._legs.get(task.subject, ())),
+        "chain": 0 <= task.leg < len(chain_legs(scenario).get(task.subject, ())),
         "item": task.item is not None or task.phase == "queuing",
         "go": task.ordered and task.phase == "walking",
     }.get(task.kind, task.action in scenario.socials)

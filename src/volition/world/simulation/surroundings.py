@@ -4,40 +4,59 @@ from __future__ import annotations
 
 import bisect
 import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, TypeVar
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TypeVar
 
-from volition.world.simulation.character import Character
-from volition.world.simulation.market import PlacedItem
-from volition.world.simulation.world_state import WorldState
-
-if TYPE_CHECKING:
-    from volition.world.simulation.offer_pruning import Prospects
+from volition.world.definition.adverts import Target
+from volition.world.navigation.floor import Point, Standpoint
+from volition.world.simulation.market import Market, PlacedItem
 
 V = TypeVar("V")
 
 MARGIN = 1.0 + 1e-9
 """More than rounding can account for."""
 
+Worth = Mapping[str, float]
+"""By need: an offer's gain times its nearness."""
+
+
+@dataclass(slots=True)
+class Prospects:
+    """What a search from one place found."""
+
+    contenders: set[PlacedItem] = field(default_factory=set)
+    best: dict[str, dict[str, float]] = field(default_factory=dict)
+    """By action and need: the most that any item is worth, seen closely or not."""
+    watched: list[tuple[PlacedItem, int]] = field(default_factory=list)
+    """The full and worn items that it met, each with the count of its changes so far."""
+    until: float = math.inf
+    """When the first of them recovers."""
+    imagined: dict[str, list[Target]] | None = None
+
+    def holds(self, now: float) -> bool:
+        """Whether no item can have come to be worth more than `best`."""
+        return now < self.until and all(placed._changes == count for placed, count in self.watched)
+
+    def allow_for(self, action: str, worth: Worth) -> None:
+        best = self.best.setdefault(action, {})
+        for need, amount in worth.items():
+            best[need] = max(best.get(need, 0.0), amount * MARGIN)
+
 
 class Surroundings:
     """They hold until the agent walks, or an item comes, goes or moves."""
 
-    def __init__(self, stage: WorldState, character: Character) -> None:
-        self.at, self.layout, self._market = character.position, stage.market._layout, stage.market
-        self.in_sight = stage.market._in_sight(self.at)
+    def __init__(self, market: Market, at: Point, standpoint: Standpoint) -> None:
+        self.at = at
+        self.layout = market._layout
+        self.in_sight = market._in_sight(at)
         self.prospects: Prospects | None = None
-        self._penalty = stage.scenario.distance_penalty
-        self._standpoint = character.standpoint()
+        self._market = market
+        self._penalty = market.scenario.distance_penalty
+        self._standpoint = standpoint
         self._metres: dict[PlacedItem, float] = {}
         self._sorted: dict[str, list[PlacedItem]] = {}
-
-    @staticmethod
-    def of(stage: WorldState, character: Character) -> Surroundings:
-        old = character.surroundings
-        if old is None or old.layout != stage.market._layout or old.at != character.position:
-            old = character.surroundings = Surroundings(stage, character)
-        return old
 
     def beeline(self, placed: PlacedItem) -> float:
         return 0.0 if placed.at is None else math.dist(self.at, placed.at)

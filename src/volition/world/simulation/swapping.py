@@ -4,20 +4,18 @@ from __future__ import annotations
 
 import math
 from itertools import zip_longest
-from typing import TYPE_CHECKING
 
 from volition.errors import UsageError
 from volition.mind.brain_and_mind import core_of
+from volition.world.definition.map import placement_error
 from volition.world.definition.parts import Agent
-from volition.world.definition.scenario import Scenario, expect_scenario
+from volition.world.definition.scenario import Scenario, chain_legs, expect_scenario, floor_of
 from volition.world.navigation.floor import Point
 from volition.world.simulation.character import Character, Task
 from volition.world.simulation.needs import Needs
 from volition.world.simulation.task_selection import TaskSelector
 from volition.world.simulation.tasks import Tasks
-
-if TYPE_CHECKING:
-    from volition.world.simulation.world import World
+from volition.world.simulation.world_core import WorldCore
 
 _REASON = "changed"
 
@@ -25,10 +23,10 @@ _REASON = "changed"
 class Swap:
     """Making one checks that it can be done, and changes nothing. `apply` then cannot fail."""
 
-    def __init__(self, world: World, new: Scenario) -> None:
+    def __init__(self, core: WorldCore, new: Scenario) -> None:
         expect_scenario(new)
-        self._world, self._stage, self._old, self._new = world, world._stage, world.scenario, new
-        if world._watchers and list(new.needs) != list(self._old.needs):
+        self._core, self._stage, self._old, self._new = core, core.state, core.state.scenario, new
+        if core.state.step_callbacks and list(new.needs) != list(self._old.needs):
             raise UsageError("the list of needs cannot change while a Report follows this world.")
         self._bodies = {
             name: self._body(name, character)
@@ -46,8 +44,8 @@ class Swap:
         if not moved and radius == life.radius and _plan(self._old) == _plan(self._new):
             return character.position, speed, radius
         for point in filter(None, (None if moved else character.position, start)):
-            fits = self._new.map is None or self._new.map._objection(point, radius) is None
-            if fits and (at := self._new._floor(radius).room_near(point)) is not None:
+            fits = self._new.map is None or placement_error(self._new.map, point, radius) is None
+            if fits and (at := floor_of(self._new, radius).room_near(point)) is not None:
                 return at, speed, radius
         raise UsageError(f"the new map has no room for {name!r} where it stands. Move or remove it first.")
 
@@ -72,26 +70,26 @@ class Swap:
         return places
 
     def apply(self) -> None:
-        world, stage, old, new = self._world, self._stage, self._old, self._new
+        core, stage, old, new = self._core, self._stage, self._old, self._new
         if new is old:
             return
         for name, character in list(stage.characters.items()):
             if name not in self._bodies:
-                world._dismiss(name)
+                core.remove_agent(character)
             elif character.life.task is not None and not self._goes_on(character, character.life.task):
-                world._tasks.interrupt(character, _REASON, retry=True)
+                core.tasks.interrupt(character, _REASON, retry=True)
 
         stage.scenario = new
         if new.step != old.step:
             stage.set_clock(math.ceil(stage.time / new.step - 1e-9))
         self._restock()
-        world._tasks = Tasks(stage)
-        world._will = TaskSelector(stage, world._tasks)
+        core.tasks = Tasks(stage)
+        core.selector = TaskSelector(stage, core.tasks)
         for name, character in stage.characters.items():
             self._refit(character, old.agents.get(name, Agent()), new.agents.get(name, Agent()))
         for name, agent in new.agents.items():
             if name not in old.agents and name not in stage.characters:
-                world._welcome(name, agent)
+                core.add_agent(name, agent)
         stage.count_heads()
         stage.deliver()
 
@@ -112,7 +110,7 @@ class Swap:
             if placed.users.index(life.name) >= item.slots:
                 return False
         if task.kind == "chain":
-            legs = zip_longest(old._legs[task.subject], new._legs.get(task.subject, ()))
+            legs = zip_longest(chain_legs(old)[task.subject], chain_legs(new).get(task.subject, ()))
             same_way = all(a is not None and b is not None and a.item == b.item for a, b in legs)
             return same_way and old.chains[task.subject].action == new.chains[task.subject].action
         if task.kind == "activity":
@@ -142,7 +140,7 @@ class Swap:
             life.at, life.placed = at, life.placed or agent.at is not None or new.map is not None
         if new.step != self._old.step:
             life.snubs = {}
-        character.floor, character.stride = new._floor(life.radius), life.speed * new.step
+        character.floor, character.stride = floor_of(new, life.radius), life.speed * new.step
         character.forget_place()
         if mind.brain is self._old.full_brain:
             mind.brain = new.full_brain
@@ -153,7 +151,7 @@ class Swap:
                 mind.params[name] = agent.params[name]
         character.needs._become(Needs(new, start=agent.start, seed=core_of(mind).state.seed))
         life.critical = [need for need in life.critical if need in new.needs]
-        self._world._tasks.set_rates(character, anew=True)
+        self._core.tasks.set_rates(character, anew=True)
 
 
 def _plan(scenario: Scenario) -> object:

@@ -6,6 +6,7 @@ from volition.decide.mind_state import Choice
 from volition.errors import UsageError
 from volition.mind.brain_and_mind import core_of
 from volition.world.definition.parts import GO, IDLE, USE
+from volition.world.definition.scenario import adverts_by_action
 from volition.world.simulation.agent_context import ContextBuilder
 from volition.world.simulation.character import Character, Kind, Task
 from volition.world.simulation.snapshots import Order
@@ -65,7 +66,7 @@ class TaskSelector:
         scenario, action = self._stage.scenario, choice.action or ""
         if action in scenario.activities:
             return Task(kind="activity", action=action)
-        if action not in scenario._by_action:
+        if action not in adverts_by_action(scenario):
             name = character.life.name
             raise UsageError(f"{name!r} chose {action!r}, and nothing in the scenario says what that does.")
         subject = choice.target["id"]

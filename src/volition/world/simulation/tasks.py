@@ -9,10 +9,10 @@ from collections.abc import Mapping
 
 from volition.mind.brain_and_mind import core_of
 from volition.world.definition.chains import added
+from volition.world.definition.scenario import chain_legs
 from volition.world.navigation.floor import Goal, Route, length
 from volition.world.simulation.character import Character, Phase, Task
 from volition.world.simulation.market import PlacedItem
-from volition.world.simulation.surroundings import Surroundings
 from volition.world.simulation.world_state import WorldState
 
 
@@ -61,8 +61,10 @@ class Tasks:
 
     def _take_slot(self, character: Character, task: Task) -> None:
         """Reserve the nearest free item that will do, and set off. With none free, go on queuing."""
-        stage, around = self.stage, Surroundings.of(self.stage, character)
-        wanted = stage.scenario._legs[task.subject][task.leg].item if task.kind == "chain" else task.subject
+        stage, around = self.stage, character.surroundings(self.stage.market)
+        wanted = (
+            chain_legs(stage.scenario)[task.subject][task.leg].item if task.kind == "chain" else task.subject
+        )
         if task.kind == "chain" or (wanted in stage.scenario.items and wanted not in stage.market._items):
             exist, found = bool(stage.market._by_kind.get(wanted)), around.candidates(wanted)
         else:
@@ -122,7 +124,7 @@ class Tasks:
         if task.kind == "activity":
             return scenario.activities[task.action].takes
         if task.kind == "chain":
-            return scenario._legs[task.subject][task.leg].takes
+            return chain_legs(scenario)[task.subject][task.leg].takes
         return (
             self.stage.market._items[task.item].item.takes
             if task.item
@@ -188,13 +190,13 @@ class Tasks:
         if task.kind == "item":
             gives: Mapping[str, float] = stage.market.finish(life.name, stage.time)
         elif task.kind == "chain":
-            gives = scenario._legs[task.subject][task.leg].gives
+            gives = chain_legs(scenario)[task.subject][task.leg].gives
         else:
             gives = (scenario.activities if task.kind == "activity" else scenario.socials)[task.action].gives
         if task.item is not None:
             tally(life.items, stage.market._items[task.item].name)
             stage.tell("used", character, item=task.item)
-        if task.kind == "chain" and task.leg + 1 < len(scenario._legs[task.subject]):
+        if task.kind == "chain" and task.leg + 1 < len(chain_legs(scenario)[task.subject]):
             stage.market.release(life.name, stage.time)
             task.item, task.leg = None, task.leg + 1
             self._enter(character, task, "queuing", max(self._patience, 1))
@@ -215,7 +217,7 @@ class Tasks:
             seconds = max(activity.takes, scenario.step)
             gives = added([activity.gives, {need: rate * seconds for need, rate in activity.rates.items()}])
         elif task.kind == "chain":
-            gives = added(leg.gives for leg in scenario._legs[task.subject][from_leg:])
+            gives = added(leg.gives for leg in chain_legs(scenario)[task.subject][from_leg:])
         elif task.item is not None:
             gives = self.stage.market._items[task.item].item.gives
         elif task.partner is not None:
@@ -294,7 +296,7 @@ class Tasks:
             return True
         if task.partner is not None or task.phase == "queuing":
             return False
-        if task.kind == "chain" and task.leg + 1 < len(self.stage.scenario._legs[task.subject]):
+        if task.kind == "chain" and task.leg + 1 < len(chain_legs(self.stage.scenario)[task.subject]):
             return False
         acting = 0 if task.phase == "acting" else self.stage.scenario.steps_in(self._takes(task))
         return task.steps_left + acting + (self._pause if task.phase == "walking" else 0) <= self._patience

@@ -8,22 +8,22 @@ from typing import TYPE_CHECKING, Any
 from volition.errors import UsageError
 from volition.explain.trace import Trace
 from volition.faults import Faults, finite, unknown, whole_seed
-from volition.formulas.random_draws import splitmix64
 from volition.mind.brain_and_mind import Mind, core_of
 from volition.model.table import table_of
+from volition.world.definition.map import is_on_map, placement_error
 from volition.world.definition.offers import Item
 from volition.world.definition.parts import Agent
 from volition.world.definition.scenario import Scenario, expect_scenario
 from volition.world.definition.validation import check_agent
 from volition.world.navigation.floor import Point
 from volition.world.simulation import observing
-from volition.world.simulation.character import Character, Life
-from volition.world.simulation.market import Market, point_from
+from volition.world.simulation.character import Character
+from volition.world.simulation.market import point_from
 from volition.world.simulation.needs import Needs
 from volition.world.simulation.snapshots import Event, Order, Snapshot
 from volition.world.simulation.swapping import Swap
 from volition.world.simulation.task_selection import TaskSelector
-from volition.world.simulation.tasks import Tasks
+from volition.world.simulation.world_core import WorldCore
 from volition.world.simulation.world_state import WorldState
 
 if TYPE_CHECKING:
@@ -35,16 +35,8 @@ class World:
 
     def __init__(self, scenario: Scenario, *, seed: int = 0) -> None:
         expect_scenario(scenario)
-        self._seed = whole_seed(seed)
-        self._stage = WorldState(Market(scenario, seed=splitmix64(self._seed, -1)))
-        self._tasks = Tasks(self._stage)
-        self._will = TaskSelector(self._stage, self._tasks)
-        self._births = self._orders = 0
-        self._recorder: Recorder | None = None
-        self._watchers: list[Callable[[], None]] = []  # Called after each step.
-        for name, agent in scenario.agents.items():
-            self._bear(name, agent)
-        self._stage.count_heads()
+        self._core = WorldCore(scenario, whole_seed(seed))
+        self._stage = self._core.state
 
     # Running.
 
@@ -55,11 +47,11 @@ class World:
 
     @scenario.setter
     def scenario(self, scenario: Scenario) -> None:
-        Swap(self, scenario).apply()
+        prepare_swap(self, scenario).apply()
 
     @property
     def seed(self) -> int:
-        return self._seed
+        return self._core.seed
 
     @property
     def time(self) -> float:
@@ -86,7 +78,7 @@ class World:
         """Advance by whole steps."""
         if not isinstance(count, int) or count < 0:
             raise UsageError(f"step takes a count of steps, not {count!r}. For seconds, use run.")
-        stage, tasks = self._stage, self._tasks
+        stage, tasks = self._stage, self._core.tasks
         for _ in range(count):
             if not stage.living and stage.characters:
                 return
@@ -94,15 +86,15 @@ class World:
                 tasks.serve_queues()
             for character in stage.living:
                 if character.life.task is None:
-                    self._will.occupy(character)
+                    self._core.selector.occupy(character)
             stage.set_clock(stage.steps + 1)
             for character in stage.living:
                 tasks.advance(character)
             if stage.listeners:
                 stage.deliver()
-                for watcher in self._watchers:
+                for watcher in stage.step_callbacks:
                     watcher()
-                tasks = self._tasks  # A listener may have swapped the scenario.
+                tasks = self._core.tasks  # A listener may have swapped the scenario.
 
     # Looking.
 
@@ -110,7 +102,7 @@ class World:
         """Every agent and item as it is now."""
         for character in self._stage.living:
             if character.params_seen is not core_of(character.mind).param_values:
-                self._tasks.set_rates(character, anew=True)
+                self._core.tasks.set_rates(character, anew=True)
         return observing.snapshot(self._stage)
 
     def summary(self) -> dict[str, Any]:
@@ -135,7 +127,7 @@ class World:
 
     def context(self, agent: str) -> dict[str, Any]:
         """What an agent would decide on now."""
-        context = self._will.outlook.context(self._character(agent), everything=True)
+        context = self._core.selector.outlook.context(self._character(agent), everything=True)
         return {
             key: list(map(dict, value)) if key.startswith("$") else value for key, value in context.items()
         }
@@ -148,7 +140,7 @@ class World:
         """Record every agent's decisions, under its name."""
         for name, character in self._stage.characters.items():
             recorder.attach(character.mind, name)
-        self._recorder = recorder
+        self._core.recorder = recorder
 
     # Changing. Whoever is using a thing that moves or goes is interrupted, and decides again.
 
@@ -158,7 +150,7 @@ class World:
         ids = stage.market.add(name, item, at=at)
         if stage.market.scenario is not stage.scenario:
             old, stage.scenario = stage.scenario.full_brain, stage.market.scenario
-            self._will = TaskSelector(stage, self._tasks)
+            self._core.selector = TaskSelector(stage, self._core.tasks)
             for character in stage.characters.values():
                 if character.mind.brain is old:
                     character.mind.brain = stage.scenario.full_brain
@@ -182,21 +174,21 @@ class World:
                 faults.add(("agents", name), "there is already an agent of this name.")
             check_agent(faults, self.scenario, name, each)
         faults.raise_any()
-        self._welcome(name, agent or Agent())
+        self._core.add_agent(name, agent or Agent())
         self._stage.deliver()
 
     def move_agent(self, name: str, to: Point) -> None:
         """Put an agent elsewhere at once. An order that it was carrying out starts again."""
         character, to, plan = self._character(name), point_from(to), self.scenario.map
-        if plan is not None and (objection := plan._objection(to, character.life.radius)):
+        if plan is not None and (objection := placement_error(plan, to, character.life.radius)):
             raise UsageError(objection)
-        self._tasks.interrupt(character, "moved", retry=True)
+        self._core.tasks.interrupt(character, "moved", retry=True)
         character.life.at, character.life.placed = character.floor.room_near(to) or to, True
         self._stage.count_heads()
         self._stage.deliver()
 
     def remove_agent(self, name: str) -> None:
-        self._dismiss(name)
+        self._core.remove_agent(self._character(name))
         self._stage.deliver()
 
     # Ordering.
@@ -218,12 +210,12 @@ class World:
             )
         if go is not None:
             go = point_from(go)
-            if scenario.map is not None and not scenario.map._holds(go):
-                raise UsageError(scenario.map._objection(go, character.life.radius))
-        self._orders += 1
-        order = Order(number=self._orders, use=use, go=go)
+            if scenario.map is not None and not is_on_map(scenario.map, go):
+                raise UsageError(placement_error(scenario.map, go, character.life.radius))
+        self._core.order_count += 1
+        order = Order(number=self._core.order_count, use=use, go=go)
         if character.life.task is not None and not character.life.task.ordered:
-            self._tasks.interrupt(character, "order")
+            self._core.tasks.interrupt(character, "order")
         character.life.orders.append(order)
         self._stage.deliver()
         return order
@@ -235,7 +227,7 @@ class World:
         if order is not None and not isinstance(order, Order):
             raise UsageError(f"cancel takes an Order that `order` gave, not {order!r}.")
         if life.task is not None and life.task.ordered and order in (None, life.orders[0]):
-            self._tasks.interrupt(character, "cancelled")
+            self._core.tasks.interrupt(character, "cancelled")
         life.orders = [each for each in life.orders if order not in (None, each)]
         self._stage.deliver()
 
@@ -252,40 +244,14 @@ class World:
 
     def _evict(self, id: str, reason: str) -> None:
         for user in list(self._stage.market._placed(id).users):
-            self._tasks.interrupt(self._stage.characters[str(user)], reason, retry=reason == "moved")
+            self._core.tasks.interrupt(self._stage.characters[str(user)], reason, retry=reason == "moved")
 
-    def _welcome(self, name: str, agent: Agent) -> None:
-        character = self._bear(name, agent)
-        self._stage.count_heads()
-        if self._recorder is not None and not self._recorder.closed:
-            self._recorder.attach(character.mind, name)
-        self._stage.tell("added", character)
 
-    def _dismiss(self, name: str) -> None:
-        character = self._character(name)
-        self._tasks.withdraw(character, "removed")
-        self._stage.tell("removed", character)
-        del self._stage.characters[name]
-        self._stage.count_heads()
+def state_of(world: World) -> WorldState:
+    """Return a world's live state. Change it only through the `World`."""
+    return world._stage
 
-    def _bear(self, name: str, agent: Agent) -> Character:
-        scenario, seed = (
-            self.scenario,
-            splitmix64(self._seed, self._births) >> 11,
-        )  # Any JSON reader holds 53 bits.
-        mind, needs = (
-            scenario.full_brain.mind(seed=seed, params=agent.params),
-            Needs(scenario, start=agent.start, seed=seed),
-        )
-        at = scenario._floor(agent.radius).room_near(agent.at or (0.0, 0.0))
-        assert at is not None
-        self._births += 1
-        life = Life(name=name, at=at, placed=agent.at is not None, speed=agent.speed, radius=agent.radius)
-        life.critical = needs.critical
-        return self._admit(life, mind, needs)
 
-    def _admit(self, life: Life, mind: Mind, needs: Needs) -> Character:
-        character = Character(life, mind, needs, self.scenario._floor(life.radius), self.scenario.step)
-        self._stage.characters[life.name] = character
-        self._tasks.set_rates(character, anew=True)
-        return character
+def prepare_swap(world: World, scenario: Scenario) -> Swap:
+    """Return a swap to `scenario` that has yet to be applied. Raise `UsageError` if it cannot be made."""
+    return Swap(world._core, scenario)

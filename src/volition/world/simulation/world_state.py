@@ -24,8 +24,15 @@ class WorldState:
         """It is replaced rather than changed, so that a step can go through it while agents die."""
         self.inputs: dict[str, Any] = {}
         self.listeners: list[Callable[[Event], object]] = []
+        self.step_callbacks: list[Callable[[], None]] = []
+        """Called after each step, once its events are delivered, provided that there is a listener."""
         self._events: deque[Event] = deque()
         self._neighbours: Grid[Character] | None = None
+
+    @property
+    def item_layout(self) -> int:
+        """A number that changes whenever an item is added, removed or moved."""
+        return self.market._layout
 
     def set_clock(self, steps: int) -> None:
         self.steps, self.time = steps, round(steps * self.scenario.step, 9)

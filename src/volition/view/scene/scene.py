@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 from panda3d.core import ColorAttrib, NodePath
 
-from volition.view import scenery, shadows
-from volition.view.figure import Figure
-from volition.view.furnishing import Furniture, Workshop
-from volition.view.layout import Layout, holds, lay_out
-from volition.view.mesh import Mesh, Vector
+from volition.view.models.mesh import Mesh, Vector
 from volition.view.playback import Playback
-from volition.view.staging import Staging
+from volition.view.scene import scenery, shadows
+from volition.view.scene.figure import Figure
+from volition.view.scene.figure_placement import Staging
+from volition.view.scene.model_assignment import Furniture, Workshop
+from volition.view.scene.scene_layout import Layout, holds, lay_out
 from volition.view.theme import PAPER, Palette
 from volition.world.navigation.floor import Point, length, rest_of
 from volition.world.simulation.snapshots import AgentSnapshot

@@ -9,15 +9,16 @@ from typing import NamedTuple
 
 from volition.decide.candidate import Candidate
 from volition.view import theme
-from volition.view.camera import Camera
-from volition.view.cards import Card, Shown, measure
-from volition.view.furnishing import Furniture
-from volition.view.layout import holds, overlap
-from volition.view.mesh import Vector
+from volition.view.models.mesh import Vector
+from volition.view.overlay.cards import Card, Shown, measure
 from volition.view.playback import Playback
-from volition.view.scene import Scene
+from volition.view.scene.camera import Camera
+from volition.view.scene.model_assignment import Furniture
+from volition.view.scene.scene import Scene
+from volition.view.scene.scene_layout import holds, overlap
 from volition.world.definition.adverts import gain_of
 from volition.world.definition.map import Area
+from volition.world.definition.scenario import chain_legs
 
 _STAYS, _FADES = 3.0, 1.0
 """Seconds of wall time."""
@@ -115,7 +116,7 @@ class Bubbles:
             return
         text = theme.gains_text({need: target.get(gain_of(need), 0.0) for need in scenario.needs}, scenario)
         piece = self._scene.pieces.get((True, target["id"]))
-        if legs := scenario._legs.get(target["id"]):
+        if legs := chain_legs(scenario).get(target["id"]):
             text = f"{target['id']}: {text}"
             pieces = self._scene.pieces.values()
             piece = next((e for e in pieces if e.thing.is_item and e.thing.name == legs[0].item), None)

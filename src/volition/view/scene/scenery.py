@@ -6,8 +6,8 @@ import math
 import random
 from collections.abc import Iterator
 
-from volition.view.layout import Layout, is_indoors, overlap
-from volition.view.mesh import Mesh
+from volition.view.models.mesh import Mesh
+from volition.view.scene.scene_layout import Layout, is_indoors, overlap
 from volition.view.theme import mixed
 from volition.world.definition.map import Area
 

@@ -11,7 +11,7 @@ from typing import Any
 from panda3d.core import Camera as CameraNode
 from panda3d.core import PerspectiveLens, Point2, Point3
 
-from volition.view.mesh import Vector
+from volition.view.models.mesh import Vector
 from volition.world.definition.map import Area
 from volition.world.navigation.floor import Point
 

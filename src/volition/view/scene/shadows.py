@@ -9,7 +9,7 @@ import numpy as np
 from panda3d.core import AmbientLight, CardMaker, DirectionalLight, NodePath, SamplerState, Texture, Vec3
 from PIL import Image, ImageChops, ImageDraw, ImageFilter
 
-from volition.view.mesh import Mesh, Vertices
+from volition.view.models.mesh import Mesh, Vertices
 from volition.world.definition.map import Area
 
 _SUN = (0.62, 0.3, -1.0)

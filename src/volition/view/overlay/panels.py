@@ -7,7 +7,7 @@ import math
 from volition.decide.candidate import Candidate, target_name
 from volition.report.clock import clock
 from volition.view import theme
-from volition.view.cards import Card, Shown, measure
+from volition.view.overlay.cards import Card, Shown, measure
 from volition.view.playback import Playback
 from volition.view.theme import FAINT, PANEL, RAISED, TEXT, Palette
 from volition.world.definition.adverts import FREE, REACHABLE

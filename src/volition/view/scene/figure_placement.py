@@ -5,11 +5,11 @@ from __future__ import annotations
 import math
 from collections.abc import Mapping
 
-from volition.view.figure import Cue, heading_to
-from volition.view.furnishing import Furniture
-from volition.view.layout import Layout, holds, overlap
-from volition.view.models import motion_for
+from volition.view.models.catalog import motion_for
 from volition.view.playback import Playback
+from volition.view.scene.figure import Cue, heading_to
+from volition.view.scene.model_assignment import Furniture
+from volition.view.scene.scene_layout import Layout, holds, overlap
 from volition.world.definition.map import Area
 from volition.world.navigation.floor import Point, between
 from volition.world.simulation.snapshots import AgentSnapshot

@@ -5,8 +5,8 @@ from __future__ import annotations
 import math
 from itertools import pairwise
 
-from volition.view.indoors import BLACK, DARK_WOOD, PALE_WOOD, RED, STEEL, WATER, WHITE, WOOD, legs
-from volition.view.mesh import Mesh
+from volition.view.models.indoors import BLACK, DARK_WOOD, PALE_WOOD, RED, STEEL, WATER, WHITE, WOOD, legs
+from volition.view.models.mesh import Mesh
 
 STONE, LEAF = "#9aa3ab", "#3f9b47"
 

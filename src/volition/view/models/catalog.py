@@ -6,8 +6,8 @@ import re
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-from volition.view import indoors, outdoors
-from volition.view.mesh import Mesh
+from volition.view.models import indoors, outdoors
+from volition.view.models.mesh import Mesh
 
 
 class Spot(NamedTuple):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from volition.view.mesh import Mesh, Vector
+from volition.view.models.mesh import Mesh, Vector
 
 WOOD, DARK_WOOD, PALE_WOOD = "#b9793f", "#6f4426", "#e2b877"
 WHITE, STEEL, BLACK, WATER, RED = "#f7f8fa", "#aeb9c4", "#262b35", "#5cc4ee", "#e04b43"

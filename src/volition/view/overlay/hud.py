@@ -6,9 +6,10 @@ from functools import cache
 from typing import NamedTuple
 
 from volition.report.clock import clock
-from volition.view import dashboard, panels, theme
-from volition.view.cards import Card, Shown, measure, wrapped
-from volition.view.panels import GAP
+from volition.view import theme
+from volition.view.overlay import dashboard, panels
+from volition.view.overlay.cards import Card, Shown, measure, wrapped
+from volition.view.overlay.panels import GAP
 from volition.view.playback import Playback
 from volition.view.theme import FAINT, PANEL, Palette
 from volition.world.definition.map import Area

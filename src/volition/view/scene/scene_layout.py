@@ -6,7 +6,7 @@ import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from volition.view.models import model_for
+from volition.view.models.catalog import model_for
 from volition.world.definition.map import Area
 from volition.world.definition.scenario import Scenario
 from volition.world.navigation.floor import Point

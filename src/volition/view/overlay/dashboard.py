@@ -6,8 +6,8 @@ import math
 
 from volition.report.clock import clock
 from volition.view import theme
-from volition.view.cards import Card, Shown, measure
-from volition.view.panels import GAP, activity
+from volition.view.overlay.cards import Card, Shown, measure
+from volition.view.overlay.panels import GAP, activity
 from volition.view.theme import FAINT, PANEL, RAISED, Palette
 from volition.world.simulation.snapshots import AgentSnapshot, NeedSnapshot
 

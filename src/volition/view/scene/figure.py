@@ -5,8 +5,8 @@ from __future__ import annotations
 import math
 from typing import Any, NamedTuple
 
-from volition.view.mesh import Mesh, Vector
-from volition.view.poses import HIPS, Pose, pose
+from volition.view.models.mesh import Mesh, Vector
+from volition.view.scene.poses import HIPS, Pose, pose
 from volition.world.navigation.floor import Point, between
 
 _SKINS = ("#f2c29b", "#c98d5e", "#f7d5b8", "#8d5a3b", "#e0a97c")

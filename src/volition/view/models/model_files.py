@@ -10,7 +10,7 @@ import numpy as np
 from panda3d import core
 
 from volition.errors import UsageError
-from volition.view.mesh import Mesh, Vertices
+from volition.view.models.mesh import Mesh, Vertices
 
 _Y_UP = (".obj", ".gltf", ".glb", ".fbx", ".dae")
 

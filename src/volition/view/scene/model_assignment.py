@@ -12,10 +12,10 @@ from panda3d.core import NodePath
 
 from volition.errors import UsageError
 from volition.faults import fold, suggest
-from volition.view.layout import Thing
-from volition.view.mesh import Mesh, Vector, Vertices
-from volition.view.model_files import read_model
-from volition.view.models import DEFAULT, MODELS, Model, Spot
+from volition.view.models.catalog import DEFAULT, MODELS, Model, Spot
+from volition.view.models.mesh import Mesh, Vector, Vertices
+from volition.view.models.model_files import read_model
+from volition.view.scene.scene_layout import Thing
 from volition.world.definition.map import Area
 from volition.world.navigation.floor import Point
 

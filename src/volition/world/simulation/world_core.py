@@ -1,0 +1,68 @@
+"""The working parts of a world, and how agents enter and leave it. `World` checks its arguments first."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from volition.formulas.random_draws import splitmix64
+from volition.mind.brain_and_mind import Mind
+from volition.world.definition.parts import Agent
+from volition.world.definition.scenario import Scenario, floor_of
+from volition.world.simulation.character import Character, Life
+from volition.world.simulation.market import Market
+from volition.world.simulation.needs import Needs
+from volition.world.simulation.task_selection import TaskSelector
+from volition.world.simulation.tasks import Tasks
+from volition.world.simulation.world_state import WorldState
+
+if TYPE_CHECKING:
+    from volition.recording.recorder import Recorder
+
+
+class WorldCore:
+    def __init__(self, scenario: Scenario, seed: int) -> None:
+        self.seed = seed
+        self.state = WorldState(Market(scenario, seed=splitmix64(seed, -1)))
+        self.tasks = Tasks(self.state)
+        self.selector = TaskSelector(self.state, self.tasks)
+        self.spawn_count = 0
+        self.order_count = 0
+        self.recorder: Recorder | None = None
+        for name, agent in scenario.agents.items():
+            self._spawn(name, agent)
+        self.state.count_heads()
+
+    def add_agent(self, name: str, agent: Agent) -> None:
+        """Spawn an agent in the running world, and queue its "added" event."""
+        character = self._spawn(name, agent)
+        self.state.count_heads()
+        if self.recorder is not None and not self.recorder.closed:
+            self.recorder.attach(character.mind, name)
+        self.state.tell("added", character)
+
+    def remove_agent(self, character: Character) -> None:
+        """End an agent's task and orders, remove it, and queue its "removed" event."""
+        self.tasks.withdraw(character, "removed")
+        self.state.tell("removed", character)
+        del self.state.characters[character.life.name]
+        self.state.count_heads()
+
+    def add_character(self, life: Life, mind: Mind, needs: Needs) -> Character:
+        """Register a character made of these parts. It queues no event."""
+        scenario = self.state.scenario
+        character = Character(life, mind, needs, floor_of(scenario, life.radius), scenario.step)
+        self.state.characters[life.name] = character
+        self.tasks.set_rates(character, anew=True)
+        return character
+
+    def _spawn(self, name: str, agent: Agent) -> Character:
+        scenario = self.state.scenario
+        seed = splitmix64(self.seed, self.spawn_count) >> 11  # Any JSON reader holds 53 bits.
+        mind = scenario.full_brain.mind(seed=seed, params=agent.params)
+        needs = Needs(scenario, start=agent.start, seed=seed)
+        at = floor_of(scenario, agent.radius).room_near(agent.at or (0.0, 0.0))
+        assert at is not None
+        self.spawn_count += 1
+        life = Life(name=name, at=at, placed=agent.at is not None, speed=agent.speed, radius=agent.radius)
+        life.critical = needs.critical
+        return self.add_character(life, mind, needs)
