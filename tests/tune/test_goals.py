@@ -114,7 +114,8 @@ def test_a_level_of_happiness_is_reached():
 
 
 def test_switching_is_damped_by_inertia_that_lingers():
-    restless = napper(Goals(switches=4, only="inertia")).replace(
+    # A nap gives little, so even slight inertia saves switches, and a search has a slope to follow.
+    restless = napper(Goals(switches=4, only="inertia", seconds=1200), gain=1).replace(
         brain=napper().brain.with_action("nap", Action(Consider("energy", invert=True)))
     )
 
