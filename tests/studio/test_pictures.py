@@ -8,6 +8,7 @@ from support import ROOT, Ramp
 
 import volition
 from volition import Action, Brain, Consider, Input, curves
+from volition.recording.record import situation_of
 from volition.studio.state import decision_map, try_inputs
 from volition.studio.state.background_tasks import Memo
 from volition.studio.state.draft import Version
@@ -44,7 +45,7 @@ def test_the_decision_map_shows_what_the_reference_evaluator_chooses(source):
             across, up = rng.sample(dials, 2)
         record = try_inputs.record_at(version, when)
 
-        grid = decision_map.winners(record._situation(brain), record.replay(brain), across, up, memo)
+        grid = decision_map.winners(situation_of(record, brain), record.replay(brain), across, up, memo)
 
         for row, column in (rng.choices(range(decision_map.CELLS), k=2) for _ in range(25)):
             there = try_inputs.turned(when, across, decision_map.centres(brain, across)[column])

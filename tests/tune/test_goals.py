@@ -27,6 +27,7 @@ from volition import (
     curves,
 )
 from volition.check.cases import cases_of
+from volition.recording.record import grounds_of
 from volition.tune import tune
 from volition.tune.knobs import with_params
 from volition.tune.objectives.example_batch import ExampleBatch
@@ -284,7 +285,7 @@ def test_the_arrays_agree_with_the_rules_on_which_examples_hold(tmp_path_factory
     wishes = [
         case._replace(action=rng.choice(list(brain.actions)), row=-1, avoid=rng.random() < 0.3)
         for case in cases_of(brain, list(volition.read_trace(trace)))
-        if not (running := case.record._state.action) or brain.actions[running].hold == 0
+        if not (running := grounds_of(case.record).state.action) or brain.actions[running].hold == 0
     ]
     knobs = movable(brain)
     lifted, names = with_params(brain, knobs)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import dataclasses
 import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -18,7 +17,7 @@ from volition.files.syntax.disk import read_start
 from volition.files.trace_files import read_trace
 from volition.mind.brain_and_mind import Brain
 from volition.model.goals import Example, check_example
-from volition.recording.record import Record, record_of_values
+from volition.recording.record import Record, grounds_of, record_of_values, situation_of, with_grounds
 from volition.world.definition.scenario import Scenario, brain_of
 from volition.world.simulation.market import Market
 from volition.world.simulation.needs import Needs
@@ -46,7 +45,7 @@ class Case(NamedTuple):
 
     def situation(self, brain: Brain) -> Situation:
         """A recorded mind keeps its draw. For any other wish, what scores best is what counts."""
-        found = self.record._situation(brain)
+        found = situation_of(self.record, brain)
         return found if self.recorded else found._replace(options=found.options._replace(select="best"))
 
     def trace(self, brain: Brain) -> Trace:
@@ -92,7 +91,11 @@ def _in_file(definition: Brain | Scenario, path: str | os.PathLike[str]) -> list
         records = enumerate(read_trace(path), start=1)
         cases = [case for i, each in records for case in _played(brain, f"{os.fspath(path)}:{i}", each)]
         wanted = [name for name, each in brain.inputs.items() if not each.lists]
-        if cases and wanted and not any(name in case.record._own.inputs for case in cases for name in wanted):
+        if (
+            cases
+            and wanted
+            and not any(name in grounds_of(case.record).own.inputs for case in cases for name in wanted)
+        ):
             raise FileError.at(path, f"this trace holds none of the brain's inputs, such as {wanted[0]!r}.")
     else:
         cases = [_written(definition, each.place, each) for each in read_examples(path, brain)]
@@ -121,7 +124,7 @@ def _written(definition: Brain | Scenario, where: str, example: Example) -> Case
 
 def _played(brain: Brain, where: str, record: Record) -> Iterator[Case]:
     """A forced action is a player's choice, which the brain is to make of its own accord."""
-    (action, target, *_), state = record.choice, record._state
+    (action, target, *_), state = record.choice, grounds_of(record).state
     if record.choice.timed_out:
         return
     if action is not None and action not in brain.actions:
@@ -130,7 +133,7 @@ def _played(brain: Brain, where: str, record: Record) -> Iterator[Case]:
         state = state.copy()
         state.stop(brain, None)
         state.cooldowns.pop(action or "", None)
-        record = dataclasses.replace(record, _state=state)
+        record = with_grounds(record, state=state)
     if target is None or brain.actions[action or ""].targets is None:
         yield Case(where, record, action, recorded=not forced)
     else:

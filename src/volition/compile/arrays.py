@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -35,3 +36,24 @@ class ArrayOps:
 
 
 ARRAYS: Any = ArrayOps()
+
+_OPERATIONS: dict[str, Callable[..., Any]] = {
+    "add": np.add,
+    "sub": np.subtract,
+    "mul": np.multiply,
+    "div": np.divide,
+    "neg": np.negative,
+    "lt": np.less,
+    "le": np.less_equal,
+    **{
+        op: getattr(ARRAYS, op)
+        for op in ("exp", "log", "pow", "abs", "floor", "min", "max", "clamp", "where")
+    },
+}
+
+
+def apply_to_arrays(op: str, *arguments: Any) -> Any:
+    """Do one of a graph's operations, for an `Evaluation`. A comparison gives an array of bools."""
+    if op != "where":  # NumPy would add bools as "or", and refuse to subtract them.
+        arguments = tuple(each * 1.0 if getattr(each, "dtype", None) == bool else each for each in arguments)  # noqa: E721
+    return _OPERATIONS[op](*arguments)

@@ -70,14 +70,8 @@ class Node:
     __hash__ = object.__hash__
 
     def nodes(self) -> list[Node]:
-        """All that this is computed from, each after its arguments, and then itself."""
-        found, stack = {}, [self]
-        while stack:
-            node = stack.pop()
-            if node.index not in found:
-                found[node.index] = node
-                stack += node.args
-        return [found[index] for index in sorted(found)]
+        """Return all that this is computed from, each after its arguments, and then itself."""
+        return nodes_under([self])
 
     def equals(self, number: float) -> bool:
         """Whether this is the constant `number`."""
@@ -183,6 +177,17 @@ class Graph:
                 bounds = RULES[node.op](*[self._given(arg, x, within, depth + 1) for arg in node.args])
             self._narrowed[key] = bounds
         return self._narrowed[key]
+
+
+def nodes_under(roots: Iterable[Node]) -> list[Node]:
+    """Return some nodes of one graph and all that they are computed from, each after its arguments."""
+    found, stack = {}, list(roots)
+    while stack:
+        node = stack.pop()
+        if node.index not in found:
+            found[node.index] = node
+            stack += node.args
+    return [found[index] for index in sorted(found)]
 
 
 def bounds_over(nodes: Iterable[Node], leaves: Mapping[Hashable, Bounds]) -> dict[int, Bounds]:

@@ -11,15 +11,15 @@ from volition.decide.situation import InputView
 from volition.decide.target_identity import NO_ROW
 from volition.mind.brain_and_mind import Brain
 from volition.model.considerations import Function
-from volition.recording.record import Record
+from volition.recording.record import Record, grounds_of, situation_of
 
 
 def decide_again(record: Record, brain: Brain) -> Choice:
     """The choice of `record.replay(brain)`."""
     if record.choice.timed_out:
         return record.replay(brain).choice
-    _, state, view, now, options = record._situation(brain)
-    evaluator = Evaluator.of(brain, record._readers.intersection(brain.inputs))
+    _, state, view, now, options = situation_of(record, brain)
+    evaluator = Evaluator.of(brain, grounds_of(record).readers.intersection(brain.inputs))
     params = [state.param(brain, name, {}) for name in brain.params]
     outcome = evaluator.choose(state, _RecordedReadings(evaluator.senses, view), now, options, params)
     return state.commit(brain, outcome, view, now)

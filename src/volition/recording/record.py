@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -35,9 +36,24 @@ class RecordedTarget:
     row: int
 
 
-class _RecordedValues(NamedTuple):
+class RecordedValues(NamedTuple):
+    """What was read from the context, or from one target."""
+
     inputs: Mapping[str, Measure]
     functions: Mapping[str, Measure]
+
+
+class Grounds(NamedTuple):
+    """All that a recorded decision went by, other than the time."""
+
+    own: RecordedValues
+    lists: Mapping[str, tuple[Sequence[RecordedTarget], Sequence[RecordedValues]]]
+    params: Mapping[str, float]
+    """Those that the context supplied."""
+    readers: frozenset[str]
+    options: Options
+    state: MindState
+    """The mind's state before the decision."""
 
 
 @dataclass(frozen=True)
@@ -47,74 +63,82 @@ class Record:
     mind: str
     now: float | None
     choice: Choice
-    _own: _RecordedValues = field(repr=False)
-    _lists: Mapping[str, tuple[Sequence[RecordedTarget], Sequence[_RecordedValues]]] = field(repr=False)
-    _params: Mapping[str, float] = field(repr=False)
-    _readers: frozenset[str] = field(repr=False)
-    _options: Options = field(repr=False)
-    _state: MindState = field(repr=False)
+    _grounds: Grounds = field(repr=False)
 
     @property
     def inputs(self) -> dict[str, float | None]:
         """The context's own inputs in game units, None where one was missing."""
-        return {name: value if value == value else None for name, (value, _) in self._own.inputs.items()}
+        return {
+            name: value if value == value else None for name, (value, _) in self._grounds.own.inputs.items()
+        }
 
     def replay(self, brain: Brain) -> Trace:
         """What this brain would have done there, with the mind's state and draw as they were.
 
         Inputs are matched by name, and one that was not recorded is missing.
         """
-        return explain(self._situation(brain))
+        return explain(situation_of(self, brain))
 
     def why_not(self, brain: Brain, action: str, *, target: object = None) -> WhyNot:
         """What held an action back there under this brain, as `Mind.why_not` tells it."""
         from volition.explain.why_not import why_not
 
-        situation = self._situation(brain)
+        situation = situation_of(self, brain)
         if isinstance(target, RecordedTarget):  # It may have no id, and then only the list's own is found.
             listed = situation.view.targets(action_named(brain, action).targets or "")
             target = next((each for each in listed if each == target), target)
         return why_not(situation, action, target)
 
-    def _situation(self, brain: Brain) -> Situation:
-        if not isinstance(brain, Brain):
-            raise UsageError(
-                f"replay takes a Brain, not a {type(brain).__name__}. For a scenario, pass its .full_brain."
-            )
-        if self.now is None and (timed := timed_action(brain)):
-            raise UsageError(
-                f"{timed!r} has a cooldown or a timed hold, but this was recorded without `now`."
-            )
-        view, state = _RecordedView(self, brain), self._state.copy()
-        state.carry_over(brain)
 
-        def key(action: str, old: TargetKey | None) -> TargetKey | None:
-            targets = view.targets(brain.actions[action].targets or "")
-            if old is None or old.id is not None or not 0 <= old.row < len(targets):
-                return old
-            return TargetKey.of(targets[old.row])  # It had no id, so only its place says which it was.
+def grounds_of(record: Record) -> Grounds:
+    """Return what a record holds besides its public fields."""
+    return record._grounds
 
-        if state.action is not None:
-            state.target = key(state.action, state.target)
-        if state.lingering is not None:
-            state.lingering = (state.lingering[0], key(*state.lingering))
-        return Situation(brain, state, view, self.now, self._options)
+
+def with_grounds(record: Record, **changes: Any) -> Record:
+    """Return a copy of a record with some fields of its `Grounds` changed."""
+    return dataclasses.replace(record, _grounds=record._grounds._replace(**changes))
+
+
+def situation_of(record: Record, brain: Brain) -> Situation:
+    """Return a record's situation under this brain. Raise `UsageError` if the brain cannot replay it."""
+    if not isinstance(brain, Brain):
+        raise UsageError(
+            f"replay takes a Brain, not a {type(brain).__name__}. For a scenario, pass its .full_brain."
+        )
+    if record.now is None and (timed := timed_action(brain)):
+        raise UsageError(f"{timed!r} has a cooldown or a timed hold, but this was recorded without `now`.")
+    grounds = record._grounds
+    view, state = _RecordedView(grounds, brain), grounds.state.copy()
+    state.carry_over(brain)
+
+    def key(action: str, old: TargetKey | None) -> TargetKey | None:
+        targets = view.targets(brain.actions[action].targets or "")
+        if old is None or old.id is not None or not 0 <= old.row < len(targets):
+            return old
+        return TargetKey.of(targets[old.row])  # It had no id, so only its place says which it was.
+
+    if state.action is not None:
+        state.target = key(state.action, state.target)
+    if state.lingering is not None:
+        state.lingering = (state.lingering[0], key(*state.lingering))
+    return Situation(brain, state, view, record.now, grounds.options)
 
 
 class _RecordedView:
-    def __init__(self, record: Record, brain: Brain) -> None:
-        self._record, self._brain = record, brain
-        self.params = {n: v for n, v in record._params.items() if n in brain.params and brain.params[n].from_}
+    def __init__(self, grounds: Grounds, brain: Brain) -> None:
+        self._grounds, self._brain = grounds, brain
+        self.params = {n: v for n, v in grounds.params.items() if n in brain.params and brain.params[n].from_}
 
     def targets(self, name: str, /) -> Sequence[RecordedTarget]:
-        return self._record._lists.get(name, ((), ()))[0]
+        return self._grounds.lists.get(name, ((), ()))[0]
 
     def is_costly(self, source: str | Function, /) -> bool:
-        return isinstance(source, Function) or source in self._record._readers
+        return isinstance(source, Function) or source in self._grounds.readers
 
     def measure(self, source: str | Function, among: str | None, row: int, /) -> Measure:
         of_target = source.takes_target if isinstance(source, Function) else self._brain.inputs[source].of
-        values = self._record._lists[among or ""][1][row] if of_target else self._record._own
+        values = self._grounds.lists[among or ""][1][row] if of_target else self._grounds.own
         if isinstance(source, Function):
             labels = function_labels(self._brain)[source]
             return next((values.functions[each] for each in labels if each in values.functions), _MISSING)
@@ -124,9 +148,9 @@ class _RecordedView:
 def record_of_values(brain: Brain, values: Mapping[str, Any]) -> Record:
     """A new mind's situation, from values by the names of inputs, params and lists. It has no choice."""
 
-    def measured(source: Mapping[str, Any]) -> _RecordedValues:
+    def measured(source: Mapping[str, Any]) -> RecordedValues:
         named = (name for name in brain.inputs if isinstance(source.get(name), (int, float)))
-        return _RecordedValues({name: Measure(float(source[name])) for name in named}, {})
+        return RecordedValues({name: Measure(float(source[name])) for name in named}, {})
 
     lists = {
         name: (
@@ -138,7 +162,7 @@ def record_of_values(brain: Brain, values: Mapping[str, Any]) -> Record:
     }
     state = MindState(params={name: values[name] for name in brain.params if values.get(name) is not None})
     nothing = Choice(None, None, 0.0, False, False)
-    return Record("", 0.0, nothing, measured(values), lists, {}, frozenset(), Options(), state)
+    return Record("", 0.0, nothing, Grounds(measured(values), lists, {}, frozenset(), Options(), state))
 
 
 def record_from_json(data: Mapping[str, Any]) -> Record:
@@ -155,28 +179,18 @@ def record_from_json(data: Mapping[str, Any]) -> Record:
     )
     now = None if data["now"] is None else faults.number("now", data["now"])
     faults.raise_any()
-    state = state_from_json(saved)
-    return Record(
-        str(data["mind"]),
-        now,
-        Choice(choice["action"], target, float(choice["score"]), choice["changed"], choice["timed_out"]),
-        _values(data),
-        {
-            name: (
-                [RecordedTarget(each["id"], row) for row, each in enumerate(rows)],
-                list(map(_values, rows)),
-            )
-            for name, rows in data["targets"].items()
-        },
-        {name: float(value) for name, value in data["params"].items()},
-        frozenset(data["readers"]),
-        asked,
-        state,
-    )
+    lists = {
+        name: ([RecordedTarget(each["id"], row) for row, each in enumerate(rows)], list(map(_values, rows)))
+        for name, rows in data["targets"].items()
+    }
+    params = {name: float(value) for name, value in data["params"].items()}
+    grounds = Grounds(_values(data), lists, params, frozenset(data["readers"]), asked, state_from_json(saved))
+    made = Choice(choice["action"], target, float(choice["score"]), choice["changed"], choice["timed_out"])
+    return Record(str(data["mind"]), now, made, grounds)
 
 
-def _values(data: Mapping[str, Any]) -> _RecordedValues:
-    return _RecordedValues(
+def _values(data: Mapping[str, Any]) -> RecordedValues:
+    return RecordedValues(
         *({n: _measure(v) for n, v in each.items()} for each in (data["inputs"], data.get("functions", {})))
     )
 

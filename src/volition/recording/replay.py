@@ -18,7 +18,7 @@ from volition.mind.brain_and_mind import Brain
 from volition.model.brain_definition import check_bound, sources_of
 from volition.model.considerations import Function
 from volition.recording.fast_replay import decide_again
-from volition.recording.record import Record
+from volition.recording.record import Record, grounds_of
 from volition.recording.recorder import function_labels
 
 _HINT = "For a file, pass volition.read_trace(path)."
@@ -115,7 +115,7 @@ class Replay(Iterator[Change]):
             if (old.action, old.target) != (new.action, new.target):
                 self.tally[old.action, new.action] += 1
                 yield Change(record, new, self._brain)
-            elif record._state.manner == FORCED and record._state.action == new.action:
+            elif grounds_of(record).state.manner == FORCED and grounds_of(record).state.action == new.action:
                 forced += 1
         log = logging.getLogger("volition")
         if forced:
@@ -162,9 +162,13 @@ class _Gaps:
 
     def note(self, record: Record) -> None:
         for source, among in list(self._unseen):
-            rows = [record._own] if among is None else record._lists.get(among, ((), ()))[1]
+            rows = (
+                [grounds_of(record).own]
+                if among is None
+                else grounds_of(record).lists.get(among, ((), ()))[1]
+            )
             if source is None:
-                seen = among in record._lists
+                seen = among in grounds_of(record).lists
             elif not rows:
                 continue
             elif isinstance(source, Function):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import dataclasses
 from copy import copy
 
 from volition.decide import reference
@@ -10,7 +9,7 @@ from volition.decide.candidate import Candidate, place_of
 from volition.explain.trace import Trace, explain
 from volition.mind.brain_and_mind import Brain
 from volition.model.brain_definition import sources_of
-from volition.recording.record import Record
+from volition.recording.record import Record, grounds_of, situation_of, with_grounds
 
 
 class Explainer:
@@ -18,16 +17,18 @@ class Explainer:
         self._last: tuple[object, Record, Brain, list[Candidate]] | None = None
 
     def trace(self, record: Record, brain: Brain) -> Trace:
-        situation = record._situation(brain)
+        situation = situation_of(record, brain)
         lists = [(name, each.targets) for name, each in brain.actions.items()]
-        rest = dataclasses.replace(record, _own=record._own._replace(inputs={}))
+        rest = with_grounds(record, own=grounds_of(record).own._replace(inputs={}))
         grounds = (rest, brain.inputs, brain.params, brain.threshold, lists)
         if self._last is None or self._last[0] != grounds or record.choice.timed_out:
             examined = reference.examine(situation)
         else:
             _, was, old, before = self._last
             moved = {
-                name for name in brain.inputs if was._own.inputs.get(name) != record._own.inputs.get(name)
+                name
+                for name in brain.inputs
+                if grounds_of(was).own.inputs.get(name) != grounds_of(record).own.inputs.get(name)
             }
 
             def stands(name: str) -> bool:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from volition.errors import KeyPath
 from volition.mind.brain_and_mind import Brain
-from volition.recording.record import Record, record_of_values
+from volition.recording.record import Record, grounds_of, record_of_values
 from volition.studio.state.data_paths import Data, get, put
 from volition.studio.state.draft import Version
 from volition.world.simulation.market import Market
@@ -88,9 +88,13 @@ def when_of(brain: Brain, record: Record) -> Data:
         finite = {name: value for name, (value, _) in measured.items() if value - value == 0}
         return {name: finite.get(name) for name in brain.inputs}
 
-    given = values(record._own.inputs) | record._state.params | dict(record._params)
+    given = (
+        values(grounds_of(record).own.inputs)
+        | grounds_of(record).state.params
+        | dict(grounds_of(record).params)
+    )
     for among in lists_of(brain):
-        targets, rows = record._lists.get(among, ((), ()))
+        targets, rows = grounds_of(record).lists.get(among, ((), ()))
         given[among] = [
             {**values(each.inputs), "id": None if target.id is None else str(target.id)}
             for target, each in zip(targets, rows, strict=True)

@@ -7,6 +7,7 @@ from functools import partial
 
 import numpy as np
 
+from volition.recording.record import situation_of
 from volition.studio.state import decision_map
 from volition.studio.state.data_paths import get
 from volition.studio.state.decision_map import CELLS, NOBODY
@@ -82,7 +83,9 @@ def _usual(dials: list[Dial]) -> list[Dial]:
 
 def _regions(session: Session, across: Dial, up: Dial | None) -> tuple[Element, Element]:
     brain, record = session.version.brain, session.tried()
-    grid = decision_map.winners(record._situation(brain), session.trace_of(record), across, up, session.memo)
+    grid = decision_map.winners(
+        situation_of(record, brain), session.trace_of(record), across, up, session.memo
+    )
     actions = list(brain.actions)
     places, counts = np.unique(grid, return_counts=True)
     found = [(int(places[i]), int(counts[i])) for i in np.argsort(-counts, kind="stable")]

@@ -13,7 +13,7 @@ from volition.errors import UsageError
 from volition.mind.brain_and_mind import Brain
 from volition.model.inputs import Reading
 from volition.model.name_checks import functions_in
-from volition.recording.record import Record
+from volition.recording.record import Record, grounds_of
 from volition.tune.judge import PARTS, KnobValues, Mark, Trial, too_many_switches
 from volition.tune.knobs import Knob, with_params
 from volition.tune.result import Outcome
@@ -102,23 +102,33 @@ def _moments(records: Sequence[Record]) -> list[_Moment]:
                 plain(values.inputs) | {"id": target.row if target.id is None else target.id}
                 for target, values in zip(*rows, strict=True)
             ]
-            for name, rows in record._lists.items()
+            for name, rows in grounds_of(record).lists.items()
         }
-        return plain(record._own.inputs) | lists | {f"${n}": value for n, value in record._params.items()}
+        return (
+            plain(grounds_of(record).own.inputs)
+            | lists
+            | {f"${n}": value for n, value in grounds_of(record).params.items()}
+        )
 
-    return [_Moment(context(each), each, each._state.action is None) for each in records]
+    return [_Moment(context(each), each, grounds_of(each).state.action is None) for each in records]
 
 
 def _play(brain: Brain, params: Mapping[str, float], stretches: Sequence[Sequence[_Moment]]) -> _Tally:
     switches, seconds, departures = 0, 0.0, 0
     for moments in stretches:
         first, mind = moments[0].record, brain.mind()
-        mind.restore({"seed": first._state.seed, "draws": 0, "params": {**params, **first._state.params}})
+        mind.restore(
+            {
+                "seed": grounds_of(first).state.seed,
+                "draws": 0,
+                "params": {**params, **grounds_of(first).state.params},
+            }
+        )
         last = None
         for context, record, finished in moments:
             if finished:
                 mind.finish(record.now)
-            action = mind.decide(context, record.now, among=record._options.among).action
+            action = mind.decide(context, record.now, among=grounds_of(record).options.among).action
             departures += action != record.choice.action
             switches += action is not None and last not in (None, action)
             last = action or last

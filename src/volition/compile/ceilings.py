@@ -1,0 +1,99 @@
+"""Upper bounds on an action's `raw_score`, with which a back end skips candidates that cannot win.
+
+They only ever decide what to skip: a score that counts is always computed in full. Each bound is a node of a
+new graph, so the program's own is left as it is.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Collection, Container, Sequence
+from dataclasses import dataclass
+
+from volition.compile.program import ActionProgram, SlotKind
+from volition.formulas.bounds import RULES, UNKNOWN, Bounds, span
+from volition.formulas.combiners import combine
+from volition.formulas.graph import Graph, Node
+
+_MOST_TERMS = 32
+"""An action with more gets no tables."""
+
+
+@dataclass(frozen=True, eq=False)
+class CeilingTable:
+    """The most that a term counts for, in each cell of one input's x. It is the `value` of a leaf node."""
+
+    input: str
+    tops: tuple[float, ...]
+
+
+def partial_ceiling(action: ActionProgram, known: Collection[int]) -> Node:
+    """Return a bound made of the terms at the positions `known`, with the others at their highest.
+
+    The `value` of each leaf is a node of the program: one of those terms, or the weight.
+    """
+    graph = Graph()
+    terms = [term.value for term in action.terms]
+    others = [graph.constant(term.bounds[1]) for i, term in enumerate(terms) if i not in known]
+    if any(other.value == math.inf for other in others):
+        return graph.constant(math.inf)
+    parts = [*(_stand_in(graph, terms[i]) for i in known), *others]
+    return _stand_in(graph, action.weight) * combine(graph, action.combine, parts)
+
+
+def table_ceiling(action: ActionProgram, cells: Sequence[Bounds], inputs: Container[str]) -> Node:
+    """Return a bound made of look-ups, which cost a fraction of computing a curve.
+
+    `cells` are the ranges of x that the entries of a table stand for. Each term that reads the x of one of
+    `inputs` and nothing else gets a table. The `value` of a leaf is a `CeilingTable`, or the weight's node.
+    """
+    graph = Graph()
+    terms = [term.value for term in action.terms]
+    if any(term.bounds == UNKNOWN or term.bounds[0] < 0.0 for term in terms):
+        return graph.constant(math.inf)
+    worth_tables = 1 < len(terms) <= _MOST_TERMS  # With one term, a look-up saves too little.
+    tops = [
+        _look_up(graph, term, cells, inputs) if worth_tables else graph.constant(term.bounds[1])
+        for term in terms
+    ]
+    return _stand_in(graph, action.weight) * _folded(combine(graph, action.combine, tops))
+
+
+def _stand_in(graph: Graph, node: Node) -> Node:
+    return graph.constant(node.value) if node.op == "constant" else graph.leaf(node, node.bounds)
+
+
+def _look_up(graph: Graph, term: Node, cells: Sequence[Bounds], inputs: Container[str]) -> Node:
+    nodes = term.nodes()
+    slots = [node.value for node in nodes if node.op == "leaf"]
+    if len(slots) != 1 or slots[0].kind is not SlotKind.X or slots[0].name not in inputs:
+        return graph.constant(term.bounds[1])
+    return _table_leaf(graph, slots[0].name, _highest(nodes, cells))
+
+
+def _folded(root: Node) -> Node:
+    """Return the same bound, with what the combiner does to one term alone done in that term's table."""
+    nodes = root.nodes()
+    leaves = [node for node in nodes if node.op == "leaf"]
+    if not leaves or not root.args:
+        return root
+    if len(leaves) > 1:
+        return root.graph.apply(root.op, *map(_folded, root.args))
+    table = leaves[0].value
+    return _table_leaf(root.graph, table.input, _highest(nodes, [(top, top) for top in table.tops]))
+
+
+def _table_leaf(graph: Graph, name: str, tops: tuple[float, ...]) -> Node:
+    return graph.leaf(CeilingTable(name, tops), span(*tops))
+
+
+def _highest(nodes: Sequence[Node], cells: Sequence[Bounds]) -> tuple[float, ...]:
+    """Return the most that the last node can be, for each range of the only leaf."""
+    ranges: dict[int, Sequence[Bounds]] = {}
+    for node in nodes:
+        if node.args:
+            ranges[node.index] = list(map(RULES[node.op], *[ranges[arg.index] for arg in node.args]))
+        else:
+            ranges[node.index] = cells if node.op == "leaf" else [node.bounds] * len(cells)
+    root = nodes[-1]
+    return tuple(min(high, root.bounds[1]) for _, high in ranges[root.index])

@@ -1,0 +1,193 @@
+"""A `Program`: all that a decision does, in a language much smaller than the brain's.
+
+It holds formula graphs over slots, and the way to select. A back end renders the graphs and writes the
+selection procedure once. An analysis evaluates the graphs. Neither knows what a precondition or a cooldown
+is: `lowering` alone turns those into graphs.
+
+The selection procedure is:
+
+1. A forced candidate is kept, with its `forced_score`.
+2. The running candidate is kept if it was chosen on its score, its action is among those allowed, it is
+   `in_hold`, it `may_continue`, and no candidate of another action that passes the threshold has a `rank`
+   above both its present one and the one that it started with.
+3. Of the allowed candidates whose `counted` is above the threshold, those of the highest `rank` stay.
+   `Selection` picks one by `counted`. A tie goes to the running candidate, and then to the earlier.
+4. With none left, the fallback is chosen.
+5. When an action stops, unless it ran as the fallback, its `on_stop` writes are made.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from enum import Enum
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from volition.formulas.bounds import Bounds
+from volition.formulas.graph import Node, nodes_under
+from volition.model.inputs import Input
+
+
+class SlotKind(Enum):
+    """What a slot holds. A truth is 1 or 0."""
+
+    VALUE = "value"
+    """The input `name` in game units. NaN when it is missing."""
+    X = "x"
+    """Where the input `name` lies in its range, or the result of the `Function` `name`: from 0 to 1.
+
+    When that is missing it may hold anything, as `PRESENT` guards all that is made of it.
+    """
+    PRESENT = "present"
+    """Whether none of the inputs and functions in the tuple `name` is missing. They are asked in order."""
+    PARAM = "param"
+    """The param `name`, within its limits."""
+    FAVOURED = "favoured"
+    """Whether this is the running candidate, or the one that lingers, and inertia is not set aside."""
+    NOW = "now"
+    """The game time. NaN when none was given."""
+    STARTED_AT = "started_at"
+    """The game time at which the running candidate started. NaN when none was given."""
+    TIMER = "timer"
+    """The game time that was last written to the timer `name`. Minus infinity before any."""
+
+
+TIME_KINDS = (SlotKind.NOW, SlotKind.STARTED_AT, SlotKind.TIMER)
+"""These need float64, even where all else is computed in float32."""
+
+
+class Slot(NamedTuple):
+    """A number that a decision reads. It is the `value` of a leaf node.
+
+    An input of targets, or a function that takes one, is read from the candidate's own target.
+    """
+
+    kind: SlotKind
+    name: Any = None
+
+
+class Term(NamedTuple):
+    """One of the numbers that are combined into a score."""
+
+    value: Node
+    available: Node
+    """Whether the slots that it reads on demand are present. It is the constant 1 when it reads none."""
+
+
+class TimerWrite(NamedTuple):
+    """If `when` is true, the timer takes `value`. Both read only params and the time."""
+
+    timer: str
+    when: Node
+    value: Node
+
+
+@dataclass(frozen=True, eq=False)
+class ActionProgram:
+    """One action's graphs. With `targets`, they are evaluated once for each item of that list.
+
+    Programs share these, so never add to their graphs: copy nodes with an `Evaluation` instead. Slots that
+    are read on demand stay unread if conditions are tested in order, and `where` evaluates only one side.
+    """
+
+    name: str
+    targets: str | None
+
+    ready: Node
+    """Whether its memory lets it run. It reads no input. Unless it is always true, it is the first
+    of both lists of conditions.
+    """
+    start_conditions: tuple[Node, ...]
+    """They include that no input is missing, other than those of `Term.available`."""
+    may_start: Node
+    """Whether all `start_conditions` hold."""
+    continue_conditions: tuple[Node, ...]
+    may_continue: Node
+    """Whether all `continue_conditions` hold."""
+    in_hold: Node
+    """Whether the time for which it is kept has yet to run out. It reads only params and times."""
+
+    terms: tuple[Term, ...]
+    combine: str
+    """The name of a combiner. None of them falls when a term rises."""
+    weight: Node
+    raw_score: Node
+    """`weight * combine(terms)`. It means nothing unless the candidate is `complete`."""
+    scored_inputs_present: Node
+    """Whether the terms have all the inputs that are not read on demand."""
+    complete: Node
+    """`scored_inputs_present`, and every `Term.available`."""
+    forced_score: Node
+    """`raw_score` if it is `complete`, else 0."""
+    eligible: Node
+    """`may_start`, and every `Term.available`."""
+    score: Node
+    """`raw_score` if it is `eligible`, else 0."""
+    boost: Node
+    """At least 1, and exactly 1 unless it is favoured."""
+    counted: Node
+    """`score * boost`, which is what the selection compares."""
+    rank: Node
+    """`top_rank` if `counted` is at least `rank_from`, else 0."""
+    rank_from: Node
+    top_rank: int
+    rank_if_left_out: Node
+    """What `rank` is when it is not `eligible`."""
+
+    lingers: bool
+    """Whether it stays favoured after it finishes, until another action starts."""
+    on_stop: tuple[TimerWrite, ...]
+    param_limits: Mapping[str, Bounds]
+    """The params that it names, each with the limits that its graphs rely on."""
+    lowered_from: object = field(repr=False)
+    """Keeps the action alive, as the cache in `lowering` may go by its identity."""
+
+    @cached_property
+    def slots(self) -> tuple[Slot, ...]:
+        """Every slot that it reads."""
+        writes = [node for write in self.on_stop for node in (write.when, write.value)]
+        scoring = [self.weight, self.forced_score, self.counted, self.rank_from, self.boost, self.eligible]
+        terms = [term.value for term in self.terms]
+        return slots_in([self.may_continue, self.in_hold, self.complete, *scoring, *terms, *writes])
+
+    @cached_property
+    def sources(self) -> tuple[Any, ...]:
+        """Every input and function that must be present for it to be `eligible`."""
+        tests = (slot for slot in slots_in([self.eligible]) if slot.kind is SlotKind.PRESENT)
+        return tuple(dict.fromkeys(source for slot in tests for source in slot.name))
+
+
+class Selection(NamedTuple):
+    """How one of the candidates of the highest rank is picked."""
+
+    way: str
+    """`"best"`, `"weighted"` or `"random"`."""
+    top: int | None
+    """Only so many of the highest are drawn from."""
+    threshold: float
+    fallback: str | None
+
+
+@dataclass(frozen=True, eq=False)
+class Program:
+    """What `lower(brain)` returns."""
+
+    inputs: Mapping[str, Input]
+    on_demand: frozenset[str]
+    """The inputs that a reader supplies. They, and all functions, are to be read only when needed."""
+    params: Mapping[str, Bounds]
+    """The limits of each param."""
+    actions: Mapping[str, ActionProgram]
+    selection: Selection
+
+    @cached_property
+    def timers(self) -> tuple[str, ...]:
+        """The timers that any action writes."""
+        written = (write.timer for action in self.actions.values() for write in action.on_stop)
+        return tuple(dict.fromkeys(written))
+
+
+def slots_in(roots: Iterable[Node]) -> tuple[Slot, ...]:
+    """Return the slots that some nodes of one graph are computed from."""
+    return tuple(node.value for node in nodes_under(roots) if node.op == "leaf")
