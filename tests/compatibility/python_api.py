@@ -24,6 +24,7 @@ VARIADIC = (Parameter.VAR_POSITIONAL, Parameter.VAR_KEYWORD)
 
 def describe():
     """Return each public name with its signature, such as "(x, y=1)", or with "" if it has none."""
+    samples.brain()  # It uses every curve. A curve's class gets its own signature only when it is first used.
     instances = {type(each): each for each in _instances()}
     found = {}
     for module in MODULES:
