@@ -53,7 +53,7 @@ def test_slots_walls_needs_and_deadlines_hold_through_any_disturbance(seed):
             deadlines.pop(event.agent, None)
         events.clear()
         for name, agent in now.agents.items():
-            life = world._stage.characters[name].life
+            life = world._state.characters[name].state
             assert all(0 <= need.value <= 100 for need in agent.needs.values())
             assert all(life.radius - 1e-5 <= each <= 12 - life.radius + 1e-5 for each in agent.position)
             assert (
@@ -77,7 +77,7 @@ def test_slots_walls_needs_and_deadlines_hold_through_any_disturbance(seed):
             if deadlines.get(name, [None])[0] != agent.phase:
                 walker = host if host.phase == "walking" else agent
                 speed = (
-                    world._stage.characters[agent.partner].life.speed if walker is not agent else life.speed
+                    world._state.characters[agent.partner].state.speed if walker is not agent else life.speed
                 )
                 limit = (
                     length([walker.position, *walker.path]) / speed

@@ -105,7 +105,7 @@ class History:
 
     def _sample(self) -> None:
         for character in self._state.living:
-            self._sample_one(character.life.name)
+            self._sample_one(character.state.name)
 
     def _sample_one(self, name: str) -> None:
         samples, character = (
@@ -120,7 +120,7 @@ class History:
         story, character = self.stories[name], self._state.characters.get(name)
         if (
             character is None
-            or character.life.died_at is not None
+            or character.state.died_at is not None
             or (story.samples and story.samples[-1][0] == self.world.time)
         ):
             return story.samples

@@ -111,7 +111,7 @@ class Hud:
         shown = [Shown("header", header, GAP, top)]
         self.name_field = (GAP + 12, top + 32, dashboard.name_room(width), 34)
         top += dashboard.HEADER + GAP
-        cause = playback.world._character(name).life.cause
+        cause = playback.world._character(name).state.cause
         shown += dashboard.needs(agent, cause, top, width, max((bottom - top) * 0.62, 160))
         y = shown[-1].y + shown[-1].card.height + GAP
         if bottom - y >= 92:
@@ -141,7 +141,7 @@ class Hud:
     def _deaths(self) -> list[Notice]:
         world = self._playback.world
         lives = [
-            world._character(name).life for name, e in self._playback.snapshot.agents.items() if not e.alive
+            world._character(name).state for name, e in self._playback.snapshot.agents.items() if not e.alive
         ]
         told = [
             f"{life.name} died of {life.cause} at {clock(life.died_at or 0)}"

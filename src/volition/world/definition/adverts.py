@@ -21,21 +21,23 @@ from volition.model.considerations import Consider, Consideration, Consideration
 from volition.model.goals import NO_GOALS
 from volition.model.inputs import Input
 from volition.model.table import Reserved
-from volition.world.definition.chains import Leg, added
+from volition.world.definition.chains import Leg, sum_amounts
 from volition.world.definition.offers import LIKING, Offer
 from volition.world.definition.scenario_definition import ScenarioDefinition
 
 NEARNESS, FREE, REACHABLE, LIKED = "$nearness", "$free", "$reachable", "$liking"
 
 Target = dict[str, Any]
-"""What a mind sees of one offer: its `id`, and the inputs above."""
+"""One offer, as a target in a mind's context: its `id`, and the inputs above."""
 
 
 def gain_of(need: str) -> str:
+    """Return the name of the target input that holds an offer's gain for `need`."""
     return f"$gain.{need}"
 
 
 def list_of(action: str) -> str:
+    """Return the context key of an advertised action's list of targets."""
     return f"$offers.{action}"
 
 
@@ -60,7 +62,7 @@ class Factor(Times):
 
 
 class Advert(NamedTuple):
-    """One kind of offer, as a mind hears of it."""
+    """What an item, a chain or a social action advertises."""
 
     name: str
     action: str
@@ -70,7 +72,7 @@ class Advert(NamedTuple):
 
 
 def adverts_of(scenario: ScenarioDefinition, legs: Mapping[str, list[Leg]]) -> Iterator[tuple[str, Advert]]:
-    """Every advert, with the scenario's key that it is under."""
+    """Yield each advert with its section: "items", "chains" or "socials"."""
 
     def advert(name: str, action: str, offer: Offer, gives: Mapping[str, float]) -> Advert:
         promised = gives if offer.advertises is None else offer.advertises
@@ -81,37 +83,38 @@ def adverts_of(scenario: ScenarioDefinition, legs: Mapping[str, list[Leg]]) -> I
             yield "items", advert(name, item.action, item, item.gives)
     for name, chain in scenario.chains.items():
         if chain.action is not None:
-            yield "chains", advert(name, chain.action, chain, added(leg.gives for leg in legs[name]))
+            yield "chains", advert(name, chain.action, chain, sum_amounts(leg.gives for leg in legs[name]))
     for name, social in scenario.socials.items():
         yield "socials", advert(name, name, social, social.gives)
 
 
 def advertised_brain(scenario: ScenarioDefinition, by_action: Mapping[str, list[Advert]]) -> Brain:
-    """The written brain, with each advertisement multiplied into its action or added as a new one."""
+    """Return the written brain, with the adverts multiplied into their actions or added as new ones."""
     brain, needs = scenario.brain, scenario.needs
+    if not by_action:
+        return brain
     ranges: dict[str, tuple[float, float]] = {FREE: (0, 1), REACHABLE: (0, 1), NEARNESS: (0, 1)}
     ranges[LIKED] = (0, LIKING.legal[1])
     ranges |= {gain_of(name): (0, need.range[1] - need.range[0]) for name, need in needs.items()}
-    actions, lists = dict(brain.actions), {name: list[str]() for name in ranges}
+    actions = dict(brain.actions)
+    lists: dict[str, list[str]] = {name: [] for name in ranges}  # The target lists that read each input.
     for name, adverts in by_action.items():
         written = brain.actions.get(name, Action())
-        parts: list[ConsiderationLike] = (
-            [*written.consider]
-            if written.combine == "product"
-            else [Group(*written.consider, combine=written.combine)]
-        )
+        parts: list[ConsiderationLike] = [*written.consider]
+        if written.combine != "product":
+            parts = [Group(*parts, combine=written.combine)]
         if any(advert.liking != 1 for advert in adverts):
             parts.append(_unclamped(LIKED, 1.0, LIKING.legal[1]))
         if scenario.distance_penalty:
             parts.append(Consider(NEARNESS))
         terms = [
-            _term(scenario, need, max(advert.gains.get(need, 0.0) for advert in adverts))
+            _need_term(scenario, need, max(advert.gains.get(need, 0.0) for advert in adverts))
             for need in needs
             if any(need in advert.gains for advert in adverts)
         ]
-        parts.append(
-            terms[0] if len(terms) == 1 else Group(*terms or [Consider(curve=Factor(0))], combine="sum")
-        )
+        if not terms:
+            terms = [Group(Consider(curve=Factor(0)), combine="sum")]
+        parts.append(terms[0] if len(terms) == 1 else Group(*terms, combine="sum"))
         requires = [REACHABLE, FREE, *written.requires]
         action = actions[name] = written.replace(
             consider=parts, combine="product", targets=list_of(name), requires=requires
@@ -120,22 +123,19 @@ def advertised_brain(scenario: ScenarioDefinition, by_action: Mapping[str, list[
             if isinstance(source, str) and source in lists:
                 lists[source].append(list_of(name))
     inputs = {Reserved(name): Input(*ranges[name], of=of) for name, of in lists.items() if of}
-    if not by_action:
-        return brain
     return brain.replace(inputs={**brain.inputs, **inputs}, actions=actions, goals=NO_GOALS)
 
 
-def _term(scenario: ScenarioDefinition, name: str, most: float) -> Consideration:
+def _need_term(scenario: ScenarioDefinition, name: str, largest: float) -> Consideration:
     need = scenario.needs[name]
     scale = [] if need.urgency_scale == 1 else [Factor(need.urgency_scale)]
-    return Group(
-        need.urgency_of(name), *scale, _unclamped(gain_of(name), need.range[1] - need.range[0], most)
-    )
+    gain = _unclamped(gain_of(name), need.range[1] - need.range[0], largest)
+    return Group(need.urgency_of(name), *scale, gain)
 
 
-def _unclamped(name: str, unit: float, most: float) -> Consider:
-    """`value / unit`, for values up to `most`. Stretching the range by a power of two loses no digit."""
-    if most <= unit:
+def _unclamped(name: str, unit: float, largest: float) -> Consider:
+    """Score `value / unit` for values up to `largest`. Scaling the range by a power of two is exact."""
+    if largest <= unit:
         return Consider(name, Linear())
-    stretch = 2.0 ** math.ceil(math.log2(min(most / unit, 2.0**64)))
+    stretch = 2.0 ** math.ceil(math.log2(min(largest / unit, 2.0**64)))
     return Consider(name, Times(stretch), range=(0.0, unit * stretch))

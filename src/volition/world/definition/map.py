@@ -1,4 +1,4 @@
-"""The floor plan, which makes and keeps a floor for each radius of agent."""
+"""`Map`, the floor plan, and functions that query it."""
 
 from __future__ import annotations
 

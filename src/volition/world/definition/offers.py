@@ -19,7 +19,7 @@ LIKING = Parameter(
 
 @dataclass(frozen=True, kw_only=True)
 class Offer(PickledByName):
-    """What all three share. Negative `gives` are costs, and `advertises` is `gives` unless it is set."""
+    """Base of `Item`, `Chain` and `Social`. Negative `gives` are costs. `advertises` defaults to `gives`."""
 
     gives: Mapping[str, float] = Table()
     advertises: Mapping[str, float] | None = None
@@ -65,7 +65,8 @@ class Item(Offer):
         if self.facing is not None:
             set_fields(self, facing=faults.number("facing", self.facing))
         if self.wear is not None:
-            set_fields(self, wear=(wear := faults.range("wear", self.wear, may_be_point=True)))
+            wear = faults.range("wear", self.wear, may_be_point=True)
+            set_fields(self, wear=wear)
             faults.number("wear", wear[0], at_least=0)
         if self.at is not None:
             given = list(self.at) if isinstance(self.at, Iterable) else [self.at]
@@ -78,7 +79,7 @@ class Item(Offer):
 
     @property
     def places(self) -> Sequence[Point | None]:
-        """One entry for each placed item."""
+        """The position of each placed item. It is `[None]` for an item that is available everywhere."""
         several = self.at is not None and not (self.at and isinstance(self.at[0], float))
         return self.at if several else [self.at]  # type: ignore[return-value, list-item]
 
@@ -111,16 +112,15 @@ class Chain(Offer):
     def __post_init__(self) -> None:
         faults = Faults()
         self._check(faults)
-        steps = (
-            list(self.steps) if isinstance(self.steps, Iterable) and not isinstance(self.steps, str) else []
-        )
+        is_list = isinstance(self.steps, Iterable) and not isinstance(self.steps, str)
+        steps = list(self.steps) if is_list else []
         if not steps:
             faults.add("steps", "must list at least one step, such as [fridge, stove, table].")
-        tidy = (
+        checked = (
             each if isinstance(each, ChainStep) else ChainStep(faults.text(("steps", i), each))
             for i, each in enumerate(steps)
         )
-        set_fields(self, steps=tuple(tidy))
+        set_fields(self, steps=tuple(checked))
         faults.raise_any()
 
 

@@ -1,4 +1,4 @@
-"""The frozen parts of a scenario. Each checks itself, and `Scenario` checks how they fit."""
+"""Needs, activities and agents. Each checks its own fields, and `validation` checks them together."""
 
 from __future__ import annotations
 
@@ -22,24 +22,25 @@ NEED_NUMBERS = {
         1.0, "Multiplies its urgency. A param makes it a matter of personality.", at_least=0
     ),
 }
-_EVEN_URGENCY = Consider(invert=True)
+_LINEAR_URGENCY = Consider(invert=True)
 
 IDLE, GO, USE = "idle", "go", "use"
-"""What an agent's doings are called when they are no action of its brain."""
+"""The names reported for idling, and for orders that match no action of the brain."""
 
 Start = float | tuple[float, float]
 """A need's first value, or the range to draw it from."""
 
 
 def check_start(faults: Faults, path: KeyPath, start: object, within: tuple[float, float] | None) -> Start:
+    """Return `start` as a number or a range. Add a fault if it is neither, or is not `within` the limits."""
     if isinstance(start, Iterable) and not isinstance(start, str):
-        tidy: Start = faults.range(path, start, may_be_point=True)
+        checked: Start = faults.range(path, start, may_be_point=True)
     else:
-        tidy = faults.number(path, start)
-    low, high = tidy if isinstance(tidy, tuple) else (tidy, tidy)
+        checked = faults.number(path, start)
+    low, high = checked if isinstance(checked, tuple) else (checked, checked)
     if within is not None and not (within[0] <= low and high <= within[1]):
         faults.add(path, f"must lie within the need's range, [{within[0]:g}, {within[1]:g}].")
-    return tidy
+    return checked
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -54,7 +55,7 @@ class Need(PickledByName):
     rate: Number = 0.0
     start: Start | None = None
     fatal: bool = False
-    urgency: Consideration = _EVEN_URGENCY
+    urgency: Consideration = _LINEAR_URGENCY
     critical: float | None = None
     rate_scale: Number = 1.0
     urgency_scale: Number = 1.0
@@ -63,14 +64,13 @@ class Need(PickledByName):
         faults = Faults()
         set_fields(self, range=faults.range("range", self.range))
         if self.critical is not None:
-            (low, high), sound = self.range, not faults.found
+            low, high = self.range
             set_fields(self, critical=faults.number("critical", self.critical))
-            if sound and not faults.found and not low <= self.critical < high:
+            if not faults.found and not low <= self.critical < high:
                 faults.add("critical", f"must be at least {low:g} and below {high:g}, the need's range.")
         if self.start is not None:
-            set_fields(
-                self, start=check_start(faults, ("start",), self.start, None if faults.found else self.range)
-            )
+            within = None if faults.found else self.range
+            set_fields(self, start=check_start(faults, ("start",), self.start, within))
         set_fields(
             self,
             **{key: each.check(faults, key, getattr(self, key)) for key, each in NEED_NUMBERS.items()},
@@ -80,16 +80,14 @@ class Need(PickledByName):
         faults.raise_any()
 
     def urgency_of(self, name: str) -> Consideration:
-        """`urgency`, reading the input of this name wherever it names none."""
+        """Return `urgency`, reading the input `name` wherever it names no input."""
 
         def bound(part: Consideration) -> Consideration:
             if isinstance(part, Group):
                 return Group(*map(bound, part.consider), combine=part.combine)
-            return (
-                dataclasses.replace(part, input=name)
-                if isinstance(part, Consider) and not part.input
-                else part
-            )
+            if isinstance(part, Consider) and not part.input:
+                return dataclasses.replace(part, input=name)
+            return part
 
         return bound(self.urgency)
 

@@ -1,4 +1,4 @@
-"""A frozen world. Running one belongs to `World`, and checking its names to `validation`."""
+"""`Scenario`, the frozen definition of a world, and functions that read its derived tables."""
 
 from __future__ import annotations
 
@@ -15,12 +15,12 @@ from volition.model.inputs import Input
 from volition.model.table import table_of
 from volition.pickling import field_names
 from volition.world.definition.adverts import Advert, advertised_brain, adverts_of
-from volition.world.definition.chains import Leg, unfold
+from volition.world.definition.chains import Leg, flatten_chains
 from volition.world.definition.map import Map, map_floor
 from volition.world.definition.offers import Chain, Item, Social
 from volition.world.definition.parts import Activity, Agent, Need
 from volition.world.definition.scenario_definition import ScenarioDefinition
-from volition.world.definition.validation import check_aims, check_fit
+from volition.world.definition.validation import check_references, check_scenario_goals
 from volition.world.navigation.floor import Floor, OpenFloor
 
 _TABLES = {
@@ -47,14 +47,13 @@ class Scenario(ScenarioDefinition):
 
     def __post_init__(self) -> None:
         faults = Faults()
-        set_fields(
-            self, **{key: table_of(faults, key, getattr(self, key), kind) for key, kind in _TABLES.items()}
-        )
-        least = {"step": 1e-6, "pause": 0, "distance_penalty": 0, "patience": 0}
-        least |= {} if self.sight is None else {"sight": 1e-3}
-        set_fields(
-            self, **{key: faults.number(key, getattr(self, key), at_least=low) for key, low in least.items()}
-        )
+        for key, kind in _TABLES.items():
+            set_fields(self, **{key: table_of(faults, key, getattr(self, key), kind)})
+        minimums = {"step": 1e-6, "pause": 0, "distance_penalty": 0, "patience": 0}
+        if self.sight is not None:
+            minimums["sight"] = 1e-3
+        for key, minimum in minimums.items():
+            set_fields(self, **{key: faults.number(key, getattr(self, key), at_least=minimum)})
         if not self.needs and not faults.found:
             faults.add("needs", "a scenario must have at least one need, such as 'hunger: {rate: -1}'.")
         for key, kinds in (("brain", (Brain,)), ("map", (Map, type(None)))):
@@ -70,24 +69,22 @@ class Scenario(ScenarioDefinition):
         if missing:
             set_fields(self, brain=self.brain.replace(inputs={**self.brain.inputs, **missing}))
         inputs = self.brain.inputs.items()
-        set_fields(
-            self, _paths=[(name, each.from_) for name, each in inputs if name in self.needs and each.from_]
-        )
-        set_fields(self, _legs=unfold(faults, self.chains, self.items))
+        paths = [(name, each.from_) for name, each in inputs if name in self.needs and each.from_]
+        set_fields(self, _paths=paths, _legs=flatten_chains(faults, self.chains, self.items))
         adverts: dict[str, dict[str, Advert]] = {"items": {}, "chains": {}, "socials": {}}
         by_action: dict[str, list[Advert]] = {}
         for key, advert in adverts_of(self, self._legs):
             adverts[key][advert.name] = advert
             by_action.setdefault(advert.action, []).append(advert)
         set_fields(self, _adverts=adverts, _by_action=by_action)
-        check_fit(faults, self, by_action)
+        check_references(faults, self, by_action)
         faults.raise_any()
         set_fields(self, full_brain=advertised_brain(self, by_action))
-        check_aims(faults, self)
+        check_scenario_goals(faults, self)
         faults.raise_any()
 
     def replace(self, **changes: Any) -> Scenario:
-        """A copy with some fields changed, as in `scenario.replace(brain=other)`."""
+        """Return a copy with some fields changed, as in `scenario.replace(brain=other)`."""
         return dataclasses.replace(self, **changes)
 
     def __setstate__(self, state: Mapping[str, Any]) -> None:
@@ -96,7 +93,7 @@ class Scenario(ScenarioDefinition):
         Scenario.__init__(self, **{name: state[name] for name in field_names(Scenario) if name in state})
 
     def steps_in(self, seconds: float) -> int:
-        """A duration in whole steps, rounded up."""
+        """Return a duration as a count of steps, rounded up."""
         return math.ceil(min(seconds / self.step, 1e18) - 1e-9)
 
 
@@ -126,11 +123,12 @@ def floor_of(scenario: Scenario, radius: float) -> Floor:
 
 
 def brain_of(definition: Brain | Scenario) -> Brain:
-    """The brain that decides."""
+    """Return the brain itself, or a scenario's `full_brain`."""
     return definition if isinstance(definition, Brain) else definition.full_brain
 
 
 def expect_scenario(given: object) -> None:
+    """Raise `UsageError` unless `given` is a `Scenario`."""
     if not isinstance(given, Scenario):
         kind = type(given).__name__
         raise UsageError(

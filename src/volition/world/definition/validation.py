@@ -1,4 +1,4 @@
-"""Check that the parts of a scenario fit together."""
+"""Check the names and ranges by which the parts of a scenario refer to each other."""
 
 from __future__ import annotations
 
@@ -16,26 +16,29 @@ from volition.world.definition.parts import IDLE, NEED_NUMBERS, Agent, check_sta
 from volition.world.definition.scenario_definition import ScenarioDefinition
 
 
-def check_fit(faults: Faults, scenario: ScenarioDefinition, advertised: Mapping[str, list[Advert]]) -> None:
+def check_references(
+    faults: Faults, scenario: ScenarioDefinition, advertised: Mapping[str, list[Advert]]
+) -> None:
+    """Add a fault for each bad reference outside the goals. `advertised` holds the adverts by action."""
     brain = scenario.brain
-    links = NameChecker(faults, brain.inputs, brain.params)
+    checker = NameChecker(faults, brain.inputs, brain.params)
     for name, need in scenario.needs.items():
         for key, declared in NEED_NUMBERS.items():
-            links.check_number(("needs", name, key), getattr(need, key), declared)
+            checker.check_number(("needs", name, key), getattr(need, key), declared)
         if name in brain.inputs and brain.inputs[name].of:
             faults.add(
                 ("brain", "inputs", name, "of"), f"{name!r} is a need, so it is not read from targets."
             )
         elif name in brain.inputs:
-            links.check_consideration(("needs", name, "urgency"), need.urgency_of(name), None)
-    for path, name in links.unbound:
+            checker.check_consideration(("needs", name, "urgency"), need.urgency_of(name), None)
+    for path, name in checker.unbound:
         faults.add(path, f"an urgency belongs to its need alone, so it cannot read {name!r}.")
 
     for key in ("activities", "items", "chains", "socials"):
         for name, part in getattr(scenario, key).items():
             for by_need in ("rates", "gives", "advertises"):
                 _check_needs(faults, scenario, (key, name, by_need), getattr(part, by_need, None) or ())
-            links.check_number((key, name, "liking"), getattr(part, "liking", 1.0), LIKING)
+            checker.check_number((key, name, "liking"), getattr(part, "liking", 1.0), LIKING)
     for name, chain in scenario.chains.items():
         if name in scenario.items:
             faults.add(("chains", name), "an item has this name too. Rename one.")
@@ -86,8 +89,8 @@ def _check_actions(
             )
 
 
-def check_aims(faults: Faults, scenario: ScenarioDefinition) -> None:
-    """Check the scenario's goals, which may name advertised actions."""
+def check_scenario_goals(faults: Faults, scenario: ScenarioDefinition) -> None:
+    """Add a fault for each bad goal. Goals may name advertised actions, so this needs `full_brain`."""
     brain, goals = scenario.full_brain, scenario.goals
     if not check_goals(faults, goals, brain.inputs, brain.params, brain.actions):
         return
@@ -101,6 +104,7 @@ def check_aims(faults: Faults, scenario: ScenarioDefinition) -> None:
 
 
 def check_agent(faults: Faults, scenario: ScenarioDefinition, name: str, agent: Agent) -> None:
+    """Add a fault for each start level, param or position of `agent` that the scenario does not allow."""
     path, brain = ("agents", name), scenario.brain
     _check_needs(faults, scenario, (*path, "start"), agent.start)
     for need, start in agent.start.items():
@@ -109,16 +113,16 @@ def check_agent(faults: Faults, scenario: ScenarioDefinition, name: str, agent: 
     for param, value in agent.params.items():
         if param not in brain.params:
             faults.add((*path, "params", param), unknown("param", param, brain.params))
-        elif not (limits := param_limits(brain)[param])[0] <= value <= limits[1]:
-            faults.add(
-                (*path, "params", param), f"must lie within [{limits[0]:g}, {limits[1]:g}], not be {value:g}."
-            )
+            continue
+        low, high = param_limits(brain)[param]
+        if not low <= value <= high:
+            faults.add((*path, "params", param), f"must lie within [{low:g}, {high:g}], not be {value:g}.")
     if scenario.map is None:
         return
     if agent.at is None:
         faults.add(path, "on a map, an agent needs a place. Give it 'at: [x, y]'.")
-    elif objection := placement_error(scenario.map, agent.at, agent.radius):
-        faults.add((*path, "at"), objection)
+    elif error := placement_error(scenario.map, agent.at, agent.radius):
+        faults.add((*path, "at"), error)
 
 
 def _check_needs(faults: Faults, scenario: ScenarioDefinition, path: KeyPath, names: Iterable[str]) -> None:

@@ -1,4 +1,4 @@
-"""What the world asks of any floor, and the floor that has no walls."""
+"""The pathfinding interface, helpers for routes, and the floor that has no walls."""
 
 from __future__ import annotations
 
@@ -11,39 +11,39 @@ from typing import Any, Protocol
 Point = tuple[float, float]
 Route = list[Point]
 
-SLIVER = 1e-9
-"""Metres that count as none."""
+EPSILON = 1e-9
+"""Distances below this many metres count as zero."""
 
 _SEARCH_STRIDE = 0.05
 
 
 @dataclass(slots=True, eq=False)
 class Goal:
-    """Somewhere to get within `reach` of, with no wall between."""
+    """A point to get within `reach` metres of, with no wall between."""
 
     at: Point
     reach: float
     notes: dict[Any, Any] = field(default_factory=dict)
-    """What floors have worked out about it."""
+    """Each floor's cache of the walkable point nearest to it."""
 
 
 class Standpoint(Protocol):
-    """The ways from one place."""
+    """Answers path queries from one starting point."""
 
     def reaches(self, goal: Goal) -> bool: ...
 
     def metres(self, goal: Goal) -> float:
-        """The length of the shortest way to the goal itself; infinite when there is none."""
+        """Return the length of the shortest path to `goal.at`, or infinity if there is none."""
 
     def route(self, goal: Goal, *, all_the_way: bool = False) -> Route | None:
-        """The corners of that way, from here to where the goal comes within reach."""
+        """Return that path's corners up to where the goal is within reach, or None if there is none."""
 
 
 class Floor(Protocol):
-    """The ground as an agent of one radius finds it."""
+    """The walkable area for an agent of one radius."""
 
     def room_near(self, point: Point) -> Point | None:
-        """The point itself, or the nearest one beside it where the agent fits."""
+        """Return `point` or the nearest point where the agent fits; None if there is none close by."""
 
     def standpoint(self, point: Point) -> Standpoint: ...
 
@@ -57,7 +57,7 @@ def between(a: Point, b: Point, share: float) -> Point:
 
 
 def rest_of(route: Sequence[Point], metres: float) -> Route:
-    """What is left of a route after so many metres. It starts where the walker then is."""
+    """Return what is left of a route after walking `metres`. It starts at the walker's position."""
     for i, (a, b) in enumerate(pairwise(route)):
         if metres < (leg := math.dist(a, b)):
             return [between(a, b, metres / leg), *route[i + 1 :]]
@@ -65,30 +65,28 @@ def rest_of(route: Sequence[Point], metres: float) -> Route:
     return [route[-1]]
 
 
-def cut_short(route: Route, goal: Goal, is_clear: Callable[[Point, Point], bool]) -> Route:
-    """The route up to its first point that has the goal within reach and in plain view."""
+def trim_to_reach(route: Route, goal: Goal, is_clear: Callable[[Point, Point], bool]) -> Route:
+    """Return the route up to its first point that has the goal within reach and in line of sight."""
     for i, (a, b) in enumerate(pairwise(route)):
-        if (leg := math.dist(a, b)) <= SLIVER:
+        if (leg := math.dist(a, b)) <= EPSILON:
             continue
         dx, dy = goal.at[0] - a[0], goal.at[1] - a[1]
-        along, aside = (
-            (dx * (b[0] - a[0]) + dy * (b[1] - a[1])) / leg,
-            (dx * (b[1] - a[1]) - dy * (b[0] - a[0])) / leg,
-        )
+        along = (dx * (b[0] - a[0]) + dy * (b[1] - a[1])) / leg
+        aside = (dx * (b[1] - a[1]) - dy * (b[0] - a[0])) / leg
         if abs(aside) > goal.reach:
             continue
         half_chord = math.sqrt(goal.reach - aside) * math.sqrt(goal.reach + aside)
         metres, last = max(along - half_chord, 0.0), min(along + half_chord, leg)
         while metres <= last:
             if is_clear(point := between(a, b, metres / leg), goal.at):
-                return route[: i + 1] + ([point] if metres > SLIVER else [])
+                return route[: i + 1] + ([point] if metres > EPSILON else [])
             metres += max(_SEARCH_STRIDE, goal.reach / 100)
     return route
 
 
 @dataclass(frozen=True, slots=True)
 class OpenFloor:
-    """No walls: every way is straight. Without a `size`, it has no edge either."""
+    """A floor with no walls, so every path is straight. Without a `size`, it has no edges either."""
 
     size: Point | None
     radius: float
@@ -98,26 +96,24 @@ class OpenFloor:
             return point
         if min(self.size) < 2 * self.radius:
             return None
-        x, y = (
-            min(max(each, self.radius), end - self.radius) for each, end in zip(point, self.size, strict=True)
-        )
+        x = min(max(point[0], self.radius), self.size[0] - self.radius)
+        y = min(max(point[1], self.radius), self.size[1] - self.radius)
         return x, y
 
     def standpoint(self, point: Point) -> Standpoint:
-        return _InTheOpen(self, point)
+        return _OpenQuery(self, point)
 
 
 @dataclass(frozen=True, slots=True)
-class _InTheOpen:
+class _OpenQuery:
     floor: OpenFloor
     at: Point
 
     def reaches(self, goal: Goal) -> bool:
         if self.floor not in goal.notes:
             near = self.floor.room_near(goal.at)
-            goal.notes[self.floor] = (
-                near if near and math.dist(near, goal.at) <= goal.reach + SLIVER else None
-            )
+            in_reach = near and math.dist(near, goal.at) <= goal.reach + EPSILON
+            goal.notes[self.floor] = near if in_reach else None
         return goal.notes[self.floor] is not None
 
     def metres(self, goal: Goal) -> float:
@@ -127,4 +123,4 @@ class _InTheOpen:
         if not self.reaches(goal):
             return None
         route = [self.at, goal.notes[self.floor]]
-        return route if all_the_way else cut_short(route, goal, lambda a, b: True)
+        return route if all_the_way else trim_to_reach(route, goal, lambda a, b: True)

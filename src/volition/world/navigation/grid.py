@@ -1,4 +1,4 @@
-"""Find what lies within a fixed radius, in a time that does not depend on how much lies beyond it."""
+"""A spatial hash that finds the values within a fixed radius of a point."""
 
 from __future__ import annotations
 

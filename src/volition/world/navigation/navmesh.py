@@ -1,6 +1,6 @@
 """Build the navigation mesh: triangles that cover every place where an agent's centre may be.
 
-All of the Shapely geometry is here. Looking and searching across the mesh are in `sight` and `search`.
+All of the Shapely geometry is here. Queries across the mesh are in `sight` and `pathfinding`.
 """
 
 from __future__ import annotations
@@ -12,18 +12,18 @@ from typing import Any
 
 import shapely
 
-from volition.world.navigation.floor import SLIVER, Point, between
+from volition.world.navigation.floor import EPSILON, Point, between
 from volition.world.navigation.grid import Grid
 
 Wall = tuple[float, float, float, float]
 
-_WALLS_A_TILE = 48
-_SQUEEZE = 1e-6
+_WALLS_PER_TILE = 48
+_CLEARANCE = 1e-6
 """An agent is this much thinner than its radius, so that it fits a doorway of exactly its width."""
 
 
 class Walls:
-    """The walls as they are, for what may not pass through them."""
+    """A spatial index of the walls at their true size."""
 
     def __init__(self, walls: Sequence[Wall]) -> None:
         self._tree = shapely.STRtree(
@@ -31,72 +31,71 @@ class Walls:
         )
 
     def at(self, point: Point) -> int | None:
-        """The number of a wall that holds this point."""
+        """Return the index of the first wall that contains `point`, or None."""
         found = self._tree.query(shapely.points(point), predicate="intersects")
         return int(min(found)) if len(found) else None
 
     def is_clear(self, start: Point, end: Point) -> bool:
-        """Whether no wall lies between. `end` may be on a wall's face."""
-        if (metres := math.dist(start, end)) <= _SQUEEZE:
+        """Return whether no wall lies between the points. `end` may be on a wall's face."""
+        if (metres := math.dist(start, end)) <= _CLEARANCE:
             return True
-        line = shapely.linestrings([start, between(start, end, 1.0 - _SQUEEZE / metres)])
+        line = shapely.linestrings([start, between(start, end, 1.0 - _CLEARANCE / metres)])
         return not len(self._tree.query(line, predicate="intersects"))
 
 
 class NavMesh:
-    """Points and triangles are known by number. Triangles run anticlockwise."""
+    """Points and triangles are referred to by index. Triangles run anticlockwise."""
 
     def __init__(self, size: Point, walls: Sequence[Wall], radius: float) -> None:
-        radius = max(radius - _SQUEEZE, _SQUEEZE)
+        radius = max(radius - _CLEARANCE, _CLEARANCE)
         ground = shapely.box(radius, radius, size[0] - radius, size[1] - radius)
-        free = ground.difference(shapely.union_all(list(_widened(walls, radius))))
+        free = ground.difference(shapely.union_all(list(_inflated(walls, radius))))
         if min(size) <= 2 * radius:
             free = shapely.Polygon()
 
         self.points: list[Point] = []
-        self._numbers: dict[Point, int] = {}
+        self._indices: dict[Point, int] = {}
         self.triangles: list[tuple[int, int, int]] = []
-        self.beyond: dict[tuple[int, int], tuple[int, int]] = {}
+        self.adjacent: dict[tuple[int, int], tuple[int, int]] = {}
         """For an edge of one triangle: the triangle on its other side, and that one's far point."""
         shapes = []
         # Triangulating takes more than linear time, so a large plan is done a tile at a time.
-        tile = math.sqrt(size[0] * size[1] * _WALLS_A_TILE / len(walls))
+        tile = math.sqrt(size[0] * size[1] * _WALLS_PER_TILE / len(walls))
         for part in _tiled(free, [_cuts(size[0], tile), _cuts(size[1], tile)]):
             triangles = shapely.get_parts(shapely.constrained_delaunay_triangles(part))
-            for shape, ring in zip(
-                triangles, shapely.get_coordinates(triangles).reshape(-1, 4, 2).tolist(), strict=True
-            ):
+            rings = shapely.get_coordinates(triangles).reshape(-1, 4, 2).tolist()
+            for shape, ring in zip(triangles, rings, strict=True):
                 if self._add(*map(tuple, ring[:3])):
                     shapes.append(shape)
         self._tree = shapely.STRtree(shapes)
         self.regions = self._regions()
         """For each triangle, the number of the connected part that it is in."""
-        self.corners = {self._number(at): sides for at, sides in _corners(free)}
-        """The points that a shortest way can bend around, with the directions of the wall on each side."""
+        self.corners = {self._index_of(at): sides for at, sides in _corners(free)}
+        """The points that a shortest path can bend around, with the directions of the wall on each side."""
 
     def triangles_at(self, point: Point) -> list[int]:
-        return self.triangles_near(point, 2 * SLIVER)
+        return self.triangles_near(point, 2 * EPSILON)
 
     def triangles_near(self, point: Point, metres: float) -> list[int]:
         return sorted(self._tree.query(shapely.points(point), predicate="dwithin", distance=metres).tolist())
 
     def nearest_in(self, triangles: Sequence[int], point: Point) -> list[Point]:
-        """Each triangle's nearest point to this one."""
+        """Return each triangle's nearest point to `point`."""
         lines = shapely.shortest_line(self._tree.geometries[list(triangles)], shapely.points(point))
         return [(x, y) for x, y in shapely.get_coordinates(lines)[::2].tolist()]
 
-    def _number(self, point: Point) -> int:
-        number = self._numbers.setdefault((round(point[0], 9), round(point[1], 9)), len(self.points))
+    def _index_of(self, point: Point) -> int:
+        number = self._indices.setdefault((round(point[0], 9), round(point[1], 9)), len(self.points))
         if number == len(self.points):
             self.points.append(point)
         return number
 
     def _add(self, *points: Any) -> bool:
-        a, b, c = map(self._number, points if _turn(*points) > 0 else points[::-1])
+        a, b, c = map(self._index_of, points if _cross(*points) > 0 else points[::-1])
         if len({a, b, c}) < 3:
             return False
         for start, end, far in ((a, b, c), (b, c, a), (c, a, b)):
-            self.beyond[end, start] = (len(self.triangles), far)
+            self.adjacent[end, start] = (len(self.triangles), far)
         self.triangles.append((a, b, c))
         return True
 
@@ -108,14 +107,13 @@ class NavMesh:
                 if regions[triangle := stack.pop()] < 0:
                     regions[triangle] = first
                     a, b, c = self.triangles[triangle]
-                    stack += [
-                        self.beyond[edge][0] for edge in ((a, b), (b, c), (c, a)) if edge in self.beyond
-                    ]
+                    edges = ((a, b), (b, c), (c, a))
+                    stack += [self.adjacent[edge][0] for edge in edges if edge in self.adjacent]
         return regions
 
 
-def _widened(walls: Sequence[Wall], radius: float) -> Iterator[Any]:
-    """Each wall grown by the radius, its round corners made of straight lines that touch the circle.
+def _inflated(walls: Sequence[Wall], radius: float) -> Iterator[Any]:
+    """Yield each wall grown by the radius, with its round corners made of tangent lines.
 
     One line a corner keeps paths within 3% of the shortest. Where another wall's corner is close, a
     further line faces it, so that an agent still passes between the two whenever it would fit.
@@ -146,7 +144,7 @@ def _dot(a: Point, b: Point) -> float:
 
 
 def _cuts(extent: float, tile: float) -> list[float]:
-    """Where tiles meet. The odd shift keeps them off the round numbers that walls lie on."""
+    """Return where tiles meet along one axis. The odd shift keeps cuts off round-numbered walls."""
     count = min(round(extent / tile), 4096)
     return [extent * (i + math.e / 100) / count for i in range(1, count)]
 
@@ -172,20 +170,14 @@ def _corners(free: Any) -> Iterator[tuple[Point, tuple[float, float, float, floa
         points = shapely.get_coordinates(ring).tolist()[:-1]
         for i, (x, y) in enumerate(points):
             before, after = points[i - 1], points[(i + 1) % len(points)]
-            if (
-                _turn(before, (x, y), after) < 0
-            ):  # The floor is on the left, so a right turn goes round a wall.
-                one, other = math.dist(before, (x, y)), math.dist(after, (x, y))
-                yield (
-                    (x, y),
-                    (
-                        (before[0] - x) / one,
-                        (before[1] - y) / one,
-                        (after[0] - x) / other,
-                        (after[1] - y) / other,
-                    ),
-                )
+            if _cross(before, (x, y), after) < 0:  # The floor is on the left, so a right turn rounds a wall.
+                yield (x, y), (*_direction((x, y), before), *_direction((x, y), after))
 
 
-def _turn(a: Sequence[float], b: Sequence[float], c: Sequence[float]) -> float:
+def _direction(start: Point, end: Point) -> Point:
+    metres = math.dist(end, start)
+    return (end[0] - start[0]) / metres, (end[1] - start[1]) / metres
+
+
+def _cross(a: Sequence[float], b: Sequence[float], c: Sequence[float]) -> float:
     return (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0])

@@ -1,15 +1,13 @@
-"""What can be walked to in a straight line, found by spreading a cone of view from triangle to triangle."""
+"""Line of sight on the navigation mesh, found by spreading a view cone from triangle to triangle."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from volition.world.navigation.floor import SLIVER, Point
-
-if TYPE_CHECKING:
-    from volition.world.navigation.navmesh import NavMesh
+from volition.world.navigation.floor import EPSILON, Point
+from volition.world.navigation.navmesh import NavMesh
 
 Cone = tuple[float, float, float, float]
 """Unit vectors along its right edge and its left edge."""
@@ -17,7 +15,7 @@ Cone = tuple[float, float, float, float]
 _ALL_ROUND: Cone = (0.0, 0.0, 0.0, 0.0)
 
 
-class Sight(NamedTuple):
+class Visibility(NamedTuple):
     at: Point
     corners: dict[int, float]
     """The metres to each corner in view that a straight line from here can bend around."""
@@ -28,20 +26,20 @@ class Sight(NamedTuple):
         dx, dy = point[0] - self.at[0], point[1] - self.at[1]
         for triangle in triangles:
             for rx, ry, lx, ly in self.cones.get(triangle, ()):
-                if rx * dy - ry * dx >= -SLIVER and dx * ly - dy * lx >= -SLIVER:
+                if rx * dy - ry * dx >= -EPSILON and dx * ly - dy * lx >= -EPSILON:
                     return True
         return False
 
 
-def grazes(sides: Sequence[float], dx: float, dy: float) -> bool:
-    """Whether a line in this direction has all of a corner's wall on one side of it."""
+def is_tangent(sides: Sequence[float], dx: float, dy: float) -> bool:
+    """Return whether a line in the direction `(dx, dy)` has all of a corner's wall on one side."""
     one, other = dx * sides[1] - dy * sides[0], dx * sides[3] - dy * sides[2]
     return one * other >= 0.0 or abs(one) <= 1e-7 or abs(other) <= 1e-7
 
 
-def look(mesh: NavMesh, at: Point, triangles: Sequence[int], horizon: float) -> Sight:
-    """All that is in view from a point in these triangles, out to `horizon` metres at least."""
-    points, beyond, (x, y) = mesh.points, mesh.beyond, at
+def visible_from(mesh: NavMesh, at: Point, triangles: Sequence[int], horizon: float) -> Visibility:
+    """Return what is visible from `at`, which lies in `triangles`, out to at least `horizon` metres."""
+    points, adjacent, (x, y) = mesh.points, mesh.adjacent, at
     cones = {triangle: [_ALL_ROUND] for triangle in triangles}
     seen: set[int] = set()
     edges = []  # Each with its right end, its left end, and the cone that passes through it.
@@ -49,19 +47,15 @@ def look(mesh: NavMesh, at: Point, triangles: Sequence[int], horizon: float) -> 
         a, b, c = mesh.triangles[triangle]
         seen.update((a, b, c))
         for right, left in ((a, b), (b, c), (c, a)):
-            rx, ry, lx, ly = (
-                points[right][0] - x,
-                points[right][1] - y,
-                points[left][0] - x,
-                points[left][1] - y,
-            )
-            if rx * ly - ry * lx > SLIVER * math.hypot(lx - rx, ly - ry):
+            rx, ry = points[right][0] - x, points[right][1] - y
+            lx, ly = points[left][0] - x, points[left][1] - y
+            if rx * ly - ry * lx > EPSILON * math.hypot(lx - rx, ly - ry):
                 to_right, to_left = math.hypot(rx, ry), math.hypot(lx, ly)
                 edges.append((right, left, rx / to_right, ry / to_right, lx / to_left, ly / to_left))
 
     while edges:
         right, left, rx, ry, lx, ly = edges.pop()
-        if (found := beyond.get((right, left))) is None:
+        if (found := adjacent.get((right, left))) is None:
             continue
         triangle, far = found
         dx, dy = points[far][0] - x, points[far][1] - y
@@ -70,22 +64,22 @@ def look(mesh: NavMesh, at: Point, triangles: Sequence[int], horizon: float) -> 
             continue
         cones.setdefault(triangle, []).append((rx, ry, lx, ly))
         past_right, past_left = rx * dy - ry * dx, dx * ly - dy * lx
-        if past_right >= -SLIVER and past_left >= -SLIVER:
+        if past_right >= -EPSILON and past_left >= -EPSILON:
             seen.add(far)
-        if past_right > SLIVER and past_left > SLIVER:
+        if past_right > EPSILON and past_left > EPSILON:
             edges.append((right, far, rx, ry, dx / metres, dy / metres))
             edges.append((far, left, dx / metres, dy / metres, lx, ly))
-        elif past_right > SLIVER:
+        elif past_right > EPSILON:
             edges.append((right, far, rx, ry, lx, ly))
-        elif past_left > SLIVER:
+        elif past_left > EPSILON:
             edges.append((far, left, rx, ry, lx, ly))
 
     corners = {}
     for number in sorted(seen):
         dx, dy = points[number][0] - x, points[number][1] - y
-        if number in mesh.corners and grazes(mesh.corners[number], dx, dy):
+        if number in mesh.corners and is_tangent(mesh.corners[number], dx, dy):
             corners[number] = math.hypot(dx, dy)
-    return Sight(at, corners, cones)
+    return Visibility(at, corners, cones)
 
 
 def _metres_to_edge(point: Point, a: Point, b: Point) -> float:

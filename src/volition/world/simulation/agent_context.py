@@ -15,15 +15,15 @@ from volition.world.simulation.offer_pruning import OfferPruner, is_foreseeable
 from volition.world.simulation.surroundings import Surroundings, nearest
 from volition.world.simulation.world_state import WorldState
 
-_FEW = 24
-"""So few items in sight are quicker to offer than to search."""
+_FEW_ITEMS = 24
+"""With at most this many items in sight, offering all is faster than pruning."""
 
 
 class ContextBuilder:
-    def __init__(self, stage: WorldState, can_join: Callable[[Character, Character], bool]) -> None:
-        self._stage, self._can_join = stage, can_join
-        self._scenario = scenario = stage.scenario
-        self.foresight = OfferPruner(stage) if is_foreseeable(scenario) else None
+    def __init__(self, world: WorldState, can_join: Callable[[Character, Character], bool]) -> None:
+        self._world, self._can_join = world, can_join
+        self._scenario = scenario = world.scenario
+        self.pruner = OfferPruner(world) if is_foreseeable(scenario) else None
         self._lists = {action: list_of(action) for action in adverts_by_action(scenario)}
         self._templates = {
             (key, name): target_for(scenario, name, advert.gains, free=True)
@@ -32,86 +32,87 @@ class ContextBuilder:
         }
 
     def context(self, character: Character, *, everything: bool) -> dict[str, Any]:
-        """Without `everything`, offers that cannot be chosen may be left out."""
+        """Return the agent's context. Without `everything`, offers that cannot be chosen may be left out."""
         context: dict[str, Any] = character.needs._context()
-        if self._stage.inputs:
-            context = self._stage.inputs | context
+        if self._world.inputs:
+            context = self._world.inputs | context
         if not self._lists:
             return context
         context |= {name: [] for name in self._lists.values()}
-        stage, around = self._stage, character.surroundings(self._stage.market)
-        adverts, param, in_sight = (
-            adverts_by_section(self._scenario),
-            core_of(character.mind).last_param,
-            around.in_sight,
-        )
-        foresight = None if everything else self.foresight
-        if foresight is not None and (character.life.idle or sum(map(len, in_sight.values())) > _FEW):
-            in_sight = by_kind(foresight.search(character).contenders)
+        world = self._world
+        around = character.surroundings(self._world.market)
+        adverts = adverts_by_section(self._scenario)
+        param = core_of(character.mind).last_param
+        in_sight = around.in_sight
+        pruner = None if everything else self.pruner
+        if pruner is not None and (character.state.idle or sum(map(len, in_sight.values())) > _FEW_ITEMS):
+            in_sight = by_kind(pruner.search(character).contenders)
         for name, advert in adverts["items"].items():
-            liking, targets = liking_of(advert.liking, param), context[self._lists[advert.action]]
+            liking = liking_of(advert.liking, param)
+            targets = context[self._lists[advert.action]]
             for placed in in_sight.get(name, ()):
                 metres = around.way(placed)
                 targets.append(
-                    stage.market._target(placed, advert, stage.time, metres, liking, character.life.name)
+                    world.market._target(placed, advert, world.time, metres, liking, character.state.name)
                 )
-        places = None if foresight is None else foresight.places
-        for key, offers in (("chains", self._chain), ("socials", self._partners)):
-            for advert in adverts[key].values():
-                liking = liking_of(advert.liking, param)
-                context[self._lists[advert.action]] += offers(character, around, advert, liking, places)
+        places = None if pruner is None else pruner.places
+        for advert in adverts["chains"].values():
+            liking = liking_of(advert.liking, param)
+            context[self._lists[advert.action]] += self._chain_targets(around, advert, liking)
+        for advert in adverts["socials"].values():
+            liking = liking_of(advert.liking, param)
+            context[self._lists[advert.action]] += self._partner_targets(
+                character, around, advert, liking, places
+            )
         return context
 
-    def _chain(
-        self, character: Character, around: Surroundings, advert: Advert, liking: float, places: int | None
-    ) -> list[Target]:
-        """Its way is the walk to the first item, then a straight line to the nearest of each next kind."""
+    def _chain_targets(self, around: Surroundings, advert: Advert, liking: float) -> list[Target]:
+        """Return the chain's target, or none if an item that it needs is out of sight.
+
+        Its distance is the path to the first item, plus a straight line to the nearest of each next kind.
+        """
         kinds = [leg.item for leg in chain_legs(self._scenario)[advert.name]]
         if not all(around.in_sight.get(kind) for kind in kinds):
             return []
         first = around.nearest_free(around.nearest_first(kinds[0]))
         metres, at = (0.0, None) if first is None else (around.metres(first), first.at)
-        for kind in kinds:
-            if not any(map(around.reaches, around.in_sight[kind])):
-                metres = math.inf
-        for kind in kinds[1:] if self._scenario.distance_penalty and metres < math.inf else ():
-            here = at or around.at
-            hop, at = min(
-                (math.dist(here, each.at or here), each.at or here)
-                for each in around.in_sight[kind]
-                if around.reaches(each)
-            )
-            metres += hop
+        if not all(any(map(around.reaches, around.in_sight[kind])) for kind in kinds):
+            metres = math.inf
+        if self._scenario.distance_penalty and metres < math.inf:
+            for kind in kinds[1:]:
+                here = at or around.at
+                positions = (each.at or here for each in around.in_sight[kind] if around.reaches(each))
+                hop, at = min((math.dist(here, there), there) for there in positions)
+                metres += hop
         target = self._templates["chains", advert.name] | {FREE: first is not None}
         return [seen_from(self._scenario, target, metres, liking)]
 
-    def _partners(
+    def _partner_targets(
         self, character: Character, around: Surroundings, advert: Advert, liking: float, places: int | None
     ) -> list[Target]:
-        stage, reach, weighs_distance = (
-            self._stage,
-            self._scenario.socials[advert.name].reach,
-            self._scenario.distance_penalty > 0,
-        )
+        """Return a target for each possible partner. With `places`, only that many of the nearest."""
+        world = self._world
+        reach = self._scenario.socials[advert.name].reach
+        weighs_distance = self._scenario.distance_penalty > 0
         standpoint = character.standpoint()
 
         def metres(other: Character) -> float:
             goal = other.as_goal(reach)
-            return (
-                standpoint.metres(goal) if weighs_distance else 0.0 if standpoint.reaches(goal) else math.inf
-            )
+            if weighs_distance:
+                return standpoint.metres(goal)
+            return 0.0 if standpoint.reaches(goal) else math.inf
 
         def beeline(other: Character) -> float:
             return math.dist(around.at, other.position) if weighs_distance else 1.0
 
         def target(other: Character, free: bool) -> Target:
-            seen = self._templates["socials", advert.name] | {"id": other.life.name, FREE: free}
+            seen = self._templates["socials", advert.name] | {"id": other.state.name, FREE: free}
             return seen_from(self._scenario, seen, metres(other), liking)
 
-        if character.life.invited_by is not None:  # It must answer before it can ask anyone else.
-            host = stage.characters[character.life.invited_by]
-            return [target(host, True)] if host.life.task and host.life.task.action == advert.name else []
-        others = stage.others_in_sight(character)
+        if character.state.invited_by is not None:  # It must answer before it can ask anyone else.
+            host = world.characters[character.state.invited_by]
+            return [target(host, True)] if host.state.task and host.state.task.action == advert.name else []
+        others = world.others_in_sight(character)
         if places is None:
             return [target(other, self._can_join(other, character)) for other in others]
         free = (other for other in sorted(others, key=beeline) if self._can_join(other, character))

@@ -41,8 +41,8 @@ class Task:
 
 
 @dataclass(slots=True, kw_only=True)
-class Life:
-    """All of an agent's state but its mind and needs."""
+class AgentState:
+    """All of an agent's state but its mind and needs. Its fields, and `Task`'s, are keys of saved worlds."""
 
     name: str
     at: Point
@@ -69,30 +69,28 @@ class Life:
 
 
 class Character:
-    """A `Life` with its working parts. `life`, `mind` and `needs` are saved, and the rest follows."""
+    """A running agent. `state`, `mind` and `needs` are saved, and the rest is derived from them."""
 
-    def __init__(self, life: Life, mind: Mind, needs: Needs, floor: Floor, step: float) -> None:
-        self.life, self.mind, self.needs, self.floor = life, mind, needs, floor
-        self.stride = life.speed * step
-        self.order = 0  # Its place among the agents.
+    def __init__(self, state: AgentState, mind: Mind, needs: Needs, floor: Floor, step: float) -> None:
+        self.state, self.mind, self.needs, self.floor = state, mind, needs, floor
+        self.stride = state.speed * step
+        self.order = 0  # Its index among the living agents.
         self.changes: list[float] = []
-        """What each step does to the needs at present."""
-        self.own_changes: list[float] = []
+        """Each need's change per step during the current task."""
+        self.base_changes: list[float] = []  # The same, outside any activity.
         self.params_seen: object = None
         self._surroundings: Surroundings | None = None
         self._standpoint: tuple[Point, Standpoint] | None = None
         self._goal: Goal | None = None
 
     def route_left(self) -> Route:
-        """From where it is now to the end of its walk."""
-        task = self.life.task
+        """Return the route from its position to the end of its walk."""
+        task = self.state.task
         if task is None or task.phase != "walking":
-            return [self.life.at]
-        return (
-            task.route[-1:]
-            if task.steps_left <= 0
-            else rest_of(task.route, (task.steps - task.steps_left) * self.stride)
-        )
+            return [self.state.at]
+        if task.steps_left <= 0:
+            return task.route[-1:]
+        return rest_of(task.route, (task.steps - task.steps_left) * self.stride)
 
     @property
     def position(self) -> Point:
@@ -100,10 +98,10 @@ class Character:
 
     @property
     def walked(self) -> float:
-        task = self.life.task
+        task = self.state.task
         if task is None or task.phase != "walking":
-            return self.life.walked
-        return self.life.walked + min((task.steps - task.steps_left) * self.stride, length(task.route))
+            return self.state.walked
+        return self.state.walked + min((task.steps - task.steps_left) * self.stride, length(task.route))
 
     def standpoint(self) -> Standpoint:
         at = self.position
@@ -124,6 +122,6 @@ class Character:
             self._goal = Goal(at, reach)
         return self._goal
 
-    def forget_place(self) -> None:
-        """Drop what was worked out about where it stood."""
+    def clear_caches(self) -> None:
+        """Drop the cached queries from its position."""
         self._surroundings = self._standpoint = None

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import logging
 import math
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from types import MappingProxyType
 from typing import Any
@@ -61,7 +61,7 @@ class PlacedItem:
         return len(self.users) < self.item.slots
 
     def gives(self, now: float) -> dict[str, float]:
-        """What a use would give now, after wear."""
+        """Return the gains by need of one use at `now`, after wear."""
         worn = self._worn if self._is_worn(now) else {}
         return {need: amount - worn.get(need, 0.0) for need, amount in self.item.gives.items()}
 
@@ -100,7 +100,7 @@ class Market:
         params: Mapping[str, float] | None = None,
         user: Hashable = None,
     ) -> dict[str, Any]:
-        """What a mind of the scenario's `full_brain` decides on. Each target is a dict with an `id`.
+        """Return a context for a mind of the scenario's `full_brain`. Each target is a dict with an `id`.
 
         `distance` gives the metres to an item, or None when it cannot be reached. `params` are the
         character's, for its likings. The slot that `user` holds counts as free.
@@ -108,9 +108,8 @@ class Market:
         if not isinstance(needs, Needs) or not (distance is None or callable(distance)):
             raise UsageError("context takes a character's Needs, and as `distance` a function of an item.")
         declared, now = self._scenario.brain.params, game_time(now)
-        context: dict[str, Any] = needs._context() | {
-            list_of(action): [] for action in adverts_by_action(self._scenario)
-        }
+        context: dict[str, Any] = needs._context()
+        context |= {list_of(action): [] for action in adverts_by_action(self._scenario)}
         for name, advert in adverts_by_section(self._scenario)["items"].items():
             liking = liking_of(advert.liking, lambda name: (params or {}).get(name, declared[name].value))
             for placed in self._by_kind.get(name, ()):
@@ -119,14 +118,13 @@ class Market:
                     raise UsageError(
                         f"the distance to {placed.id!r} must be a number from 0, or None, not {metres!r}."
                     )
-                target = self._target(
-                    placed, advert, now, math.inf if metres is None else metres, liking, user
-                )
+                metres = math.inf if metres is None else metres
+                target = self._target(placed, advert, now, metres, liking, user)
                 context[list_of(advert.action)].append(dict(target))
         return context
 
     def reserve(self, id: str, user: Hashable, now: float) -> bool:
-        """Take a slot of an item, and give up any other. False, with nothing changed, when it is full."""
+        """Take a slot of an item, and give up any other. If it is full, change nothing and return False."""
         placed = self._placed(id)
         if user in placed.users or not placed.free:
             return user in placed.users
@@ -135,19 +133,21 @@ class Market:
             placed._worn = {}
         placed.users.append(user)
         placed._changes += 1
-        placed._target, self._held[user] = None, placed
+        placed._target = None
+        self._held[user] = placed
         return True
 
     def release(self, user: Hashable, now: float) -> None:
-        """Give up a slot with nothing gained. Harmless when the user holds none."""
+        """Give up the user's slot with nothing gained. Do nothing if the user holds none."""
         now = game_time(now)
         if (placed := self._held.pop(user, None)) is not None:
             placed.users.remove(user)
             placed._changes += 1
-            placed._target, placed._recovers_at = None, min(now + placed.item.recovers, 1e300)
+            placed._target = None
+            placed._recovers_at = min(now + placed.item.recovers, 1e300)
 
     def finish(self, user: Hashable, now: float) -> dict[str, float]:
-        """End a use: free the slot, and wear the item. Gives the user's gains, or none without a slot."""
+        """Free the user's slot and wear the item. Return the gains, which are empty without a slot."""
         if (placed := self._held.get(user)) is None:
             return {}
         gives = placed.gives(game_time(now))
@@ -162,7 +162,7 @@ class Market:
         return gives
 
     def add(self, name: str, item: Item | None = None, *, at: Point | None = None) -> list[str]:
-        """Place a new kind of `item`, or one more of a known kind `at` a point. Gives the new ids.
+        """Place a new kind of `item`, or one more of a known kind `at` a point. Return the new ids.
 
         A new kind can change `scenario.full_brain`, so assign that to each mind afterwards.
         """
@@ -183,15 +183,15 @@ class Market:
     def move(self, id: str, to: Point) -> None:
         """Put an item elsewhere. It keeps its wear and its users."""
         placed, to = self._placed(id), point_from(to)
-        self._lift(placed)
-        self._set_down(placed, to)
+        self._unindex(placed)
+        self._set_position(placed, to)
 
     def remove(self, id: str) -> None:
         """Take an item away. Its users lose their slots."""
         placed = self._placed(id)
         for user in list(placed.users):
             self.release(user, 0.0)
-        self._lift(placed)
+        self._unindex(placed)
         self._by_kind[placed.name].remove(placed)
         del self._items[id]
 
@@ -208,8 +208,9 @@ class Market:
             raise UsageError(unknown("placed item", id, self._items))
         return self._items[id]
 
-    def _place(self, name: str, places: Iterable[Point | None]) -> list[str]:
-        ids, places, scenario = [], list(places), self._scenario
+    def _place(self, name: str, places: Sequence[Point | None]) -> list[str]:
+        ids = []
+        scenario = self._scenario
         for at in places:
             id = ""
             while (
@@ -217,17 +218,19 @@ class Market:
             ):
                 count = self._counts[name] = self._counts.get(name, 0) + 1
                 id = name if count == len(places) == 1 else f"{name}#{count}"
-            self._admit(PlacedItem(id, name, self._scenario.items[name], at))
+            self._register(PlacedItem(id, name, self._scenario.items[name], at))
             ids.append(id)
         return ids
 
-    def _admit(self, placed: PlacedItem) -> None:
-        placed._order, self._items[placed.id] = self._layout, placed
+    def _register(self, placed: PlacedItem) -> None:
+        placed._order = self._layout
+        self._items[placed.id] = placed
         self._by_kind.setdefault(placed.name, []).append(placed)
-        self._set_down(placed, placed.at)
+        self._set_position(placed, placed.at)
 
-    def _set_down(self, placed: PlacedItem, at: Point | None) -> None:
-        placed.at, placed._goal = at, None if at is None else Goal(at, placed.item.reach)
+    def _set_position(self, placed: PlacedItem, at: Point | None) -> None:
+        placed.at = at
+        placed._goal = None if at is None else Goal(at, placed.item.reach)
         self._layout += 1
         if at is not None and (plan := self._scenario.map) is not None and not is_on_map(plan, at):
             logging.getLogger("volition").warning("the item %r is off the map, at [%g, %g].", placed.id, *at)
@@ -236,7 +239,7 @@ class Market:
         elif self._grid is not None:
             self._grid.add(at, placed)
 
-    def _lift(self, placed: PlacedItem) -> None:
+    def _unindex(self, placed: PlacedItem) -> None:
         self._layout += 1
         if placed.at is None:
             self._placeless.remove(placed)
@@ -244,13 +247,13 @@ class Market:
             self._grid.remove(placed.at, placed)
 
     def _in_sight(self, point: Point) -> Mapping[str, list[PlacedItem]]:
-        """By kind, each in the order placed."""
+        """Return the items in sight of `point` by kind, each list in the order placed."""
         return self._by_kind if self._grid is None else by_kind([*self._grid.near(point), *self._placeless])
 
     def _target(
         self, placed: PlacedItem, advert: Advert, now: float, metres: float, liking: float, user: Hashable
     ) -> Target:
-        """What a mind sees of a placed item. The dict is shared while nothing about it is personal."""
+        """Return a placed item as a target. The dict may be shared between users, so do not change it."""
         if placed._worn and not placed._is_worn(now):
             placed._worn, placed._target = {}, None
         if (target := placed._target) is None:
@@ -276,7 +279,7 @@ def target_for(scenario: Scenario, id: str, gains: Mapping[str, float], *, free:
 
 
 def seen_from(scenario: Scenario, target: Target, metres: float, liking: float) -> Target:
-    """A target as one character sees it. `metres` is infinite when there is no way there."""
+    """Return `target` with one character's nearness and liking. Infinite `metres` means unreachable."""
     if metres == math.inf:
         return target | {REACHABLE: False, NEARNESS: 0.0, LIKED: liking}
     if liking == 1.0 and not scenario.distance_penalty:

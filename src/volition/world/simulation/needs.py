@@ -24,7 +24,8 @@ class Needs(Mapping[str, float]):
         self, scenario: Scenario, *, start: Mapping[str, Start] | None = None, seed: int = 0
     ) -> None:
         expect_scenario(scenario)
-        self._scenario, faults = scenario, Faults()
+        self._scenario = scenario
+        faults = Faults()
         self._names = {name: i for i, name in enumerate(scenario.needs)}
         own = {self._index(name): each for name, each in (start or {}).items()}
         self._values, self._limits = [], []
@@ -35,9 +36,8 @@ class Needs(Mapping[str, float]):
                 first = first[0] + draw(~seed, i) * (first[1] - first[0])
             self._values.append(high if first is None else first)
             slack = _ROUNDING * min(high - low, 1.0)
-            self._limits.append(
-                (i, low, high, low + slack, (low if need.critical is None else need.critical) + slack)
-            )
+            critical = low if need.critical is None else need.critical
+            self._limits.append((i, low, high, low + slack, critical + slack))
         faults.raise_any()
         self._lowest, self._highest = list(self._values), list(self._values)
         self._sums, self._steps = [0.0] * len(self._values), 0
@@ -66,21 +66,17 @@ class Needs(Mapping[str, float]):
         rates: Mapping[str, float] | None = None,
         params: Mapping[str, float] | None = None,
     ) -> None:
-        """Let time pass. `rates` replace the needs' own, and `params` are the character's: `mind.params`."""
+        """Apply `seconds` of change. `rates` replace the needs' own, and `params` are `mind.params`."""
         if _amount("seconds", seconds) < 0:
             raise UsageError(f"seconds must be at least 0, not {seconds!r}.")
-        given = {name: _amount(name, rate) for name, rate in (rates or {}).items() if self._index(name) >= 0}
+        given = self._checked(rates or {})
         declared = self._scenario.brain.params
         per_second = self._rates(lambda name: (params or {}).get(name, declared[name].value))
-        self._step(
-            [given.get(name, own) * seconds for name, own in zip(self._names, per_second, strict=True)]
-        )
+        self._step([given.get(name, own) * seconds for name, own in zip(self, per_second, strict=True)])
 
     def give(self, amounts: Mapping[str, float]) -> None:
-        """Add these amounts, by need."""
-        for name, amount in [
-            (name, _amount(name, each)) for name, each in amounts.items() if self._index(name) >= 0
-        ]:
+        """Add these amounts, by need. Raise `UsageError`, with nothing changed, for a bad name or amount."""
+        for name, amount in self._checked(amounts).items():
             self[name] += amount
 
     @property
@@ -94,8 +90,8 @@ class Needs(Mapping[str, float]):
         needs = zip(self._scenario.needs.items(), self._limits, strict=True)
         return [
             name
-            for (name, need), (i, *_, alarm) in needs
-            if need.critical is not None and self._values[i] <= alarm
+            for (name, need), (i, *_, critical_level) in needs
+            if need.critical is not None and self._values[i] <= critical_level
         ]
 
     @property
@@ -109,8 +105,15 @@ class Needs(Mapping[str, float]):
             raise UsageError(unknown("need", name, self._names))
         return self._names[name]
 
-    def _become(self, fresh: Needs) -> None:
-        """Take up another scenario's needs. Those that it shares keep their levels, within the new range."""
+    def _checked(self, amounts: Mapping[str, float]) -> dict[str, float]:
+        checked = {}
+        for name, amount in amounts.items():
+            self._index(name)  # Raises for an unknown need.
+            checked[name] = _amount(name, amount)
+        return checked
+
+    def _switch_to(self, fresh: Needs) -> None:
+        """Switch to the needs of `fresh`. Shared needs keep their levels, clamped to the new range."""
         for name, (i, low, high, *_) in zip(fresh._names, fresh._limits, strict=True):
             if (old := self._names.get(name)) is not None:
                 fresh._values[i], fresh._lowest[i], fresh._highest[i] = (
@@ -129,14 +132,15 @@ class Needs(Mapping[str, float]):
         return [number(need.rate) * number(need.rate_scale) for need in self._scenario.needs.values()]
 
     def _step(self, changes: Sequence[float]) -> bool:
-        """Apply one step's changes and clamp. True when some need is left critical or at its minimum."""
-        values, lowest, highest, sums, alarmed = self._values, self._lowest, self._highest, self._sums, False
-        for i, low, high, nearly_low, alarm in self._limits:
+        """Apply one step's changes and clamp. Return whether any need is critical or at its minimum."""
+        values, lowest, highest, sums = self._values, self._lowest, self._highest, self._sums
+        any_low = False
+        for i, low, high, nearly_low, critical_level in self._limits:
             value = values[i] + changes[i]
             if value > high:
                 value = high
-            elif not value > alarm:
-                alarmed = True
+            elif not value > critical_level:
+                any_low = True
                 if not value > low or (value <= nearly_low and changes[i] < 0.0):
                     value = low
             values[i] = value
@@ -146,13 +150,10 @@ class Needs(Mapping[str, float]):
             elif value > highest[i]:
                 highest[i] = value
         self._steps += 1
-        return alarmed
-
-    def _by_name(self, values: Sequence[float]) -> dict[str, float]:
-        return dict(zip(self._names, values, strict=True))
+        return any_low
 
     def _context(self) -> dict[str, object]:
-        """The levels, under their names and under any path that the brain reads them from."""
+        """Return the levels under their names, and under any path that the brain reads them from."""
         context: dict[str, object] = dict(zip(self._names, self._values, strict=True))
         for name, path in need_paths(self._scenario):
             context[path] = self[name]
@@ -161,18 +162,14 @@ class Needs(Mapping[str, float]):
     def _means(self) -> list[float]:
         return [total / self._steps for total in self._sums] if self._steps else self._values
 
-    def _mean_happiness(self) -> float:
-        return self._happiness(self._means())
-
     def _happiness(self, values: Sequence[float]) -> float:
-        return (
-            100.0 * sum((values[i] - low) / (high - low) for i, low, high, *_ in self._limits) / len(values)
-        )
+        shares = ((values[i] - low) / (high - low) for i, low, high, *_ in self._limits)
+        return 100.0 * sum(shares) / len(values)
 
 
 def mean_levels(needs: Needs) -> dict[str, float]:
     """Return each need's mean level over the steps so far, or its present level before the first."""
-    return needs._by_name(needs._means())
+    return dict(zip(needs, needs._means(), strict=True))
 
 
 def _amount(name: str, value: object) -> float:

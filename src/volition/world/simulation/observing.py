@@ -6,33 +6,32 @@ from typing import Any
 
 from volition.model.table import Table
 from volition.world.definition.scenario import chain_legs
-from volition.world.simulation.character import Character
+from volition.world.simulation.character import AgentState, Character
 from volition.world.simulation.snapshots import AgentSnapshot, ItemSnapshot, NeedSnapshot, Snapshot
 from volition.world.simulation.world_state import WorldState
 
 
-def snapshot(stage: WorldState) -> Snapshot:
+def snapshot(world: WorldState) -> Snapshot:
     items = {
         id: ItemSnapshot(
             name=each.name,
             at=each.at,
-            gives=Table(each.gives(stage.time)),
+            gives=Table(each.gives(world.time)),
             users=tuple(map(str, each.users)),
             slots=each.item.slots,
         )
-        for id, each in stage.market.items.items()
+        for id, each in world.market.items.items()
     }
-    agents = {name: _agent(stage, each) for name, each in stage.characters.items()}
-    return Snapshot(time=stage.time, agents=Table(agents), items=Table(items))
+    agents = {name: _agent_snapshot(world, each) for name, each in world.characters.items()}
+    return Snapshot(time=world.time, agents=Table(agents), items=Table(items))
 
 
-def _agent(stage: WorldState, character: Character) -> AgentSnapshot:
-    life, task, levels, scenario = character.life, character.life.task, character.needs, stage.scenario
-    alive, route = life.died_at is None, character.route_left()
-    if task is None:
-        phase = "dead" if not alive else "idle" if life.idle or not life.last_action else "done"
-    else:
-        phase = task.phase if task.phase in ("walking", "pausing", "acting") else "waiting"
+def _agent_snapshot(world: WorldState, character: Character) -> AgentSnapshot:
+    state, task, levels = character.state, character.state.task, character.needs
+    scenario = world.scenario
+    alive = state.died_at is None
+    route = character.route_left()
+    phase = _phase(state)
     needs = {
         name: NeedSnapshot(
             value=levels._values[i],
@@ -43,45 +42,55 @@ def _agent(stage: WorldState, character: Character) -> AgentSnapshot:
         )
         for i, (name, need) in enumerate(scenario.needs.items())
     }
-    legs = (
-        chain_legs(scenario)[task.subject][task.leg + (task.item is not None) :]
-        if task and task.kind == "chain"
-        else []
-    )
+    legs = []
+    if task and task.kind == "chain":
+        next_leg = task.leg if task.item is None else task.leg + 1
+        legs = chain_legs(scenario)[task.subject][next_leg:]
     return AgentSnapshot(
         alive=alive,
         phase=phase,
-        action=life.last_action,
-        score=life.last_score,
+        action=state.last_action,
+        score=state.last_score,
         progress=1.0 - task.steps_left / task.steps if task else float(phase == "done"),
         happiness=levels.happiness,
         needs=Table(needs),
-        position=route[0] if life.placed else None,
+        position=route[0] if state.placed else None,
         path=tuple(route[1:]),
         item=task.item if task else None,
         partner=task.partner if task else None,
         steps_to_come=tuple(leg.item for leg in legs),
-        orders=tuple(life.orders),
-        free_will=life.free_will,
+        orders=tuple(state.orders),
+        free_will=state.free_will,
     )
 
 
-def summary(stage: WorldState) -> dict[str, Any]:
-    return {"seconds": stage.time, "agents": {name: _fate(each) for name, each in stage.characters.items()}}
+def _phase(state: AgentState) -> str:
+    if state.task is not None:
+        return state.task.phase if state.task.phase in ("walking", "pausing", "acting") else "waiting"
+    if state.died_at is not None:
+        return "dead"
+    return "idle" if state.idle or not state.last_action else "done"
 
 
-def _fate(character: Character) -> dict[str, Any]:
-    life, needs = character.life, character.needs
+def summary(world: WorldState) -> dict[str, Any]:
     return {
-        "alive": life.died_at is None,
-        "died_at": life.died_at,
-        "cause": life.cause,
+        "seconds": world.time,
+        "agents": {name: _agent_summary(each) for name, each in world.characters.items()},
+    }
+
+
+def _agent_summary(character: Character) -> dict[str, Any]:
+    state, needs = character.state, character.needs
+    return {
+        "alive": state.died_at is None,
+        "died_at": state.died_at,
+        "cause": state.cause,
         "happiness": needs.happiness,
-        "mean_happiness": needs._mean_happiness(),
+        "mean_happiness": needs._happiness(needs._means()),
         "needs": dict(needs),
-        "lowest": needs._by_name(needs._lowest),
-        "actions": dict(life.actions),
-        "items": dict(life.items),
-        "position": list(character.position) if life.placed else None,
+        "lowest": dict(zip(needs, needs._lowest, strict=True)),
+        "actions": dict(state.actions),
+        "items": dict(state.items),
+        "position": list(character.position) if state.placed else None,
         "walked": character.walked,
     }

@@ -13,10 +13,10 @@ from volition.errors import UsageError
 from volition.faults import finite
 from volition.world.definition.scenario import Scenario, chain_legs, floor_of
 from volition.world.navigation.floor import Point
-from volition.world.simulation.character import Life, Task
+from volition.world.simulation.character import AgentState, Task
 from volition.world.simulation.market import PlacedItem
 from volition.world.simulation.needs import Needs
-from volition.world.simulation.world import World
+from volition.world.simulation.world import World, state_of
 
 
 @dataclass(slots=True, kw_only=True)
@@ -29,7 +29,7 @@ class SavedNeed:
 
 @dataclass(slots=True, kw_only=True)
 class SavedAgent:
-    life: Life
+    life: AgentState  # These names are the file's keys.
     mind: dict[str, Any]
     needs: dict[str, SavedNeed]
     steps_lived: int
@@ -59,29 +59,32 @@ class SavedWorld:
 
 
 def saved(world: World) -> SavedWorld:
-    stage, market = world._stage, world._stage.market
-    for name, value in stage.inputs.items():
+    """Return a copy of the world's state. Raise `UsageError` if it holds something that cannot be saved."""
+    live = state_of(world)
+    market = live.market
+    for name, value in live.inputs.items():
         if value is not None and finite(value) is None:
             raise UsageError(
                 f"world.inputs[{name!r}] is {value!r}, and a saved world holds only finite numbers."
             )
     agents = []
-    for name, character in stage.characters.items():
-        if character.mind.brain is not stage.scenario.full_brain:
+    for name, character in live.characters.items():
+        if character.mind.brain is not live.scenario.full_brain:
             raise UsageError(
                 f"{name!r} was given a brain of its own, and a saved world holds only the scenario's."
             )
         needs = character.needs
-        levels = zip(needs._values, needs._lowest, needs._highest, needs._sums, strict=True)
-        by_need = [
-            SavedNeed(value=value, lowest=low, highest=high, total=total)
-            for value, low, high, total in levels
-        ]
+        levels = {
+            need: SavedNeed(
+                value=needs[need], lowest=needs._lowest[i], highest=needs._highest[i], total=needs._sums[i]
+            )
+            for i, need in enumerate(needs)
+        }
         agents.append(
             SavedAgent(
-                life=copy.deepcopy(character.life),
+                life=copy.deepcopy(character.state),
                 mind=character.mind.state(),
-                needs=dict(zip(needs, by_need, strict=True)),
+                needs=levels,
                 steps_lived=needs._steps,
             )
         )
@@ -98,66 +101,69 @@ def saved(world: World) -> SavedWorld:
     ]
     return SavedWorld(
         seed=world.seed,
-        steps=stage.steps,
+        steps=live.steps,
         births=world._core.spawn_count,
         orders=world._core.order_count,
         wear_draws=market._draws,
         placed_so_far=dict(market._counts),
-        inputs={name: None if value is None else float(value) for name, value in stage.inputs.items()},
+        inputs={name: None if value is None else float(value) for name, value in live.inputs.items()},
         items=items,
         agents=agents,
     )
 
 
-def restored(scenario: Scenario, state: SavedWorld) -> World:
-    """Raises `UsageError` when the records do not fit the scenario or each other."""
-    world = World(scenario, seed=state.seed)
-    stage, market = world._stage, world._stage.market
-    stage.characters.clear()
+def restored(scenario: Scenario, save: SavedWorld) -> World:
+    """Return a world in the saved state. Raise `UsageError` if that does not fit the scenario or itself."""
+    world = World(scenario, seed=save.seed)
+    live = state_of(world)
+    market = live.market
+    live.characters.clear()
     market._clear()
-    stage.set_clock(state.steps)
-    stage.inputs.update(state.inputs)
-    world._core.spawn_count, world._core.order_count, market._draws, market._counts = (
-        state.births,
-        state.orders,
-        state.wear_draws,
-        state.placed_so_far,
-    )
-    for each in state.items:
+    live.set_clock(save.steps)
+    live.inputs.update(save.inputs)
+    world._core.spawn_count = save.births
+    world._core.order_count = save.orders
+    market._draws = save.wear_draws
+    market._counts = save.placed_so_far
+    for each in save.items:
         _expect(each.name in scenario.items and each.id not in market.items, f"the item {each.id!r}")
         placed = PlacedItem(each.id, each.name, scenario.items[each.name], each.at, list(each.users))
         placed._worn, placed._recovers_at = each.worn, each.recovers_at
         _expect(len(each.users) <= placed.item.slots, f"the users of {each.id!r}")
-        market._admit(placed)
+        market._register(placed)
         market._held |= dict.fromkeys(each.users, placed)
 
-    for agent in state.agents:
-        life, mind, needs = agent.life, scenario.full_brain.mind(), Needs(scenario)
-        _expect(agent.needs.keys() == scenario.needs.keys(), f"the needs of {life.name!r}")
+    for agent in save.agents:
+        state = agent.life
+        mind = scenario.full_brain.mind()
+        needs = Needs(scenario)
+        _expect(agent.needs.keys() == scenario.needs.keys(), f"the needs of {state.name!r}")
         _expect(
-            life.speed > 0 and life.radius >= 0 and life.name not in stage.characters,
-            f"the agent {life.name!r}",
+            state.speed > 0 and state.radius >= 0 and state.name not in live.characters,
+            f"the agent {state.name!r}",
         )
-        _expect(floor_of(scenario, life.radius).room_near(life.at) == life.at, f"the place of {life.name!r}")
+        _expect(
+            floor_of(scenario, state.radius).room_near(state.at) == state.at, f"the place of {state.name!r}"
+        )
         mind.restore(agent.mind)
         levels = [agent.needs[name] for name in scenario.needs]
         needs._values, needs._lowest = [each.value for each in levels], [each.lowest for each in levels]
         needs._highest, needs._sums = [each.highest for each in levels], [each.total for each in levels]
         needs._steps = agent.steps_lived
-        _expect(life.task is None or _fits(world, life, life.task), f"the task of {life.name!r}")
-        world._core.add_character(life, mind, needs)
-    stage.count_heads()
+        _expect(state.task is None or _is_valid_task(world, state, state.task), f"the task of {state.name!r}")
+        world._core.add_character(state, mind, needs)
+    live.refresh_living()
 
-    lives = {name: character.life for name, character in stage.characters.items()}
-    holding = {name: life.task.item for name, life in lives.items() if life.task and life.task.item}
+    states = {name: character.state for name, character in live.characters.items()}
+    holding = {name: state.task.item for name, state in states.items() if state.task and state.task.item}
     _expect(holding == {user: placed.id for user, placed in market._held.items()}, "the slots that are held")
-    for name, life in lives.items():
-        others = {life.invited_by, life.task.partner if life.task else None} - {None}
-        _expect(others <= lives.keys(), f"the partner of {name!r}")
+    for name, state in states.items():
+        others = {state.invited_by, state.task.partner if state.task else None} - {None}
+        _expect(others <= states.keys(), f"the partner of {name!r}")
     return world
 
 
-def _fits(world: World, life: Life, task: Task) -> bool:
+def _is_valid_task(world: World, state: AgentState, task: Task) -> bool:
     scenario = world.scenario
     known = {
         "activity": task.action in scenario.activities,
@@ -165,15 +171,11 @@ def _fits(world: World, life: Life, task: Task) -> bool:
         "item": task.item is not None or task.phase == "queuing",
         "go": task.ordered and task.phase == "walking",
     }.get(task.kind, task.action in scenario.socials)
-    timed = 0 < task.steps_left <= task.steps
-    return (
-        known
-        and timed
-        and bool(life.orders or not task.ordered)
-        and bool(task.route or task.phase != "walking")
-    )
+    lacks_order = task.ordered and not state.orders
+    lacks_route = task.phase == "walking" and not task.route
+    return known and 0 < task.steps_left <= task.steps and not lacks_order and not lacks_route
 
 
-def _expect(sound: bool, what: str) -> None:
-    if not sound:
+def _expect(valid: bool, what: str) -> None:
+    if not valid:
         raise UsageError(f"something is wrong with {what}.")

@@ -15,7 +15,7 @@ from volition.world.simulation.market import Market, PlacedItem
 V = TypeVar("V")
 
 MARGIN = 1.0 + 1e-9
-"""More than rounding can account for."""
+"""A factor that covers rounding error when bounds are compared."""
 
 Worth = Mapping[str, float]
 """By need: an offer's gain times its nearness."""
@@ -45,7 +45,7 @@ class Prospects:
 
 
 class Surroundings:
-    """They hold until the agent walks, or an item comes, goes or moves."""
+    """Cached queries from one position. They are valid until an item is added, removed or moved."""
 
     def __init__(self, market: Market, at: Point, standpoint: Standpoint) -> None:
         self.at = at
@@ -70,21 +70,23 @@ class Surroundings:
         return self._metres[placed]
 
     def way(self, placed: PlacedItem) -> float:
-        """The metres as far as a score cares: with no penalty, all that can be reached is at hand."""
-        return self.metres(placed) if self._penalty else 0.0 if self.reaches(placed) else math.inf
+        """Return the distance that scores use. With no distance penalty it is 0 for any reachable item."""
+        if self._penalty:
+            return self.metres(placed)
+        return 0.0 if self.reaches(placed) else math.inf
 
     def nearest_first(self, kind: str) -> list[PlacedItem]:
-        """Those in sight, as the crow flies."""
+        """Return the items of a kind that are in sight, by straight-line distance."""
         if kind not in self._sorted:
             self._sorted[kind] = sorted(self.in_sight.get(kind, ()), key=self.beeline)
         return self._sorted[kind]
 
     def best_first(self, kind: str) -> Sequence[PlacedItem]:
-        """In the order that they would win if all were fresh and no wall were in the way."""
+        """Return the items of a kind in sight, in order of score if none were worn or behind a wall."""
         return self.nearest_first(kind) if self._penalty else self.in_sight.get(kind, ())
 
     def candidates(self, kind: str) -> list[PlacedItem]:
-        """Those of a kind that it can reach: the ones in sight if there are any, else the rest."""
+        """Return the reachable items of a kind, nearest first: those in sight if any, else all."""
         near = [each for each in self.nearest_first(kind) if self.reaches(each)]
         return near or sorted(filter(self.reaches, self._market._by_kind.get(kind, ())), key=self.beeline)
 
@@ -96,11 +98,11 @@ class Surroundings:
 def nearest(
     offers: Iterable[V], count: int, beeline: Callable[[V], float], metres: Callable[[V], float]
 ) -> Iterator[V]:
-    """The reachable offers, which come nearest first, until the rest must be farther than `count` of them."""
-    ways: list[float] = []
+    """Yield reachable `offers`, which are sorted by straight line, until the nearest `count` are out."""
+    distances: list[float] = []
     for offer in offers:
-        if len(ways) >= count and beeline(offer) > ways[count - 1] * MARGIN:
+        if len(distances) >= count and beeline(offer) > distances[count - 1] * MARGIN:
             return
         if (way := metres(offer)) < math.inf:
-            bisect.insort(ways, way)
+            bisect.insort(distances, way)
             yield offer

@@ -20,28 +20,31 @@ from volition.world.simulation.world_core import WorldCore
 _REASON = "changed"
 
 
-class Swap:
-    """Making one checks that it can be done, and changes nothing. `apply` then cannot fail."""
+class ScenarioSwap:
+    """Making one changes nothing, and raises `UsageError` if it cannot be done. `apply` cannot fail."""
 
     def __init__(self, core: WorldCore, new: Scenario) -> None:
         expect_scenario(new)
-        self._core, self._stage, self._old, self._new = core, core.state, core.state.scenario, new
+        self._core, self._world = core, core.state
+        self._old, self._new = core.state.scenario, new
         if core.state.step_callbacks and list(new.needs) != list(self._old.needs):
             raise UsageError("the list of needs cannot change while a Report follows this world.")
         self._bodies = {
             name: self._body(name, character)
-            for name, character in self._stage.characters.items()
+            for name, character in self._world.characters.items()
             if name in new.agents or name not in self._old.agents
         }
         self._places = self._item_places()
 
     def _body(self, name: str, character: Character) -> tuple[Point, float, float]:
-        """Where it will stand, its speed and its radius."""
-        life, agent, was = character.life, self._new.agents.get(name), self._old.agents.get(name)
-        speed, radius = (life.speed, life.radius) if agent is None else (agent.speed, agent.radius)
+        """Return the character's position, speed and radius in the new scenario."""
+        state = character.state
+        agent = self._new.agents.get(name)
+        was = self._old.agents.get(name)
+        speed, radius = (state.speed, state.radius) if agent is None else (agent.speed, agent.radius)
         start = None if agent is None else agent.at
         moved = start is not None and was is not None and was.at != start
-        if not moved and radius == life.radius and _plan(self._old) == _plan(self._new):
+        if not moved and radius == state.radius and _geometry(self._old) == _geometry(self._new):
             return character.position, speed, radius
         for point in filter(None, (None if moved else character.position, start)):
             fits = self._new.map is None or placement_error(self._new.map, point, radius) is None
@@ -50,64 +53,64 @@ class Swap:
         raise UsageError(f"the new map has no room for {name!r} where it stands. Move or remove it first.")
 
     def _item_places(self) -> dict[str, Point | None]:
-        """Where each placed item that stays will be. One whose place is still listed does not move."""
+        """Return each remaining item's new position. One whose position is still listed keeps it."""
         places: dict[str, Point | None] = {}
         self._extra: dict[str, list[Point | None]] = {}
         for name, item in self._new.items.items():
-            placed = self._stage.market._by_kind.get(name, [])
+            placed = self._world.market._by_kind.get(name, [])
             if name in self._old.items and self._old.items[name].at == item.at:
                 places |= {each.id: each.at for each in placed}
                 continue
-            vacant, loose = list(item.places), []
+            vacant, displaced = list(item.places), []
             for each in placed:
                 if each.at in vacant:
                     vacant.remove(each.at)
                     places[each.id] = each.at
                 else:
-                    loose.append(each.id)
-            places |= dict(zip(loose, vacant, strict=False))
-            self._extra[name] = vacant[len(loose) :]
+                    displaced.append(each.id)
+            places |= dict(zip(displaced, vacant, strict=False))
+            self._extra[name] = vacant[len(displaced) :]
         return places
 
     def apply(self) -> None:
-        core, stage, old, new = self._core, self._stage, self._old, self._new
+        core, world, old, new = self._core, self._world, self._old, self._new
         if new is old:
             return
-        for name, character in list(stage.characters.items()):
+        for name, character in list(world.characters.items()):
             if name not in self._bodies:
                 core.remove_agent(character)
-            elif character.life.task is not None and not self._goes_on(character, character.life.task):
+            elif character.state.task is not None and not self._can_continue(character, character.state.task):
                 core.tasks.interrupt(character, _REASON, retry=True)
 
-        stage.scenario = new
+        world.scenario = new
         if new.step != old.step:
-            stage.set_clock(math.ceil(stage.time / new.step - 1e-9))
-        self._restock()
-        core.tasks = Tasks(stage)
-        core.selector = TaskSelector(stage, core.tasks)
-        for name, character in stage.characters.items():
-            self._refit(character, old.agents.get(name, Agent()), new.agents.get(name, Agent()))
+            world.set_clock(math.ceil(world.time / new.step - 1e-9))
+        self._update_items()
+        core.tasks = Tasks(world)
+        core.selector = TaskSelector(world, core.tasks)
+        for name, character in world.characters.items():
+            self._update_character(character, old.agents.get(name, Agent()), new.agents.get(name, Agent()))
         for name, agent in new.agents.items():
-            if name not in old.agents and name not in stage.characters:
+            if name not in old.agents and name not in world.characters:
                 core.add_agent(name, agent)
-        stage.count_heads()
-        stage.deliver()
+        world.refresh_living()
+        world.dispatch_events()
 
-    def _goes_on(self, character: Character, task: Task) -> bool:
-        """Whether the task still makes sense as it was begun."""
-        old, new, life = self._old, self._new, character.life
-        if (old.step, _plan(old)) != (new.step, _plan(new)):
+    def _can_continue(self, character: Character, task: Task) -> bool:
+        """Return whether the task can continue unchanged in the new scenario."""
+        old, new, state = self._old, self._new, character.state
+        if (old.step, _geometry(old)) != (new.step, _geometry(new)):
             return False
-        if self._bodies[life.name] != (character.position, life.speed, life.radius):
+        if self._bodies[state.name] != (character.position, state.speed, state.radius):
             return False
         if task.item is not None:
-            placed = self._stage.market._items[task.item]
+            placed = self._world.market._items[task.item]
             if task.item not in self._places or self._places[task.item] != placed.at:
                 return False
             item = new.items[placed.name]
             if (item.action, item.reach) != (placed.item.action, placed.item.reach):
                 return False
-            if placed.users.index(life.name) >= item.slots:
+            if placed.users.index(state.name) >= item.slots:
                 return False
         if task.kind == "chain":
             legs = zip_longest(chain_legs(old)[task.subject], chain_legs(new).get(task.subject, ()))
@@ -117,8 +120,8 @@ class Swap:
             return task.action in new.activities
         return task.partner is None or task.action in new.socials
 
-    def _restock(self) -> None:
-        market, new = self._stage.market, self._new
+    def _update_items(self) -> None:
+        market, new = self._world.market, self._new
         before, held = list(market._items.values()), market._held
         market._scenario = new
         market._clear()
@@ -129,19 +132,21 @@ class Swap:
             placed.item, placed.at, placed._target = new.items[placed.name], self._places[placed.id], None
             gains = placed.item.gives if placed.item.wear is not None else {}
             placed._worn = {need: worn for need, worn in placed._worn.items() if gains.get(need, 0.0) > worn}
-            market._admit(placed)
+            market._register(placed)
         for name, places in self._extra.items():
             market._place(name, places)
 
-    def _refit(self, character: Character, was: Agent, agent: Agent) -> None:
-        new, life, mind = self._new, character.life, character.mind
-        at, life.speed, life.radius = self._bodies[life.name]
-        if life.task is None:
-            life.at, life.placed = at, life.placed or agent.at is not None or new.map is not None
+    def _update_character(self, character: Character, was: Agent, agent: Agent) -> None:
+        new, state, mind = self._new, character.state, character.mind
+        at, state.speed, state.radius = self._bodies[state.name]
+        if state.task is None:
+            state.at = at
+            state.placed = state.placed or agent.at is not None or new.map is not None
         if new.step != self._old.step:
-            life.snubs = {}
-        character.floor, character.stride = floor_of(new, life.radius), life.speed * new.step
-        character.forget_place()
+            state.snubs = {}
+        character.floor = floor_of(new, state.radius)
+        character.stride = state.speed * new.step
+        character.clear_caches()
         if mind.brain is self._old.full_brain:
             mind.brain = new.full_brain
         for name in (was.params.keys() | agent.params.keys()) & mind.brain.params.keys():
@@ -149,11 +154,11 @@ class Swap:
                 del mind.params[name]
             elif agent.params[name] != was.params.get(name):
                 mind.params[name] = agent.params[name]
-        character.needs._become(Needs(new, start=agent.start, seed=core_of(mind).state.seed))
-        life.critical = [need for need in life.critical if need in new.needs]
-        self._core.tasks.set_rates(character, anew=True)
+        character.needs._switch_to(Needs(new, start=agent.start, seed=core_of(mind).state.seed))
+        state.critical = [need for need in state.critical if need in new.needs]
+        self._core.tasks.set_rates(character, reread_params=True)
 
 
-def _plan(scenario: Scenario) -> object:
-    """All of the map that the rules use."""
+def _geometry(scenario: Scenario) -> object:
+    """Return the parts of the map that affect the simulation."""
     return scenario.map and (scenario.map.size, scenario.map.walls)

@@ -8,7 +8,7 @@ from volition.formulas.random_draws import splitmix64
 from volition.mind.brain_and_mind import Mind
 from volition.world.definition.parts import Agent
 from volition.world.definition.scenario import Scenario, floor_of
-from volition.world.simulation.character import Character, Life
+from volition.world.simulation.character import AgentState, Character
 from volition.world.simulation.market import Market
 from volition.world.simulation.needs import Needs
 from volition.world.simulation.task_selection import TaskSelector
@@ -30,29 +30,29 @@ class WorldCore:
         self.recorder: Recorder | None = None
         for name, agent in scenario.agents.items():
             self._spawn(name, agent)
-        self.state.count_heads()
+        self.state.refresh_living()
 
     def add_agent(self, name: str, agent: Agent) -> None:
         """Spawn an agent in the running world, and queue its "added" event."""
         character = self._spawn(name, agent)
-        self.state.count_heads()
+        self.state.refresh_living()
         if self.recorder is not None and not self.recorder.closed:
             self.recorder.attach(character.mind, name)
-        self.state.tell("added", character)
+        self.state.emit("added", character)
 
     def remove_agent(self, character: Character) -> None:
         """End an agent's task and orders, remove it, and queue its "removed" event."""
-        self.tasks.withdraw(character, "removed")
-        self.state.tell("removed", character)
-        del self.state.characters[character.life.name]
-        self.state.count_heads()
+        self.tasks.end_everything(character, "removed")
+        self.state.emit("removed", character)
+        del self.state.characters[character.state.name]
+        self.state.refresh_living()
 
-    def add_character(self, life: Life, mind: Mind, needs: Needs) -> Character:
+    def add_character(self, state: AgentState, mind: Mind, needs: Needs) -> Character:
         """Register a character made of these parts. It queues no event."""
         scenario = self.state.scenario
-        character = Character(life, mind, needs, floor_of(scenario, life.radius), scenario.step)
-        self.state.characters[life.name] = character
-        self.tasks.set_rates(character, anew=True)
+        character = Character(state, mind, needs, floor_of(scenario, state.radius), scenario.step)
+        self.state.characters[state.name] = character
+        self.tasks.set_rates(character, reread_params=True)
         return character
 
     def _spawn(self, name: str, agent: Agent) -> Character:
@@ -63,6 +63,8 @@ class WorldCore:
         at = floor_of(scenario, agent.radius).room_near(agent.at or (0.0, 0.0))
         assert at is not None
         self.spawn_count += 1
-        life = Life(name=name, at=at, placed=agent.at is not None, speed=agent.speed, radius=agent.radius)
-        life.critical = needs.critical
-        return self.add_character(life, mind, needs)
+        state = AgentState(
+            name=name, at=at, placed=agent.at is not None, speed=agent.speed, radius=agent.radius
+        )
+        state.critical = needs.critical
+        return self.add_character(state, mind, needs)

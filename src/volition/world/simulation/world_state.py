@@ -1,4 +1,4 @@
-"""What the parts of a running world share: the clock, the market, the characters, and the events to tell."""
+"""What the parts of a running world share: the clock, the market, the characters and the event queue."""
 
 from __future__ import annotations
 
@@ -35,12 +35,13 @@ class WorldState:
         return self.market._layout
 
     def set_clock(self, steps: int) -> None:
-        self.steps, self.time = steps, round(steps * self.scenario.step, 9)
+        self.steps = steps
+        self.time = round(steps * self.scenario.step, 9)
         self._neighbours = None
 
-    def count_heads(self) -> None:
-        """Call after an agent comes, goes, dies or is moved."""
-        self.living = [each for each in self.characters.values() if each.life.died_at is None]
+    def refresh_living(self) -> None:
+        """Rebuild `living`. Call it after an agent is added, removed, killed or moved."""
+        self.living = [each for each in self.characters.values() if each.state.died_at is None]
         for order, character in enumerate(self.living):
             character.order = order
         self._neighbours = None
@@ -53,21 +54,19 @@ class WorldState:
             near = sorted(self._neighbours.near(character.position), key=lambda each: each.order)
         return [each for each in near if each is not character]
 
-    def tell(self, kind: str, character: Character, **details: Any) -> None:
-        """Note an event, with what the character is doing."""
+    def emit(self, kind: str, character: Character, **details: Any) -> None:
+        """Queue an event, filled in with the character's current task. Do nothing if there is no listener."""
         if not self.listeners:
             return
-        if (task := character.life.task) is not None:
-            item = (
-                task.subject
-                if task.kind == "chain"
-                else task.item or (task.subject if task.kind == "item" else None)
-            )
+        if (task := character.state.task) is not None:
+            item = task.subject if task.kind in ("chain", "item") else None
+            if task.kind == "item" and task.item:
+                item = task.item
             details = {"action": task.action, "item": item, "partner": task.partner, **details}
-        self._events.append(Event(time=self.time, kind=kind, agent=character.life.name, **details))
+        self._events.append(Event(time=self.time, kind=kind, agent=character.state.name, **details))
 
-    def deliver(self) -> None:
-        """Call the listeners. It is done between steps, so that they may change the world."""
+    def dispatch_events(self) -> None:
+        """Pass queued events to the listeners. Call it between steps, so that they may change the world."""
         while self._events:
             event = self._events.popleft()
             for listener in list(self.listeners):
