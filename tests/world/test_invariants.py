@@ -15,7 +15,7 @@ from support import ROOT
 from worlds import disturb, played, random_scenario, watched
 
 import volition
-from volition.world.navigation.floor import length
+from volition.world.navigation.floor import route_length
 
 seeds = st.integers(0, 2**32)
 fewer = settings(max_examples=settings().max_examples // 3)
@@ -66,7 +66,7 @@ def test_slots_walls_needs_and_deadlines_hold_through_any_disturbance(seed):
                 continue
             if agent.phase == "acting" and agent.item and (item := now.items[agent.item]).at:
                 assert math.dist(agent.position, item.at) <= world.scenario.items[item.name].reach + 1e-6
-                assert walls.intersection(shapely.LineString([agent.position, item.at])).length < 1e-5
+                assert walls.intersection(shapely.LineString([agent.position, item.at])).route_length < 1e-5
             if agent.phase == "acting" and agent.partner:
                 other = now.agents[agent.partner]
                 assert (other.phase, other.partner) == ("acting", name) and math.dist(
@@ -80,7 +80,7 @@ def test_slots_walls_needs_and_deadlines_hold_through_any_disturbance(seed):
                     world._state.characters[agent.partner].state.speed if walker is not agent else life.speed
                 )
                 limit = (
-                    length([walker.position, *walker.path]) / speed
+                    route_length([walker.position, *walker.path]) / speed
                     if walker.phase == "walking"
                     else longest(world.scenario, agent)
                 )

@@ -15,7 +15,7 @@ from worlds import plan, random_map, spot, watched
 
 from volition import Agent, DefinitionError, Item, Map, Need, Scenario
 from volition.world.definition.map import map_floor
-from volition.world.navigation.floor import Goal, length
+from volition.world.navigation.floor import Goal, route_length
 
 
 def brute_force(free, start, goals):
@@ -51,13 +51,17 @@ def check_paths(rng, floor_plan, radius):
     if len(points) < 2:
         return
     start, *goals = points
-    standpoint = map_floor(floor_plan, radius).standpoint(start)
+    query = map_floor(floor_plan, radius).query_from(start)
     for goal, shortest in zip(goals, brute_force(free, start, goals), strict=True):
-        route, metres = standpoint.route(Goal(goal, 0)), standpoint.metres(Goal(goal, 0))
+        route, metres = query.route(Goal(goal, 0)), query.metres(Goal(goal, 0))
         assert shortest - 1e-6 <= metres <= 1.05 * shortest
         assert (route is None) == (shortest == math.inf)
         if route is not None:
-            assert (route[0], route[-1], length(route)) == (start, pytest.approx(goal), pytest.approx(metres))
+            assert (route[0], route[-1], route_length(route)) == (
+                start,
+                pytest.approx(goal),
+                pytest.approx(metres),
+            )
             assert walls.distance(shapely.LineString(route)) >= radius - 1e-5
 
 
@@ -67,7 +71,7 @@ def test_an_agent_passes_between_two_corners_exactly_when_it_fits(degrees, gap, 
     x, y = 5 + gap * math.cos(math.radians(degrees)), 5 + gap * math.sin(math.radians(degrees))
     floor = map_floor(Map(size=(10, 10), walls=[(0, 0, 5, 5), (x, y, 9, 9)]), 0.5)
 
-    assert floor.standpoint((2, 8)).reaches(Goal((8, 2), 0)) == fits
+    assert floor.query_from((2, 8)).reaches(Goal((8, 2), 0)) == fits
 
 
 @settings(max_examples=settings().max_examples // 2)
@@ -85,9 +89,9 @@ def test_so_they_are_on_a_plan_large_enough_for_tiles_and_horizons():
     free = shapely.box(0, 0, 90, 90).difference(solid)
     start, *goals = [p for p in (spot(rng, 90) for _ in range(30)) if solid.distance(shapely.Point(p)) > 0.1]
 
-    standpoint = map_floor(floor_plan, 0).standpoint(start)
+    query = map_floor(floor_plan, 0).query_from(start)
 
-    assert [standpoint.metres(Goal(each, 0)) for each in goals] == pytest.approx(
+    assert [query.metres(Goal(each, 0)) for each in goals] == pytest.approx(
         brute_force(free, start, goals), rel=1e-4
     )
 

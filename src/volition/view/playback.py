@@ -13,7 +13,7 @@ from volition.explain.trace import Trace, explain
 from volition.files.reloading import Reloader
 from volition.mind.brain_and_mind import core_of
 from volition.world.definition.scenario import Scenario
-from volition.world.navigation.floor import Point, length, rest_of
+from volition.world.navigation.floor import Point, remaining_route, route_length
 from volition.world.simulation.snapshots import Snapshot
 from volition.world.simulation.world import World
 
@@ -120,7 +120,7 @@ class Playback:
             return now.position
         turned = was.path[: -len(now.path) or None] if now.path[-1:] in (was.path[-1:], ()) else ()
         route = [was.position or now.position, *(turned if now.path else turned[:-1]), now.position]
-        return rest_of(route, length(route) * (1 - self._lead / self.world.scenario.step))[0]
+        return remaining_route(route, route_length(route) * (1 - self._lead / self.world.scenario.step))[0]
 
     def _take_stock(self) -> None:
         self.snapshot = self._before = self.world.snapshot()

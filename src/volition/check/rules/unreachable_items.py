@@ -8,12 +8,12 @@ from volition.check.finding import Finding, listed, pair
 from volition.world.definition.map import Map, is_on_map, map_floor, wall_at
 from volition.world.definition.offers import Item
 from volition.world.definition.scenario import Scenario
-from volition.world.navigation.floor import Goal, Point, Standpoint
+from volition.world.navigation.floor import Goal, PathQuery, Point
 
 _THIN = 0.01
 """The radius of an agent that any real gap lets through."""
 
-_Standpoints = Mapping[tuple[Point, float], Standpoint | None]
+_Standpoints = Mapping[tuple[Point, float], PathQuery | None]
 """By where an agent starts, and its radius."""
 
 
@@ -39,10 +39,10 @@ def unreachable_items(scenario: Scenario) -> Iterator[Finding]:
             )
 
 
-def _standpoint(plan: Map, at: Point, radius: float) -> Standpoint | None:
+def _standpoint(plan: Map, at: Point, radius: float) -> PathQuery | None:
     floor = map_floor(plan, radius)
-    room = floor.room_near(at)
-    return None if room is None else floor.standpoint(room)
+    room = floor.nearest_walkable(at)
+    return None if room is None else floor.query_from(room)
 
 
 def _reached(standpoints: _Standpoints, goal: Goal) -> bool:

@@ -11,7 +11,7 @@ from volition.view.overlay.cards import Card, Shown, measure
 from volition.view.playback import Playback
 from volition.view.theme import FAINT, PANEL, RAISED, TEXT, Palette
 from volition.world.definition.adverts import FREE, REACHABLE
-from volition.world.navigation.floor import length
+from volition.world.navigation.floor import route_length
 from volition.world.simulation.snapshots import AgentSnapshot
 
 GAP = 8
@@ -141,7 +141,7 @@ def _plans(agent: AgentSnapshot) -> list[tuple[str, str]]:
     plans = []
     if agent.position is not None and agent.path:
         goal = agent.item or agent.partner or "{:.1f}, {:.1f}".format(*agent.path[-1])
-        plans.append(("Path", f"{length([agent.position, *agent.path]):.1f} m to {goal}"))
+        plans.append(("Path", f"{route_length([agent.position, *agent.path]):.1f} m to {goal}"))
     if agent.steps_to_come:
         plans.append(("Then", ", ".join(agent.steps_to_come)))
     return plans + [(f"Order {i}", theme.order_text(each)) for i, each in enumerate(agent.orders, start=1)]

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from volition.view.models.mesh import Mesh, Vector
 from volition.view.scene.poses import HIPS, Pose, pose
-from volition.world.navigation.floor import Point, between
+from volition.world.navigation.floor import Point, lerp
 
 _SKINS = ("#f2c29b", "#c98d5e", "#f7d5b8", "#8d5a3b", "#e0a97c")
 _HAIRS = ("#4a2c1a", "#1f1d24", "#d9772b", "#1f1d24", "#6b3f23", "#d8dadf", "#e8c35a")
@@ -70,7 +70,7 @@ class Figure:
         before, snap = self.at or cue.at, self.at is None or seconds < 0
         gap, most = math.dist(before, cue.at), max(_HURRY, 1.5 * cue.speed) * seconds
         arrived = snap or gap <= most + 1e-9 or gap > 12
-        self.at = cue.at if arrived else between(before, cue.at, most / gap)
+        self.at = cue.at if arrived else lerp(before, cue.at, most / gap)
         moved, ease = math.dist(before, self.at), 1.0 if snap else 1 - math.exp(-14 * seconds)
         if not arrived:
             cue = Cue(cue.at, "walk")

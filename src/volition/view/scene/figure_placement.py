@@ -11,7 +11,7 @@ from volition.view.scene.figure import Cue, heading_to
 from volition.view.scene.model_assignment import Furniture
 from volition.view.scene.scene_layout import Layout, holds, overlap
 from volition.world.definition.map import Area
-from volition.world.navigation.floor import Point, between
+from volition.world.navigation.floor import Point, lerp
 from volition.world.simulation.snapshots import AgentSnapshot
 
 _ELBOW_ROOM = 0.85
@@ -77,7 +77,7 @@ class Staging:
         return Cue(at, motion, heading=heading_to(at, piece.thing.at))
 
     def _is_open(self, start: Point, end: Point) -> bool:
-        way = [between(start, end, i / 16) for i in range(1, 17)]
+        way = [lerp(start, end, i / 16) for i in range(1, 17)]
         left, low = min(start[0], end[0]), min(start[1], end[1])
         span = (left - 0.1, low - 0.1, abs(end[0] - start[0]) + 0.2, abs(end[1] - start[1]) + 0.2)
         walls = (wall for wall in self._layout.walls if overlap(wall, span))

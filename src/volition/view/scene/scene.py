@@ -16,7 +16,7 @@ from volition.view.scene.figure_placement import Staging
 from volition.view.scene.model_assignment import Furniture, Workshop
 from volition.view.scene.scene_layout import Layout, holds, lay_out
 from volition.view.theme import PAPER, Palette
-from volition.world.navigation.floor import Point, length, rest_of
+from volition.world.navigation.floor import Point, remaining_route, route_length
 from volition.world.simulation.snapshots import AgentSnapshot
 
 _DOTS_APART, _MOST_DOTS = 0.42, 150
@@ -88,7 +88,7 @@ class Scene:
         playback = self._playback
         agent = None if name is None else playback.snapshot.agents[name]
         route = [agent.position, *agent.path] if agent and agent.position else []
-        dots = min(int(length(route) / _DOTS_APART) + bool(route[1:]), _MOST_DOTS)
+        dots = min(int(route_length(route) / _DOTS_APART) + bool(route[1:]), _MOST_DOTS)
         if (marked := (name, dots, agent and (agent.action, route[1:], agent.orders))) != self._marked:
             self._marked = marked
             self._marks.node().remove_all_children()
@@ -100,7 +100,9 @@ class Scene:
     def _draw_marks(self, name: str, agent: AgentSnapshot, route: list[Point], dots: int) -> None:
         m, colour = Mesh(), self.palette.action(agent.action)
         for i in range(dots):
-            at = rest_of(route, length(route) - (int(length(route) / _DOTS_APART) - i) * _DOTS_APART)[0]
+            at = remaining_route(
+                route, route_length(route) - (int(route_length(route) / _DOTS_APART) - i) * _DOTS_APART
+            )[0]
             m.hoop((*at, 0.04), 0.1, 0.135, PAPER, 10)
             m.disc((*at, 0.04), 0.1, colour)
         for order in agent.orders:

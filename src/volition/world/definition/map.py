@@ -95,7 +95,7 @@ def placement_error(plan: Map, point: Point, radius: float) -> str | None:
     if wall := wall_at(plan, point):
         numbers = ", ".join(f"{each:g}" for each in wall)
         return f"{where} is inside the wall [{numbers}]. Move it out."
-    if map_floor(plan, radius).room_near(point) is None:
+    if map_floor(plan, radius).nearest_walkable(point) is None:
         return f"there is no room at {where} for an agent of radius {radius:g}."
     return None
 

@@ -27,7 +27,7 @@ class Goal:
     """Each floor's cache of the walkable point nearest to it."""
 
 
-class Standpoint(Protocol):
+class PathQuery(Protocol):
     """Answers path queries from one starting point."""
 
     def reaches(self, goal: Goal) -> bool: ...
@@ -42,25 +42,25 @@ class Standpoint(Protocol):
 class Floor(Protocol):
     """The walkable area for an agent of one radius."""
 
-    def room_near(self, point: Point) -> Point | None:
+    def nearest_walkable(self, point: Point) -> Point | None:
         """Return `point` or the nearest point where the agent fits; None if there is none close by."""
 
-    def standpoint(self, point: Point) -> Standpoint: ...
+    def query_from(self, point: Point) -> PathQuery: ...
 
 
-def length(route: Sequence[Point]) -> float:
+def route_length(route: Sequence[Point]) -> float:
     return sum(math.dist(a, b) for a, b in pairwise(route))
 
 
-def between(a: Point, b: Point, share: float) -> Point:
+def lerp(a: Point, b: Point, share: float) -> Point:
     return a[0] + (b[0] - a[0]) * share, a[1] + (b[1] - a[1]) * share
 
 
-def rest_of(route: Sequence[Point], metres: float) -> Route:
+def remaining_route(route: Sequence[Point], metres: float) -> Route:
     """Return what is left of a route after walking `metres`. It starts at the walker's position."""
     for i, (a, b) in enumerate(pairwise(route)):
         if metres < (leg := math.dist(a, b)):
-            return [between(a, b, metres / leg), *route[i + 1 :]]
+            return [lerp(a, b, metres / leg), *route[i + 1 :]]
         metres -= leg
     return [route[-1]]
 
@@ -78,7 +78,7 @@ def trim_to_reach(route: Route, goal: Goal, is_clear: Callable[[Point, Point], b
         half_chord = math.sqrt(goal.reach - aside) * math.sqrt(goal.reach + aside)
         metres, last = max(along - half_chord, 0.0), min(along + half_chord, leg)
         while metres <= last:
-            if is_clear(point := between(a, b, metres / leg), goal.at):
+            if is_clear(point := lerp(a, b, metres / leg), goal.at):
                 return route[: i + 1] + ([point] if metres > EPSILON else [])
             metres += max(_SEARCH_STRIDE, goal.reach / 100)
     return route
@@ -91,7 +91,7 @@ class OpenFloor:
     size: Point | None
     radius: float
 
-    def room_near(self, point: Point) -> Point | None:
+    def nearest_walkable(self, point: Point) -> Point | None:
         if self.size is None:
             return point
         if min(self.size) < 2 * self.radius:
@@ -100,7 +100,7 @@ class OpenFloor:
         y = min(max(point[1], self.radius), self.size[1] - self.radius)
         return x, y
 
-    def standpoint(self, point: Point) -> Standpoint:
+    def query_from(self, point: Point) -> PathQuery:
         return _OpenQuery(self, point)
 
 
@@ -111,7 +111,7 @@ class _OpenQuery:
 
     def reaches(self, goal: Goal) -> bool:
         if self.floor not in goal.notes:
-            near = self.floor.room_near(goal.at)
+            near = self.floor.nearest_walkable(goal.at)
             in_reach = near and math.dist(near, goal.at) <= goal.reach + EPSILON
             goal.notes[self.floor] = near if in_reach else None
         return goal.notes[self.floor] is not None

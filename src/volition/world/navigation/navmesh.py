@@ -12,7 +12,7 @@ from typing import Any
 
 import shapely
 
-from volition.world.navigation.floor import EPSILON, Point, between
+from volition.world.navigation.floor import EPSILON, Point, lerp
 from volition.world.navigation.grid import Grid
 
 Wall = tuple[float, float, float, float]
@@ -39,7 +39,7 @@ class Walls:
         """Return whether no wall lies between the points. `end` may be on a wall's face."""
         if (metres := math.dist(start, end)) <= _CLEARANCE:
             return True
-        line = shapely.linestrings([start, between(start, end, 1.0 - _CLEARANCE / metres)])
+        line = shapely.linestrings([start, lerp(start, end, 1.0 - _CLEARANCE / metres)])
         return not len(self._tree.query(line, predicate="intersects"))
 
 

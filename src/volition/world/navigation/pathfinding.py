@@ -12,7 +12,7 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from volition.world.navigation.floor import EPSILON, Goal, Point, Route, Standpoint, trim_to_reach
+from volition.world.navigation.floor import EPSILON, Goal, PathQuery, Point, Route, trim_to_reach
 from volition.world.navigation.navmesh import NavMesh, Wall, Walls
 from volition.world.navigation.sight import Visibility, is_tangent, visible_from
 
@@ -37,11 +37,11 @@ class MeshFloor:
         self._diagonal = math.hypot(*size)
         self._links: dict[tuple[int, float], list[tuple[int, float]]] = {}
 
-    def room_near(self, point: Point) -> Point | None:
+    def nearest_walkable(self, point: Point) -> Point | None:
         spot = self._nearest_point(Goal(point, 2 * self._radius), None)
         return None if spot is None else spot.at
 
-    def standpoint(self, point: Point) -> Standpoint:
+    def query_from(self, point: Point) -> PathQuery:
         return _MeshQuery(self, point)
 
     def horizons(self, at_least: float) -> Iterator[float]:

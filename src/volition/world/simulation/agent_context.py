@@ -94,13 +94,13 @@ class ContextBuilder:
         world = self._world
         reach = self._scenario.socials[advert.name].reach
         weighs_distance = self._scenario.distance_penalty > 0
-        standpoint = character.standpoint()
+        query = character.path_query()
 
         def metres(other: Character) -> float:
             goal = other.as_goal(reach)
             if weighs_distance:
-                return standpoint.metres(goal)
-            return 0.0 if standpoint.reaches(goal) else math.inf
+                return query.metres(goal)
+            return 0.0 if query.reaches(goal) else math.inf
 
         def beeline(other: Character) -> float:
             return math.dist(around.at, other.position) if weighs_distance else 1.0

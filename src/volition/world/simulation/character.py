@@ -6,7 +6,15 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from volition.mind.brain_and_mind import Mind
-from volition.world.navigation.floor import Floor, Goal, Point, Route, Standpoint, length, rest_of
+from volition.world.navigation.floor import (
+    Floor,
+    Goal,
+    PathQuery,
+    Point,
+    Route,
+    remaining_route,
+    route_length,
+)
 from volition.world.simulation.market import Market
 from volition.world.simulation.needs import Needs
 from volition.world.simulation.snapshots import Order
@@ -80,7 +88,7 @@ class Character:
         self.base_changes: list[float] = []  # The same, outside any activity.
         self.params_seen: object = None
         self._surroundings: Surroundings | None = None
-        self._standpoint: tuple[Point, Standpoint] | None = None
+        self._query: tuple[Point, PathQuery] | None = None
         self._goal: Goal | None = None
 
     def route_left(self) -> Route:
@@ -90,7 +98,7 @@ class Character:
             return [self.state.at]
         if task.steps_left <= 0:
             return task.route[-1:]
-        return rest_of(task.route, (task.steps - task.steps_left) * self.stride)
+        return remaining_route(task.route, (task.steps - task.steps_left) * self.stride)
 
     @property
     def position(self) -> Point:
@@ -101,19 +109,19 @@ class Character:
         task = self.state.task
         if task is None or task.phase != "walking":
             return self.state.walked
-        return self.state.walked + min((task.steps - task.steps_left) * self.stride, length(task.route))
+        return self.state.walked + min((task.steps - task.steps_left) * self.stride, route_length(task.route))
 
-    def standpoint(self) -> Standpoint:
+    def path_query(self) -> PathQuery:
         at = self.position
-        if self._standpoint is None or self._standpoint[0] != at:
-            self._standpoint = (at, self.floor.standpoint(at))
-        return self._standpoint[1]
+        if self._query is None or self._query[0] != at:
+            self._query = (at, self.floor.query_from(at))
+        return self._query[1]
 
     def surroundings(self, market: Market) -> Surroundings:
         """Return the items around it. The result is cached until it or an item moves."""
         cached = self._surroundings
         if cached is None or cached.layout != market._layout or cached.at != self.position:
-            cached = self._surroundings = Surroundings(market, self.position, self.standpoint())
+            cached = self._surroundings = Surroundings(market, self.position, self.path_query())
         return cached
 
     def as_goal(self, reach: float) -> Goal:
@@ -124,4 +132,4 @@ class Character:
 
     def clear_caches(self) -> None:
         """Drop the cached queries from its position."""
-        self._surroundings = self._standpoint = None
+        self._surroundings = self._query = None

@@ -143,7 +143,8 @@ def restored(scenario: Scenario, save: SavedWorld) -> World:
             f"the agent {state.name!r}",
         )
         _expect(
-            floor_of(scenario, state.radius).room_near(state.at) == state.at, f"the place of {state.name!r}"
+            floor_of(scenario, state.radius).nearest_walkable(state.at) == state.at,
+            f"the place of {state.name!r}",
         )
         mind.restore(agent.mind)
         levels = [agent.needs[name] for name in scenario.needs]

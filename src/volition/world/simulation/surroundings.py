@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import TypeVar
 
 from volition.world.definition.adverts import Target
-from volition.world.navigation.floor import Point, Standpoint
+from volition.world.navigation.floor import PathQuery, Point
 from volition.world.simulation.market import Market, PlacedItem
 
 V = TypeVar("V")
@@ -47,14 +47,14 @@ class Prospects:
 class Surroundings:
     """Cached queries from one position. They are valid until an item is added, removed or moved."""
 
-    def __init__(self, market: Market, at: Point, standpoint: Standpoint) -> None:
+    def __init__(self, market: Market, at: Point, query: PathQuery) -> None:
         self.at = at
         self.layout = market._layout
         self.in_sight = market._in_sight(at)
         self.prospects: Prospects | None = None
         self._market = market
         self._penalty = market.scenario.distance_penalty
-        self._standpoint = standpoint
+        self._query = query
         self._metres: dict[PlacedItem, float] = {}
         self._sorted: dict[str, list[PlacedItem]] = {}
 
@@ -62,11 +62,11 @@ class Surroundings:
         return 0.0 if placed.at is None else math.dist(self.at, placed.at)
 
     def reaches(self, placed: PlacedItem) -> bool:
-        return placed._goal is None or self._standpoint.reaches(placed._goal)
+        return placed._goal is None or self._query.reaches(placed._goal)
 
     def metres(self, placed: PlacedItem) -> float:
         if placed not in self._metres:
-            self._metres[placed] = 0.0 if placed._goal is None else self._standpoint.metres(placed._goal)
+            self._metres[placed] = 0.0 if placed._goal is None else self._query.metres(placed._goal)
         return self._metres[placed]
 
     def way(self, placed: PlacedItem) -> float:

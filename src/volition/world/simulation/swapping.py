@@ -48,7 +48,7 @@ class ScenarioSwap:
             return character.position, speed, radius
         for point in filter(None, (None if moved else character.position, start)):
             fits = self._new.map is None or placement_error(self._new.map, point, radius) is None
-            if fits and (at := floor_of(self._new, radius).room_near(point)) is not None:
+            if fits and (at := floor_of(self._new, radius).nearest_walkable(point)) is not None:
                 return at, speed, radius
         raise UsageError(f"the new map has no room for {name!r} where it stands. Move or remove it first.")
 

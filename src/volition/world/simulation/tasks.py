@@ -10,7 +10,7 @@ from collections.abc import Mapping
 from volition.mind.brain_and_mind import core_of
 from volition.world.definition.chains import sum_amounts
 from volition.world.definition.scenario import chain_legs
-from volition.world.navigation.floor import Goal, Route, length
+from volition.world.navigation.floor import Goal, Route, route_length
 from volition.world.simulation.character import Character, Phase, Task
 from volition.world.simulation.world_state import WorldState
 
@@ -34,7 +34,7 @@ class Tasks:
             self._arrive(character, task)
         elif task.kind == "go":
             goal = Goal(state.orders[0].go or state.at, 2 * state.radius)
-            self._walk(character, task, character.standpoint().route(goal, all_the_way=True))
+            self._walk(character, task, character.path_query().route(goal, all_the_way=True))
         elif task.kind == "host":
             world.characters[task.subject].state.invited_by = state.name
             self._enter_phase(
@@ -81,7 +81,7 @@ class Tasks:
         if placed is not None and placed.free:
             market.reserve(placed.id, character.state.name, world.time)
             task.item, goal = placed.id, placed._goal
-            route = [character.state.at] if goal is None else character.standpoint().route(goal)
+            route = [character.state.at] if goal is None else character.path_query().route(goal)
             self._walk(character, task, route)
 
     def _meet(self, host: Character, guest: Character, task: Task) -> None:
@@ -90,7 +90,7 @@ class Tasks:
         guest.state.invited_by = None
         hosting, reach = host.state.task, self._world.scenario.socials[task.action].reach
         task.phase = hosting.phase = "awaiting"
-        self._walk(host, hosting, host.standpoint().route(guest.as_goal(reach)))
+        self._walk(host, hosting, host.path_query().route(guest.as_goal(reach)))
         if host.state.task is not hosting:
             return
         if host.state.task.phase == "walking":
@@ -102,7 +102,7 @@ class Tasks:
         if route is None:
             self.interrupt(character, "unreachable")
             return
-        steps = self._world.scenario.steps_in(length(route) / character.state.speed)
+        steps = self._world.scenario.steps_in(route_length(route) / character.state.speed)
         if steps or task.kind == "go":
             task.route, character.state.placed = route, True
             self._enter_phase(character, task, "walking", max(steps, 1))

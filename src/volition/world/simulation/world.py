@@ -188,7 +188,7 @@ class World:
         if plan is not None and (error := placement_error(plan, to, character.state.radius)):
             raise UsageError(error)
         self._core.tasks.interrupt(character, "moved", retry=True)
-        character.state.at = character.floor.room_near(to) or to
+        character.state.at = character.floor.nearest_walkable(to) or to
         character.state.placed = True
         self._state.refresh_living()
         self._state.dispatch_events()

@@ -60,7 +60,7 @@ class WorldCore:
         seed = splitmix64(self.seed, self.spawn_count) >> 11  # Any JSON reader holds 53 bits.
         mind = scenario.full_brain.mind(seed=seed, params=agent.params)
         needs = Needs(scenario, start=agent.start, seed=seed)
-        at = floor_of(scenario, agent.radius).room_near(agent.at or (0.0, 0.0))
+        at = floor_of(scenario, agent.radius).nearest_walkable(agent.at or (0.0, 0.0))
         assert at is not None
         self.spawn_count += 1
         state = AgentState(
