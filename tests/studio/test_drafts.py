@@ -68,7 +68,7 @@ def saved(session):
 def test_a_rename_changes_each_use_of_the_name_and_nothing_else(opened, text, table, old):
     session, new = opened(text), "x" * len(old)
 
-    session.edit(edits.with_name(session.version, table, old, new))
+    session.edit(edits.rename_part(session.version, table, old, new))
 
     assert saved(session) == re.sub(rf"(#.*)|\b{old}\b", lambda found: found[1] or new, text)
 
@@ -77,8 +77,8 @@ def test_an_action_keeps_its_comments_and_its_colour_when_renamed_edited_and_mov
     session = opened(GUARD)
     colours = [session.draft.colour(name) for name in ("chase", "heal")]
 
-    session.edit(edits.with_name(session.version, "actions", "chase", "hunt"))
-    session.draft.pass_colour("chase", "hunt")
+    session.edit(edits.rename_part(session.version, "actions", "chase", "hunt"))
+    session.draft.copy_colour("chase", "hunt")
     session.set(("actions", "hunt", "hold"), "3")
     session.edit(moved(session.version.data, ("actions", "hunt"), 9))
 
@@ -92,20 +92,20 @@ def test_an_action_keeps_its_comments_and_its_colour_when_renamed_edited_and_mov
 def test_removing_takes_what_speaks_of_it_along_but_not_a_curve(opened):
     session = opened(GUARD + GOALS)
 
-    session.edit(edits.removed(session.version, "actions", "patrol"))
+    session.edit(edits.remove_part(session.version, "actions", "patrol"))
 
     brain = session.version.brain
     assert (brain.fallback, [each.action for each in brain.goals.examples]) == (None, ["flee"])
     with pytest.raises(UsageError, match="'panic' is used by actions.flee"):
-        edits.removed(session.version, "params", "panic")
+        edits.remove_part(session.version, "params", "panic")
     with pytest.raises(UsageError, match="'HEAL' is taken"):
-        edits.added(session.version, "actions", "HEAL")
+        edits.add_part(session.version, "actions", "HEAL")
 
 
 def test_a_need_goes_with_its_amounts(opened):
     session = opened(VILLAGE)
 
-    session.edit(edits.removed(session.version, "needs", "fun"))
+    session.edit(edits.remove_part(session.version, "needs", "fun"))
 
     assert "fun" not in saved(session)
     assert session.version.scenario.items["hammock"].gives == {"energy": 55}
@@ -126,7 +126,7 @@ def test_an_invalid_edit_changes_nothing(opened, path, value, words):
     with pytest.raises(DefinitionError, match=words):
         session.set(path, value)
 
-    assert (saved(session), session.draft.past) == (GUARD, [])
+    assert (saved(session), session.draft.undo_stack) == (GUARD, [])
 
 
 @pytest.mark.parametrize("syntax", MINDS)
@@ -138,7 +138,7 @@ def test_a_brain_given_by_path_is_saved_in_its_own_file(opened, tmp_path, syntax
     session.set(("brain", "actions", "eat", "consider", 0, "scale"), 0.7)
     assert (saved(session), mind.read_text()) == (world, MINDS[syntax].replace("0.5", "0.7"))
 
-    session.edit(edits.with_name(session.version, "needs", "hunger", "thirst"))
+    session.edit(edits.rename_part(session.version, "needs", "hunger", "thirst"))
     assert saved(session) == world.replace("hunger", "thirst")
     assert mind.read_text() == MINDS[syntax].replace("0.5", "0.7").replace("hunger", "thirst")
 

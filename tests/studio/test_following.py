@@ -7,9 +7,9 @@ import pytest
 from support import dials
 
 import volition
-from volition.studio.state.background_tasks import Pace
+from volition.studio.state.background_tasks import Pacer
 from volition.studio.state.playhead import Playhead
-from volition.studio.state.trace_index import Follower
+from volition.studio.state.trace_index import TraceFollower
 
 
 def lines(*choices, start=0.0, gap=1.0):
@@ -23,11 +23,11 @@ def lines(*choices, start=0.0, gap=1.0):
 @pytest.fixture
 def log_of(tmp_path):
     """Writes the file, and gives the log of one follower."""
-    follower = Follower(tmp_path / "trace.jsonl")
+    follower = TraceFollower(tmp_path / "trace.jsonl")
 
     def write(content):
         follower.path.write_bytes(content)
-        asyncio.run(follower.poll(Pace()))
+        asyncio.run(follower.poll(Pacer()))
         return follower.log
 
     yield write

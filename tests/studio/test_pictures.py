@@ -36,34 +36,34 @@ def test_the_decision_map_shows_what_the_reference_evaluator_chooses(source):
     )
     brain, memo = version.brain.replace(select="best"), Memo()
     for turn in range(6):
-        when = try_inputs.completed(brain, {"enemies": [{}, {}]})
-        dials = try_inputs.dials_of(brain, when)
-        for dial in dials:
-            value = None if turn == 5 and dial is dials[0] else rng.choice(decision_map.centres(brain, dial))
-            when = try_inputs.turned(when, dial, value)
+        context = try_inputs.with_defaults(brain, {"enemies": [{}, {}]})
+        refs = try_inputs.input_refs(brain, context)
+        for ref in refs:
+            value = None if turn == 5 and ref is refs[0] else rng.choice(decision_map.centres(brain, ref))
+            context = try_inputs.with_value(context, ref, value)
         if turn % 2 == 0:  # Otherwise what is remembered of the last map must not show through.
-            across, up = rng.sample(dials, 2)
-        record = try_inputs.record_at(version, when)
+            across, up = rng.sample(refs, 2)
+        record = try_inputs.record_for(version, context)
 
         grid = decision_map.winners(situation_of(record, brain), record.replay(brain), across, up, memo)
 
         for row, column in (rng.choices(range(decision_map.CELLS), k=2) for _ in range(25)):
-            there = try_inputs.turned(when, across, decision_map.centres(brain, across)[column])
-            there = try_inputs.turned(there, up, decision_map.centres(brain, up)[row])
-            assert [*brain.actions, None][grid[row, column]] == try_inputs.record_at(version, there).replay(
+            there = try_inputs.with_value(context, across, decision_map.centres(brain, across)[column])
+            there = try_inputs.with_value(there, up, decision_map.centres(brain, up)[row])
+            assert [*brain.actions, None][grid[row, column]] == try_inputs.record_for(version, there).replay(
                 brain
             ).choice.action
 
 
 def test_explaining_only_what_changed_gives_the_whole_trace():
     guard, explainer = volition.load("guard"), Explainer()
-    record = try_inputs.record_at(Version.of(guard), try_inputs.completed(guard, {}))
+    record = try_inputs.record_for(Version.of(guard), try_inputs.with_defaults(guard, {}))
     heavy = guard.with_action("heal", guard.actions["heal"].replace(weight=3))
 
     for brain in (guard, heavy, heavy.replace(threshold=0.8), guard, guard.replace(params={"panic": 0.1})):
         assert explainer.trace(record, brain) == record.replay(brain)
     for given in ({}, {"potions": 0}, {"health": 5}, {"health": None}, {"enemies": []}, {"panic": 0.4}):
-        record = try_inputs.record_at(Version.of(guard), try_inputs.completed(guard, given))
+        record = try_inputs.record_for(Version.of(guard), try_inputs.with_defaults(guard, given))
         assert explainer.trace(record, guard) == record.replay(guard)
 
 

@@ -81,6 +81,6 @@ def test_no_use_of_the_controls_breaks_the_page_or_the_file(file, tmp_path, monk
 
     asyncio.run(wander())
 
-    assert len(session.draft.past) > 3
+    assert len(session.draft.undo_stack) > 3
     session.save()
     assert volition.load(session.store.path, curves=[Ramp]) == session.version.definition

@@ -13,7 +13,7 @@ HOST = "127.0.0.1"
 _REFUSAL = "Refused. Open the whole address that 'volition studio' printed."
 
 
-class Gate:
+class TokenGuard:
     """The token is the first step of every path, so scripts and the socket need it too.
 
     A cookie would not do: a browser sends it to every other server on this machine.
@@ -38,14 +38,14 @@ class Gate:
                 MutableHeaders(scope=message).update(self._headers)
             await send(message)
 
-        if scope["type"] == "lifespan" or self._admits(scope):
+        if scope["type"] == "lifespan" or self._is_authorised(scope):
             await self._app(scope, receive, send_guarded)
         elif scope["type"] == "websocket":
             await send({"type": "websocket.close"})
         else:
             await PlainTextResponse(_REFUSAL, 403)(scope, receive, send)
 
-    def _admits(self, scope: Scope) -> bool:
+    def _is_authorised(self, scope: Scope) -> bool:
         headers, first = Headers(scope=scope), scope["path"].removeprefix("/").partition("/")[0]
         return (
             headers.getlist("host") in [[host] for host in self._hosts]

@@ -13,32 +13,32 @@ from typing import Any
 from nicegui import events, ui
 
 from volition.errors import DefinitionError
-from volition.studio.state.background_tasks import explained
+from volition.studio.state.background_tasks import error_message
 from volition.studio.state.session import Session
 from volition.studio.views.frame import frame
-from volition.studio.views.markup import Handler
+from volition.studio.views.widgets.markup import Handler
 
 
 def page(session: Session) -> None:
     ui.add_css(Path(__file__).with_name("studio.css").read_text(encoding="utf-8"))
-    screen = BrowserPage(session)
-    ui.timer(0.05, screen.refresh)
+    element = BrowserPage(session)
+    ui.timer(0.05, element.refresh)
 
 
 class BrowserPage(ui.element, component="screen.js"):
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session, self._drawn, self._answered = session, -1, 0
+        self._session, self._drawn_revision, self._answered = session, -1, 0
         self._handlers: dict[str, Handler] = {}
         self._refusals: dict[str, dict[str, Any]] = {}
         """By control: why its last event was refused, and any text that was typed."""
-        self.on("act", self._act)
+        self.on("act", self._call_handler)
         self.refresh()
 
     def refresh(self) -> None:
-        if self._drawn == self._session.pace.revision:
+        if self._drawn_revision == self._session.pacer.revision:
             return
-        self._drawn, handlers = self._session.pace.revision, dict[str, Handler]()
+        self._drawn_revision, handlers = self._session.pacer.revision, dict[str, Handler]()
 
         def named(handler: Handler) -> list[str]:
             handlers[handler.id] = handler
@@ -50,7 +50,7 @@ class BrowserPage(ui.element, component="screen.js"):
         # As text, since NiceGUI would wrap each list of a tree to observe it.
         self.props.update(tree=tree, refusals=json.dumps(self._refusals), answered=self._answered)
 
-    def _act(self, event: events.GenericEventArguments) -> None:
+    def _call_handler(self, event: events.GenericEventArguments) -> None:
         session, (self._answered, id, value, gesture) = self._session, event.args
         self._refusals = {
             other: each for other, each in self._refusals.items() if other != id and each["typed"] is not None
@@ -61,17 +61,17 @@ class BrowserPage(ui.element, component="screen.js"):
                 handler.call(*[] if handler.kind == "click" else [value])
             except Exception as error:
                 typed = value if handler.kind in ("text", "entry") else None
-                self._refusals[id] = {"why": _reason(error), "typed": typed}
+                self._refusals[id] = {"why": _refusal_text(error), "typed": typed}
         session.gesture = None
-        session.pace.touch()
+        session.pacer.request_redraw()
         self.refresh()
-        session.pace.note_event()
+        session.pacer.note_event()
 
 
-def _reason(error: Exception) -> str:
+def _refusal_text(error: Exception) -> str:
     """The control says where it is, so a fault keeps only the end of its path."""
     if not isinstance(error, DefinitionError):
-        return explained(error)
+        return error_message(error)
     told = [
         str(each if each.file else each._replace(path=each.path[-2:], line=None)) for each in error.faults
     ]

@@ -63,11 +63,11 @@ export default {
       if (event.target.typing) event.target.dispatchEvent(new Event("change"));
       this.send(key === "z" && event.shiftKey ? "redo" : SHORTCUTS[key]);
     },
-    // A refusal is shown at the end of the nearest element around its control that has `data-tells`.
+    // A refusal is shown at the end of the nearest element around its control that has `data-refusals`.
     draw(node, refusals) {
       if (typeof node === "string") return node;
       const [tag, { on, value, checked, ...props }, ...children] = node;
-      const own = "data-tells" in props ? [] : refusals;
+      const own = "data-refusals" in props ? [] : refusals;
       if (on) {
         const [id, kind] = on;
         const refusal = this.refused[id];
@@ -89,7 +89,7 @@ export default {
       return {
         onClick: ({ currentTarget, detail }) => {
           this.send(id);
-          if (!("leads" in currentTarget.dataset)) return;
+          if (!("opensPage" in currentTarget.dataset)) return;
           const main = document.querySelector("main");
           main.scrollTop = 0;
           if (detail === 0) main.focus(); // By keyboard, so spare it the rest of the list.

@@ -18,7 +18,7 @@ from fastapi import FastAPI
 from nicegui import core, ui
 
 from volition.errors import UsageError
-from volition.studio.auth import HOST, Gate
+from volition.studio.auth import HOST, TokenGuard
 from volition.studio.browser_page import page
 from volition.studio.state.session import Session
 
@@ -34,12 +34,12 @@ def serve(session: Session, port: int, ready: Callable[[str], None]) -> None:
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         gc.freeze()  # Otherwise each full collection walks every module, and stalls a drag.
-        living = asyncio.create_task(session.live())
+        watcher = asyncio.create_task(session.watch())
         ready(f"http://{HOST}:{port}/{token}/")
         yield
-        living.cancel()
+        watcher.cancel()
         with suppress(asyncio.CancelledError):
-            await living
+            await watcher
 
     try:
         listener = socket.create_server((HOST, port))
@@ -52,8 +52,8 @@ def serve(session: Session, port: int, ready: Callable[[str], None]) -> None:
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # asyncio skips a socket given to it.
         port, token = listener.getsockname()[1], secrets.token_urlsafe(24)
         app = FastAPI(lifespan=lifespan, openapi_url=None)
-        gate = Gate(app, token, port)
-        core.sio.eio.cors_allowed_origins = gate.origins
+        guard = TokenGuard(app, token, port)
+        core.sio.eio.cors_allowed_origins = guard.origins
         ui.page("/", response_timeout=30)(lambda: page(session))
         ui.run_with(
             app,
@@ -69,7 +69,7 @@ def serve(session: Session, port: int, ready: Callable[[str], None]) -> None:
             show_welcome_message=False,
         )
         config = uvicorn.Config(
-            gate,
+            guard,
             log_level="warning",
             proxy_headers=False,
             ws_per_message_deflate=False,
@@ -89,8 +89,8 @@ class _Server(uvicorn.Server):
 
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:
         draft = self._session.draft
-        if sig == signal.SIGINT and draft.unsaved and draft.now is not self._warned_of:
-            self._warned_of = draft.now
+        if sig == signal.SIGINT and draft.unsaved and draft.current is not self._warned_of:
+            self._warned_of = draft.current
             print(
                 "\nThere are unsaved edits. Save them, or press Ctrl-C again to lose them.", file=sys.stderr
             )

@@ -12,45 +12,45 @@ from volition.errors import VolitionError
 
 T = TypeVar("T")
 
-_QUIET, _SLICE, _REDRAW = 0.25, 0.01, 0.4
+_IDLE_AFTER, _YIELD_EVERY, _REDRAW_EVERY = 0.25, 0.01, 0.4
 """Seconds: after an event before work goes on; of work without a break; between pictures of its progress."""
 
 
-class Pace:
+class Pacer:
     """Counts changes, so that pages know when to draw, and holds work back while events come."""
 
     def __init__(self) -> None:
         self.revision = 0
-        self._event = self._break = self._drawn = 0.0
+        self._last_event = self._last_yield = self._last_redraw = 0.0
 
-    def touch(self) -> None:
+    def request_redraw(self) -> None:
         self.revision += 1
-        self._drawn = monotonic()
+        self._last_redraw = monotonic()
 
     def note_event(self) -> None:
-        self._event = monotonic()
+        self._last_event = monotonic()
 
-    async def quiet(self) -> None:
-        while (wait := self._event + _QUIET - monotonic()) > 0:
+    async def wait_for_idle(self) -> None:
+        while (wait := self._last_event + _IDLE_AFTER - monotonic()) > 0:
             await asyncio.sleep(wait)
 
-    async def breathe(self) -> None:
+    async def yield_to_events(self) -> None:
         """Call this often in a long loop."""
-        if monotonic() - self._break > _SLICE:
-            if monotonic() - self._drawn > _REDRAW:
-                self.touch()
+        if monotonic() - self._last_yield > _YIELD_EVERY:
+            if monotonic() - self._last_redraw > _REDRAW_EVERY:
+                self.request_redraw()
             await asyncio.sleep(0.001)
-            await self.quiet()
-            self._break = monotonic()
+            await self.wait_for_idle()
+            self._last_yield = monotonic()
 
 
-class Later(Generic[T]):
+class BackgroundTask(Generic[T]):
     """The result of the latest work that a view asked for. It keeps the last until the next is ready."""
 
-    def __init__(self, pace: Pace) -> None:
+    def __init__(self, pacer: Pacer) -> None:
         self.value: T | None = None
         self.error = ""
-        self._pace = pace
+        self._pacer = pacer
         self._key: object = None
         self._task: asyncio.Task[None] | None = None
 
@@ -58,33 +58,33 @@ class Later(Generic[T]):
     def busy(self) -> bool:
         return self._task is not None
 
-    def want(self, key: object, work: Callable[[], Awaitable[T]], *, at_once: bool = False) -> T | None:
+    def request(self, key: object, work: Callable[[], Awaitable[T]], *, at_once: bool = False) -> T | None:
         if key != self._key:
-            self.stop()
-            self._key, self._task = key, asyncio.create_task(self._do(work, at_once))
+            self.cancel()
+            self._key, self._task = key, asyncio.create_task(self._run(work, at_once))
         return self.value
 
-    def stop(self) -> None:
+    def cancel(self) -> None:
         if self._task is not None:
             self._task.cancel()
             self._key = self._task = None
 
-    def forget(self) -> None:
-        self.stop()
+    def reset(self) -> None:
+        self.cancel()
         self._key, self.value, self.error = None, None, ""
 
-    async def _do(self, work: Callable[[], Awaitable[T]], at_once: bool) -> None:
+    async def _run(self, work: Callable[[], Awaitable[T]], at_once: bool) -> None:
         try:
             if not at_once:
-                await self._pace.quiet()
+                await self._pacer.wait_for_idle()
             self.value, self.error = await work(), ""
         except Exception as error:
-            self.value, self.error = None, explained(error)
+            self.value, self.error = None, error_message(error)
         self._task = None
-        self._pace.touch()
+        self._pacer.request_redraw()
 
 
-def explained(error: Exception) -> str:
+def error_message(error: Exception) -> str:
     """For the page. What is not Volition's own error is a bug, so it also goes to the terminal."""
     if isinstance(error, VolitionError):
         return str(error)

@@ -48,15 +48,15 @@ def moved(data: Data, path: KeyPath, by: int) -> Data:
     return dict(put(data, path[:-1], entries))
 
 
-def brain_at(data: Data) -> KeyPath:
+def brain_root(data: Data) -> KeyPath:
     """Where the brain's own keys are."""
     return ("brain",) if "needs" in data else ()
 
 
-def table_at(data: Data, table: str) -> KeyPath:
-    return (*brain_at(data), table) if table in ("inputs", "params", "actions") else (table,)
+def table_path(data: Data, table: str) -> KeyPath:
+    return (*brain_root(data), table) if table in ("inputs", "params", "actions") else (table,)
 
 
-def goals_at(data: Data) -> list[KeyPath]:
+def goal_paths(data: Data) -> list[KeyPath]:
     """A scenario has goals of its own, and its brain's."""
-    return list(dict.fromkeys([("goals",), (*brain_at(data), "goals")]))
+    return list(dict.fromkeys([("goals",), (*brain_root(data), "goals")]))

@@ -21,24 +21,24 @@ from volition.model.brain_definition import BrainDefinition, sources_of
 from volition.model.considerations import score
 from volition.studio.state.background_tasks import Memo
 from volition.studio.state.sampling import sources_over
-from volition.studio.state.try_inputs import Dial
+from volition.studio.state.try_inputs import InputRef
 
 CELLS = 64
 NOBODY = -1
 
 
-def centres(brain: BrainDefinition, dial: Dial) -> NDArray[np.float64]:
-    declared = brain.inputs[dial.input]
+def centres(brain: BrainDefinition, ref: InputRef) -> NDArray[np.float64]:
+    declared = brain.inputs[ref.input]
     return declared.low + (declared.high - declared.low) * (np.arange(CELLS, dtype=np.float64) + 0.5) / CELLS
 
 
 def winners(
-    situation: Situation, trace: Trace, across: Dial, up: Dial | None, memo: Memo
+    situation: Situation, trace: Trace, x_input: InputRef, y_input: InputRef | None, memo: Memo
 ) -> NDArray[np.intp]:
     """By row from the bottom and by column, the winner's place among the actions."""
     brain = situation.brain
-    axes = {up: centres(brain, up)[:, None]} if up else {}
-    axes[across] = centres(brain, across)[None, :]
+    axes = {y_input: centres(brain, y_input)[:, None]} if y_input else {}
+    axes[x_input] = centres(brain, x_input)[None, :]
     places = {name: place for place, name in enumerate(brain.actions)}
     best = np.full((CELLS, CELLS), places.get(brain.fallback or "", NOBODY))
     ranks, scores = np.full(best.shape, -1), np.zeros(best.shape)
@@ -46,11 +46,11 @@ def winners(
         for candidate in (each for each in trace.candidates if each.verdict != "no_targets"):
             action = brain.actions[candidate.action]
             swept = {
-                dial.input: values
-                for dial, values in axes.items()
-                if dial.among is None or (dial.among, dial.row) == (action.targets, candidate.row)
+                ref.input: values
+                for ref, values in axes.items()
+                if ref.list_name is None or (ref.list_name, ref.row) == (action.targets, candidate.row)
             }
-            own = _scores(situation, candidate, swept, (across, up), memo)
+            own = _scores(situation, candidate, swept, (x_input, y_input), memo)
             if not action.rank and not np.any(own > scores):
                 continue
             rank = np.where(own >= situation.number(action.rank_from), action.rank, 0)

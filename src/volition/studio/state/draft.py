@@ -16,7 +16,7 @@ from volition.formulas.curve import Curve
 from volition.mind.brain_and_mind import Brain
 from volition.model.considerations import Consider
 from volition.report.palette import colours
-from volition.studio.state.data_paths import Data, get, put, table_at
+from volition.studio.state.data_paths import Data, get, put, table_path
 from volition.world.definition.scenario import Scenario, brain_of
 
 _MOST_STEPS = 500
@@ -41,7 +41,7 @@ class Version:
         return brain_of(self.definition)
 
     @property
-    def written(self) -> Brain:
+    def written_brain(self) -> Brain:
         """The brain without what a scenario's offers add to it."""
         return self.definition.brain if isinstance(self.definition, Scenario) else self.definition
 
@@ -53,20 +53,20 @@ class Version:
 class Draft:
     def __init__(self, definition: Brain | Scenario, curves: Curves) -> None:
         self.curves = curves
-        self.now = self.saved = Version.of(definition)
-        self.past: list[Version] = []
-        self.future: list[Version] = []
+        self.current = self.saved = Version.of(definition)
+        self.undo_stack: list[Version] = []
+        self.redo_stack: list[Version] = []
         self._gesture: Hashable = None
-        self._slots: dict[str, int] = {}
-        self._take_colours()
+        self._colour_indices: dict[str, int] = {}
+        self._assign_colours()
 
     @property
     def unsaved(self) -> bool:
-        return self.now is not self.saved and self.now.definition != self.saved.definition
+        return self.current is not self.saved and self.current.definition != self.saved.definition
 
-    def before(self, gesture: Hashable) -> Version:
+    def version_before(self, gesture: Hashable) -> Version:
         """The version at which a drag began."""
-        return self.past[-1] if gesture is not None and gesture == self._gesture else self.now
+        return self.undo_stack[-1] if gesture is not None and gesture == self._gesture else self.current
 
     def edit(self, data: Data, gesture: Hashable = None) -> None:
         """Raises `DefinitionError`, and changes nothing, when no file could hold `data`."""
@@ -74,31 +74,31 @@ class Draft:
             version = self._read_changes(data)
         except DefinitionError:
             version = Version.of(self._read(data))
-        self.take(version, gesture)
+        self.push(version, gesture)
 
-    def take(self, version: Version, gesture: Hashable = None) -> None:
+    def push(self, version: Version, gesture: Hashable = None) -> None:
         """All the changes of one `gesture` are one step to undo."""
-        if version.definition == self.now.definition:
+        if version.definition == self.current.definition:
             return
         if gesture is None or gesture != self._gesture:
-            self.past = [*self.past[-_MOST_STEPS:], self.now]
-        self.now, self.future, self._gesture = version, [], gesture
-        self._take_colours()
+            self.undo_stack = [*self.undo_stack[-_MOST_STEPS:], self.current]
+        self.current, self.redo_stack, self._gesture = version, [], gesture
+        self._assign_colours()
 
     def undo(self) -> None:
-        self._step(self.past, self.future)
+        self._step(self.undo_stack, self.redo_stack)
 
     def redo(self) -> None:
-        self._step(self.future, self.past)
+        self._step(self.redo_stack, self.undo_stack)
 
     def colour(self, action: str) -> str:
         """As in reports at first. It then stays, whatever is moved or removed."""
-        if action not in self._slots:
-            self._slots[action] = max(self._slots.values(), default=-1) + 1
-        return colours([action], skip=self._slots[action])[action]
+        if action not in self._colour_indices:
+            self._colour_indices[action] = max(self._colour_indices.values(), default=-1) + 1
+        return colours([action], skip=self._colour_indices[action])[action]
 
-    def pass_colour(self, old: str, new: str) -> None:
-        self._slots[new] = self._slots[old]
+    def copy_colour(self, old: str, new: str) -> None:
+        self._colour_indices[new] = self._colour_indices[old]
 
     def curve(self, shape: Data) -> Curve:
         """The curve that a consideration's keys describe."""
@@ -106,15 +106,15 @@ class Draft:
         assert isinstance(part, Consider)
         return part.curve
 
-    def _take_colours(self) -> None:
-        for name in self.now.brain.actions:
-            if name not in self._slots:
+    def _assign_colours(self) -> None:
+        for name in self.current.brain.actions:
+            if name not in self._colour_indices:
                 self.colour(name)
 
     def _step(self, source: list[Version], sink: list[Version]) -> None:
         if source:
-            sink.append(self.now)
-            self.now, self._gesture = source.pop(), None
+            sink.append(self.current)
+            self.current, self._gesture = source.pop(), None
 
     def _read(self, data: Data) -> Brain | Scenario:
         return read_definition(Document("", _as_parsed(data)), self.curves)
@@ -124,15 +124,15 @@ class Draft:
 
         One that something else may name is read as a stub.
         """
-        path, old = table_at(data, "actions"), self.now
+        path, old = table_path(data, "actions"), self.current
         actions, known = get(data, path, {}), get(old.data, path, {})
         kept = {name: each for name, each in actions.items() if known.get(name) is each}
         named = kept if old.scenario or "goals" in data else kept.keys() & {data.get("fallback")}
         stubs = {name: {"targets": kept[name].get("targets")} for name in named}
         fresh = {name: each for name, each in actions.items() if name not in kept}
         slim = Version.of(self._read(put(data, path, fresh | stubs)))
-        brain = slim.written.replace(
-            actions={name: (old if name in kept else slim).written.actions[name] for name in actions}
+        brain = slim.written_brain.replace(
+            actions={name: (old if name in kept else slim).written_brain.actions[name] for name in actions}
         )
         plain = {name: kept[name] if name in kept else get(slim.data, (*path, name)) for name in actions}
         definition = slim.scenario.replace(brain=brain) if slim.scenario else brain

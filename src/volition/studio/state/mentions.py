@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 from volition.errors import KeyPath
 from volition.files.read import keys
 from volition.files.read.keys import Part
-from volition.studio.state.data_paths import Data, brain_at, get, goals_at, put
+from volition.studio.state.data_paths import Data, brain_root, get, goal_paths, put
 from volition.world.definition.adverts import gain_of
 
-_KINDS = {"needs": "inputs", "chains": "items", "socials": "actions"}
+_NAMESPACES = {"needs": "inputs", "chains": "items", "socials": "actions"}
 """Tables whose names are used as those of another."""
 _BY_VALUE = {"input": "inputs", "use": "items"} | dict.fromkeys(
     ("action", "fallback", "choose", "avoid"), "actions"
@@ -32,40 +32,42 @@ class Mention(NamedTuple):
 
 def mentions(data: Data, table: str, name: str) -> list[Mention]:
     """Its own entry too. Inner ones come before those around them."""
-    found = _within(data, (), "scenario" if brain_at(data) else "brain")
-    return [mention for kind, named, mention in found if (kind, named) == (_KINDS.get(table, table), name)]
+    found = _find_names(data, (), "scenario" if brain_root(data) else "brain")
+    return [
+        mention for kind, named, mention in found if (kind, named) == (_NAMESPACES.get(table, table), name)
+    ]
 
 
 def renamed(data: Data, table: str, old: str, new: str) -> Data:
     if table == "agents":
-        return _rekeyed(data, (table, old), new)
+        return _rename_key(data, (table, old), new)
     for path, as_key in mentions(data, table, old):
-        data = _rekeyed(data, path, new) if as_key else put(data, path, new)
+        data = _rename_key(data, path, new) if as_key else put(data, path, new)
     for path, _ in mentions(data, table, gain_of(old)) if table == "needs" else ():
         data = put(data, path, gain_of(new))
     word = re.compile(rf"(?<![^.]){re.escape(old)}(?![^.\[])")
-    for path in ((*goals, key) for goals in goals_at(data) for key in ("lock", "only")):
+    for path in ((*goals, key) for goals in goal_paths(data) for key in ("lock", "only")):
         data = put(data, path, [word.sub(lambda _: new, each) for each in get(data, path, ())] or None)
-    for path in ((*goals, "examples") for goals in goals_at(data) if table == "items"):
+    for path in ((*goals, "examples") for goals in goal_paths(data) if table == "items"):
         for i, example in enumerate(get(data, path, ())):
             kind, mark, number = example.get("target", "").partition("#")
             data = put(data, (*path, i, "target"), new + mark + number) if kind == old else data
     return data
 
 
-def _rekeyed(data: Data, path: KeyPath, new: str) -> Data:
+def _rename_key(data: Data, path: KeyPath, new: str) -> Data:
     entries = {new if key == path[-1] else key: each for key, each in get(data, path[:-1]).items()}
     return dict(put(data, path[:-1], entries))
 
 
-def _within(data: Any, path: KeyPath, section: str) -> Iterator[tuple[str, str, Mention]]:
+def _find_names(data: Any, path: KeyPath, section: str) -> Iterator[tuple[str, str, Mention]]:
     if isinstance(data, str):  # A bare precondition, or a bare step.
         yield "inputs" if section == "require" else "items", data, Mention(path, False)
         return
     if section == "values":
         for name, value in data.items():
             for i, target in enumerate(value if isinstance(value, list) else ()):
-                yield from _within(target, (*path, name, i), section)
+                yield from _find_names(target, (*path, name, i), section)
             yield from ((kind, name, Mention((*path, name), True)) for kind in ("inputs", "params"))
         return
     declared = _CONSIDERATION if section == "consideration" else keys.SECTIONS[section]
@@ -74,10 +76,10 @@ def _within(data: Any, path: KeyPath, section: str) -> Iterator[tuple[str, str, 
         if known is not None and isinstance(known.type, Part):
             inner = known.type.section.removesuffix("_or_path")
             if known.type.shape == "one":
-                yield from _within(value, here, inner)
+                yield from _find_names(value, here, inner)
             else:
                 for step, each in value.items() if isinstance(value, dict) else enumerate(value):
-                    yield from _within(each, (*here, step), inner)
+                    yield from _find_names(each, (*here, step), inner)
         if isinstance(value, dict) and key in _BY_KEY:
             yield from ((_BY_KEY[key], name, Mention((*here, name), True)) for name in value)
         elif isinstance(value, dict) and key == "with":

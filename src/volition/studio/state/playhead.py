@@ -6,14 +6,14 @@ from bisect import bisect_left
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from volition.studio.state.trace_index import Log
+from volition.studio.state.trace_index import DecisionLog
 
 
 @dataclass
 class Playhead:
     time: float = 0.0
     mind: str = ""
-    earlier: bool = False
+    on_saved: bool = False
     """In a scenario: whether it is on the run of the saved version."""
     playing: bool = False
     following: bool = False
@@ -21,28 +21,30 @@ class Playhead:
     speed: float = 5.0
     zoom: int = 1
     left: float = 0.0
-    _exact: tuple[Log, int] | None = None
+    _exact: tuple[DecisionLog, int] | None = None
     """Several decisions may share a time."""
 
-    def mind_in(self, log: Log) -> str:
+    def mind_in(self, log: DecisionLog) -> str:
         return self.mind if self.mind in log.lanes else next(iter(log.lanes), "")
 
-    def number_in(self, log: Log) -> int | None:
+    def number_in(self, log: DecisionLog) -> int | None:
         """The decision that is in force."""
         if self._exact is not None and self._exact[0] is log:
             return self._exact[1]
         if not len(log):
             return None
         mind = self.mind_in(log)
-        return log.lanes[mind][max(log.before(mind, self.time), 0)]
+        return log.lanes[mind][max(log.index_at(mind, self.time), 0)]
 
     def seek(self, time: float, mind: str | None = None) -> None:
         self.time, self.mind, self._exact = time, self.mind if mind is None else mind, None
 
-    def go_to(self, log: Log, number: int) -> None:
+    def go_to(self, log: DecisionLog, number: int) -> None:
         self.time, self.mind, self._exact = log.times[number], log.minds[number], (log, number)
 
-    def step(self, log: Log, by: int, stops: Callable[[int, int], bool] = lambda here, there: True) -> None:
+    def step(
+        self, log: DecisionLog, by: int, stops: Callable[[int, int], bool] = lambda here, there: True
+    ) -> None:
         """To the mind's next or last decision at which it `stops`, else as far as there are any."""
         if (here := self.number_in(log)) is None:
             return
@@ -59,5 +61,5 @@ class Playhead:
         self.left = max(min(self.left, end - width), start)
         return self.left, self.left + width
 
-    def magnify(self, factor: float) -> None:
+    def zoom_by(self, factor: float) -> None:
         self.zoom, self.left = min(max(int(self.zoom * factor), 1), 4**9), float("inf")

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 from volition.errors import UsageError
 from volition.recording.recorder import Recorder
-from volition.studio.state.background_tasks import Pace
-from volition.studio.state.trace_index import Log
+from volition.studio.state.background_tasks import Pacer
+from volition.studio.state.trace_index import DecisionLog
 from volition.studio.state.worker import Worker
 from volition.world.definition.scenario import Scenario
 from volition.world.navigation.floor import Point
@@ -20,7 +20,7 @@ _MOST_FRAMES = 1500
 _MOST_BYTES = 2**29
 
 
-class AgentPosition(NamedTuple):
+class AgentFrame(NamedTuple):
     alive: bool
     action: str | None
     route: tuple[Point, ...]
@@ -28,17 +28,17 @@ class AgentPosition(NamedTuple):
     needs: dict[str, float | None]
 
 
-class Frame(NamedTuple):
+class RunFrame(NamedTuple):
     time: float
-    agents: dict[str, AgentPosition]
+    agents: dict[str, AgentFrame]
 
 
 @dataclass(frozen=True, eq=False)
 class StudioRun:
     scenario: Scenario
-    log: Log
-    frames: list[Frame]
-    fates: dict[str, dict[str, Any]]
+    log: DecisionLog
+    frames: list[RunFrame]
+    summaries: dict[str, dict[str, Any]]
     """By agent, as `World.summary` gives them."""
 
     @property
@@ -46,14 +46,16 @@ class StudioRun:
         return self.frames[-1].time
 
 
-async def run(scenario: Scenario, seconds: float, seed: int, worker: Worker, pace: Pace) -> StudioRun:
-    trace, frames, fates = await worker.do(_played, scenario, seconds, seed)
-    log = Log(io.BytesIO(trace), "the run")
-    await log.catch_up(pace)
-    return StudioRun(scenario, log, frames, fates)
+async def run_scenario(
+    scenario: Scenario, seconds: float, seed: int, worker: Worker, pacer: Pacer
+) -> StudioRun:
+    trace, frames, summaries = await worker.run(_simulate, scenario, seconds, seed)
+    log = DecisionLog(io.BytesIO(trace), "the run")
+    await log.catch_up(pacer)
+    return StudioRun(scenario, log, frames, summaries)
 
 
-def _played(scenario: Scenario, seconds: float, seed: int) -> tuple[bytes, list[Frame], dict[str, Any]]:
+def _simulate(scenario: Scenario, seconds: float, seed: int) -> tuple[bytes, list[RunFrame], dict[str, Any]]:
     world, text = World(scenario, seed=seed), io.StringIO()
     world.record(Recorder(text))
     steps, frames = max(scenario.steps_in(seconds), 1), [_frame(world)]
@@ -71,9 +73,9 @@ def _played(scenario: Scenario, seconds: float, seed: int) -> tuple[bytes, list[
     return text.getvalue().encode(), frames, world.summary()["agents"]
 
 
-def _frame(world: World) -> Frame:
-    poses = {
-        name: AgentPosition(
+def _frame(world: World) -> RunFrame:
+    agents = {
+        name: AgentFrame(
             each.alive,
             None if each.phase in ("idle", "dead") else each.action,
             () if each.position is None else (each.position, *each.path),
@@ -81,4 +83,4 @@ def _frame(world: World) -> Frame:
         )
         for name, each in world.snapshot().agents.items()
     }
-    return Frame(world.time, poses)
+    return RunFrame(world.time, agents)

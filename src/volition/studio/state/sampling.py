@@ -15,7 +15,7 @@ from volition.formulas.ops import normalise
 from volition.mind.brain_and_mind import Brain
 from volition.model.brain_definition import BrainDefinition
 from volition.model.considerations import Consider, Consideration, Sources, children, score
-from volition.studio.state.data_paths import table_at
+from volition.studio.state.data_paths import table_path
 from volition.studio.state.draft import Version
 
 SampleArray = NDArray[np.float64]
@@ -30,7 +30,7 @@ def sources_over(
     return Sources(x, value, lambda name: np.float64(param(name)), lambda _: np.nan)
 
 
-class Placed(NamedTuple):
+class ConsiderationRef(NamedTuple):
     """A consideration. One that takes its parent's x is given its parent's input, so that it stands alone."""
 
     path: KeyPath
@@ -39,20 +39,20 @@ class Placed(NamedTuple):
     depth: int
 
 
-def considerations_of(version: Version, table: str, name: str) -> list[Placed]:
+def considerations_of(version: Version, table: str, name: str) -> list[ConsiderationRef]:
     """Those of an action as it is written, or a need's urgency. Parents come first."""
     if table == "needs" and version.scenario:
         urgency = version.scenario.needs[name].urgency
         return list(_placed(urgency, ("needs", name, "urgency"), name, Consider(name), 0))
-    written = version.written.actions.get(name)
-    at = (*table_at(version.data, "actions"), name, "consider")
+    written = version.written_brain.actions.get(name)
+    at = (*table_path(version.data, "actions"), name, "consider")
     parts = enumerate(written.consider if written else ())
     return [each for i, part in parts for each in _placed(part, (*at, i), name, None, 0)]
 
 
 def _placed(
     part: Consideration, path: KeyPath, owner: str, parent: Consider | None, depth: int
-) -> Iterator[Placed]:
+) -> Iterator[ConsiderationRef]:
     if isinstance(part, Consider):
         if part.input is None and parent is not None:
             part = dataclasses.replace(
@@ -62,7 +62,7 @@ def _placed(
                 invert=part.invert != parent.invert,
             )
         parent = part
-    yield Placed(path, owner, part, depth)
+    yield ConsiderationRef(path, owner, part, depth)
     key, inside = children(part)
     for i, each in enumerate(inside):
         yield from _placed(each, (*path, key, i), owner, parent, depth + 1)
@@ -95,8 +95,8 @@ class Axis(NamedTuple):
         return min(max(x, 0.0), 1.0)
 
 
-def sampled(
-    brain: Brain, part: Consideration, when: Mapping[str, Any], count: int = 201, axis: Axis | None = None
+def sample_scores(
+    brain: Brain, part: Consideration, context: Mapping[str, Any], count: int = 201, axis: Axis | None = None
 ) -> SampleArray:
     """Scores across its axis. Other inputs are as `when` has them."""
     assert isinstance(part, Consider)
@@ -105,7 +105,7 @@ def sampled(
 
     def value(name: str) -> Any:
         middle = (brain.inputs[name].low + brain.inputs[name].high) / 2
-        return across if name == part.input else middle if when.get(name) is None else when[name]
+        return across if name == part.input else middle if context.get(name) is None else context[name]
 
     with np.errstate(all="ignore"):
         sources = sources_over(brain, value, lambda name: brain.params[name].value)

@@ -67,10 +67,10 @@ class Store:
         if self.changed_on_disk:
             if not overwrite:
                 raise FileError.at(self.path.name, "not saved, because it has changed on disk.")
-            self._give_way(definition)
-        apart = list(self._seen)[1:]
-        if apart and isinstance(definition, Scenario):
-            edits = edit_scenario_and_brain(self.path, apart[0], definition)
+            self._prepare_overwrite(definition)
+        brain_files = list(self._seen)[1:]
+        if brain_files and isinstance(definition, Scenario):
+            edits = edit_scenario_and_brain(self.path, brain_files[0], definition)
             edits = {path: content for path, content in edits.items() if content != self._seen[path]}
             _refuse_bundled(edits)
             for path, content in edits.items():
@@ -81,7 +81,7 @@ class Store:
             save(definition, self.path, like=self.example if self.is_new else self.path)
             self._seen = _contents([self.path])
 
-    def _give_way(self, definition: Brain | Scenario) -> None:
+    def _prepare_overwrite(self, definition: Brain | Scenario) -> None:
         """Build on the files as they are now, for their comments; or, when that cannot be, as they were."""
         seen = self._seen
         try:

@@ -15,10 +15,10 @@ from volition.errors import FileError
 from volition.files.syntax.disk import detect_encoding, read_error
 from volition.files.trace_files import parse_records
 from volition.recording.record import Record
-from volition.studio.state.background_tasks import Pace
+from volition.studio.state.background_tasks import Pacer
 
 
-def record_in(line: bytes, file: str) -> Record:
+def parse_record(line: bytes, file: str) -> Record:
     try:
         record = next(parse_records(file, iter([line.decode("utf-8-sig", "replace")])), None)
     except FileError as error:
@@ -36,7 +36,7 @@ def _is_whole(line: bytes) -> bool:
         return False
 
 
-class Log:
+class DecisionLog:
     """Decisions by their number, from 0. `lanes` lists each mind's."""
 
     def __init__(self, stream: BinaryIO, name: str) -> None:
@@ -62,7 +62,7 @@ class Log:
     def times(self) -> Sequence[float]:
         return self._times if self.timed else range(len(self))
 
-    def before(self, mind: str, time: float) -> int:
+    def index_at(self, mind: str, time: float) -> int:
         """The place in a mind's lane of its last decision up to this time; -1 before its first."""
         return bisect_right(self.lanes[mind], time, key=self.times.__getitem__) - 1
 
@@ -71,9 +71,9 @@ class Log:
         return self._stream.readline()
 
     def _read(self, number: int) -> Record:
-        return record_in(self.line(number), self.name)
+        return parse_record(self.line(number), self.name)
 
-    async def catch_up(self, pace: Pace) -> None:
+    async def catch_up(self, pacer: Pacer) -> None:
         """Index the whole lines that have come since the last call."""
         while True:
             self._stream.seek(self._end)
@@ -81,17 +81,17 @@ class Log:
                 return
             for line in lines:
                 try:
-                    self._note(line)
+                    self._index_line(line)
                 except FileError as error:
                     self.fault = self.fault or str(error.faults[0]._replace(line=self._lines + 1))
                 self._lines += line.endswith(b"\n")
                 self._end, self._last = self._end + len(line), line
-            await pace.breathe()
+            await pacer.yield_to_events()
 
-    def _note(self, line: bytes) -> None:
+    def _index_line(self, line: bytes) -> None:
         if not line.strip(b" \t\r\n\0"):
             return
-        mind, now, action = self._head(line) or self._whole(line)
+        mind, now, action = self._parse_start(line) or self._parse_whole(line)
         mind = self._names.setdefault(mind, mind) or ""
         self.timed = self.timed and now is not None and not (self._times and now < self._times[-1])
         self.lanes.setdefault(mind, []).append(len(self))
@@ -100,7 +100,7 @@ class Log:
         self._times.append(now or 0.0)
         self._starts.append(self._end)
 
-    def _head(self, line: bytes) -> tuple[str, float | None, str | None] | None:
+    def _parse_start(self, line: bytes) -> tuple[str, float | None, str | None] | None:
         """What a recorder writes first. The first line, and any odd one, is left to the full reader."""
         if not self._starts or line.count(b'{"volition":1,"mind":') != 1 or not line.rstrip().endswith(b"}}"):
             return None
@@ -116,48 +116,48 @@ class Log:
             else None
         )
 
-    def _whole(self, line: bytes) -> tuple[str, float | None, str | None]:
-        record = record_in(line, self.name)
+    def _parse_whole(self, line: bytes) -> tuple[str, float | None, str | None]:
+        record = parse_record(line, self.name)
         return record.mind, record.now, None if record.choice.action is None else str(record.choice.action)
 
 
-class Follower:
+class TraceFollower:
     """Keeps a log of a trace file, which may not exist yet, and may be begun anew by a restarted game."""
 
     def __init__(self, path: Path) -> None:
         if path.exists() and not path.is_file():
             raise FileError.at(path, "this is not a file. Name the trace that your game records.")
         self.path, self.error = path, ""
-        self.log = Log(io.BytesIO(), path.name)
+        self.log = DecisionLog(io.BytesIO(), path.name)
         self.loading = False
         """Whether it is still reading what the file held when it was opened."""
         self._file: BinaryIO | None = None
         self._stamp: tuple[int, int, int] | None = None
 
-    async def poll(self, pace: Pace) -> None:
+    async def poll(self, pacer: Pacer) -> None:
         try:
             found = self.path.stat()
             if (stamp := (found.st_ino, found.st_size, found.st_mtime_ns)) == self._stamp:
                 return
             self._stamp, self.error = stamp, ""
-            if not self._goes_on(found):
+            if not self._is_same_trace(found):
                 self.loading = True
                 self._open()
-            await self.log.catch_up(pace)
+            await self.log.catch_up(pacer)
         except OSError as error:
-            told = "" if isinstance(error, FileNotFoundError) else str(read_error(self.path, error))
-            if told == self.error:
+            message = "" if isinstance(error, FileNotFoundError) else str(read_error(self.path, error))
+            if message == self.error:
                 return
-            self.error = told
+            self.error = message
         finally:
             self.loading = False
-        pace.touch()
+        pacer.request_redraw()
 
     def close(self) -> None:
         if self._file is not None:
             self._file.close()
 
-    def _goes_on(self, found: os.stat_result) -> bool:
+    def _is_same_trace(self, found: os.stat_result) -> bool:
         log, file = self.log, self._file
         if file is None or not log._end or log._stream is not file:
             return False
@@ -169,10 +169,12 @@ class Follower:
 
     def _open(self) -> None:
         self.close()
-        self.log = Log(io.BytesIO(), self.path.name)
+        self.log = DecisionLog(io.BytesIO(), self.path.name)
         self._file = stream = self.path.open("rb")
         encoding = detect_encoding(stream.peek(4)[:4])
         if encoding == "utf-8-sig":
-            self.log = Log(stream, self.path.name)
+            self.log = DecisionLog(stream, self.path.name)
         else:
-            self.log = Log(io.BytesIO(stream.read().decode(encoding, "replace").encode()), self.path.name)
+            self.log = DecisionLog(
+                io.BytesIO(stream.read().decode(encoding, "replace").encode()), self.path.name
+            )

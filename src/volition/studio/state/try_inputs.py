@@ -14,74 +14,74 @@ from volition.world.simulation.market import Market
 from volition.world.simulation.needs import Needs
 
 
-class Dial(NamedTuple):
+class InputRef(NamedTuple):
     """An input of the context, or of one target."""
 
     input: str
-    among: str | None = None
+    list_name: str | None = None
     row: int = 0
 
     @property
     def path(self) -> KeyPath:
-        return (self.input,) if self.among is None else (self.among, self.row, self.input)
+        return (self.input,) if self.list_name is None else (self.list_name, self.row, self.input)
 
     @property
     def label(self) -> str:
-        return self.input if self.among is None else f"{self.input} of {self.among} {self.row + 1}"
+        return self.input if self.list_name is None else f"{self.input} of {self.list_name} {self.row + 1}"
 
 
-def lists_of(brain: Brain) -> list[str]:
+def target_lists(brain: Brain) -> list[str]:
     """The lists of targets that a game supplies. A scenario supplies the rest."""
     named = [name for each in brain.inputs.values() for name in each.lists]
     named += [each.targets for each in brain.actions.values() if each.targets]
     return [name for name in dict.fromkeys(named) if not name.startswith("$")]
 
 
-def completed(brain: Brain, given: Data) -> Data:
+def with_defaults(brain: Brain, given: Data) -> Data:
     """What `given` lacks is at mid-range, with one target in each list. What the brain lacks is left out."""
 
-    def values(own: Mapping[str, Any], among: str | None) -> Data:
+    def values(own: Mapping[str, Any], list_name: str | None) -> Data:
         return {
             name: own.get(name, (each.low + each.high) / 2)
             for name, each in brain.inputs.items()
-            if (among in each.lists if among else not each.lists)
+            if (list_name in each.lists if list_name else not each.lists)
         }
 
-    when = values({key: each for key, each in given.items() if not isinstance(each, list)}, None)
-    when |= {name: given[name] for name in brain.params if name in given and name not in when}
-    for among in lists_of(brain):
-        rows = given[among] if isinstance(given.get(among), list) else [{}]
-        when[among] = [
-            {"id": own.get("id") or f"{among} {row + 1}", **values(own, among)}
+    context = values({key: each for key, each in given.items() if not isinstance(each, list)}, None)
+    context |= {name: given[name] for name in brain.params if name in given and name not in context}
+    for list_name in target_lists(brain):
+        rows = given[list_name] if isinstance(given.get(list_name), list) else [{}]
+        context[list_name] = [
+            {"id": own.get("id") or f"{list_name} {row + 1}", **values(own, list_name)}
             for row, own in enumerate(rows)
         ]
-    return when
+    return context
 
 
-def dials_of(brain: Brain, when: Data) -> list[Dial]:
-    lists = lists_of(brain)
-    dials = [Dial(name) for name, each in brain.inputs.items() if not each.lists and name not in lists]
-    for among in lists:
-        names = [name for name, each in brain.inputs.items() if among in each.lists]
-        dials += [Dial(name, among, row) for row in range(len(when[among])) for name in names]
-    return dials
+def input_refs(brain: Brain, context: Data) -> list[InputRef]:
+    lists = target_lists(brain)
+    refs = [InputRef(name) for name, each in brain.inputs.items() if not each.lists and name not in lists]
+    for list_name in lists:
+        names = [name for name, each in brain.inputs.items() if list_name in each.lists]
+        refs += [InputRef(name, list_name, row) for row in range(len(context[list_name])) for name in names]
+    return refs
 
 
-def turned(when: Data, dial: Dial, value: float | None) -> Data:
+def with_value(context: Data, ref: InputRef, value: float | None) -> Data:
     """None makes the input missing."""
-    path = dial.path
-    return dict(put(when, path[:-1], {**get(when, path[:-1]), dial.input: value}))
+    path = ref.path
+    return dict(put(context, path[:-1], {**get(context, path[:-1]), ref.input: value}))
 
 
-def record_at(version: Version, when: Data) -> Record:
+def record_for(version: Version, context: Data) -> Record:
     """As examples are judged: a new mind and, in a scenario, every item at hand."""
     if (scenario := version.scenario) is not None:
-        params = {name: when[name] for name in version.brain.params if when.get(name) is not None}
-        when = Market(scenario).context(Needs(scenario), 0.0, params=params) | when
-    return record_of_values(version.brain, when)
+        params = {name: context[name] for name in version.brain.params if context.get(name) is not None}
+        context = Market(scenario).context(Needs(scenario), 0.0, params=params) | context
+    return record_of_values(version.brain, context)
 
 
-def when_of(brain: Brain, record: Record) -> Data:
+def context_of(brain: Brain, record: Record) -> Data:
     """A recorded situation, without the mind's running action and cooldowns."""
 
     def values(measured: Mapping[str, Any]) -> Data:
@@ -93,10 +93,10 @@ def when_of(brain: Brain, record: Record) -> Data:
         | grounds_of(record).state.params
         | dict(grounds_of(record).params)
     )
-    for among in lists_of(brain):
-        targets, rows = grounds_of(record).lists.get(among, ((), ()))
-        given[among] = [
+    for list_name in target_lists(brain):
+        targets, rows = grounds_of(record).lists.get(list_name, ((), ()))
+        given[list_name] = [
             {**values(each.inputs), "id": None if target.id is None else str(target.id)}
             for target, each in zip(targets, rows, strict=True)
         ]
-    return completed(brain, given)
+    return with_defaults(brain, given)

@@ -6,7 +6,7 @@ import threading
 from typing import Any
 
 from volition.report.comparison import differences
-from volition.studio.state.background_tasks import explained
+from volition.studio.state.background_tasks import error_message
 from volition.studio.state.draft import Version
 from volition.tune.result import Progress, Tuning
 from volition.tune.tuner import tune
@@ -20,7 +20,7 @@ class TuneJob:
         self.curves: list[Any] = []
         """Each that changed, before and after, with the largest change first."""
         self.error, self.running = "", True
-        self._thread = threading.Thread(target=self._work, kwargs=options, daemon=True)
+        self._thread = threading.Thread(target=self._run, kwargs=options, daemon=True)
         self._thread.start()
 
     def stop(self) -> None:
@@ -28,15 +28,17 @@ class TuneJob:
         while self.running:
             self._thread.join(0.1)
 
-    def _work(self, **options: Any) -> None:
+    def _run(self, **options: Any) -> None:
         definition: Any = self.version.definition
         try:
-            self.result = result = tune(definition, progress=self._note, cancel=self.cancel, **options)
+            self.result = result = tune(
+                definition, progress=self._set_progress, cancel=self.cancel, **options
+            )
             self.running = False  # The curves of a large brain take a while, and come later.
             self.curves = sorted(differences(result.before, result.after), key=lambda pair: -pair.gap)
         except Exception as error:
-            self.error = explained(error)
+            self.error = error_message(error)
         self.running = False
 
-    def _note(self, progress: Progress) -> None:
+    def _set_progress(self, progress: Progress) -> None:
         self.progress = progress

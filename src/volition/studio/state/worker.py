@@ -23,11 +23,11 @@ class Worker:
         self._pool: Any = None
         self._last: asyncio.Future[Any] | None = None
 
-    async def do(self, function: Callable[..., T], *arguments: object) -> T:
+    async def run(self, function: Callable[..., T], *arguments: object) -> T:
         if self._last is not None and (await asyncio.wait([self._last], timeout=_GRACE))[1]:
             self.close()
         if self._pool is None:
-            self._pool = loky.ProcessPoolExecutor(1, initializer=_stand_back, timeout=_IDLE)
+            self._pool = loky.ProcessPoolExecutor(1, initializer=_lower_priority, timeout=_IDLE)
         try:
             future: asyncio.Future[T] = asyncio.wrap_future(self._pool.submit(function, *arguments))
             future.add_done_callback(lambda ended: ended.cancelled() or ended.exception())
@@ -43,7 +43,7 @@ class Worker:
             pool.shutdown(wait=wait, kill_workers=True)
 
 
-def _stand_back() -> None:
+def _lower_priority() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if hasattr(os, "nice"):
         os.nice(5)

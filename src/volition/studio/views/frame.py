@@ -5,14 +5,15 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 
 from volition.errors import FileError
-from volition.studio.state.background_tasks import explained
+from volition.studio.state.background_tasks import error_message
 from volition.studio.state.session import Session
-from volition.studio.views.debug_tab import debug_tab
-from volition.studio.views.edit_tab import edit_tab
-from volition.studio.views.markup import Element, button, h, problem, telling, tool
-from volition.studio.views.run_tab import run_tab
-from volition.studio.views.try_tab import try_tab
-from volition.studio.views.tune_tab import tune_tab
+from volition.studio.views.tabs.debug_tab import debug_tab
+from volition.studio.views.tabs.edit_tab import edit_tab
+from volition.studio.views.tabs.run_tab import run_tab
+from volition.studio.views.tabs.try_tab import try_tab
+from volition.studio.views.tabs.tune_tab import tune_tab
+from volition.studio.views.widgets.form_controls import button, icon_button
+from volition.studio.views.widgets.markup import Element, error_text, h, refusal_area
 
 _TABS: dict[str, Callable[[Session], Element]] = {
     "Edit": edit_tab,
@@ -29,10 +30,10 @@ def frame(session: Session) -> Element:
     try:
         body = _TABS[session.view.tab](session)
     except Exception as error:  # The header must outlast it, so that edits can still be saved.
-        body = h(".columns", h("main", problem(explained(error))))
+        body = h(".columns", h("main", error_text(error_message(error))))
     params = h("datalist", (h("option", value=name) for name in session.version.brain.params), id="params")
-    top = telling(".top", _header(session), h(".notices", _notices(session)))
-    return h(".frame", top, telling(".body", body, key=session.view.tab), params)
+    top = refusal_area(".top", _header(session), h(".notices", _notices(session)))
+    return h(".frame", top, refusal_area(".body", body, key=session.view.tab), params)
 
 
 def _header(session: Session) -> Element:
@@ -41,7 +42,7 @@ def _header(session: Session) -> Element:
         button(
             name,
             ("tab", name),
-            session.look(tab=name),
+            session.navigator(tab=name),
             aria_current=(name == session.view.tab and "page") or None,
         )
         for name in _TABS
@@ -59,8 +60,8 @@ def _header(session: Session) -> Element:
             title=str(store.path),
         ),
         h("span.state", state, role="status", is_unsaved=draft.unsaved),
-        tool("undo", "Undo (Ctrl+Z)", "undo", draft.undo, disabled=not draft.past),
-        tool("redo", "Redo (Ctrl+Y)", "redo", draft.redo, disabled=not draft.future),
+        icon_button("undo", "Undo (Ctrl+Z)", "undo", draft.undo, disabled=not draft.undo_stack),
+        icon_button("redo", "Redo (Ctrl+Y)", "redo", draft.redo, disabled=not draft.redo_stack),
         button("Save", "save", lambda: _save(session), ".primary", title="Ctrl+S"),
     )
 

@@ -12,14 +12,16 @@ from volition.files.read import keys
 from volition.formulas.curve import is_built_in
 from volition.model.considerations import Consider, Group
 from volition.studio.state import edits
-from volition.studio.state.data_paths import Data, get, moved, put, table_at
-from volition.studio.state.handles import PLACES
-from volition.studio.state.sampling import Axis, Placed, considerations_of, sampled
+from volition.studio.state.data_paths import Data, get, moved, put, table_path
+from volition.studio.state.handles import X_NUMBERS
+from volition.studio.state.sampling import Axis, ConsiderationRef, considerations_of, sample_scores
 from volition.studio.state.session import Session
-from volition.studio.views.charts import thumbnail
-from volition.studio.views.curve_editor import colour_of, curve_chart, written
-from volition.studio.views.forms import entry, number_at
-from volition.studio.views.markup import Element, brief, button, card, field, h, hint, select, tool
+from volition.studio.views.editor.curve_editor import colour_of, curve_chart, data_at
+from volition.studio.views.widgets.charts import thumbnail
+from volition.studio.views.widgets.form_controls import button, field, icon_button, select
+from volition.studio.views.widgets.formatting import short_number
+from volition.studio.views.widgets.forms import key_field, number_path
+from volition.studio.views.widgets.markup import Element, card, h, hint
 
 _PRESETS: dict[str, Data] = {
     "Straight": {},
@@ -43,7 +45,7 @@ def input_options(session: Session) -> dict[Any, str]:
 
 
 def considerations(session: Session, table: str, name: str) -> Iterator[Element]:
-    owner = (*table_at(session.version.data, table), name)
+    owner = (*table_path(session.version.data, table), name)
     listed = considerations_of(session.version, table, name)
     chosen = next((each for each in listed if each.path == session.view.curve), listed[0] if listed else None)
     chips = h(".chips", (_chip(session, each, each is chosen) for each in listed))
@@ -61,15 +63,15 @@ def considerations(session: Session, table: str, name: str) -> Iterator[Element]
         else hint("With none, its score is its weight.")
     )
     yield card(
-        "Considerations", body, tools=_adder(session, "Add consideration", owner, (*owner, "consider"))
+        "Considerations", body, tools=_add_menu(session, "Add consideration", owner, (*owner, "consider"))
     )
 
 
-def _chip(session: Session, placed: Placed, chosen: bool) -> Element:
+def _chip(session: Session, placed: ConsiderationRef, chosen: bool) -> Element:
     part, picture = placed.part, None
     if isinstance(part, Consider):
         picture = thumbnail(
-            sampled(session.version.brain, part, session.when, 41), colour_of(session, placed)
+            sample_scores(session.version.brain, part, session.context, 41), colour_of(session, placed)
         )
         title, kind = part.input or "no input", part.curve.name
     else:
@@ -78,66 +80,70 @@ def _chip(session: Session, placed: Placed, chosen: bool) -> Element:
         title = f"piece {int(placed.path[-1]) + 1}"
     label = (picture, h("span", h("b", "\u21b3 " * placed.depth + title), h("small", kind)))
     return button(
-        label, placed.path, session.look(curve=placed.path), ".chip", aria_pressed=str(chosen).lower()
+        label, placed.path, session.navigator(curve=placed.path), ".chip", aria_pressed=str(chosen).lower()
     )
 
 
-def _adder(session: Session, label: str, owner: KeyPath, path: KeyPath) -> Element:
+def _add_menu(session: Session, label: str, owner: KeyPath, path: KeyPath) -> Element:
     def add(what: Any) -> None:
         new = {_CONSTANT: _PRESETS["Constant"], _GROUP: {"consider": []}}.get(what) or {"input": what}
         entries = [*get(session.version.data, path, ()), new]
-        session.edit(edits.reading(session.version, owner, path, entries, new.get("input")))
+        session.edit(edits.put_with_targets(session.version, owner, path, entries, new.get("input")))
         session.view.curve = (*path, len(entries) - 1)
 
     options = {None: f"+ {label}", **input_options(session), _CONSTANT: "(a constant)", _GROUP: "(a group)"}
     return select(label, (*path, "add"), None, options, add)
 
 
-def _editor(session: Session, owner: KeyPath, placed: Placed, listed: list[Placed]) -> Element:
+def _editor(
+    session: Session, owner: KeyPath, placed: ConsiderationRef, listed: list[ConsiderationRef]
+) -> Element:
     part, path = placed.part, placed.path
-    until = "until" in written(session, path) and entry(session, (*path, "until"), keys.PIECE["until"])
+    until = "until" in data_at(session, path) and key_field(session, (*path, "until"), keys.PIECE["until"])
     if isinstance(part, Group):
-        combine = entry(session, (*path, "combine"), keys.GROUP["combine"])
-        adder = field("members", _adder(session, "Add to group", owner, (*path, "consider")))
-        return h(".form", combine, adder, until, field("order", _tools(session, path)))
+        combine = key_field(session, (*path, "combine"), keys.GROUP["combine"])
+        adder = field("members", _add_menu(session, "Add to group", owner, (*path, "consider")))
+        return h(".form", combine, adder, until, field("order", _order_buttons(session, path)))
     assert isinstance(part, Consider)
-    fields = h(".form.numbers", _source(session, owner, path), _numbers(session, path, part), until)
-    side = h(".side", fields, h(".row", _tools(session, path)))
+    fields = h(".form.numbers", _input_fields(session, owner, path), _numbers(session, path, part), until)
+    side = h(".side", fields, h(".row", _order_buttons(session, path)))
     return h(".editor", _presets(session, placed), curve_chart(session, placed, listed), side)
 
 
-def _source(session: Session, owner: KeyPath, path: KeyPath) -> Iterator[Element]:
-    data = written(session, path)
+def _input_fields(session: Session, owner: KeyPath, path: KeyPath) -> Iterator[Element]:
+    data = data_at(session, path)
 
     def change(input: str | None) -> None:
         new = put(put(data, ("input",), input), ("range",), None)
-        session.edit(edits.reading(session.version, owner, path, new, input))
+        session.edit(edits.put_with_targets(session.version, owner, path, new, input))
 
     none = "this need" if owner[0] == "needs" else "the parent's" if "pieces" in path else "none"
     options = {None: none, **input_options(session)} | (
         {data["input"]: data["input"]} if "input" in data else {}
     )
     yield field("input", select("input", (*path, "input"), data.get("input"), options, change))
-    yield from (entry(session, (*path, key), keys.CONSIDER[key]) for key in ("range", "invert"))
+    yield from (key_field(session, (*path, key), keys.CONSIDER[key]) for key in ("range", "invert"))
 
 
 def _numbers(session: Session, path: KeyPath, part: Consider) -> Iterator[Element]:
     kind = type(part.curve)
     for key, declared in keys.curve_keys(kind).items():
         if key == "with":
-            yield from (entry(session, (*path, key, own), each) for own, each in keys.own_keys(kind).items())
+            yield from (
+                key_field(session, (*path, key, own), each) for own, each in keys.own_keys(kind).items()
+            )
         elif key == "pieces":
             yield field("pieces", button("Split the last", (*path, "split"), partial(_split, session, path)))
         elif key != "through":
-            yield entry(session, (*path, key), declared, _in_game_units(session, path, part, key))
+            yield key_field(session, (*path, key), declared, _in_game_units(session, path, part, key))
 
 
 def _in_game_units(session: Session, path: KeyPath, part: Consider, key: str) -> str:
     """For a number that is an x."""
-    if key not in PLACES or part.input is None:
+    if key not in X_NUMBERS or part.input is None:
         return ""
-    x = get(session.version.data, number_at(session, (*path, key)), getattr(part.curve, key))
-    return f" ({part.input} {brief(Axis.of(session.version.brain, part).value_at(x))})"
+    x = get(session.version.data, number_path(session, (*path, key)), getattr(part.curve, key))
+    return f" ({part.input} {short_number(Axis.of(session.version.brain, part).value_at(x))})"
 
 
 def _split(session: Session, path: KeyPath) -> None:
@@ -146,7 +152,7 @@ def _split(session: Session, path: KeyPath) -> None:
     session.set((*path, "pieces"), [*first, {"until": cut, **last}, last])
 
 
-def _tools(session: Session, path: KeyPath) -> Iterator[Element]:
+def _order_buttons(session: Session, path: KeyPath) -> Iterator[Element]:
     if not isinstance(place := path[-1], int):
         return
     around = get(session.version.data, path[:-1])
@@ -173,12 +179,14 @@ def _tools(session: Session, path: KeyPath) -> Iterator[Element]:
         change(put(session.version.data, path, None), max(place - 1, 0))
 
     last = place == len(around) - 1
-    yield tool("arrow_back", "Move consideration earlier", "earlier", partial(move, -1), disabled=not place)
-    yield tool("arrow_forward", "Move consideration later", "later", partial(move, 1), disabled=last)
-    yield tool("delete", "Remove consideration", "remove consideration", remove)
+    yield icon_button(
+        "arrow_back", "Move consideration earlier", "earlier", partial(move, -1), disabled=not place
+    )
+    yield icon_button("arrow_forward", "Move consideration later", "later", partial(move, 1), disabled=last)
+    yield icon_button("delete", "Remove consideration", "remove consideration", remove)
 
 
-def _presets(session: Session, placed: Placed) -> Element:
+def _presets(session: Session, placed: ConsiderationRef) -> Element:
     assert isinstance(placed.part, Consider)
     curves, path, part = session.draft.curves, placed.path, placed.part
     own = {
@@ -195,7 +203,7 @@ def _presets(session: Session, placed: Placed) -> Element:
         return {label: list(map(session.draft.curve(shape), xs)) for label, shape in (_PRESETS | own).items()}
 
     def choose(shape: Data) -> None:
-        kept = {key: each for key, each in written(session, path).items() if key in _NOT_OF_THE_SHAPE}
+        kept = {key: each for key, each in data_at(session, path).items() if key in _NOT_OF_THE_SHAPE}
         session.set(path, kept | shape)
 
     drawn, colour = session.memo("presets", part.invert, pictures), colour_of(session, placed)

@@ -15,23 +15,25 @@ from volition.recording.record import Record
 from volition.studio.state import try_inputs
 from volition.studio.state.data_paths import get
 from volition.studio.state.session import Session
-from volition.studio.views.findings import findings_on
-from volition.studio.views.markup import Element, brief, button, h, hint, problem, swatch, telling
+from volition.studio.views.panels.findings_panel import findings_on
+from volition.studio.views.widgets.form_controls import button
+from volition.studio.views.widgets.formatting import short_number
+from volition.studio.views.widgets.markup import Element, error_text, h, hint, refusal_area, swatch
 
 _MOST_SHOWN = 20
 _NONE = ("", NO_ROW)
 
 
-def decision(session: Session, recorded: Record | None = None, *intro: Any) -> Element:
+def decision_panel(session: Session, recorded: Record | None = None, *intro: Any) -> Element:
     """Without a record, it is the one that the sliders set up."""
     try:
-        body: Any = tuple(_account(session, recorded or session.tried(), recorded is not None))
+        body: Any = tuple(_ranking(session, recorded or session.slider_record(), recorded is not None))
     except VolitionError as error:
-        body = problem(str(error))
+        body = error_text(str(error))
     return h("aside.decision", intro, not recorded and h("h2", "Decision"), body, aria_label="Decision")
 
 
-def _account(session: Session, record: Record, is_recorded: bool) -> Iterator[Element]:
+def _ranking(session: Session, record: Record, is_recorded: bool) -> Iterator[Element]:
     trace, view = session.trace_of(record), session.view
     old, new = record.choice, trace.choice
     yield h("p.headline", trace.headline, aria_live="polite")
@@ -55,7 +57,7 @@ def _account(session: Session, record: Record, is_recorded: bool) -> Iterator[El
     yield h("ol.ranking", rows)
     if len(ranked) > _MOST_SHOWN:
         label = "Show fewer" if view.all_candidates else f"Show all {len(ranked)}"
-        yield button(label, "all candidates", session.look(all_candidates=not view.all_candidates))
+        yield button(label, "all candidates", session.navigator(all_candidates=not view.all_candidates))
     if not ranked:
         yield hint("Actions appear here, with their scores.")
 
@@ -71,10 +73,10 @@ def _candidate(
         h("span.bar", h("span", style=f"width:{(each.counted or 0.0) / top:.1%};background:{colour}")),
         h("span.score", "-" if each.score is None else f"{each.score:.3f}"),
     )
-    toggle = session.look(opened=_NONE if is_open else place, asking=False)
+    toggle = session.navigator(opened=_NONE if is_open else place, asking=False)
 
     def ask() -> None:
-        session.answer.forget()
+        session.why_not_task.reset()
         view.opened, view.asking = place, True
 
     asker = button("Why not?", ("why", place), ask, ".small", aria_label=f"Why not {each.label}?")
@@ -83,16 +85,16 @@ def _candidate(
         button(summary, ("open", place), toggle, ".link", aria_expanded=str(is_open).lower(), title=each.why),
         h("span.won", "chosen") if won else asker,
     )
-    working = is_open and telling(".working", _working(session, record, is_recorded, each))
+    details = is_open and refusal_area(".working", _details(session, record, is_recorded, each))
     out = each.verdict in (*LEFT_OUT, "no_targets")
-    working = working or (out and h(".working", hint(f"Left out: {each.why}.")))
-    return h("li", row, working, key=repr(place), is_winner=won, is_out=out)
+    details = details or (out and h(".working", hint(f"Left out: {each.why}.")))
+    return h("li", row, details, key=repr(place), is_winner=won, is_out=out)
 
 
-def _working(session: Session, record: Record, is_recorded: bool, each: Candidate) -> Iterator[Element]:
+def _details(session: Session, record: Record, is_recorded: bool, each: Candidate) -> Iterator[Element]:
     view, won = session.view, each.verdict == "chosen"
     if view.asking and not won:
-        yield _answer(session, record, each)
+        yield _why_not_answer(session, record, each)
     elif not won:
         yield h("p", f"Not chosen: {each.why}.")
     for step in each.steps:
@@ -105,13 +107,13 @@ def _working(session: Session, record: Record, is_recorded: bool, each: Candidat
         button(
             f"It should do {each.action} here",
             ("should", place_of(each)),
-            partial(_wish, session, record, is_recorded, each),
+            partial(_store_example, session, record, is_recorded, each),
             ".small",
         ),
         button(
             "Edit",
             ("edit", place_of(each)),
-            session.look(tab="Edit", part=("actions", each.action)),
+            session.navigator(tab="Edit", part=("actions", each.action)),
             ".small",
             aria_label=f"Edit {each.action}",
         ),
@@ -121,11 +123,10 @@ def _working(session: Session, record: Record, is_recorded: bool, each: Candidat
 
 
 def _steps(step: TraceStep, colour: str, depth: int) -> Iterator[Element]:
-    label = (
-        step.name
-        if step.input is None
-        else f"{wording.amount(step.input, 'it' if step.input[0] == '$' else None)} = {brief(step.value)}"
-    )
+    label = step.name
+    if step.input is not None:
+        amount = wording.amount(step.input, "it" if step.input.startswith("$") else None)
+        label = f"{amount} = {short_number(step.value)}"
     yield h(
         ".step",
         h(
@@ -141,27 +142,29 @@ def _steps(step: TraceStep, colour: str, depth: int) -> Iterator[Element]:
         yield from _steps(part, colour, depth + 1)
 
 
-def _answer(session: Session, record: Record, each: Candidate) -> Element:
-    version, later = session.version, session.answer
+def _why_not_answer(session: Session, record: Record, each: Candidate) -> Element:
+    version, task = session.version, session.why_not_task
 
     async def work() -> str:
         return str(await asyncio.to_thread(record.why_not, version.brain, each.action, target=each.target))
 
-    answer = later.want((version, record, place_of(each)), work, at_once=later.value is None)
-    lines = (h("p", line) for line in (answer or later.error or "Working it out\u2026").splitlines())
-    return h(".answer", lines, is_stale=later.busy, role="status")
+    answer = task.request((version, record, place_of(each)), work, at_once=task.value is None)
+    lines = (h("p", line) for line in (answer or task.error or "Working it out\u2026").splitlines())
+    return h(".answer", lines, is_stale=task.busy, role="status")
 
 
-def _wish(session: Session, record: Record, is_recorded: bool, each: Candidate) -> None:
+def _store_example(session: Session, record: Record, is_recorded: bool, each: Candidate) -> None:
     """It replaces any earlier wish for the same situation."""
     version = session.version
-    when = try_inputs.when_of(version.brain, record) if is_recorded else session.when
-    example = {"when": when, "choose": each.action}
+    context = try_inputs.context_of(version.brain, record) if is_recorded else session.context
+    example = {"when": context, "choose": each.action}
     among = version.brain.actions[each.action].targets or ""
-    if each.row != NO_ROW and len(when.get(among, ())) > 1:
-        example["target"] = when[among][each.row]["id"]
+    if each.row != NO_ROW and len(context.get(among, ())) > 1:
+        example["target"] = context[among][each.row]["id"]
     others = [
-        old for old in get(version.data, ("goals", "examples"), ()) if "avoid" in old or old["when"] != when
+        old
+        for old in get(version.data, ("goals", "examples"), ())
+        if "avoid" in old or old["when"] != context
     ]
     session.set(("goals", "examples"), [*others, example])
     session.notice = f"Stored an example: choose {each.action} here. Tune finds numbers that make it so."

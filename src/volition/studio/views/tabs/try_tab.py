@@ -12,79 +12,87 @@ from volition.studio.state import decision_map
 from volition.studio.state.data_paths import get
 from volition.studio.state.decision_map import CELLS, NOBODY
 from volition.studio.state.session import Session
-from volition.studio.state.try_inputs import Dial, dials_of, turned
-from volition.studio.views.charts import at, chart, drawing, legend, ticks
-from volition.studio.views.colours import action_colour
-from volition.studio.views.decision import decision
-from volition.studio.views.dials import all_dials
-from volition.studio.views.markup import Element, card, h, hint, on, round_step, select
+from volition.studio.state.try_inputs import InputRef, input_refs, with_value
+from volition.studio.views.panels.decision_panel import decision_panel
+from volition.studio.views.panels.input_sliders import all_sliders
+from volition.studio.views.widgets.charts import chart, drawing, legend, position_style, ticks
+from volition.studio.views.widgets.colours import action_colour
+from volition.studio.views.widgets.form_controls import round_step, select
+from volition.studio.views.widgets.markup import Element, card, h, hint, on
 
 _LEAST_LABELLED = 40
 """Cells."""
 
 
 def try_tab(session: Session) -> Element:
-    dials = h("aside.dials", all_dials(session), aria_label="Situation")
-    return h(".columns", dials, h("main", _map_card(session)), decision(session))
+    refs = h("aside.dials", all_sliders(session), aria_label="Situation")
+    return h(".columns", refs, h("main", _map_card(session)), decision_panel(session))
 
 
 def _map_card(session: Session) -> Element:
-    version, view, when = session.version, session.view, session.when
-    dials = dials_of(version.brain, when)
-    if not dials:
+    version, view, context = session.version, session.view, session.context
+    refs = input_refs(version.brain, context)
+    if not refs:
         return card(
             "Decision map", hint("Add an input, and this shows which action wins at each of its values.")
         )
-    usual = _usual(dials)
-    across = view.across if view.across in dials else usual[0]
-    up = view.up if view.up in dials and view.up != across else next((d for d in usual if d != across), None)
-    assert across is not None
-    axes = {"x": across} | ({"y": up} if up else {})
-    ends = {key: version.brain.inputs[dial.input] for key, dial in axes.items()}
-    rest, shares = when, {} if up else {"y": 0.5}
-    for key, dial in axes.items():
-        rest = turned(rest, dial, None)
-        if (value := get(when, dial.path)) is not None:
+    usual = _default_axes(refs)
+    x_input = view.x_input if view.x_input in refs else usual[0]
+    y_input = (
+        view.y_input
+        if view.y_input in refs and view.y_input != x_input
+        else next((d for d in usual if d != x_input), None)
+    )
+    assert x_input is not None
+    axes = {"x": x_input} | ({"y": y_input} if y_input else {})
+    ends = {key: version.brain.inputs[ref.input] for key, ref in axes.items()}
+    rest, shares = context, {} if y_input else {"y": 0.5}
+    for key, ref in axes.items():
+        rest = with_value(rest, ref, None)
+        if (value := get(context, ref.path)) is not None:
             shares[key] = (value - ends[key].low) / (ends[key].high - ends[key].low)
 
     def point(event: dict[str, float]) -> None:
-        for key, dial in axes.items():
+        for key, ref in axes.items():
             low, width = ends[key].low, ends[key].high - ends[key].low
             step = round_step(width)
-            session.given = turned(
-                session.when, dial, round(round((low + event[key] * width) / step) * step, 12)
+            session.slider_values = with_value(
+                session.context, ref, round(round((low + event[key] * width) / step) * step, 12)
             )
 
-    regions, names = session.memo("map", (version, across, up, rest), lambda: _regions(session, across, up))
+    regions, names = session.memo(
+        "map", (version, x_input, y_input, rest), lambda: _regions(session, x_input, y_input)
+    )
     picture = chart(
         ticks(ends["x"].low, ends["x"].high),
-        ticks(ends["y"].low, ends["y"].high) if up else (),
-        (across.label, up.label if up else ""),
+        ticks(ends["y"].low, ends["y"].high) if y_input else (),
+        (x_input.label, y_input.label if y_input else ""),
         regions,
-        len(shares) == 2 and h(".here", style=at(**shares)),
-        look=".map",
+        len(shares) == 2 and h(".here", style=position_style(**shares)),
+        classes=".map",
         on=on("drag", "map", point),
     )
-    options = {each: each.label for each in dials}
+    options = {each: each.label for each in refs}
     tools = (
-        h("label", "across", select("Across", "across", across, options, partial(setattr, view, "across"))),
-        up and h("label", "up", select("Up", "up axis", up, options, partial(setattr, view, "up"))),
+        h("label", "across", select("Across", "across", x_input, options, partial(setattr, view, "x_input"))),
+        y_input
+        and h("label", "up", select("Up", "up axis", y_input, options, partial(setattr, view, "y_input"))),
     )
     note = hint(
         "What scores best at each point, with the other inputs as the sliders have them. Click to go there."
     )
-    return card("Decision map", picture, names, note, tools=tools, look=".fill")
+    return card("Decision map", picture, names, note, tools=tools, classes=".fill")
 
 
-def _usual(dials: list[Dial]) -> list[Dial]:
+def _default_axes(refs: list[InputRef]) -> list[InputRef]:
     """The first input and, where there are targets, the first of theirs."""
-    return list(dict.fromkeys([dials[0], *(each for each in dials if each.among), *dials]))
+    return list(dict.fromkeys([refs[0], *(each for each in refs if each.list_name), *refs]))
 
 
-def _regions(session: Session, across: Dial, up: Dial | None) -> tuple[Element, Element]:
-    brain, record = session.version.brain, session.tried()
+def _regions(session: Session, x_input: InputRef, y_input: InputRef | None) -> tuple[Element, Element]:
+    brain, record = session.version.brain, session.slider_record()
     grid = decision_map.winners(
-        situation_of(record, brain), session.trace_of(record), across, up, session.memo
+        situation_of(record, brain), session.trace_of(record), x_input, y_input, session.memo
     )
     actions = list(brain.actions)
     places, counts = np.unique(grid, return_counts=True)
@@ -102,9 +110,9 @@ def _regions(session: Session, across: Dial, up: Dial | None) -> tuple[Element, 
 
     def labels() -> Iterator[Element]:
         for place in (place for place, count in found if count >= _LEAST_LABELLED):
-            rows, columns = np.nonzero(_core(grid == place))
+            rows, columns = np.nonzero(_innermost(grid == place))
             middle = np.argmin((rows - rows.mean()) ** 2 + (columns - columns.mean()) ** 2)
-            where = at((columns[middle] + 0.5) / CELLS, (rows[middle] + 0.5) / CELLS)
+            where = position_style((columns[middle] + 0.5) / CELLS, (rows[middle] + 0.5) / CELLS)
             yield h("span.tag", name[place] or "nothing", style=where)
 
     shares = (
@@ -118,7 +126,7 @@ def _regions(session: Session, across: Dial, up: Dial | None) -> tuple[Element, 
     return h(".layer", picture, labels()), legend(shares)
 
 
-def _core(inside: np.ndarray) -> np.ndarray:
+def _innermost(inside: np.ndarray) -> np.ndarray:
     """The cells of a region that are furthest from its edge."""
     while True:
         padded = np.pad(inside, 1)

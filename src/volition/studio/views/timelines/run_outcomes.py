@@ -10,13 +10,14 @@ from volition.report.clock import clock
 from volition.studio.state.playhead import Playhead
 from volition.studio.state.runs import StudioRun
 from volition.studio.state.session import Session
-from volition.studio.views.colours import action_colour
-from volition.studio.views.markup import Element, button, h, swatch, table
+from volition.studio.views.widgets.colours import action_colour
+from volition.studio.views.widgets.form_controls import button
+from volition.studio.views.widgets.markup import Element, h, swatch, table
 from volition.world.definition.parts import IDLE
 
 
-def fate_of(run: StudioRun, name: str) -> str:
-    told = run.fates[name]
+def survival_text(run: StudioRun, name: str) -> str:
+    told = run.summaries[name]
     return (
         f"alive at {clock(run.end)}"
         if told["alive"]
@@ -24,8 +25,8 @@ def fate_of(run: StudioRun, name: str) -> str:
     )
 
 
-def happiness_of(run: StudioRun, name: str) -> str:
-    return f"{run.fates[name]['mean_happiness']:.1f}"
+def happiness_text(run: StudioRun, name: str) -> str:
+    return f"{run.summaries[name]['mean_happiness']:.1f}"
 
 
 def compared(
@@ -36,7 +37,7 @@ def compared(
     show: Callable[[StudioRun, str], Any] | None = None,
 ) -> Iterator[Any]:
     """An agent's figure, after that of the saved version when it differs."""
-    if saved is not None and name in saved.fates and measure(saved, name) != measure(now, name):
+    if saved is not None and name in saved.summaries and measure(saved, name) != measure(now, name):
         yield h("span.was", (show or measure)(saved, name), " \u2192 ")
     yield (show or measure)(now, name)
 
@@ -44,14 +45,14 @@ def compared(
 def outcomes(session: Session, head: Playhead, now: StudioRun, saved: StudioRun | None) -> Element:
     def last_decision(run: StudioRun, name: str) -> None:
         head.go_to(run.log, run.log.lanes[name][-1])
-        head.earlier, head.playing = run is saved, False
+        head.on_saved, head.playing = run is saved, False
 
     def fate(run: StudioRun, name: str) -> Element:
-        if run.fates[name]["alive"]:
-            return h("b.good", fate_of(run, name))
+        if run.summaries[name]["alive"]:
+            return h("b.good", survival_text(run, name))
         go = partial(last_decision, run, name)
         return button(
-            fate_of(run, name),
+            survival_text(run, name),
             ("death", name, run is saved),
             go,
             ".small.grave",
@@ -59,20 +60,22 @@ def outcomes(session: Session, head: Playhead, now: StudioRun, saved: StudioRun 
         )
 
     def count(name: str, action: str) -> Element:
-        times = compared(now, saved, name, lambda run, name: str(run.fates[name]["actions"].get(action, 0)))
+        times = compared(
+            now, saved, name, lambda run, name: str(run.summaries[name]["actions"].get(action, 0))
+        )
         return h(
             "span", swatch(action_colour(session, None if action == IDLE else action)), f"{action} ", times
         )
 
     def row(name: str) -> tuple[Any, ...]:
-        fates = [run.fates[name] for run in (now, saved) if run and name in run.fates]
-        started = sorted({action for each in fates for action in each["actions"]})
-        happiness = compared(now, saved, name, happiness_of)
+        summaries = [run.summaries[name] for run in (now, saved) if run and name in run.summaries]
+        started = sorted({action for each in summaries for action in each["actions"]})
+        happiness = compared(now, saved, name, happiness_text)
         return (
             name,
-            compared(now, saved, name, fate_of, fate),
+            compared(now, saved, name, survival_text, fate),
             happiness,
             h(".legend", map(partial(count, name), started)),
         )
 
-    return table(("agent", "fate", "mean happiness", "times started"), map(row, now.fates))
+    return table(("agent", "fate", "mean happiness", "times started"), map(row, now.summaries))

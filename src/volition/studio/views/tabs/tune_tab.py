@@ -10,29 +10,17 @@ from typing import Any
 from volition.check.cases import cases_of
 from volition.errors import KeyPath
 from volition.files.read import keys
-from volition.studio.state.data_paths import get, goals_at
+from volition.studio.state.data_paths import get, goal_paths
 from volition.studio.state.draft import Version
 from volition.studio.state.session import Session
-from volition.studio.state.try_inputs import record_at, when_of
+from volition.studio.state.try_inputs import context_of, record_for
 from volition.studio.state.tune_job import TuneJob
-from volition.studio.views.charts import GREY, chart, drawing, line, ticks
-from volition.studio.views.colours import need_colours
-from volition.studio.views.forms import entry, form
-from volition.studio.views.markup import (
-    Element,
-    brief,
-    button,
-    card,
-    checkbox,
-    counted,
-    h,
-    hint,
-    problem,
-    swatch,
-    table,
-    tool,
-)
-from volition.studio.views.studio_options import option
+from volition.studio.views.widgets.charts import GREY, chart, drawing, line, ticks
+from volition.studio.views.widgets.colours import need_colours
+from volition.studio.views.widgets.form_controls import button, checkbox, icon_button
+from volition.studio.views.widgets.formatting import plural, short_number
+from volition.studio.views.widgets.forms import form, key_field, option_field
+from volition.studio.views.widgets.markup import Element, card, error_text, h, hint, swatch, table
 from volition.tune.result import Tuning
 
 _MOST_EXAMPLES, _MOST_CURVES, _MOST_MOVES = 100, 12, 60
@@ -40,8 +28,8 @@ _VERDICTS = {True: h("b.good", "met"), False: h("b.bad", "not met"), None: ""}
 
 
 def tune_tab(session: Session) -> Element:
-    wishes = h(".stack", _goals(session), _examples(session))
-    return h(".columns", h("main", h(".halves", wishes, h(".stack", _search(session), _result(session)))))
+    goals = h(".stack", _goals(session), _examples(session))
+    return h(".columns", h("main", h(".halves", goals, h(".stack", _search(session), _result(session)))))
 
 
 def _goals(session: Session) -> Element:
@@ -52,10 +40,10 @@ def _goals(session: Session) -> Element:
             "Goals",
             note,
             form(session, ("goals",), keys.GOALS, ("switches", "lock", "only")),
-            look=".explained",
+            classes=".explained",
         )
     mortal = any(need.fatal for need in scenario.needs.values())
-    alive = mortal and entry(session, ("goals", "alive"), keys.GOALS["alive"]._replace(default=True))
+    alive = mortal and key_field(session, ("goals", "alive"), keys.GOALS["alive"]._replace(default=True))
     rest = form(
         session,
         ("goals",),
@@ -67,7 +55,7 @@ def _goals(session: Session) -> Element:
         hint(f"With none set, it aims {'to stay alive, and ' * mortal}to be as happy as it can."),
         alive and h(".row", alive),
         rest,
-        look=".explained",
+        classes=".explained",
     )
 
 
@@ -75,7 +63,7 @@ def _examples(session: Session) -> Element:
     version = session.version
     paths = [
         (*at, "examples", i)
-        for at in goals_at(version.data)
+        for at in goal_paths(version.data)
         for i in range(len(get(version.data, (*at, "examples"), ())))
     ]
 
@@ -83,30 +71,33 @@ def _examples(session: Session) -> Element:
         cases = zip(paths[:_MOST_EXAMPLES], cases_of(version.definition), strict=False)
         return {path: case.holds(case.trace(version.brain)) for path, case in cases}
 
-    holds = session.examples.want(version, lambda: asyncio.to_thread(judged), at_once=True) or {}
+    holds = session.examples_task.request(version, lambda: asyncio.to_thread(judged), at_once=True) or {}
 
     def row(path: KeyPath) -> tuple[Any, ...]:
         example = get(version.data, path)
         action = example.get("choose") or example["avoid"]
-        wish = f"{'avoid ' * ('avoid' in example)}{action}" + (
+        expected = f"{'avoid ' * ('avoid' in example)}{action}" + (
             f" [{example['target']}]" if "target" in example else ""
         )
         verdict = {True: h("b.good", "holds"), False: h("b.bad", "fails"), None: ""}[
-            None if session.examples.busy else holds.get(path)
+            None if session.examples_task.busy else holds.get(path)
         ]
         tools = (
-            tool("tune", "Try this example", (*path, "try"), partial(show, example["when"])),
-            tool("delete", "Remove example", (*path, "remove"), partial(session.set, path, None)),
+            icon_button("tune", "Try this example", (*path, "try"), partial(show, example["when"])),
+            icon_button("delete", "Remove example", (*path, "remove"), partial(session.set, path, None)),
         )
         return (
-            (swatch(session.draft.colour(action)), wish),
-            _situation(example["when"]),
+            (swatch(session.draft.colour(action)), expected),
+            _context_text(example["when"]),
             verdict,
             h(".row.tight", tools),
         )
 
-    def show(when: dict[str, Any]) -> None:
-        session.given, session.view.tab = when_of(version.brain, record_at(version, when)), "Try"
+    def show(context: dict[str, Any]) -> None:
+        session.slider_values, session.view.tab = (
+            context_of(version.brain, record_for(version, context)),
+            "Try",
+        )
 
     if not paths:
         return card(
@@ -115,31 +106,31 @@ def _examples(session: Session) -> Element:
         )
     more = len(paths) > _MOST_EXAMPLES and hint(f"And {len(paths) - _MOST_EXAMPLES:,} more, in the file.")
     rows = table(("it should do", "when", "now", ""), map(row, paths[:_MOST_EXAMPLES]))
-    return card("Examples", problem(session.examples.error), rows, more)
+    return card("Examples", error_text(session.examples_task.error), rows, more)
 
 
-def _situation(when: dict[str, Any]) -> str:
+def _context_text(context: dict[str, Any]) -> str:
     return ", ".join(
-        f"{name}: {'; '.join(map(_situation, value)) or 'none'}"
+        f"{name}: {'; '.join(map(_context_text, value)) or 'none'}"
         if isinstance(value, list)
-        else f"{name} {brief(value)}"
-        for name, value in when.items()
+        else f"{name} {short_number(value)}"
+        for name, value in context.items()
         if name != "id"
     )
 
 
 def _search(session: Session) -> Element:
-    job, view, follower = session.tuning, session.view, session.follower
+    job, view, follower = session.tune_job, session.view, session.follower
 
     def start() -> None:
         examples = [follower.path] if follower and view.imitate else []
-        session.tuning = TuneJob(session.version, effort=view.effort, seed=view.seed, examples=examples)
+        session.tune_job = TuneJob(session.version, effort=view.effort, seed=view.seed, examples=examples)
 
     if job is not None and job.running:
         words = (
             "Stopping\u2026"
             if job.cancel.is_set()
-            else f"{job.progress.done:.0%}, {counted(job.progress.candidates, 'candidate')} tried"
+            else f"{job.progress.done:.0%}, {plural(job.progress.candidates, 'candidate')} tried"
         )
         bar = h("progress", value=job.progress.done, aria_label="Tuning")
         return card(
@@ -150,25 +141,25 @@ def _search(session: Session) -> Element:
         f"Imitate {follower.path.name}", "imitate", view.imitate, partial(setattr, view, "imitate")
     )
     row = (
-        option(session, "effort", above=0),
-        option(session, "seed", whole=True),
+        option_field(session, "effort", above=0),
+        option_field(session, "seed", whole=True),
         imitate,
         button("Start tuning", "tune", start, ".primary"),
     )
     note = hint("An effort of 1 is about a minute on two cores. Nothing changes until you accept the result.")
-    return card("Search", h(".row", row, data_tells=""), note, job and problem(job.error))
+    return card("Search", h(".row", row, data_refusals=""), note, job and error_text(job.error))
 
 
 def _result(session: Session) -> Iterator[Element]:
-    job = session.tuning
+    job = session.tune_job
     if job is None or job.running or (result := job.result) is None:
         return
 
     def close(accept: bool) -> None:
         if accept:
-            session.draft.take(Version.of(result.after))
+            session.draft.push(Version.of(result.after))
             session.notice = "Accepted the tuned numbers. Undo takes them back, and Save keeps them."
-        session.tuning = None
+        session.tune_job = None
 
     tools = (
         button("Accept", "accept", partial(close, True), ".primary", disabled=not result.moves),
@@ -213,8 +204,8 @@ def _curves(session: Session, job: TuneJob) -> Element:
         )
         colour = need or session.draft.colour(new.owner)
         lines = (
-            line((y / top for y in each.scores[:: len(each.scores) // 100 or 1]), *look)
-            for each, look in ((old, (GREY, ".other")), (new, (colour, ".own")))
+            line((y / top for y in each.scores[:: len(each.scores) // 100 or 1]), *classes)
+            for each, classes in ((old, (GREY, ".other")), (new, (colour, ".own")))
         )
         across = ticks(new.values[0], new.values[-1], 3) if new.input else ()
         return h(
@@ -225,7 +216,7 @@ def _curves(session: Session, job: TuneJob) -> Element:
                 ticks(0, top, 2),
                 (new.input or "", pair.measure.partition(",")[0]),
                 drawing(lines),
-                look=".small",
+                classes=".small",
             ),
         )
 
@@ -240,7 +231,7 @@ def _moves(result: Tuning[Any]) -> Element:
     more = len(result.moves) > _MOST_MOVES and hint(f"And {len(result.moves) - _MOST_MOVES} more.")
     return h(
         "details",
-        h("summary", f"{counted(len(result.moves), 'number')} changed"),
+        h("summary", f"{plural(len(result.moves), 'number')} changed"),
         table(("number", "before", "after"), rows),
         more,
     )

@@ -8,11 +8,13 @@ from functools import partial
 
 from volition.studio.state import edits
 from volition.studio.state.session import Session
-from volition.studio.views.decision import decision
-from volition.studio.views.edit_effects import effects
-from volition.studio.views.findings import all_findings, concerns
-from volition.studio.views.markup import Element, button, card, counted, h, hint, swatch, telling, text
-from volition.studio.views.part_pages import part_page, settings_page
+from volition.studio.views.editor.edit_effects import edit_effects
+from volition.studio.views.editor.part_pages import part_page, settings_page
+from volition.studio.views.panels.decision_panel import decision_panel
+from volition.studio.views.panels.findings_panel import all_findings, part_of
+from volition.studio.views.widgets.form_controls import button, text_box
+from volition.studio.views.widgets.formatting import plural
+from volition.studio.views.widgets.markup import Element, card, h, hint, refusal_area, swatch
 
 _SETTINGS, _FINDINGS = ("", "Settings"), ("", "Findings")
 
@@ -34,15 +36,15 @@ def edit_tab(session: Session) -> Element:
         ".columns",
         h("aside.outline", _outline(session), aria_label="Parts"),
         main,
-        decision(session, None, effects(session)),
+        decision_panel(session, None, edit_effects(session)),
     )
 
 
 def _first(session: Session) -> tuple[str, str] | None:
     """Something with a curve, if there is any."""
     version = session.version
-    written = version.written.actions
-    parts = [("actions", name) for name, action in written.items() if action.consider]
+    data_at = version.written_brain.actions
+    parts = [("actions", name) for name, action in data_at.items() if action.consider]
     parts += [
         (table, name) for table in ("needs", "actions", "inputs") for name in edits.names_in(version, table)
     ]
@@ -64,26 +66,24 @@ def _welcome() -> Element:
 
 def _outline(session: Session) -> Iterator[Element]:
     findings = session.findings()
-    flagged = Counter(map(concerns, findings))
+    flagged = Counter(map(part_of, findings))
 
     def link(part: tuple[str, str], *label: object, count: int = 0) -> Element:
         badge = (
-            h("span.badge", str(count), title=counted(count, "finding"), aria_hidden="true")
-            if count
-            else None
+            h("span.badge", str(count), title=plural(count, "finding"), aria_hidden="true") if count else None
         )
         current = "true" if part == session.view.part else None
         return button(
             (*label, badge),
             ("open", part),
-            session.look(part=part, opened=None, asking=False),
+            session.navigator(part=part, opened=None, asking=False),
             ".link",
             aria_current=current,
-            data_leads="",
+            data_opens_page="",
         )
 
     def add(table: str, name: str) -> None:
-        session.edit(edits.added(session.version, table, name))
+        session.edit(edits.add_part(session.version, table, name))
         session.view.part = (table, name)
 
     yield link(_FINDINGS, h("span", "Findings"), count=len(findings))
@@ -100,5 +100,7 @@ def _outline(session: Session) -> Iterator[Element]:
             for name in edits.names_in(session.version, table)
         )
         label = f"Add {edits.NOUNS[table]}"
-        adder = text(label, ("add", table), "", partial(add, table), kind="entry", placeholder=f"+ {label}")
-        yield telling("section", h("h2", table.capitalize()), links, adder)
+        adder = text_box(
+            label, ("add", table), "", partial(add, table), kind="entry", placeholder=f"+ {label}"
+        )
+        yield refusal_area("section", h("h2", table.capitalize()), links, adder)

@@ -14,15 +14,16 @@ from volition.model.considerations import Consider
 from volition.studio.state.data_paths import Data, get, put
 from volition.studio.state.draft import Version
 from volition.studio.state.edits import names_in
-from volition.studio.state.handles import CurveNumbers, handles_of, with_key
-from volition.studio.state.sampling import Axis, Placed, considerations_of, sampled
+from volition.studio.state.handles import CurveNumbers, handles_of, with_keyframe
+from volition.studio.state.sampling import Axis, ConsiderationRef, considerations_of, sample_scores
 from volition.studio.state.session import Session
-from volition.studio.state.try_inputs import dials_of
-from volition.studio.views.charts import at, chart, drawing, legend, line, ticks
-from volition.studio.views.colours import need_colours
-from volition.studio.views.dials import dial_row
-from volition.studio.views.forms import number_at
-from volition.studio.views.markup import Element, card, checkbox, h, hint, on, select, telling
+from volition.studio.state.try_inputs import input_refs
+from volition.studio.views.panels.input_sliders import input_slider
+from volition.studio.views.widgets.charts import chart, drawing, legend, line, position_style, ticks
+from volition.studio.views.widgets.colours import need_colours
+from volition.studio.views.widgets.form_controls import checkbox, select
+from volition.studio.views.widgets.forms import number_path
+from volition.studio.views.widgets.markup import Element, card, h, hint, on, refusal_area
 from volition.world.definition.scenario import adverts_by_action
 
 _MOST_OVERLAID = 10
@@ -30,12 +31,12 @@ _SCORES = ticks(0, 1, 5)
 _OVERLAYS = {"input": "Overlay: same input", "owner": "Overlay: same action", "none": "Overlay: pinned only"}
 
 
-def written(session: Session, path: KeyPath) -> Data:
+def data_at(session: Session, path: KeyPath) -> Data:
     found: Data = get(session.version.data, path, {})
     return found
 
 
-def colour_of(session: Session, placed: Placed) -> str:
+def colour_of(session: Session, placed: ConsiderationRef) -> str:
     return (
         need_colours(session)[placed.owner]
         if placed.path[0] == "needs"
@@ -43,7 +44,7 @@ def colour_of(session: Session, placed: Placed) -> str:
     )
 
 
-def curve_chart(session: Session, placed: Placed, siblings: list[Placed]) -> Element:
+def curve_chart(session: Session, placed: ConsiderationRef, siblings: list[ConsiderationRef]) -> Element:
     part, brain, view = placed.part, session.version.brain, session.view
     assert isinstance(part, Consider)
     axis, colour, others = (
@@ -51,10 +52,10 @@ def curve_chart(session: Session, placed: Placed, siblings: list[Placed]) -> Ele
         colour_of(session, placed),
         _overlaid(session, placed, siblings),
     )
-    ys = sampled(brain, part, session.when)
-    dial = next((each for each in dials_of(brain, session.when) if each.input == part.input), None)
+    ys = sample_scores(brain, part, session.context)
+    ref = next((each for each in input_refs(brain, session.context) if each.input == part.input), None)
     marker = None
-    if dial is not None and (value := get(session.when, dial.path)) is not None:
+    if ref is not None and (value := get(session.context, ref.path)) is not None:
         share = min(max((value - axis.low) / (axis.high - axis.low), 0.0), 1.0)
         marker = h(".cursor", style=f"left:{share:.2%}")
     picture = chart(
@@ -85,10 +86,10 @@ def curve_chart(session: Session, placed: Placed, siblings: list[Placed]) -> Ele
         "Double-click to add a point. Delete removes the one in focus."
     )
     names = legend((_label(session, each, part.input), colour_of(session, each)) for each in others)
-    return telling(".picture", picture, dial and dial_row(session, dial, "Try"), tools, names, keyed)
+    return refusal_area(".picture", picture, ref and input_slider(session, ref, "Try"), tools, names, keyed)
 
 
-def readers_of(session: Session, input: str) -> Iterator[Element]:
+def curves_reading(session: Session, input: str) -> Iterator[Element]:
     """Every action's curve over one input, together."""
     curves = [each for each in _all_curves(session) if each.path[0] != "needs" and _input(each) == input]
     if curves := curves[: 2 * _MOST_OVERLAID]:
@@ -100,11 +101,11 @@ def readers_of(session: Session, input: str) -> Iterator[Element]:
         )
 
 
-def _input(placed: Placed) -> str | None:
+def _input(placed: ConsiderationRef) -> str | None:
     return placed.part.input if isinstance(placed.part, Consider) else None
 
 
-def _all_curves(session: Session) -> list[Placed]:
+def _all_curves(session: Session) -> list[ConsiderationRef]:
     version = session.version
     tables = (
         ("actions", "needs") if version.scenario and adverts_by_action(version.scenario) else ("actions",)
@@ -117,7 +118,9 @@ def _all_curves(session: Session) -> list[Placed]:
     )
 
 
-def _overlaid(session: Session, placed: Placed, siblings: list[Placed]) -> list[Placed]:
+def _overlaid(
+    session: Session, placed: ConsiderationRef, siblings: list[ConsiderationRef]
+) -> list[ConsiderationRef]:
     view, curves = session.view, _all_curves(session)
     found = [each for each in curves if each.path in view.pinned]
     if view.overlay == "input":
@@ -128,17 +131,17 @@ def _overlaid(session: Session, placed: Placed, siblings: list[Placed]) -> list[
 
 
 def _lines(
-    session: Session, curves: list[Placed], axis: Axis, input: str | None, look: str = ".other"
+    session: Session, curves: list[ConsiderationRef], axis: Axis, input: str | None, classes: str = ".other"
 ) -> Iterator[Element]:
     """A curve of another input is drawn over its own range."""
     for each in curves:
-        ys = sampled(
-            session.version.brain, each.part, session.when, 101, axis if _input(each) == input else None
+        ys = sample_scores(
+            session.version.brain, each.part, session.context, 101, axis if _input(each) == input else None
         )
-        yield line(ys, colour_of(session, each), look)
+        yield line(ys, colour_of(session, each), classes)
 
 
-def _label(session: Session, placed: Placed, input: str | None) -> str:
+def _label(session: Session, placed: ConsiderationRef, input: str | None) -> str:
     assert isinstance(placed.part, Consider)
     own, owner = (
         Axis.of(session.version.brain, placed.part),
@@ -151,14 +154,14 @@ def _params(version: Version) -> dict[str, float]:
     return {name: each.value for name, each in version.brain.params.items()}
 
 
-def _handles(session: Session, placed: Placed, axis: Axis, colour: str) -> Iterator[Element]:
+def _handles(session: Session, placed: ConsiderationRef, axis: Axis, colour: str) -> Iterator[Element]:
     assert isinstance(placed.part, Consider)
     for handle in handles_of(placed.part.curve, _params(session.version)):
         yield h(
             "button.handle",
             h("span", handle.name),
             type="button",
-            style=f"{at(axis.share_of(handle.x), handle.y)};border-color:{colour}",
+            style=f"{position_style(axis.share_of(handle.x), handle.y)};border-color:{colour}",
             aria_label=f"{handle.name} handle",
             title="Drag it, or use the arrow keys.",
             on=on(
@@ -169,9 +172,9 @@ def _handles(session: Session, placed: Placed, axis: Axis, colour: str) -> Itera
         )
 
 
-def _drag(session: Session, placed: Placed, axis: Axis, name: str, event: dict[str, Any]) -> None:
+def _drag(session: Session, placed: ConsiderationRef, axis: Axis, name: str, event: dict[str, Any]) -> None:
     """Each move is worked out from where the drag began, so that rounding does not add up."""
-    start, path = session.draft.before(session.gesture), placed.path
+    start, path = session.draft.version_before(session.gesture), placed.path
     listed = considerations_of(start, "needs" if path[0] == "needs" else "actions", placed.owner)
     part = next(each.part for each in listed if each.path == path)
     assert isinstance(part, Consider)
@@ -186,18 +189,20 @@ def _drag(session: Session, placed: Placed, axis: Axis, name: str, event: dict[s
     _set(session, placed, handle.drag(axis.x_at(event["x"]), min(max(event["y"], 0.0), 1.0)))
 
 
-def _add_key(session: Session, placed: Placed, axis: Axis, event: dict[str, float]) -> None:
+def _add_key(session: Session, placed: ConsiderationRef, axis: Axis, event: dict[str, float]) -> None:
     if isinstance(placed.part, Consider) and isinstance(curve := placed.part.curve, Keyframes):
-        _set(session, placed, with_key(curve, _params(session.version), axis.x_at(event["x"]), event["y"]))
+        _set(
+            session, placed, with_keyframe(curve, _params(session.version), axis.x_at(event["x"]), event["y"])
+        )
 
 
-def _set(session: Session, placed: Placed, numbers: CurveNumbers) -> None:
+def _set(session: Session, placed: ConsiderationRef, numbers: CurveNumbers) -> None:
     """Where a param stands for a number, the param moves, within its range."""
     assert isinstance(placed.part, Consider)
     data, is_own = session.version.data, not is_built_in(type(placed.part.curve))
     for inner, value in numbers.items():
         path = (*placed.path, *["with"] * (is_own and inner[0] not in ("scale", "offset")), *inner)
-        if (kept := number_at(session, path)) != path:
+        if (kept := number_path(session, path)) != path:
             low, high = param_limits(session.version.brain)[str(kept[-2])]
             value = min(max(value, low), high)
         data = put(data, kept, value)

@@ -8,30 +8,30 @@ from collections.abc import Mapping
 from volition.studio.state.playhead import Playhead
 from volition.studio.state.runs import StudioRun
 from volition.studio.state.session import Session
-from volition.studio.views.colours import need_colours
-from volition.studio.views.findings import findings_on
-from volition.studio.views.floor_plan import plan
-from volition.studio.views.levels import Level, LevelSamples, pictures, strips
-from volition.studio.views.markup import Element, card, h, hint, problem
-from volition.studio.views.outcomes import outcomes
-from volition.studio.views.recorded import change_stepper, change_tally, decision_at
-from volition.studio.views.studio_options import option
-from volition.studio.views.timeline import Lane, controls, timeline
+from volition.studio.views.panels.findings_panel import findings_on
+from volition.studio.views.panels.floor_plan import floor_plan
+from volition.studio.views.timelines.level_strips import Level, LevelSamples, level_pictures, level_strips
+from volition.studio.views.timelines.recorded_decisions import change_stepper, change_tally, decision_at
+from volition.studio.views.timelines.run_outcomes import outcomes
+from volition.studio.views.timelines.timeline import Lane, timeline, transport_controls
+from volition.studio.views.widgets.colours import need_colours
+from volition.studio.views.widgets.forms import option_field
+from volition.studio.views.widgets.markup import Element, card, error_text, h, hint
 
 _MOST_POINTS = 400
 
 
 def run_tab(session: Session) -> Element:
-    (now, saved), head = session.runs(), session.heads["Run"]
-    later = session.run if session.draft.unsaved else session.saved_run
-    options = (option(session, "seconds", above=0), option(session, "seed", whole=True))
-    state = h("span.hint", "Running\u2026" if later.busy else "", role="status")
+    (now, saved), head = session.runs(), session.playheads["Run"]
+    task = session.run_task if session.draft.unsaved else session.saved_run_task
+    options = (option_field(session, "seconds", above=0), option_field(session, "seed", whole=True))
+    state = h("span.hint", "Running\u2026" if task.busy else "", role="status")
     if now is None or not len(now.log):
-        note = problem(later.error) or (now and hint("Nobody decided anything. Add an agent."))
+        note = error_text(task.error) or (now and hint("Nobody decided anything. Add an agent."))
         return h(".columns", h("main", card("Timeline", note, tools=(state, options))))
     saved = saved if saved and len(saved.log) else None
-    head.earlier = head.earlier and saved is not None
-    run, other = (saved, now) if head.earlier and saved else (now, saved)
+    head.on_saved = head.on_saved and saved is not None
+    run, other = (saved, now) if head.on_saved and saved else (now, saved)
     end = max(now.end, saved.end if saved else 0)
     if head.time >= end:
         head.time, head.playing = end, False
@@ -44,26 +44,28 @@ def run_tab(session: Session) -> Element:
     ]
     replayed = session.replayed(saved.log) if saved else None
     frame = run.frames[max(bisect_right(run.frames, head.time, key=lambda each: each.time) - 1, 0)]
-    picture = plan(session, run.scenario, frame)
+    picture = floor_plan(session, run.scenario, frame)
     top = card(
         "Timeline",
-        controls(head, run.log, end),
+        transport_controls(head, run.log, end),
         timeline(session, head, lanes, window, replayed),
         replayed and change_stepper(session, head, replayed, "the saved run's"),
         _needs(session, head, run, other, mind, window, frame.agents[mind].needs),
-        other and hint(f"Dashed lines are {'with your edits' if head.earlier else 'the saved version'}."),
+        other and hint(f"Dashed lines are {'with your edits' if head.on_saved else 'the saved version'}."),
         tools=(state, options),
     )
-    fates = card("Outcomes", outcomes(session, head, now, saved), findings_on(session, ("agents", mind)))
+    summaries = card("Outcomes", outcomes(session, head, now, saved), findings_on(session, ("agents", mind)))
     tally = replayed and change_tally(session, head, replayed)
-    parts = (top, h(".stack", card("Plan", picture), tally), fates) if picture else (top, fates, tally)
-    main = h("main", h(".stage", parts, is_mapped=picture, is_stale=later.busy))
+    parts = (
+        (top, h(".stack", card("Plan", picture), tally), summaries) if picture else (top, summaries, tally)
+    )
+    main = h("main", h(".stage", parts, is_mapped=picture, is_stale=task.busy))
     return h(".columns", main, decision_at(session, head, run.log))
 
 
-def _lane(run: StudioRun, name: str, earlier: bool) -> Lane:
-    fate = run.fates[name]
-    return Lane(run.log, name, run.end if fate["alive"] else fate["died_at"], earlier, not fate["alive"])
+def _lane(run: StudioRun, name: str, on_saved: bool) -> Lane:
+    fate = run.summaries[name]
+    return Lane(run.log, name, run.end if fate["alive"] else fate["died_at"], on_saved, not fate["alive"])
 
 
 def _needs(
@@ -79,7 +81,7 @@ def _needs(
     levels = [Level(name, each.range, colours.get(name, "#444")) for name, each in run.scenario.needs.items()]
 
     def samples(run: StudioRun | None) -> LevelSamples:
-        if run is None or mind not in run.fates:
+        if run is None or mind not in run.summaries:
             return ()
         until = min(window[1], _lane(run, mind, False).end)
         first, last = (
@@ -90,5 +92,5 @@ def _needs(
         return [(each.time, each.agents[mind].needs) for each in frames]
 
     key = (run, other, mind, window, levels)
-    drawn = session.memo("needs", key, lambda: pictures(levels, window, samples(run), samples(other)))
-    return strips(head, _lane(run, mind, head.earlier), window, levels, drawn, needs)
+    drawn = session.memo("needs", key, lambda: level_pictures(levels, window, samples(run), samples(other)))
+    return level_strips(head, _lane(run, mind, head.on_saved), window, levels, drawn, needs)

@@ -10,11 +10,13 @@ from pathlib import Path
 from volition.errors import FileError
 from volition.studio.state.playhead import Playhead
 from volition.studio.state.session import Session
-from volition.studio.state.trace_index import Follower, Log
-from volition.studio.views.levels import Level, LevelSamples, pictures, strips
-from volition.studio.views.markup import Element, card, checkbox, counted, h, hint, problem, telling, text
-from volition.studio.views.recorded import change_stepper, change_tally, decision_at
-from volition.studio.views.timeline import Lane, controls, timeline
+from volition.studio.state.trace_index import DecisionLog, TraceFollower
+from volition.studio.views.timelines.level_strips import Level, LevelSamples, level_pictures, level_strips
+from volition.studio.views.timelines.recorded_decisions import change_stepper, change_tally, decision_at
+from volition.studio.views.timelines.timeline import Lane, timeline, transport_controls
+from volition.studio.views.widgets.form_controls import checkbox, text_box
+from volition.studio.views.widgets.formatting import plural
+from volition.studio.views.widgets.markup import Element, card, error_text, h, hint, refusal_area
 
 _MOST_POINTS, _MOST_INPUTS = 250, 24
 _INK = "#44505c"
@@ -29,26 +31,26 @@ reloader.poll()"""
 
 
 def debug_tab(session: Session) -> Element:
-    follower, head = session.follower, session.heads["Debug"]
+    follower, head = session.follower, session.playheads["Debug"]
 
     def follow(typed: str) -> None:
         if typed:
             session.follow(Path(typed).expanduser())
 
-    path = text(
+    path = text_box(
         "Trace file",
         "trace",
         str(follower.path) if follower else "",
         follow,
         placeholder="Its path, then Enter",
     )
-    opener = telling(".row.opener", h("label", "Trace file", path), follower and _state(follower, head))
+    opener = refusal_area(".row.opener", h("label", "Trace file", path), follower and _state(follower, head))
     if follower is None or not len(log := follower.log):
         recipe = h("pre", _RECIPE.format(file=json.dumps(session.store.path.name, ensure_ascii=False)))
         words = hint(
             "These lines in your game record its decisions, and give it each save that you make here."
         )
-        faults = follower and problem(follower.error or follower.log.fault)
+        faults = follower and error_text(follower.error or follower.log.fault)
         return h(".columns", h("main", card("Debug a game", opener, faults, words, recipe)))
     start, end = log.times[0], log.times[-1]
     if head.following:
@@ -60,8 +62,8 @@ def debug_tab(session: Session) -> Element:
     lanes = [Lane(log, mind, max(end, window[1])) for mind in log.lanes]
     top = card(
         "Timeline",
-        problem(follower.error or (log.fault and f"Passed over {log.fault}")),
-        controls(head, log, end),
+        error_text(follower.error or (log.fault and f"Passed over {log.fault}")),
+        transport_controls(head, log, end),
         timeline(session, head, lanes, window, replayed),
         replayed and change_stepper(session, head, replayed, "the trace's"),
         _inputs(session, head, log, window),
@@ -71,17 +73,17 @@ def debug_tab(session: Session) -> Element:
     return h(".columns", h("main", h(".stack", top, changed)), decision_at(session, head, log))
 
 
-def _state(follower: Follower, head: Playhead) -> Iterator[Element]:
+def _state(follower: TraceFollower, head: Playhead) -> Iterator[Element]:
     def follow(on: bool) -> None:
         head.following, head.playing = on, False
 
-    count = counted(len(follower.log), "decision") + "\u2026" * follower.loading
+    count = plural(len(follower.log), "decision") + "\u2026" * follower.loading
     waiting = "No decisions yet." if follower.path.exists() else "There is no such file yet. Waiting for it."
     yield h("span.hint", count if len(follower.log) else waiting, role="status")
     yield checkbox("Follow", "follow", head.following, follow, title="Keeps to the newest decision.")
 
 
-def _inputs(session: Session, head: Playhead, log: Log, window: tuple[float, float]) -> Element:
+def _inputs(session: Session, head: Playhead, log: DecisionLog, window: tuple[float, float]) -> Element:
     mind, inputs = head.mind_in(log), session.version.brain.inputs
     levels = [Level(name, (each.low, each.high), _INK) for name, each in inputs.items() if not each.lists]
     levels = levels[:_MOST_INPUTS]
@@ -95,12 +97,12 @@ def _inputs(session: Session, head: Playhead, log: Log, window: tuple[float, flo
 
     def samples() -> LevelSamples:
         """Strides are powers of two, so that a growing trace meets the records that it has already read."""
-        first, last = (max(log.before(mind, time), 0) for time in window)
+        first, last = (max(log.index_at(mind, time), 0) for time in window)
         stride, lane = 1 << ((last - first) // _MOST_POINTS).bit_length(), log.lanes[mind]
         return at([*lane[first // stride * stride : last : stride], *lane[last : last + 2]])
 
     drawn = session.memo(
-        "inputs", (log, len(log), mind, window, levels), lambda: pictures(levels, window, samples())
+        "inputs", (log, len(log), mind, window, levels), lambda: level_pictures(levels, window, samples())
     )
     here = at([head.number_in(log) or 0])
-    return strips(head, Lane(log, mind, window[1]), window, levels, drawn, here[0][1] if here else {})
+    return level_strips(head, Lane(log, mind, window[1]), window, levels, drawn, here[0][1] if here else {})

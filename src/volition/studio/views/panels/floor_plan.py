@@ -8,16 +8,16 @@ from typing import Any
 
 from volition.errors import KeyPath
 from volition.studio.state.data_paths import get
-from volition.studio.state.runs import AgentPosition, Frame
+from volition.studio.state.runs import AgentFrame, RunFrame
 from volition.studio.state.session import Session
-from volition.studio.views.charts import GREY, at, drawing, line
-from volition.studio.views.colours import action_colour
-from volition.studio.views.markup import Element, h, on
+from volition.studio.views.widgets.charts import GREY, drawing, line, position_style
+from volition.studio.views.widgets.colours import action_colour
+from volition.studio.views.widgets.markup import Element, h, on
 from volition.world.definition.scenario import Scenario
 
 
-def plan(
-    session: Session, scenario: Scenario, now: Frame | None = None, *, moving: KeyPath = ()
+def floor_plan(
+    session: Session, scenario: Scenario, now: RunFrame | None = None, *, moving: KeyPath = ()
 ) -> Element | None:
     """`moving` is the item or the agent that can be dragged."""
     if scenario.map is None:
@@ -25,7 +25,7 @@ def plan(
     width, height = scenario.map.size
 
     def where(point: Any) -> str:
-        return at(point[0] / width, point[1] / height)
+        return position_style(point[0] / width, point[1] / height)
 
     def items() -> Iterator[Element]:
         for name, item in scenario.items.items():
@@ -41,7 +41,7 @@ def plan(
 
     def agents() -> Iterator[Element]:
         for name, agent in scenario.agents.items():
-            pose = now.agents[name] if now else AgentPosition(True, None, (agent.at,) if agent.at else (), {})
+            pose = now.agents[name] if now else AgentFrame(True, None, (agent.at,) if agent.at else (), {})
             if not pose.route:
                 continue
             colour = action_colour(session, pose.action)

@@ -6,9 +6,10 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from volition.studio.state.playhead import Playhead
-from volition.studio.views.charts import GREY, drawing, line
-from volition.studio.views.markup import Element, brief, h
-from volition.studio.views.timeline import Lane, cursor, scrubbing
+from volition.studio.views.timelines.timeline import Lane, cursor, scrub_handler
+from volition.studio.views.widgets.charts import GREY, drawing, line
+from volition.studio.views.widgets.formatting import short_number
+from volition.studio.views.widgets.markup import Element, h
 
 LevelSamples = Sequence[tuple[float, Mapping[str, float | None]]]
 """Values by name, at each of some times."""
@@ -20,23 +21,23 @@ class Level(NamedTuple):
     colour: str
 
 
-def pictures(
+def level_pictures(
     levels: Sequence[Level], window: tuple[float, float], now: LevelSamples, other: LevelSamples = ()
 ) -> list[Element]:
     """`other` is drawn dashed."""
 
-    def one(level: Level, samples: LevelSamples, colour: str, look: str) -> Element:
+    def one(level: Level, samples: LevelSamples, colour: str, classes: str) -> Element:
         (low, high), known = (
             level.ends,
             [(t, v) for t, values in samples if (v := values.get(level.name)) is not None],
         )
         ys = (min(max((value - low) / (high - low), 0), 1) for _, value in known)
-        return line(ys, colour, look, ((time - window[0]) / (window[1] - window[0]) for time, _ in known))
+        return line(ys, colour, classes, ((time - window[0]) / (window[1] - window[0]) for time, _ in known))
 
     return [drawing(one(each, other, GREY, ".other"), one(each, now, each.colour, "")) for each in levels]
 
 
-def strips(
+def level_strips(
     head: Playhead,
     lane: Lane,
     window: tuple[float, float],
@@ -46,9 +47,12 @@ def strips(
 ) -> Element:
     def strip(level: Level, picture: Element) -> Element:
         ends = f"{level.name}, from {level.ends[0]:g} to {level.ends[1]:g}"
-        name = h("span.name", h("span", level.name), h("b", brief(values.get(level.name))), title=ends)
+        name = h("span.name", h("span", level.name), h("b", short_number(values.get(level.name))), title=ends)
         plot = h(
-            ".plot", picture, cursor(head, window), on=scrubbing(head, window, lane, ("level", level.name))
+            ".plot",
+            picture,
+            cursor(head, window),
+            on=scrub_handler(head, window, lane, ("level", level.name)),
         )
         return h(".lane.level", name, plot)
 

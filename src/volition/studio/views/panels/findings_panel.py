@@ -6,10 +6,11 @@ from collections.abc import Iterator
 
 from volition.check import Finding
 from volition.studio.state.session import Session
-from volition.studio.views.markup import Element, button, card, h, hint, problem
+from volition.studio.views.widgets.form_controls import button
+from volition.studio.views.widgets.markup import Element, card, error_text, h, hint
 
 
-def concerns(found: Finding) -> tuple[str, str] | None:
+def part_of(found: Finding) -> tuple[str, str] | None:
     """The table and the name of the part that it is about."""
     path = found._path[found._path[:1] == ("brain",) :]
     if len(path) < 2 or path[0] == "goals":
@@ -18,19 +19,21 @@ def concerns(found: Finding) -> tuple[str, str] | None:
 
 
 def findings_on(session: Session, part: tuple[str, str]) -> Iterator[Element]:
-    return (finding(session, each) for each in session.findings() if concerns(each) == part)
+    return (finding(session, each) for each in session.findings() if part_of(each) == part)
 
 
 def all_findings(session: Session) -> Element:
-    found, checked = session.findings(), session.checked
+    found, checked = session.findings(), session.check_task
     state = "Checking\u2026" if checked.busy else None if found or checked.error else "No faults were found."
     listed = (finding(session, each, linked=True) for each in found)
-    return card("Findings", state and hint(state), problem(checked.error), listed)
+    return card("Findings", state and hint(state), error_text(checked.error), listed)
 
 
 def finding(session: Session, found: Finding, *, linked: bool = False) -> Element:
-    part = concerns(found)
-    link = button(found.where, ("finding", found.where, found.message), session.look(tab="Edit", part=part))
+    part = part_of(found)
+    link = button(
+        found.where, ("finding", found.where, found.message), session.navigator(tab="Edit", part=part)
+    )
     evidence = h("details", h("summary", "Evidence"), (h("p", each) for each in found.evidence))
     return h(
         ".finding",
@@ -38,6 +41,6 @@ def finding(session: Session, found: Finding, *, linked: bool = False) -> Elemen
         hint(found.fix),
         found.evidence and evidence,
         linked and part and link,
-        is_stale=session.checked.busy,
+        is_stale=session.check_task.busy,
         role="note",
     )

@@ -10,20 +10,14 @@ from typing import Any, NamedTuple
 
 from volition.report.clock import clock
 from volition.studio.state.playhead import Playhead
-from volition.studio.state.replaying import Replayed
+from volition.studio.state.replaying import ReplayChanges
 from volition.studio.state.session import Session
-from volition.studio.state.trace_index import Log
-from volition.studio.views.charts import Ticks, drawing, legend, scale, spaced, ticks
-from volition.studio.views.colours import action_colour
-from volition.studio.views.markup import (
-    Element,
-    brief,
-    h,
-    on,
-    select,
-    slider,
-    tool,
-)
+from volition.studio.state.trace_index import DecisionLog
+from volition.studio.views.widgets.charts import Ticks, drawing, legend, ticks, ticks_every, x_axis
+from volition.studio.views.widgets.colours import action_colour
+from volition.studio.views.widgets.form_controls import icon_button, select, slider
+from volition.studio.views.widgets.formatting import short_number
+from volition.studio.views.widgets.markup import Element, h, on
 
 _COLUMNS, _MOST_LANES, _MOST_NAMED = 600, 8, 16
 _GAPS = (1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200)
@@ -31,44 +25,45 @@ _SPEEDS = {1.0: "1\u00d7", 5.0: "5\u00d7", 20.0: "20\u00d7", 100.0: "100\u00d7"}
 
 
 class Lane(NamedTuple):
-    log: Log
+    log: DecisionLog
     mind: str
     end: float
-    earlier: bool = False
+    on_saved: bool = False
     """It is of the saved version's run."""
     died: bool = False
 
 
-def moment(log: Log, time: float) -> str:
+def time_label(log: DecisionLog, time: float) -> str:
     if not log.timed:
         return f"decision {int(time) + 1:,}"
     fraction = f"{time % 1:.2f}"[1:].rstrip("0").rstrip(".") if time % 1 < 0.995 else ""
     return f"{clock(time)}{fraction}" if time >= 0 else f"{time:g} s"
 
 
-def time_ticks(log: Log, window: tuple[float, float]) -> Ticks:
+def time_ticks(log: DecisionLog, window: tuple[float, float]) -> Ticks:
     span = window[1] - window[0]
     if not log.timed or span < 4:
         return ticks(
-            *window, words=lambda time: moment(log, round(time, 6)) if log.timed else brief(time + 1)
+            *window,
+            words=lambda time: time_label(log, round(time, 6)) if log.timed else short_number(time + 1),
         )
     gap = next((each for each in _GAPS if span / each <= 8), 3600 * math.ceil(span / 28800))
-    return spaced(*window, gap, partial(moment, log))
+    return ticks_every(*window, gap, partial(time_label, log))
 
 
 def cursor(head: Playhead, window: tuple[float, float]) -> Element:
     return h(".cursor", style=f"left:{min(max((head.time - window[0]) / (window[1] - window[0]), 0), 1):.3%}")
 
 
-def scrubbing(head: Playhead, window: tuple[float, float], lane: Lane, id: object) -> Any:
+def scrub_handler(head: Playhead, window: tuple[float, float], lane: Lane, id: object) -> Any:
     def seek(event: dict[str, float]) -> None:
         head.seek(window[0] + event["x"] * (window[1] - window[0]), lane.mind)
-        head.earlier, head.playing, head.following = lane.earlier, False, False
+        head.on_saved, head.playing, head.following = lane.on_saved, False, False
 
     return on("drag", id, seek)
 
 
-def controls(head: Playhead, log: Log, end: float) -> Element:
+def transport_controls(head: Playhead, log: DecisionLog, end: float) -> Element:
     def switches(here: int, there: int) -> bool:
         return log.actions[here] != log.actions[there]
 
@@ -80,17 +75,19 @@ def controls(head: Playhead, log: Log, end: float) -> Element:
     minds = {each: each for each in log.lanes}
     return h(
         ".row.transport",
-        tool("first_page", "Previous action", "back far", partial(head.step, log, -1, switches)),
-        tool("chevron_left", "Previous decision", "back", partial(head.step, log, -1)),
-        tool(*("pause", "Pause") if head.playing else ("play_arrow", "Play"), "play", play),
-        tool("chevron_right", "Next decision", "on", partial(head.step, log, 1)),
-        tool("last_page", "Next action", "on far", partial(head.step, log, 1, switches)),
+        icon_button("first_page", "Previous action", "back far", partial(head.step, log, -1, switches)),
+        icon_button("chevron_left", "Previous decision", "back", partial(head.step, log, -1)),
+        icon_button(*("pause", "Pause") if head.playing else ("play_arrow", "Play"), "play", play),
+        icon_button("chevron_right", "Next decision", "on", partial(head.step, log, 1)),
+        icon_button("last_page", "Next action", "on far", partial(head.step, log, 1, switches)),
         select("Speed", "speed", head.speed, _SPEEDS, partial(setattr, head, "speed")),
-        h("span.clock", moment(log, round(head.time, 2))),
+        h("span.clock", time_label(log, round(head.time, 2))),
         len(minds) > 1
         and select("Character", "mind", head.mind_in(log), minds, partial(head.seek, head.time)),
-        tool("zoom_out", "Zoom out", "zoom out", partial(head.magnify, 1 / 4), disabled=head.zoom == 1),
-        tool("zoom_in", "Zoom in", "zoom in", partial(head.magnify, 4)),
+        icon_button(
+            "zoom_out", "Zoom out", "zoom out", partial(head.zoom_by, 1 / 4), disabled=head.zoom == 1
+        ),
+        icon_button("zoom_in", "Zoom in", "zoom in", partial(head.zoom_by, 4)),
     )
 
 
@@ -99,10 +96,10 @@ def timeline(
     head: Playhead,
     lanes: Sequence[Lane],
     window: tuple[float, float],
-    replayed: Replayed | None,
+    replayed: ReplayChanges | None,
 ) -> Iterator[Element]:
     """Decisions that `replayed` changes are marked on the lanes of its log."""
-    log = next(each.log for each in lanes if each.earlier == head.earlier)
+    log = next(each.log for each in lanes if each.on_saved == head.on_saved)
     mind = head.mind_in(log)
     names = list(dict.fromkeys(each.mind for each in lanes))
     room = _MOST_LANES * len(names) // len(lanes)
@@ -114,14 +111,14 @@ def timeline(
     marks = session.memo("marks", marked, lambda: [_marks(each, window, replayed) for each in shown])
 
     def row(lane: Lane, picture: Element, changed: Element | None) -> Element:
-        share, name = (lane.end - window[0]) / (window[1] - window[0]), lane.mind + " (saved)" * lane.earlier
-        chosen = (lane.mind, lane.earlier) == (mind, head.earlier)
+        share, name = (lane.end - window[0]) / (window[1] - window[0]), lane.mind + " (saved)" * lane.on_saved
+        chosen = (lane.mind, lane.on_saved) == (mind, head.on_saved)
         death = (
             lane.died
             and 0 <= share <= 1
             and h("span.death", "\u2020", style=f"left:{share:.2%}", title="Died")
         )
-        handler = scrubbing(head, window, lane, ("lane", lane.mind, lane.earlier))
+        handler = scrub_handler(head, window, lane, ("lane", lane.mind, lane.on_saved))
         plot = h(".plot", picture, changed, death, cursor(head, window), on=handler)
         return h(".lane", h("span.name", name, title=name), plot, is_chosen=chosen)
 
@@ -130,7 +127,7 @@ def timeline(
         head.playing = head.following = False
 
     yield h(".lanes", (row(lane, each[0], mark) for lane, each, mark in zip(shown, bars, marks, strict=True)))
-    yield h(".lane.ruler", h("span.name"), scale(time_ticks(log, window)))
+    yield h(".lane.ruler", h("span.name"), x_axis(time_ticks(log, window)))
     scrubber = slider("Time", "time", head.time, window, seek, step=(window[1] - window[0]) / 1000)
     yield h(".lane.ruler", h("span.name"), scrubber)
     seen = list(dict.fromkeys(action for _, actions in bars for action in actions))
@@ -144,11 +141,11 @@ def _bars(session: Session, lane: Lane, window: tuple[float, float]) -> tuple[El
     """Where decisions are too many to see, a column shows the one that was in force at its start."""
     log, (left, right) = lane.log, window
     numbers, times, stop = log.lanes[lane.mind], log.times, min(lane.end, right)
-    first, last = max(log.before(lane.mind, left), 0), log.before(lane.mind, stop)
+    first, last = max(log.index_at(lane.mind, left), 0), log.index_at(lane.mind, stop)
     places: Any = range(first, last + 1)
     if len(places) > _COLUMNS:
         columns = (left + (stop - left) * i / _COLUMNS for i in range(_COLUMNS))
-        places = dict.fromkeys(max(log.before(lane.mind, time), 0) for time in columns)
+        places = dict.fromkeys(max(log.index_at(lane.mind, time), 0) for time in columns)
     starts = [
         (1000 * max(times[numbers[i]] - left, 0) / (right - left), log.actions[numbers[i]]) for i in places
     ]
@@ -165,12 +162,12 @@ def _bars(session: Session, lane: Lane, window: tuple[float, float]) -> tuple[El
     return drawing(shapes), sorted(strips, key=lambda action: -len(strips[action]))
 
 
-def _marks(lane: Lane, window: tuple[float, float], replayed: Replayed | None) -> Element | None:
+def _marks(lane: Lane, window: tuple[float, float], replayed: ReplayChanges | None) -> Element | None:
     if replayed is None or replayed.log is not lane.log:
         return None
     time, changed = lane.log.times.__getitem__, replayed.by_mind.get(lane.mind, [])
     width, at, xs = (window[1] - window[0]) / _COLUMNS, bisect_left(changed, window[0], key=time), []
-    while at < len(changed) and (when := time(changed[at])) <= window[1]:
-        xs.append(1000 * (when - window[0]) / (window[1] - window[0]))
-        at = bisect_right(changed, when + width, at + 1, key=time)
+    while at < len(changed) and (context := time(changed[at])) <= window[1]:
+        xs.append(1000 * (context - window[0]) / (window[1] - window[0]))
+        at = bisect_right(changed, context + width, at + 1, key=time)
     return h(".marks", drawing(h("path", d="".join(f"M{x:.1f} 0V1000" for x in xs))))

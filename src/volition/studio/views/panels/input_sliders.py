@@ -1,0 +1,103 @@
+"""The sliders that set up a situation."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+from itertools import count
+
+from volition.errors import UsageError
+from volition.files.syntax.scalars import parse_input_value
+from volition.studio.state.data_paths import get, put
+from volition.studio.state.session import Session
+from volition.studio.state.try_inputs import InputRef, input_refs, target_lists, with_value
+from volition.studio.views.widgets.form_controls import button, icon_button, slider, text_box
+from volition.studio.views.widgets.formatting import as_text
+from volition.studio.views.widgets.markup import Element, h, hint, refusal_area
+
+
+def input_slider(session: Session, ref: InputRef, name: str = "") -> Element:
+    declared = session.version.brain.inputs[ref.input]
+    return _slider_row(
+        session, ref, name or ref.input, get(session.context, ref.path), (declared.low, declared.high)
+    )
+
+
+def all_sliders(session: Session) -> Iterator[Element]:
+    brain, context = session.version.brain, session.context
+    refs = input_refs(brain, context)
+    own = (input_slider(session, each) for each in refs if each.list_name is None)
+    yield h("section", h("h2", "Inputs"), own, hint("An empty box makes an input missing."))
+    for list_name in target_lists(brain):
+        targets = (
+            h(
+                ".target",
+                h(".row", h("b", target["id"]), _remove_button(session, list_name, row, target["id"])),
+                (
+                    input_slider(session, each)
+                    for each in refs
+                    if (each.list_name, each.row) == (list_name, row)
+                ),
+            )
+            for row, target in enumerate(context[list_name])
+        )
+        adder = button(
+            f"+ Add to {list_name}", ("add target", list_name), partial(_add_target, session, list_name)
+        )
+        yield h("section", h("h2", list_name), targets, adder)
+    params = [
+        _slider_row(
+            session,
+            InputRef(name),
+            name,
+            context.get(name, each.value),
+            each.range or (min(each.value, 0), max(each.value, 1)),
+        )
+        for name, each in brain.params.items()
+        if name not in brain.inputs and name not in target_lists(brain)
+    ]
+    if params:
+        yield h(
+            "section",
+            h("h2", "This character's params"),
+            *params,
+            hint("An empty box restores the brain's own."),
+        )
+
+
+def _slider_row(
+    session: Session, ref: InputRef, name: str, value: float | None, ends: tuple[float, float]
+) -> Element:
+    def change(value: float | None) -> None:
+        if ref.list_name is None and ref.input not in session.version.brain.inputs:
+            session.slider_values = put(session.context, ref.path, value)
+        else:
+            session.slider_values = with_value(session.context, ref, value)
+
+    def typed(words: str) -> None:
+        try:
+            change(parse_input_value(words or None))
+        except ValueError as error:
+            raise UsageError(f"{ref.input}: {error}") from error
+
+    return refusal_area(
+        ".dial",
+        h("span.name", name, title=name),
+        slider(ref.label, ("dial", ref.path), ends[0] if value is None else value, ends, change),
+        text_box(f"{ref.label} value", ("typed", ref.path), as_text(value), typed, placeholder="missing"),
+    )
+
+
+def _remove_button(session: Session, list_name: str, row: int, name: str) -> Element:
+    def remove() -> None:
+        session.slider_values = put(session.context, (list_name, row), None)
+
+    return icon_button("close", f"Remove {name}", ("remove target", list_name, row), remove)
+
+
+def _add_target(session: Session, list_name: str) -> None:
+    targets = session.context[list_name]
+    id = next(
+        f"{list_name} {i}" for i in count(1) if all(each["id"] != f"{list_name} {i}" for each in targets)
+    )
+    session.slider_values = put(session.context, (list_name,), [*targets, {"id": id}])

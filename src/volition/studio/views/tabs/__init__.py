@@ -1,0 +1,1 @@
+"""One module for each tab. They lay out what the other folders of `views` draw."""

@@ -1,0 +1,1 @@
+"""Elements, controls, charts and forms, from which the other views are built."""

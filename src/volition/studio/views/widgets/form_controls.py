@@ -1,0 +1,84 @@
+"""Buttons, boxes, lists and sliders. Each takes an `id` that is unique on the page, and a callback."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from volition.studio.views.widgets.markup import Element, h, on, refusal_area
+
+
+def button(
+    label: Any, id: object, call: Callable[[], object], classes: str = "", **attributes: Any
+) -> Element:
+    return h(f"button{classes}", label, type="button", on=on("click", id, call), **attributes)
+
+
+def icon_button(icon: str, label: str, id: object, call: Callable[[], object], **attributes: Any) -> Element:
+    """A button with one of the icons that NiceGUI brings."""
+    picture = h("i.material-icons", icon, aria_hidden="true")
+    return button(picture, id, call, ".tool", title=label, aria_label=label, **attributes)
+
+
+def text_box(
+    label: str,
+    id: object,
+    value: str,
+    call: Callable[[str], object],
+    *,
+    kind: str = "text",
+    wraps: bool = False,
+    **attributes: Any,
+) -> Element:
+    """A "text" is sent on Enter and on leaving it, and an "entry" only on Enter."""
+    attributes |= {"type": None if wraps else "text", "autocomplete": "off", "spellcheck": "false"}
+    handler = on(kind, id, lambda typed: call(typed.strip()))
+    return h("textarea" if wraps else "input", aria_label=label, value=value, on=handler, **attributes)
+
+
+def checkbox(
+    label: str, id: object, value: bool, call: Callable[[bool], object], **attributes: Any
+) -> Element:
+    box = h("input", type="checkbox", checked=value, on=on("choice", id, call))
+    return h("label.check", box, label, **attributes)
+
+
+def select(
+    label: str, id: object, value: Any, options: Mapping[Any, str], call: Callable[[Any], object]
+) -> Element:
+    values = list(options)
+    return h(
+        "select",
+        (h("option", each, value=str(i)) for i, each in enumerate(options.values())),
+        aria_label=label,
+        value=str(values.index(value)) if value in options else "",
+        on=on("choice", id, lambda i: call(values[int(i)])),
+    )
+
+
+def slider(
+    label: str,
+    id: object,
+    value: float,
+    ends: tuple[float, float],
+    call: Callable[[float], object],
+    step: float = 0,
+) -> Element:
+    limits = {"min": ends[0], "max": ends[1], "step": step or round_step(ends[1] - ends[0])}
+    return h("input", type="range", aria_label=label, **limits, value=value, on=on("slider", id, call))
+
+
+def round_step(width: float) -> float:
+    """The power of ten that gives from 100 to 1,000 steps."""
+    return float("1e" + f"{width / 100:e}".partition("e")[2])
+
+
+def field(label: str, *controls: Any, help: str | None = None, wide: bool = False) -> Element:
+    return refusal_area(
+        ".field",
+        h("span.name", label),
+        h(".controls", controls),
+        help and h("small.help", help),
+        title=help,
+        is_wide=wide,
+    )
