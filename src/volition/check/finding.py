@@ -33,7 +33,6 @@ class Finding:
     file: str | None = None
     line: int | None = None
     _path: KeyPath = field(default=(), repr=False, compare=False)
-    """The nearest thing to it that a file may hold."""
 
     def to_dict(self) -> dict[str, Any]:
         """Plain JSON data."""
@@ -47,6 +46,11 @@ class Finding:
         title = f"{place}{self.where}: {self.code} ({'proved' if self.proved else 'observed'})"
         body = [self.message, *(f"  {line}" for line in self.evidence), f"Fix: {self.fix}"]
         return "\n  ".join([title, *body])
+
+
+def path_of(finding: Finding) -> KeyPath:
+    """Return the keys of the nearest thing to the fault that a file may hold. It may be empty."""
+    return finding._path
 
 
 def mend(cause: Finding) -> str:

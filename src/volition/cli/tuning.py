@@ -15,7 +15,7 @@ from rich.text import Text
 from volition.cli.common import print_json
 from volition.report.clock import clock
 from volition.tune.knobs import Knob
-from volition.tune.result import Tuning
+from volition.tune.result import Tuning, before_and_after
 
 _LINE_EVERY = 10.0
 _MOST_MOVES = 40
@@ -75,7 +75,7 @@ def show_tuning(result: Tuning[Any]) -> None:
         console.print()
     goals = _table("goal", "before", "after", "", right=(1, 2))
     for each in result.outcomes:
-        goals.add_row(Text(each.goal), each._shown(each.before), each._shown(each.after), _VERDICTS[each.met])
+        goals.add_row(Text(each.goal), *before_and_after(each), _VERDICTS[each.met])
     bases = dict.fromkeys(each.basis for each in result.outcomes)
     if bases:
         console.print(goals)

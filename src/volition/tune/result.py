@@ -35,8 +35,12 @@ class Outcome:
     basis: str
     """What it was measured on."""
 
-    def _shown(self, value: float) -> str:
-        return f"{value:.1f}{self.unit}" if self.unit else f"{value:.4g}"
+
+def before_and_after(outcome: Outcome) -> tuple[str, str]:
+    """Return an outcome's two figures as text, each with its unit."""
+    if outcome.unit:
+        return f"{outcome.before:.1f}{outcome.unit}", f"{outcome.after:.1f}{outcome.unit}"
+    return f"{outcome.before:.4g}", f"{outcome.after:.4g}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,7 +83,9 @@ class Tuning(Generic[D]):
 
     def __str__(self) -> str:
         verdicts = {True: ": met", False: ": NOT MET", None: ""}
-        lines = [
-            f"{o.goal}: {o._shown(o.before)} -> {o._shown(o.after)}{verdicts[o.met]}" for o in self.outcomes
-        ]
-        return "\n".join(lines + [f"{c.where}: {c.before:g} -> {c.after:g}" for c in self.moves])
+        lines = []
+        for outcome in self.outcomes:
+            before, after = before_and_after(outcome)
+            lines.append(f"{outcome.goal}: {before} -> {after}{verdicts[outcome.met]}")
+        lines += [f"{move.where}: {move.before:g} -> {move.after:g}" for move in self.moves]
+        return "\n".join(lines)

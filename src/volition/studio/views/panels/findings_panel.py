@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from volition.check import Finding
+from volition.check.finding import Finding, path_of
 from volition.studio.state.session import Session
 from volition.studio.views.widgets.form_controls import button
 from volition.studio.views.widgets.markup import Element, card, error_text, h, hint
@@ -12,7 +12,9 @@ from volition.studio.views.widgets.markup import Element, card, error_text, h, h
 
 def part_of(found: Finding) -> tuple[str, str] | None:
     """The table and the name of the part that it is about."""
-    path = found._path[found._path[:1] == ("brain",) :]
+    path = path_of(found)
+    if path[:1] == ("brain",):
+        path = path[1:]
     if len(path) < 2 or path[0] == "goals":
         return None
     return "actions" if path[0] == "activities" else str(path[0]), str(path[1])

@@ -21,7 +21,7 @@ from volition.studio.views.widgets.form_controls import button, checkbox, icon_b
 from volition.studio.views.widgets.formatting import plural, short_number
 from volition.studio.views.widgets.forms import form, key_field, option_field
 from volition.studio.views.widgets.markup import Element, card, error_text, h, hint, swatch, table
-from volition.tune.result import Tuning
+from volition.tune.result import Tuning, before_and_after
 
 _MOST_EXAMPLES, _MOST_CURVES, _MOST_MOVES = 100, 12, 60
 _VERDICTS = {True: h("b.good", "met"), False: h("b.bad", "not met"), None: ""}
@@ -170,8 +170,7 @@ def _result(session: Session) -> Iterator[Element]:
         (
             (
                 h("span", o.goal, title=f"Measured on {o.basis}"),
-                o._shown(o.before),
-                o._shown(o.after),
+                *before_and_after(o),
                 _VERDICTS[o.met],
             )
             for o in result.outcomes
