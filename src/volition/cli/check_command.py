@@ -11,6 +11,7 @@ import typer
 
 import volition
 from volition.cli import common
+from volition.cli.common import option
 from volition.errors import UsageError
 
 if TYPE_CHECKING:
@@ -25,7 +26,7 @@ def check(
     ] = None,
     seed: common.Seed = 0,
     examples: Annotated[
-        list[Path] | None, typer.Option(metavar="FILE", help="A CSV file or a trace that it must agree with.")
+        list[Path] | None, option("FILE", "A CSV file or a trace that it must agree with.")
     ] = None,
     curves: common.CurveModules = None,
 ) -> None:
@@ -42,7 +43,8 @@ def check(
     else:
         for cause in (each for each in findings if each.follows is None):
             print(cause, *_consequences(cause, findings), sep="\n", end="\n\n")
-        summary = f"{file}: {len(findings) or 'no'} finding{'s' * (len(findings) != 1)}."
+        noun = "finding" if len(findings) == 1 else "findings"
+        summary = f"{file}: {len(findings) or 'no'} {noun}."
         if isinstance(definition, volition.Scenario) and (plan := plan_runs(definition, seconds, seed)).seeds:
             seeds = f"seeds {seed} to {plan.seeds[-1]}" if len(plan.seeds) > 1 else f"seed {seed}"
             summary += f" It was run for up to {plan.seconds:.0f} s, on {seeds}."

@@ -8,7 +8,7 @@ import sys
 from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -20,18 +20,20 @@ from volition.formulas.curve import is_built_in
 if TYPE_CHECKING:
     from volition import Brain, Scenario
 
+
+def option(metavar: str, help: str, *flags: str, show_default: bool | str = True) -> Any:
+    """Declare an option that takes a value. Without `flags`, it is named after its parameter."""
+    return typer.Option(*flags, metavar=metavar, help=help, show_default=show_default)
+
+
 File = Annotated[str, typer.Argument(metavar="FILE", help="A path, or the name of a bundled example.")]
 Seed = Annotated[int, typer.Option(help="The same seed gives the same result.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON alone.")]
-WorkersOption = Annotated[
-    int | None, typer.Option(metavar="N", help="Processes to use.", show_default="every core")
-]
-ClusterOption = Annotated[
-    str | None, typer.Option(metavar="ADDRESS", help="Work on this Dask scheduler's cluster.")
-]
+WorkersOption = Annotated[int | None, option("N", "Processes to use.", show_default="every core")]
+ClusterOption = Annotated[str | None, option("ADDRESS", "Work on this Dask scheduler's cluster.")]
 CurveModules = Annotated[
     list[str] | None,
-    typer.Option("--curves", metavar="MODULE", help="A module or .py file with your own curves."),
+    option("MODULE", "A module or .py file with your own curves.", "--curves"),
 ]
 
 
@@ -40,6 +42,7 @@ def load(file: str, modules: list[str] | None) -> Brain | Scenario:
 
 
 def own_curves(modules: list[str] | None) -> list[type[Curve]]:
+    """Import each module or `.py` file, and return the curve classes that it defines or imports."""
     found: list[type[Curve]] = []
     for module in modules or ():
         sys.path.insert(0, str(Path(module).parent if module.endswith(".py") else Path.cwd()))
@@ -60,10 +63,14 @@ def print_json(data: object) -> None:
     print(json.dumps(data, indent=2))
 
 
+def warn(message: str) -> None:
+    print(f"warning: {message}", file=sys.stderr)
+
+
 def check_output(
     path: Path | None, source: str = "", may_replace: Callable[[Path], bool] | None = None
 ) -> None:
-    """Before any work is done, refuse a path that cannot be written or may hold a brain or a scenario."""
+    """Raise `UsageError` if `path` cannot be written, or would replace a brain or a scenario."""
     if path is None:
         return
     if path.is_dir() or not path.parent.is_dir():
@@ -71,9 +78,8 @@ def check_output(
         raise UsageError(f"{path}: cannot be written: {cause}.")
     if not path.is_file() or not path.stat().st_size or (may_replace is not None and may_replace(path)):
         return
-    if path.suffix.lower() in (".yaml", ".yml", ".json") or (
-        Path(source).is_file() and path.samefile(source)
-    ):
+    is_source = Path(source).is_file() and path.samefile(source)
+    if is_source or path.suffix.lower() in (".yaml", ".yml", ".json"):
         raise UsageError(
             f"{path}: this would overwrite what may be a brain or a scenario. Name another file."
         )

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -11,6 +10,7 @@ import typer
 
 import volition
 from volition.cli import common
+from volition.cli.common import option
 from volition.errors import FileError, UsageError
 from volition.faults import unknown
 
@@ -24,15 +24,13 @@ def decide(
         list[str] | None, typer.Argument(metavar="NAME=VALUE...", help="Inputs in game units, or params.")
     ] = None,
     context: Annotated[
-        Path | None, typer.Option(metavar="FILE.json", help="A whole context, lists of targets included.")
+        Path | None, option("FILE.json", "A whole context, lists of targets included.")
     ] = None,
-    agent: Annotated[str | None, typer.Option(metavar="NAME", help="In a scenario: who decides.")] = None,
+    agent: Annotated[str | None, option("NAME", "In a scenario: who decides.")] = None,
     why_not: Annotated[
-        str | None, typer.Option(metavar="ACTION", help="Say what holds it back, and what would make it win.")
+        str | None, option("ACTION", "Say what holds it back, and what would make it win.")
     ] = None,
-    target: Annotated[
-        str | None, typer.Option(metavar="ID", help="With --why-not: ask about this target alone.")
-    ] = None,
+    target: Annotated[str | None, option("ID", "With --why-not: ask about this target alone.")] = None,
     seed: common.Seed = 0,
     as_json: common.AsJson = False,
     curves: common.CurveModules = None,
@@ -50,8 +48,11 @@ def decide(
         lists = () if context else [action.targets for action in brain.actions.values() if action.targets]
         state: dict[str, Any] = {name: [] for name in lists}
     else:
-        world, agent = volition.World(definition, seed=seed), agent or next(iter(definition.agents), "")
-        brain, mind, state = definition.brain, world.mind(agent), world.context(agent)
+        world = volition.World(definition, seed=seed)
+        agent = agent or next(iter(definition.agents), "")
+        brain = definition.brain
+        mind = world.mind(agent)
+        state = world.context(agent)
     if context is not None:
         state |= _context(context)
 
@@ -69,16 +70,13 @@ def decide(
                 )
             state[brain.inputs[name].from_ or name] = _number(name, text)
         elif name in brain.params:
-            mind.params[name] = state[brain.params[name].from_ or ""] = number = _number(name, text)
+            number = _number(name, text)
+            mind.params[name] = state[brain.params[name].from_ or ""] = number
             if mind.params[name] != number:
-                print(
-                    f"warning: {name} is held at {mind.params[name]:g}, the end of its range.",
-                    file=sys.stderr,
-                )
+                common.warn(f"{name} is held at {mind.params[name]:g}, the end of its range.")
             if not isinstance(definition, volition.Brain):  # A liking may rest on it.
-                state |= {
-                    key: each for key, each in world.context(agent or "").items() if key.startswith("$")
-                }
+                offers = world.context(agent or "")
+                state |= {key: each for key, each in offers.items() if key.startswith("$")}
         else:
             raise UsageError(unknown("input or param", name, [*brain.inputs, *brain.params]))
 
@@ -94,7 +92,7 @@ def decide(
 
 
 def _target(trace: volition.Trace, action: str, written: str | None) -> object:
-    """The target that a trace shows under this name, which may be a number or a place such as `#0`."""
+    """Return the target that the trace labels `written`, such as a number or `#0`; else `written` itself."""
     shown = (each.target for each in trace.candidates if each.label == f"{action} [{written}]")
     return None if written is None else next(shown, written)
 
@@ -117,7 +115,8 @@ def _number(name: str, text: str) -> float:
     if text.strip().lower() in ("inf", "-inf"):
         return float(text)
     try:
-        number = flag if (flag := parse_flag(text)) is not None else parse_number(text)
+        flag = parse_flag(text)
+        number = parse_number(text) if flag is None else flag
     except ValueError as error:
         raise UsageError(f"{name}: {error}") from error
     if number is None:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import logging
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -11,6 +10,7 @@ import typer
 
 import volition
 from volition.cli import common
+from volition.cli.common import option
 
 
 class Language(StrEnum):
@@ -19,7 +19,7 @@ class Language(StrEnum):
 
 def export(
     file: common.File,
-    output: Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="The package's folder.")],
+    output: Annotated[Path, option("DIR", "The package's folder.", "--output", "-o")],
     to: Annotated[Language, typer.Option(case_sensitive=False, help="The language.")] = Language.CSHARP,
     name: Annotated[
         str | None, typer.Option(help="Gives the namespace Volition.NAME. The default is the file's name.")
@@ -30,7 +30,6 @@ def export(
     subject = common.load(file, curves)
     namespace = volition.export_csharp(subject, output, name=Path(file).stem if name is None else name)
     if isinstance(subject, volition.Scenario) and (left_out := [*subject.chains, *subject.socials]):
-        logging.getLogger("volition").warning(
-            "chains and social actions need a World, so C# does not offer %s.", ", ".join(map(repr, left_out))
-        )
+        names = ", ".join(map(repr, left_out))
+        common.warn(f"chains and social actions need a World, so C# does not offer {names}.")
     print(f"Wrote {namespace} to {output}")

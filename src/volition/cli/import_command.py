@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sys
 from typing import Annotated
 
 import typer
@@ -23,7 +22,7 @@ def import_(
     if as_json:
         for name, each in curves.items():
             for note in each.notes:
-                print(f"warning: {_on_one_line(name)}: {note}", file=sys.stderr)
+                common.warn(f"{_on_one_line(name)}: {note}")
         common.print_json({name: each.to_dict() for name, each in curves.items()})
     else:
         print("\n\n".join(_block(name, each) for name, each in curves.items()))

@@ -9,18 +9,15 @@ import typer
 
 import volition
 from volition.cli import common
+from volition.cli.common import option
 
 
 def plot(
     file: common.File,
-    output: Annotated[
-        Path, typer.Option("--output", "-o", metavar="OUT.svg", help="An .svg, .png or .pdf file.")
-    ],
+    output: Annotated[Path, option("OUT.svg", "An .svg, .png or .pdf file.", "--output", "-o")],
     overlay: Annotated[bool, typer.Option("--overlay", help="Draw curves of one range together.")] = False,
-    action: Annotated[
-        list[str] | None, typer.Option(metavar="NAME", help="Only this action's curves.")
-    ] = None,
-    input: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Only this input's curves.")] = None,
+    action: Annotated[list[str] | None, option("NAME", "Only this action's curves.")] = None,
+    input: Annotated[list[str] | None, option("NAME", "Only this input's curves.")] = None,
     curves: common.CurveModules = None,
 ) -> None:
     """Draw the curves, in game units."""

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import time
-from collections.abc import Generator, Iterable, Iterator
-from contextlib import closing
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -12,26 +11,24 @@ import typer
 
 import volition
 from volition.cli import common
+from volition.cli.common import option
 from volition.errors import UsageError
 from volition.faults import unknown
 
 if TYPE_CHECKING:
     from volition.recording.record import Record
-    from volition.recording.replay import Change, Replay
+    from volition.recording.replay import Replay
 
 _LISTED = 20
-_QUIET_SECONDS = 0.5
 
 
 def replay(
     file: common.File,
     trace: Annotated[Path, typer.Argument(metavar="TRACE.jsonl", help="Recorded decisions.")],
-    mind: Annotated[str | None, typer.Option(metavar="NAME", help="Only this mind or agent.")] = None,
+    mind: Annotated[str | None, option("NAME", "Only this mind or agent.")] = None,
     limit: Annotated[
         int | None,
-        typer.Option(
-            metavar="N", help="List so many changes. All are counted.", show_default="20; all with --json"
-        ),
+        option("N", "List so many changes. All are counted.", show_default="20; all with --json"),
     ] = None,
     as_json: common.AsJson = False,
     curves: common.CurveModules = None,
@@ -48,9 +45,10 @@ def replay(
     brain = brain_of(definition)
     if limit is None and not as_json:
         limit = _LISTED
-    with closing(_with_progress(trace)) as records:
+    with closing(_read_with_progress(trace)) as records:
         changes = replay(records if mind is None else _of_mind(records, mind), brain)
-        listed = [_shown(each, as_json) for each in changes if limit is None or changes.changed <= limit]
+        kept = (each for each in changes if limit is None or changes.changed <= limit)
+        listed = [each.to_dict() if as_json else str(each) for each in kept]
     if as_json:
         tally = [{"old": old, "new": new, "count": n} for (old, new), n in changes.tally.most_common()]
         counts = {"decisions": changes.decisions, "changed": changes.changed}
@@ -59,15 +57,11 @@ def replay(
         print(*_lines(changes, listed), sep="\n")
 
 
-def _shown(change: Change, as_json: bool) -> object:
-    return change.to_dict() if as_json else str(change)
-
-
-def _lines(changes: Replay, listed: list[object]) -> Iterator[object]:
+def _lines(changes: Replay, listed: Sequence[object]) -> Iterator[object]:
     if not changes.decisions:
         yield "The trace holds no decisions."
         return
-    share = f" ({changes.changed / changes.decisions:.1%})" * bool(changes.changed)
+    share = f" ({changes.changed / changes.decisions:.1%})" if changes.changed else ""
     yield f"{changes.changed:,} of {changes.decisions:,} decisions changed{share}."
     width = len(f"{max(changes.tally.values(), default=0):,}")
     for (old, new), count in changes.tally.most_common():
@@ -89,28 +83,20 @@ def _of_mind(records: Iterable[Record], name: str) -> Iterator[Record]:
         raise UsageError(f"--mind: in this trace, {unknown('mind', name, seen)}")
 
 
-def _with_progress(path: Path) -> Generator[Record]:
-    """The records of a file, with a progress bar on a terminal once they prove slow."""
-    from rich.console import Console
-    from rich.progress import Progress
+def _read_with_progress(path: Path) -> Generator[Record]:
+    from volition.cli.progress_bar import progress_bar
 
-    console, began = Console(stderr=True), time.monotonic()
-    progress, task = Progress(console=console, transient=True), None
-    try:
+    with progress_bar("Replaying", _count_lines(path)) as show:
         for done, record in enumerate(volition.read_trace(path)):
-            if done % 100 == 0 and console.is_terminal and time.monotonic() - began > _QUIET_SECONDS:
-                if task is None:
-                    task = progress.add_task("Replaying", total=_count_lines(path))
-                    progress.start()
-                progress.update(task, completed=done)
+            if done % 100 == 0:
+                show(done)
             yield record
-    finally:
-        if task is not None:
-            progress.stop()
 
 
 def _count_lines(path: Path) -> int | None:
-    if not path.is_file():  # A pipe can be read only once.
-        return None
-    with path.open("rb") as stream:
-        return sum(block.count(b"\n") for block in iter(lambda: stream.read(1 << 20), b""))
+    """Return None for a pipe, which can be read only once, and for a file that cannot be read."""
+    with suppress(OSError):
+        if path.is_file():
+            with path.open("rb") as stream:
+                return sum(block.count(b"\n") for block in iter(lambda: stream.read(1 << 20), b""))
+    return None

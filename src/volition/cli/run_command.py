@@ -11,6 +11,7 @@ import typer
 
 import volition
 from volition.cli import common
+from volition.cli.common import option
 from volition.errors import UsageError
 
 if TYPE_CHECKING:
@@ -24,34 +25,26 @@ def run(
         int | None, typer.Option(help="The same seed gives the same run.", show_default="0")
     ] = None,
     as_json: common.AsJson = False,
-    trace: Annotated[Path | None, typer.Option(metavar="OUT.jsonl", help="Record every decision.")] = None,
-    report: Annotated[
-        Path | None, typer.Option(metavar="OUT.html", help="Write a page on how it went.")
-    ] = None,
-    csv: Annotated[
-        Path | None, typer.Option(metavar="FOLDER", help="Write the report's tables as CSV.")
-    ] = None,
-    save: Annotated[
-        Path | None, typer.Option(metavar="OUT.json", help="Save the world, to run on later.")
-    ] = None,
-    runs: Annotated[
-        int | None, typer.Option(metavar="N", help="Run so many seeds, and give intervals.")
-    ] = None,
+    trace: Annotated[Path | None, option("OUT.jsonl", "Record every decision.")] = None,
+    report: Annotated[Path | None, option("OUT.html", "Write a page on how it went.")] = None,
+    csv: Annotated[Path | None, option("FOLDER", "Write the report's tables as CSV.")] = None,
+    save: Annotated[Path | None, option("OUT.json", "Save the world, to run on later.")] = None,
+    runs: Annotated[int | None, option("N", "Run so many seeds, and give intervals.")] = None,
     workers: common.WorkersOption = None,
     cluster: common.ClusterOption = None,
     curves: common.CurveModules = None,
 ) -> None:
     """Run a scenario or a saved world without a window, and show how it went."""
-    from volition.cli.summary import play, show
+    from volition.cli.run_output import run_with_progress, show_summary
     from volition.files.read.world_files import is_saved_world
 
     if not 0 <= seconds < math.inf:
         raise UsageError(f"--seconds must be a finite number from 0, not {seconds:g}.")
-    world = _world(file, seed, curves)
+    world = _load_world(file, seed, curves)
     if runs is not None:
         if trace or report or csv or save or is_saved_world(file):
             raise UsageError("--runs takes a scenario, and none of --trace, --report, --csv and --save.")
-        _survey(world, Path(file).stem, runs, seconds, workers, cluster, as_json)
+        _run_many(world, Path(file).stem, runs, seconds, workers, cluster, as_json)
         return
     if workers is not None or cluster is not None:
         raise UsageError("--workers and --cluster share out many runs. Add --runs N.")
@@ -64,28 +57,28 @@ def run(
     if csv is not None and csv.exists() and not csv.is_dir():
         raise UsageError(f"{csv}: this is a file, and --csv takes a folder.")
 
-    following = volition.Report(world, title=Path(file).stem) if report or csv else None
+    reporter = volition.Report(world, title=Path(file).stem) if report or csv else None
     with ExitStack() as stack:
         if trace is not None:
             world.record(stack.enter_context(volition.Recorder(trace)))
-        completed = play(world, seconds)
+        completed = run_with_progress(world, seconds)
     if save is not None:
         volition.save(world, save)
-    if following is not None and report is not None:
-        following.write_html(report)
-    if following is not None and csv is not None:
-        following.write_csv(csv)
+    if reporter is not None and report is not None:
+        reporter.write_html(report)
+    if reporter is not None and csv is not None:
+        reporter.write_csv(csv)
     if as_json:
         common.print_json(world.summary())
     else:
-        show(world, f"{Path(file).stem}, seed {world.seed}")
+        show_summary(world, f"{Path(file).stem}, seed {world.seed}")
         for path in filter(None, (trace, report, csv, save)):
             print(f"Wrote {path}")
     if not completed:
         raise typer.Exit(130)
 
 
-def _survey(
+def _run_many(
     world: World,
     title: str,
     runs: int,
@@ -94,10 +87,11 @@ def _survey(
     cluster: str | None,
     as_json: bool,
 ) -> None:
-    from volition.cli.tuning import progress_bar, show_survey
+    from volition.cli.progress_bar import progress_bar
+    from volition.cli.tune_output import show_survey
     from volition.tune import run_many
 
-    with progress_bar("Running", total=runs) as show:
+    with progress_bar("Running", runs, long_job=True) as show:
         survey = run_many(
             world.scenario,
             runs,
@@ -115,7 +109,7 @@ def _survey(
         raise typer.Exit(130)
 
 
-def _world(file: str, seed: int | None, curves: list[str] | None) -> World:
+def _load_world(file: str, seed: int | None, curves: list[str] | None) -> World:
     from volition.files.read.world_files import is_saved_world
 
     if is_saved_world(file):

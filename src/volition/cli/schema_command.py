@@ -6,15 +6,12 @@ import json
 from pathlib import Path
 from typing import Annotated
 
-import typer
-
 from volition.cli import common
+from volition.cli.common import option
 
 
 def schema(
-    output: Annotated[
-        Path | None, typer.Option("--output", "-o", metavar="OUT.json", help="Where to write it.")
-    ] = None,
+    output: Annotated[Path | None, option("OUT.json", "Where to write it.", "--output", "-o")] = None,
     curves: common.CurveModules = None,
 ) -> None:
     """Give the JSON Schema that editors use to complete and check files."""

@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from volition.cli import common
+from volition.cli.common import option
 from volition.errors import MissingExtraError
 
 
@@ -16,9 +17,7 @@ def studio(
     file: Annotated[
         str, typer.Argument(metavar="FILE", help="A path, which need not exist yet, or a bundled example.")
     ],
-    trace: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="A trace to open, and to follow while it grows.")
-    ] = None,
+    trace: Annotated[Path | None, option("FILE", "A trace to open, and to follow while it grows.")] = None,
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 0,
     browser: Annotated[bool, typer.Option(help="Open the page in your browser.")] = True,
     curves: common.CurveModules = None,
@@ -37,10 +36,10 @@ def studio(
 
     def ready(address: str) -> None:
         if store.is_new:
-            start = (
+            what = (
                 "a bundled example, which stays as it is" if store.example else "new, so the brain is empty"
             )
-            print(f"{file} is {start}. Saving will write {store.path}")
+            print(f"{file} is {what}. Saving will write {store.path}")
         print(f"The studio is at {address}\nPress Ctrl-C to stop it.", flush=True)
         if browser:  # A browser in the terminal would not return.
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()

@@ -10,6 +10,7 @@ import typer
 
 import volition
 from volition.cli import common
+from volition.cli.common import option
 from volition.errors import MissingExtraError, UsageError
 
 if TYPE_CHECKING:
@@ -18,21 +19,19 @@ if TYPE_CHECKING:
 
 def tune(
     file: common.File,
-    output: Annotated[
-        Path | None, typer.Option("--output", "-o", metavar="OUT", help="Where the tuned file goes.")
-    ] = None,
+    output: Annotated[Path | None, option("OUT", "Where the tuned file goes.", "--output", "-o")] = None,
     examples: Annotated[
-        list[Path] | None, typer.Option(metavar="FILE", help="A CSV file of examples, or a trace to imitate.")
+        list[Path] | None, option("FILE", "A CSV file of examples, or a trace to imitate.")
     ] = None,
-    lock: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Leave these numbers alone.")] = None,
-    only: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Move only these numbers.")] = None,
+    lock: Annotated[list[str] | None, option("NAME", "Leave these numbers alone.")] = None,
+    only: Annotated[list[str] | None, option("NAME", "Move only these numbers.")] = None,
     list_: Annotated[bool, typer.Option("--list", help="List the numbers that may move, and stop.")] = False,
     seed: common.Seed = 0,
     effort: Annotated[float, typer.Option(help="Scales the search. 1 is about a minute on two cores.")] = 1,
     resume: Annotated[bool, typer.Option("--resume", help="Go on with a run that was stopped.")] = False,
     picture: Annotated[
         Path | None,
-        typer.Option(metavar="OUT.svg", help="Where the changed curves go.", show_default="beside OUT"),
+        option("OUT.svg", "Where the changed curves go.", show_default="beside OUT"),
     ] = None,
     workers: common.WorkersOption = None,
     cluster: common.ClusterOption = None,
@@ -40,23 +39,27 @@ def tune(
     curves: common.CurveModules = None,
 ) -> None:
     """Find numbers that meet the file's goals."""
-    from volition.cli import tuning
+    from volition.cli import tune_output
+    from volition.cli.progress_bar import progress_bar
     from volition.files.read.loading import locate
     from volition.tune import tuner
+    from volition.tune.search.checkpoint import read_checkpoint
 
     definition: Any = common.load(file, curves)
     if list_:
-        tuning.show_knobs(tuner.movable(definition, lock=lock or (), only=only or ()), as_json)
+        tune_output.show_knobs(tuner.movable(definition, lock=lock or (), only=only or ()), as_json)
         return
     if output is None:
         raise UsageError(f"say where the tuned file goes, as in: volition tune {file} -o tuned.yaml")
     checkpoint = output.with_name(f"{output.name}.checkpoint")
     _check_paths(output, picture, checkpoint, resume, examples or [])
-    seed, effort = _settings(checkpoint) if resume else (seed, effort)
+    if resume:
+        stored = read_checkpoint(checkpoint)
+        seed, effort = stored.seed, stored.effort
     source = Path(locate(file))
-    untouched = source.stat().st_mtime_ns if source.is_file() else None
+    modified_at = source.stat().st_mtime_ns if source.is_file() else None
 
-    with tuning.progress_bar("Tuning", total=1) as show:
+    with progress_bar("Tuning", 1, long_job=True) as show:
         result = tuner.tune(
             definition,
             examples=examples or (),
@@ -69,20 +72,18 @@ def tune(
             checkpoint=checkpoint,
             progress=lambda now: show(now.done, f"{now.candidates:,} candidates"),
         )
-    edited = untouched is not None and not (source.is_file() and source.stat().st_mtime_ns == untouched)
+    edited = modified_at is not None and not (source.is_file() and source.stat().st_mtime_ns == modified_at)
     if (edited or result.interrupted) and output.exists() and source.exists() and output.samefile(source):
         output = output.with_stem(f"{output.stem}.tuned")  # The file is still needed as it is.
     if edited:
-        print(
-            f"warning: {file} changed during tuning. {output} lacks that, and its comments.", file=sys.stderr
-        )
-    volition.save(result.after, output, like=None if edited or untouched is None else source)
+        common.warn(f"{file} changed during tuning. {output} lacks that, and its comments.")
+    volition.save(result.after, output, like=None if edited or modified_at is None else source)
     written = [output, *_draw(result, picture or output.with_suffix(".changes.svg"))]
 
     if as_json:
         common.print_json(result.to_dict() | {"wrote": list(map(str, written))})
     else:
-        tuning.show_tuning(result)
+        tune_output.show_tuning(result)
         print("\n".join(f"Wrote {path}" for path in written))
     if result.interrupted:
         more = " To go on, run the same command with --resume." if checkpoint.exists() else ""
@@ -109,13 +110,6 @@ def _check_paths(
         raise UsageError(
             f"{checkpoint} holds a run that was stopped. Go on with --resume, or remove that file."
         )
-
-
-def _settings(checkpoint: Path) -> tuple[int, float]:
-    from volition.tune.search.checkpoint import read_checkpoint
-
-    kept = read_checkpoint(checkpoint)
-    return kept.seed, kept.effort
 
 
 def _draw(result: Tuning[Any], path: Path) -> list[Path]:

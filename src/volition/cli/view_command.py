@@ -4,29 +4,25 @@ from __future__ import annotations
 
 import math
 import re
-import sys
 from contextlib import closing, suppress
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated
 
-import typer
-
 import volition
 from volition.cli import common
+from volition.cli.common import option
 from volition.errors import MissingExtraError, UsageError
 
 
 def view(
     file: common.File,
     seed: common.Seed = 0,
-    at: Annotated[float, typer.Option(metavar="SECONDS", help="Run this far ahead first.")] = 0,
-    select: Annotated[str | None, typer.Option(metavar="NAME", help="Select this character.")] = None,
-    follow: Annotated[str | None, typer.Option(metavar="NAME", help="Select and follow this one.")] = None,
-    size: Annotated[str, typer.Option(metavar="WxH", help="In pixels.")] = "1280x720",
-    screenshot: Annotated[
-        Path | None, typer.Option(metavar="OUT.png", help="Draw one picture, with no window.")
-    ] = None,
+    at: Annotated[float, option("SECONDS", "Run this far ahead first.")] = 0,
+    select: Annotated[str | None, option("NAME", "Select this character.")] = None,
+    follow: Annotated[str | None, option("NAME", "Select and follow this one.")] = None,
+    size: Annotated[str, option("WxH", "In pixels.")] = "1280x720",
+    screenshot: Annotated[Path | None, option("OUT.png", "Draw one picture, with no window.")] = None,
     curves: common.CurveModules = None,
 ) -> None:
     """Play a scenario in 3D. Save the file to change it while it runs."""
@@ -51,7 +47,7 @@ def view(
     with closing(Window(pixels) if screenshot is None else Canvas(pixels)) as screen:
         viewer = Viewer(playback, screen)
         for problem in viewer.scene.problems:
-            print(f"warning: {problem}", file=sys.stderr)
+            common.warn(problem)
         if (name := follow or select) is not None:
             viewer.select(name, follow=follow is not None)
         viewer.skip_to(at)

@@ -9,17 +9,17 @@ from typing import Any, NamedTuple
 
 from volition.errors import UsageError
 from volition.mind.brain_and_mind import Brain
+from volition.report.curve_samples import CurveSamples, sample_curves
 from volition.report.palette import colours
-from volition.report.plot import drawing
-from volition.report.responses import Response, responses
+from volition.report.plot import drawing, grid_columns
 from volition.world.definition.scenario import Scenario, brain_of
 
 _MOST_PANELS = 48
 
 
 class _CurvePair(NamedTuple):
-    before: Response
-    after: Response
+    before: CurveSamples
+    after: CurveSamples
     measure: str
 
     @property
@@ -32,18 +32,21 @@ class _CurvePair(NamedTuple):
 
 
 def differences(before: Brain | Scenario, after: Brain | Scenario) -> list[_CurvePair]:
-    """Each curve that has changed. An action's only curve is drawn times its weight."""
+    """Return a pair for each curve that changed. An action's only curve is multiplied by its weight."""
     return [pair for pair in _pairs(before, after) if pair.gap > 1e-9]
 
 
 def plot_changes(before: Brain | Scenario, after: Brain | Scenario, path: str | os.PathLike[str]) -> None:
-    """The two must differ in their numbers alone. Of very many changes, the largest are drawn."""
+    """Draw the largest changes between two definitions that differ only in their numbers.
+
+    Raise `UsageError` if nothing changed.
+    """
     pairs = differences(before, after)
     if not pairs:
         raise UsageError("no curve or weight has changed, so there is nothing to draw.")
     least = sorted((pair.gap for pair in pairs), reverse=True)[:_MOST_PANELS][-1]
     drawn = [pair for pair in pairs if pair.gap >= least][:_MOST_PANELS]
-    columns = 2 if len(drawn) == 4 else min(len(drawn), 3 if len(drawn) < 10 else 4)
+    columns = 2 if len(drawn) == 4 else grid_columns(len(drawn))
     rows = math.ceil(len(drawn) / columns)
     palette = colours(dict.fromkeys([*brain_of(after).actions, *(pair.after.owner for pair in drawn)]))
     with drawing(path, 3.5 * columns, 2.5 * rows + 0.4) as figure:
@@ -56,8 +59,8 @@ def plot_changes(before: Brain | Scenario, after: Brain | Scenario, path: str | 
 
 def _pairs(before: Brain | Scenario, after: Brain | Scenario) -> Iterator[_CurvePair]:
     brains = (brain_of(before), brain_of(after))
-    by_owner: dict[str, list[tuple[Response, Response]]] = {name: [] for name in brains[1].actions}
-    for old, new in zip(responses(before), responses(after), strict=True):
+    by_owner: dict[str, list[tuple[CurveSamples, CurveSamples]]] = {name: [] for name in brains[1].actions}
+    for old, new in zip(sample_curves(before), sample_curves(after), strict=True):
         by_owner.setdefault(new.owner, []).append((old, new))
     for owner, curves in by_owner.items():
         if owner not in brains[1].actions:
@@ -71,7 +74,7 @@ def _pairs(before: Brain | Scenario, after: Brain | Scenario) -> Iterator[_Curve
             )
             yield _CurvePair(old, new, "score, with weight")
             continue
-        old, new = (Response(owner, None, "", [0.0, 1.0], [weight] * 2, "") for weight in weights)
+        old, new = (CurveSamples(owner, None, "", [0.0, 1.0], [weight] * 2, "") for weight in weights)
         yield _CurvePair(old, new, "weight")
         yield from (_CurvePair(old, new, "score") for old, new in curves)
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from importlib.resources import files
 from itertools import groupby
 from typing import Any
@@ -11,30 +11,27 @@ from typing import Any
 import jinja2
 
 from volition.report.clock import clock
-from volition.report.history import History, Spell, Story
+from volition.report.history import AgentLog, History, TimelineEntry
 from volition.report.palette import colours
-from volition.report.tables import figures
+from volition.report.tables import agent_tables
 from volition.world.definition.parts import GO, IDLE, USE
 from volition.world.definition.scenario import adverts_by_action
 
 _WIDTH, _HEIGHT = 1000, 150
 _MOST_BARS = 1000
-_GREY = "#c9ced4"
+_GREYS = {GO: "#444c55", USE: "#8a949e", IDLE: "#c9ced4"}
 _TICKS = (1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200)
 
 
 def page(history: History, title: str) -> str:
     world, scenario = history.world, history.world.scenario
     layout = _PageLayout(history)
-    agents = [layout.agent(name, story) for name, story in history.stories.items()]
-    nobody = {
-        key: [
-            name
-            for name in getattr(agents[0]["figures"], key)
-            if all(name in getattr(a["figures"], key) for a in agents)
-        ]
-        for key in (("unchosen_items", "unchosen_actions") if agents else ())
-    }
+    agents = [layout.agent(name, log) for name, log in history.agents.items()]
+    nobody = {}
+    if agents:
+        for key in ("unchosen_items", "unchosen_actions"):
+            lists = [getattr(agent["tables"], key) for agent in agents]
+            nobody[key] = [name for name in lists[0] if all(name in each for each in lists)]
     environment = jinja2.Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
     environment.filters["clock"] = clock
     template = environment.from_string(files(__package__).joinpath("page.html").read_text(encoding="utf-8"))
@@ -58,16 +55,14 @@ class _PageLayout:
         self._history, self._scenario = history, history.world.scenario
         self._span = max(history.world.time - history.start, self._scenario.step)
         self._summary = history.world.summary()["agents"]
-        self.action_colours = {GO: "#444c55", USE: "#8a949e", IDLE: _GREY} | colours(
-            self._scenario.full_brain.actions
-        )
+        self.action_colours = _GREYS | colours(self._scenario.full_brain.actions)
         actions = {name: each.action for name, each in self._scenario.items.items()}
         actions |= {name: each.action for name, each in self._scenario.chains.items()}
         self.item_colours = {name: self.action_colours[action or USE] for name, action in actions.items()}
         self.need_colours = self._need_colours()
 
     def _need_colours(self) -> dict[str, str]:
-        """A need takes the colour of the action that does most for it, so that line and bar go together."""
+        """Give each need the colour of the action that raises it most, so that line and bar match."""
         scenario = self._scenario
         gains = [
             (gain, need, a.action)
@@ -84,9 +79,8 @@ class _PageLayout:
         for gain, need, action in sorted(gains, reverse=True):
             if gain > 0 and need not in found and self.action_colours[action] not in found.values():
                 found[need] = self.action_colours[action]
-        spare = colours(
-            (need for need in scenario.needs if need not in found), skip=len(scenario.full_brain.actions)
-        )
+        others = [need for need in scenario.needs if need not in found]
+        spare = colours(others, skip=len(scenario.full_brain.actions))
         return {need: found.get(need) or spare[need] for need in scenario.needs}
 
     def _x(self, time: float) -> float:
@@ -94,45 +88,37 @@ class _PageLayout:
 
     def ticks(self) -> Iterator[tuple[float, str]]:
         gap = next((each for each in _TICKS if self._span / each <= 10), 3600 * math.ceil(self._span / 36000))
-        for i in range(
-            math.ceil(self._history.start / gap), math.floor((self._history.start + self._span) / gap) + 1
-        ):
+        start = self._history.start
+        for i in range(math.ceil(start / gap), math.floor((start + self._span) / gap) + 1):
             yield self._x(i * gap), clock(i * gap)
 
-    def agent(self, name: str, story: Story) -> dict[str, Any]:
-        found, samples, lines = figures(self._history, story), self._history.samples(name), {}
-        for i, (need, (low, high)) in enumerate(
-            (key, each.range) for key, each in self._scenario.needs.items()
-        ):
-            points = (
-                f"{self._x(time):g},{_HEIGHT * (high - values[i]) / (high - low):.1f}"
-                for time, values in samples
-            )
-            lines[need] = " ".join(points)
-        summary: Mapping[str, Any] | None = self._summary.get(name)
+    def agent(self, name: str, log: AgentLog) -> dict[str, Any]:
+        found = agent_tables(self._history, log)
+        samples = self._history.samples(name)
+        lines = {}
+        for i, (need, declared) in enumerate(self._scenario.needs.items()):
+            low, high = declared.range
+            points = ((time, _HEIGHT * (high - values[i]) / (high - low)) for time, values in samples)
+            lines[need] = " ".join(f"{self._x(time):g},{y:.1f}" for time, y in points)
         return {
             "name": name,
-            "story": story,
-            "summary": summary,
-            "figures": found,
+            "log": log,
+            "summary": self._summary.get(name),
+            "tables": found,
             "lines": lines,
-            "bars": list(self._bars(found.spells)),
+            "bars": list(self._bars(found.timeline)),
         }
 
-    def _bars(self, spells: Sequence[Spell]) -> Iterator[tuple[float, float, str, str]]:
-        """Each bar's x, width, action and caption. Too many to see are merged: a column shows its longest."""
-        if len(spells) <= _MOST_BARS:
-            for each in spells:
+    def _bars(self, timeline: Sequence[TimelineEntry]) -> Iterator[tuple[float, float, str, str]]:
+        """Yield each bar's x, width, action and caption. Of very many, a column shows only its longest."""
+        if len(timeline) <= _MOST_BARS:
+            for each in timeline:
                 left, end = self._x(each.start), each.end or 0.0
                 words = (f"{clock(each.start)} to {clock(end)}: {each.action}", each.target, each.outcome)
                 yield left, round(self._x(end) - left, 1), each.action, ", ".join(filter(None, words))
             return
-        for column, group in groupby(spells, key=lambda each: int(self._x(each.start))):
+        for column, group in groupby(timeline, key=lambda each: int(self._x(each.start))):
             inside = list(group)
             longest = max(inside, key=lambda each: (each.end or 0.0) - each.start)
-            yield (
-                column,
-                max(round(self._x(inside[-1].end or 0.0) - column, 1), 1),
-                longest.action,
-                longest.action,
-            )
+            width = max(round(self._x(inside[-1].end or 0.0) - column, 1), 1)
+            yield column, width, longest.action, longest.action

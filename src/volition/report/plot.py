@@ -15,8 +15,8 @@ from volition.errors import MissingExtraError, UsageError
 from volition.faults import unknown
 from volition.files.syntax.disk import write_atomically
 from volition.mind.brain_and_mind import Brain
+from volition.report.curve_samples import CurveSamples, sample_curves
 from volition.report.palette import colours
-from volition.report.responses import Response, responses
 from volition.world.definition.scenario import Scenario, brain_of
 
 _FORMATS = {"svg": {"Date": None}, "png": {}, "pdf": {"CreationDate": None}}
@@ -49,16 +49,15 @@ def plot(
     """
     format_of(path)
     brain = brain_of(definition)
-    lines = _chosen(
-        definition, _known("action", actions, brain.actions), _known("input", inputs, brain.inputs)
-    )
+    actions, inputs = _known("action", actions, brain.actions), _known("input", inputs, brain.inputs)
+    lines = _chosen(definition, actions, inputs)
     panels = _overlaid(lines) if overlay else [[line] for line in lines]
     if len(panels) > _MOST_PANELS:
         raise UsageError(
             f"that is {len(panels)} panels, and a page holds {_MOST_PANELS}. Name some actions or inputs."
         )
 
-    columns = min(len(panels), 2 if overlay else 3 if len(panels) < 10 else 4)
+    columns = min(len(panels), 2) if overlay else grid_columns(len(panels))
     rows = math.ceil(len(panels) / columns)
     width, height = (7.6, max(3.8, 0.22 * max(map(len, panels)) + 1)) if overlay else (3.5, 2.6)
     with drawing(path, width * columns, height * rows) as figure:
@@ -67,7 +66,12 @@ def plot(
             _draw(figure.add_subplot(rows, columns, place), panel, palette, overlay)
 
 
+def grid_columns(panels: int) -> int:
+    return min(panels, 3 if panels < 10 else 4)
+
+
 def format_of(path: str | os.PathLike[str]) -> str:
+    """Return "svg", "png" or "pdf" by the path's suffix. Raise `UsageError` for any other."""
     kind = Path(path).suffix.lower().removeprefix(".")
     if kind not in _FORMATS:
         raise UsageError(f"cannot draw to {os.fspath(path)!r}. End its name in .svg, .png or .pdf.")
@@ -76,7 +80,7 @@ def format_of(path: str | os.PathLike[str]) -> str:
 
 @contextmanager
 def drawing(path: str | os.PathLike[str], width: float, height: float) -> Iterator[Any]:
-    """A figure of so many inches, which is written when the block ends."""
+    """Yield a matplotlib figure of this size in inches, and write it to `path` when the block ends."""
     kind, picture = format_of(path), io.BytesIO()
     try:
         import matplotlib
@@ -100,10 +104,10 @@ def _known(kind: str, names: Iterable[str], declared: Mapping[str, object]) -> l
     return listed
 
 
-def _chosen(definition: Brain | Scenario, actions: list[str], inputs: list[str]) -> list[Response]:
+def _chosen(definition: Brain | Scenario, actions: list[str], inputs: list[str]) -> list[CurveSamples]:
     lines = [
         line
-        for line in responses(definition)
+        for line in sample_curves(definition)
         if (not actions or line.owner in actions) and (not inputs or line.input in inputs)
     ]
     if not lines:
@@ -111,9 +115,9 @@ def _chosen(definition: Brain | Scenario, actions: list[str], inputs: list[str])
     return lines
 
 
-def _overlaid(lines: list[Response]) -> list[list[Response]]:
-    """Curves over the same range share a panel, and the constants are drawn in each."""
-    by_range: dict[tuple[float, float], list[Response]] = {}
+def _overlaid(lines: list[CurveSamples]) -> list[list[CurveSamples]]:
+    """Group the curves by range, one panel each. Every panel also gets the constants."""
+    by_range: dict[tuple[float, float], list[CurveSamples]] = {}
     for line in lines:
         if line.input is not None:
             by_range.setdefault((line.values[0], line.values[-1]), []).append(line)
@@ -121,7 +125,7 @@ def _overlaid(lines: list[Response]) -> list[list[Response]]:
     return [panel + constants for panel in by_range.values()] or [constants]
 
 
-def _draw(axes: Any, panel: Sequence[Response], palette: Mapping[str, str], overlay: bool) -> None:
+def _draw(axes: Any, panel: Sequence[CurveSamples], palette: Mapping[str, str], overlay: bool) -> None:
     values = panel[0].values
     drawn = []
     for i, line in enumerate(panel):
@@ -131,23 +135,21 @@ def _draw(axes: Any, panel: Sequence[Response], palette: Mapping[str, str], over
         drawn += axes.plot(values, line.scores, color=palette[line.owner], linewidth=2.2, linestyle=dashes)
     inputs = list(dict.fromkeys(line.input for line in panel if line.input is not None))
     axes.set(xlim=(values[0], values[-1]), ylim=(-0.03, 1.03), ylabel="score")
-    axes.set_xlabel(inputs[0] if len(inputs) == 1 else "each curve's own input" if inputs else "(no input)")
-    if not inputs:
-        axes.set_xticks([])
+    if inputs:
+        axes.set_xlabel(inputs[0] if len(inputs) == 1 else "each curve's own input")
+    else:
+        axes.set(xlabel="(no input)", xticks=[])
     if overlay:
-        # The leading space keeps a name that starts with an underscore from being hidden.
-        labels = [
-            f" {line.owner}"
-            + (
-                f": {line.input}"
-                if len(inputs) > 1 and line.input not in (None, line.owner.removesuffix(" urgency"))
-                else ""
-            )
-            + (f" ({line.note})" if line.note else "")
-            for line in panel
-        ]
+        labels = [_label(line, with_input=len(inputs) > 1) for line in panel]
         axes.legend(drawn, labels, loc="upper left", bbox_to_anchor=(1.01, 1), frameon=False)
     else:
         line = panel[0]
         title = line.owner if line.owner == line.curve else f"{line.owner} ({line.curve})"
         axes.set_title("\n".join(filter(None, (title, line.note))), loc="left")
+
+
+def _label(line: CurveSamples, *, with_input: bool) -> str:
+    label = f" {line.owner}"  # Without the space, matplotlib hides a name that starts with an underscore.
+    if with_input and line.input not in (None, line.owner.removesuffix(" urgency")):
+        label += f": {line.input}"
+    return f"{label} ({line.note})" if line.note else label

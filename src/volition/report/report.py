@@ -13,7 +13,7 @@ from volition.world.simulation.world import World
 
 
 class Report:
-    """Follows a world from now on. Make it before you run the world, and write it after."""
+    """Records a world from now on. Make it before you run the world, and write it after."""
 
     def __init__(self, world: World, *, title: str = "Volition") -> None:
         if not isinstance(world, World):
@@ -21,13 +21,13 @@ class Report:
         self._history, self._title = History(world), title
 
     def write_html(self, path: str | os.PathLike[str]) -> None:
-        """One self-contained page."""
+        """Write one self-contained page. Raise `FileError` if it cannot be written."""
         from volition.report.page import page
 
         write_atomically(path, page(self._history, self._title))
 
     def write_csv(self, folder: str | os.PathLike[str]) -> None:
-        """The page's tables, a file each, in a folder that is made if need be."""
+        """Write each of the page's tables as a file in `folder`, which is created if it is missing."""
         try:
             Path(folder).mkdir(parents=True, exist_ok=True)
         except OSError as error:

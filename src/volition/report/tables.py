@@ -1,4 +1,4 @@
-"""The figures of a report, from which both the page and the CSV files are made."""
+"""The statistics of a report, from which both the page and the CSV files are made."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from volition.report.history import History, Spell, Story
+from volition.report.history import AgentLog, History, TimelineEntry
 from volition.world.definition.scenario import adverts_by_section
 
 
@@ -20,40 +20,37 @@ class Share(NamedTuple):
     seconds: float = 0.0
 
 
-class Figures(NamedTuple):
-    """One agent's."""
+class AgentTables(NamedTuple):
+    """One agent's tables."""
 
     satisfied: list[Share]
     items: list[Share]
     actions: list[Share]
-    spells: list[Spell]
+    timeline: list[TimelineEntry]
     unchosen_items: list[str]
     unchosen_actions: list[str]
 
 
-def figures(history: History, story: Story) -> Figures:
+def agent_tables(history: History, log: AgentLog) -> AgentTables:
     scenario, now = history.world.scenario, history.world.time
-    spells = [
-        s if s.end is not None else Spell(s.action, s.start, s.target, now, "unfinished")
-        for s in story.spells
+    timeline = [
+        s if s.end is not None else TimelineEntry(s.action, s.start, s.target, now, "unfinished")
+        for s in log.timeline
     ]
     seconds: dict[str, float] = {}
-    for spell in spells:
-        seconds[spell.action] = seconds.get(spell.action, 0.0) + (spell.end or 0.0) - spell.start
-    actions = Counter(spell.action for spell in spells)
-    return Figures(
-        satisfied=_shares({need: story.satisfied[need] for need in scenario.needs}),
-        items=_shares(dict(story.items.most_common())),
+    for entry in timeline:
+        seconds[entry.action] = seconds.get(entry.action, 0.0) + (entry.end or 0.0) - entry.start
+    actions = Counter(entry.action for entry in timeline)
+    offered = [*scenario.items, *adverts_by_section(scenario)["chains"]]
+    return AgentTables(
+        satisfied=_shares({need: log.satisfied[need] for need in scenario.needs}),
+        items=_shares(dict(log.items.most_common())),
         actions=[
             each._replace(seconds=round(seconds[each.name], 6))
             for each in _shares(dict(actions.most_common()))
         ],
-        spells=spells,
-        unchosen_items=[
-            name
-            for name in (*scenario.items, *adverts_by_section(scenario)["chains"])
-            if name not in story.chosen
-        ],
+        timeline=timeline,
+        unchosen_items=[name for name in offered if name not in log.chosen],
         unchosen_actions=[name for name in scenario.full_brain.actions if name not in actions],
     )
 
@@ -64,27 +61,19 @@ def _shares(counts: Mapping[str, int]) -> list[Share]:
 
 
 def csv_files(history: History) -> Iterator[tuple[str, str]]:
-    """Each file's name and text."""
-    found = {name: figures(history, story) for name, story in history.stories.items()}.items()
+    """Yield each file's name and text."""
+    found = {name: agent_tables(history, log) for name, log in history.agents.items()}.items()
     needs = list(history.world.scenario.needs)
-    yield (
-        "needs_satisfied.csv",
-        _csv(["agent", "need", "times", "share"], ((n, *s[:3]) for n, f in found for s in f.satisfied)),
-    )
-    yield (
-        "items.csv",
-        _csv(["agent", "item", "times", "share"], ((n, *s[:3]) for n, f in found for s in f.items)),
-    )
-    yield (
-        "actions.csv",
-        _csv(
-            ["agent", "action", "times", "share", "seconds"], ((n, *s) for n, f in found for s in f.actions)
-        ),
-    )
-    levels = ((name, time, *values) for name in history.stories for time, values in history.samples(name))
+    satisfied = ((agent, *share[:3]) for agent, each in found for share in each.satisfied)
+    yield "needs_satisfied.csv", _csv(["agent", "need", "times", "share"], satisfied)
+    items = ((agent, *share[:3]) for agent, each in found for share in each.items)
+    yield "items.csv", _csv(["agent", "item", "times", "share"], items)
+    actions = ((agent, *share) for agent, each in found for share in each.actions)
+    yield "actions.csv", _csv(["agent", "action", "times", "share", "seconds"], actions)
+    levels = ((name, time, *values) for name in history.agents for time, values in history.samples(name))
     yield "needs.csv", _csv(["agent", "time", *needs], levels)
-    spells = ((n, s.start, s.end, s.action, s.target, s.outcome) for n, f in found for s in f.spells)
-    yield "timeline.csv", _csv(["agent", "start", "end", "action", "target", "outcome"], spells)
+    timeline = ((n, s.start, s.end, s.action, s.target, s.outcome) for n, f in found for s in f.timeline)
+    yield "timeline.csv", _csv(["agent", "start", "end", "action", "target", "outcome"], timeline)
     unchosen = [(n, "item", each) for n, f in found for each in f.unchosen_items]
     unchosen += [(n, "action", each) for n, f in found for each in f.unchosen_actions]
     yield "never_chosen.csv", _csv(["agent", "kind", "name"], unchosen)
@@ -102,6 +91,6 @@ def _cell(value: object) -> object:
     if isinstance(value, float):
         return round(value, 6)
     # A spreadsheet would run a name that starts like a formula. An apostrophe keeps it text.
-    return (
-        f"'{value}" if isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@")) else value
-    )
+    if isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@")):
+        return f"'{value}"
+    return value

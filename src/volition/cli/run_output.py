@@ -1,90 +1,93 @@
-"""Show a run in the terminal: its progress while it lasts, and how each agent fared."""
+"""Show a run in the terminal: its progress while it lasts, and a summary of each agent."""
 
 from __future__ import annotations
 
 import signal
+import sys
 import time
+from bisect import bisect
 from collections.abc import Mapping
 from typing import Any
 
 from rich.console import Console, Group, RenderableType
 from rich.panel import Panel
-from rich.progress import Progress
 from rich.table import Table
 from rich.text import Text
 
+from volition.cli.progress_bar import progress_bar
 from volition.report.clock import clock
 from volition.world.simulation.snapshots import AgentSnapshot
 from volition.world.simulation.world import World
 
-_BAR = 24
+_BAR_WIDTH = 24
 _MOST_PANELS = 8
-_QUIET_SECONDS = 0.5
 
 
-def play(world: World, seconds: float) -> bool:
-    """Run, with a progress bar once that proves slow. Ctrl-C stops between steps, and gives False."""
-    stopped: list[object] = []
-    console, began = Console(stderr=True), time.monotonic()
-    progress = Progress(console=console, transient=True, disable=not console.is_terminal)
-    task = progress.add_task("Simulating", total=seconds)
-    first = world.time
-    total, done, chunk = world.scenario.steps_in(seconds), 0, 1
-    handler = signal.signal(signal.SIGINT, lambda *_: stopped.append(True))
+def run_with_progress(world: World, seconds: float) -> bool:
+    """Run the world for `seconds`. Return False if Ctrl-C stopped it, which it does between steps."""
+    stopped = False
+    total = world.scenario.steps_in(seconds)
+    done, chunk = 0, 1
+
+    def stop(*_: object) -> None:
+        nonlocal stopped
+        stopped = True
+
+    handler = signal.signal(signal.SIGINT, stop)
     try:
-        while done < total and not world.over and not stopped:
-            before, chunk = time.monotonic(), min(chunk, total - done)
-            world.step(chunk)
-            done += chunk
-            chunk = chunk * 2 if time.monotonic() - before < 0.05 else max(chunk // 2, 1)
-            if time.monotonic() - began > _QUIET_SECONDS:
-                progress.start()
-                progress.update(task, completed=world.time - first)
+        with progress_bar("Simulating", total) as show:
+            while done < total and not world.over and not stopped:
+                chunk = min(chunk, total - done)
+                began = time.monotonic()
+                world.step(chunk)
+                done += chunk
+                chunk = chunk * 2 if time.monotonic() - began < 0.05 else max(chunk // 2, 1)
+                show(done)
     finally:
         signal.signal(signal.SIGINT, handler)
-        if progress.live.is_started:
-            progress.stop()
     if stopped:
-        console.print(f"Stopped at {clock(world.time)}.", highlight=False)
+        print(f"Stopped at {clock(world.time)}.", file=sys.stderr)
     return not stopped
 
 
-def show(world: World, title: str, console: Console | None = None) -> None:
-    console = console or Console(highlight=False)
-    agents, seen = world.summary()["agents"], world.snapshot().agents
+def show_summary(world: World, title: str) -> None:
+    console = Console(highlight=False)
+    agents = world.summary()["agents"]
+    snapshot = world.snapshot().agents
     alive = sum(agent["alive"] for agent in agents.values())
     console.print(
         Text.assemble((title, "bold"), f": {clock(world.time)} simulated, {alive} of {len(agents)} alive")
     )
     if len(agents) > _MOST_PANELS:
-        console.print(_crowd(agents, seen))
+        console.print(_agent_table(agents, snapshot))
         return
     for name, agent in agents.items():
-        body = _agent(agent, seen[name], ascii_only=console.options.ascii_only)
-        heading = Text.assemble((name, "bold"), " ", _fate(agent, seen[name]))
+        body = _agent_panel(agent, snapshot[name], ascii_only=console.options.ascii_only)
+        heading = Text.assemble((name, "bold"), " ", _status(agent, snapshot[name]))
         console.print(
             Panel(body, title=heading, title_align="left", width=min(console.width, 80), border_style="dim")
         )
 
 
-def _fate(agent: Mapping[str, Any], seen: AgentSnapshot) -> Text:
+def _status(agent: Mapping[str, Any], snapshot: AgentSnapshot) -> Text:
     if agent["alive"]:
         return Text("is alive", "green")
-    doing = f", during {seen.action}" if seen.action else ""
+    doing = f", during {snapshot.action}" if snapshot.action else ""
     return Text(
         f"died at {clock(agent['died_at'])} ({agent['died_at']:.10g} s) of {agent['cause']}{doing}", "red"
     )
 
 
-def _agent(agent: Mapping[str, Any], seen: AgentSnapshot, *, ascii_only: bool) -> RenderableType:
+def _agent_panel(agent: Mapping[str, Any], snapshot: AgentSnapshot, *, ascii_only: bool) -> RenderableType:
     full, empty = "#." if ascii_only else "█░"
     needs = Table.grid(padding=(0, 2))
     for justify in ("left", "left", "right", "left"):
         needs.add_column(justify=justify)
-    for name, need in seen.needs.items():
+    for name, need in snapshot.needs.items():
         share = (need.value - need.range[0]) / (need.range[1] - need.range[0])
-        filled, colour = round(share * _BAR), "red" if share < 0.2 else "yellow" if share < 0.5 else "green"
-        bar = Text.assemble((full * filled, colour), (empty * (_BAR - filled), "dim"))
+        filled = round(share * _BAR_WIDTH)
+        colour = ("red", "yellow", "green")[bisect((0.2, 0.5), share)]
+        bar = Text.assemble((full * filled, colour), (empty * (_BAR_WIDTH - filled), "dim"))
         digits = 0 if need.range[1] - need.range[0] >= 20 else 2
         needs.add_row(
             Text(name), bar, f"{need.value:.{digits}f}", Text(f"lowest {need.lowest:.{digits}f}", "dim")
@@ -102,9 +105,11 @@ def _agent(agent: Mapping[str, Any], seen: AgentSnapshot, *, ascii_only: bool) -
     return Group(needs, "", facts)
 
 
-def _crowd(agents: Mapping[str, Mapping[str, Any]], seen: Mapping[str, AgentSnapshot]) -> Table:
+def _agent_table(agents: Mapping[str, Mapping[str, Any]], snapshot: Mapping[str, AgentSnapshot]) -> Table:
     table = Table("agent", "fate", "mean happiness", "most often", box=None)
     for name, agent in agents.items():
         often = max(agent["actions"], key=agent["actions"].get, default="")
-        table.add_row(Text(name), _fate(agent, seen[name]), f"{agent['mean_happiness']:.0f}", Text(often))
+        table.add_row(
+            Text(name), _status(agent, snapshot[name]), f"{agent['mean_happiness']:.0f}", Text(often)
+        )
     return table

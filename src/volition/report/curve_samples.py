@@ -15,7 +15,7 @@ from volition.world.definition.scenario import Scenario, adverts_by_action
 _SAMPLES = 400
 
 
-class Response(NamedTuple):
+class CurveSamples(NamedTuple):
     """One consideration's score over the range of its input. A constant has no input."""
 
     owner: str
@@ -27,8 +27,8 @@ class Response(NamedTuple):
     note: str
 
 
-def responses(definition: Brain | Scenario) -> Iterator[Response]:
-    """Every curve, with params at the brain's own values."""
+def sample_curves(definition: Brain | Scenario) -> Iterator[CurveSamples]:
+    """Yield the samples of every curve, with params at the brain's own values."""
     written = definition if isinstance(definition, Brain) else definition.brain
     owners = {name: action.consider for name, action in written.actions.items()}
     brain = written
@@ -48,10 +48,10 @@ def _curves(part: Consideration) -> Iterator[Consider]:
         yield part
 
 
-def _sampled(brain: Brain, owner: str, part: Consider) -> Response:
-    low, high = (
-        (0.0, 1.0) if part.input is None else (brain.inputs[part.input].low, brain.inputs[part.input].high)
-    )
+def _sampled(brain: Brain, owner: str, part: Consider) -> CurveSamples:
+    low, high = 0.0, 1.0
+    if part.input is not None:
+        low, high = brain.inputs[part.input].low, brain.inputs[part.input].high
     if part.range is not None:
         low, high = min(low, part.range[0]), max(high, part.range[1])
     values = [low + (high - low) * (i / _SAMPLES) for i in range(_SAMPLES + 1)]
@@ -59,10 +59,12 @@ def _sampled(brain: Brain, owner: str, part: Consider) -> Response:
         each.name if isinstance(each, Function) else each for each in reads([part]) if each != part.input
     ]
     note = f"{', '.join(others)} at mid-range" if others else ""
-    return Response(owner, part.input, part.curve.name, values, [_at(brain, part, v) for v in values], note)
+    return CurveSamples(
+        owner, part.input, part.curve.name, values, [_score_at(brain, part, v) for v in values], note
+    )
 
 
-def _at(brain: Brain, part: Consider, level: float) -> float:
+def _score_at(brain: Brain, part: Consider, level: float) -> float:
     def value(name: str) -> float:
         return level if name == part.input else (brain.inputs[name].low + brain.inputs[name].high) / 2
 
