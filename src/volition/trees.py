@@ -46,7 +46,7 @@ class UtilitySelector(Selector):
         """The target of the child that is being ticked or stopped."""
         self._context = context_source(context)
         self._now: Callable[[], float | None] = (lambda: None) if now is None else now
-        self._balked: set[str] = set()
+        self._failed_at_start: set[str] = set()
         super().__init__(name, memory=False, children=children)
 
     def add_child(self, child: Behaviour) -> uuid.UUID:
@@ -62,12 +62,12 @@ class UtilitySelector(Selector):
         if self.status != Status.RUNNING:
             self.initialise()
         context, now = self._context(), self._now()
-        left = {child.name: child for child in self.children if child.name in self.mind.brain.actions}
+        untried = {child.name: child for child in self.children if child.name in self.mind.brain.actions}
         status = Status.FAILURE
         while status == Status.FAILURE:
-            before = core_of(self.mind).state.copy() if self._balked else None
-            choice = self.mind.decide(context, now, among=left)
-            if (child := left.pop(choice.action or "", None)) is None:
+            before = core_of(self.mind).state.copy() if self._failed_at_start else None
+            choice = self.mind.decide(context, now, among=untried)
+            if (child := untried.pop(choice.action or "", None)) is None:
                 self._interrupt()
                 self.mind.finish(now)
                 self.feedback_message = "nothing to choose"
@@ -76,7 +76,7 @@ class UtilitySelector(Selector):
             if child.status in (Status.RUNNING, Status.SUCCESS):
                 status = child.status
         for each in self.children:
-            if each.status != Status.INVALID and left.get(each.name) is each:
+            if each.status != Status.INVALID and untried.get(each.name) is each:
                 each.stop(Status.INVALID)  # Its result is from an earlier tick.
         if status == Status.RUNNING:
             self.status = status
@@ -100,28 +100,31 @@ class UtilitySelector(Selector):
         """
         running, old_target = self._running(), self.target
         starts = choice.changed or child is not running
-        on_trial = running not in (None, child) and child.name in self._balked
-        if starts and not on_trial:
+        is_tentative = running not in (None, child) and child.name in self._failed_at_start
+        if starts and not is_tentative:
             self._interrupt()
         self.target = choice.target
         yield from child.tick()
         failed = child.status not in (Status.RUNNING, Status.SUCCESS)
-        if starts:
-            (self._balked.add if failed else self._balked.discard)(child.name)
+        if starts and failed:
+            self._failed_at_start.add(child.name)
+        elif starts:
+            self._failed_at_start.discard(child.name)
         if child.status != Status.RUNNING:
             self._finish(child, now)
-        if on_trial:
+        if is_tentative:
             self.target = old_target
             if failed and before is not None:
-                self._take_back(before, child.name)
+                self._undo_choice(before, child.name)
                 return
             self._interrupt()
         self.current_child, self.target = child, choice.target
         self.feedback_message = f"{child.name} scores {choice.score:.3f}"
 
-    def _take_back(self, before: MindState, failed: str) -> None:
-        """Put the mind back on what it ran. The failed action keeps its cooldown."""
-        after, core_of(self.mind).state = core_of(self.mind).state, before
+    def _undo_choice(self, before: MindState, failed: str) -> None:
+        """Restore the mind's state from before the decision. The failed action keeps its cooldown."""
+        after = core_of(self.mind).state
+        core_of(self.mind).state = before
         before.draws, before.params = after.draws, after.params
         if failed in after.cooldowns:
             before.cooldowns[failed] = after.cooldowns[failed]
@@ -137,7 +140,6 @@ class UtilitySelector(Selector):
             running.stop(Status.INVALID)
 
     def _finish(self, child: Behaviour, now: float | None) -> None:
-        if (
-            self.mind.action == child.name and not core_of(self.mind).state.announce
-        ):  # Else it was forced meanwhile.
+        was_forced = core_of(self.mind).state.announce
+        if self.mind.action == child.name and not was_forced:
             self.mind.finish(now)

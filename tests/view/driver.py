@@ -5,7 +5,7 @@ import sys
 
 import volition
 from volition.view.controls import Controls
-from volition.view.overlay.cards import Words
+from volition.view.overlay.cards import TextMark
 from volition.view.playback import Playback
 from volition.view.screen import Window
 from volition.view.viewer import Viewer
@@ -28,7 +28,7 @@ def frames(count, seconds=1 / 30):
 
 
 def texts():
-    return [mark.text for each in viewer.shown for mark in each.card.marks if isinstance(mark, Words)]
+    return [mark.text for each in viewer.shown for mark in each.card.marks if isinstance(mark, TextMark)]
 
 
 for line in sys.stdin:

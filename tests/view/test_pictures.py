@@ -16,7 +16,7 @@ from volition.examples import bundled
 from volition.report.palette import colours
 from volition.view.models.catalog import MODELS, model_for
 from volition.view.overlay import cards, hud
-from volition.view.overlay.cards import Card, Patch, Words
+from volition.view.overlay.cards import BoxMark, Card, TextMark
 from volition.view.playback import Playback
 from volition.view.scene.poses import pose
 from volition.view.scene.scene_layout import overlap
@@ -50,7 +50,7 @@ def view(tmp_path):
 
 def texts(viewer, key=None):
     shown = [each for each in viewer.shown if key in (None, each.key)]
-    return [mark.text for each in shown for mark in each.card.marks if isinstance(mark, Words)]
+    return [mark.text for each in shown for mark in each.card.marks if isinstance(mark, TextMark)]
 
 
 def assert_tidy(viewer):
@@ -58,7 +58,7 @@ def assert_tidy(viewer):
     width, height = viewer.screen.size
     for each in viewer.shown:
         assert 0 <= each.x <= width - each.card.width + 1 and 0 <= each.y <= height - each.card.height + 1
-        words = [mark for mark in each.card.marks if isinstance(mark, Words) and mark.text]
+        words = [mark for mark in each.card.marks if isinstance(mark, TextMark) and mark.text]
         boxes = [(w.x, w.y - w.size / 2, cards.measure(w.text, w.size, w.bold), w.size) for w in words]
         assert all(word.size >= 12 for word in words)
         for x, y, wide, high in boxes:
@@ -142,7 +142,7 @@ def test_a_panel_shows_the_action_in_the_colour_of_the_report(view):
     palette = colours(volition.load("house").full_brain.actions)
     for i, agent in enumerate(viewer.playback.snapshot.agents.values()):
         [card] = [each.card for each in viewer.shown if each.key == ("panel", i)]
-        assert palette[agent.action] in [mark.colour for mark in card.marks if isinstance(mark, Patch)]
+        assert palette[agent.action] in [mark.colour for mark in card.marks if isinstance(mark, BoxMark)]
         assert {f"{agent.score:.3f}", *agent.needs} <= set(texts(viewer, ("panel", i)))
 
 
@@ -226,7 +226,7 @@ def test_every_bundled_item_has_a_model_and_every_model_is_documented_and_differ
     assert [key for key, _ in hud.KEYS if len(key) == 1 and f"`{key}`" not in page] == []
 
     listed = ", ".join(f"x{i}: {{model: {name}, at: [0, 0]}}" for i, name in enumerate(MODELS))
-    pieces = view(f"needs: {{fun: {{}}}}\nitems: {{{listed}}}\n").scene.pieces.values()
+    pieces = view(f"needs: {{fun: {{}}}}\nitems: {{{listed}}}\n").scene.props.values()
     assert len({each.triangles.tobytes() for each in pieces}) == len(MODELS)
 
 
@@ -250,7 +250,7 @@ def test_an_item_has_the_model_that_it_names_or_else_a_label(view, tmp_path, key
     assert ("gizmo" in texts(viewer)) == labelled
     assert [problem in each for each in viewer.scene.problems] == [True] * bool(problem)
     if "spike" in key:
-        piece = viewer.scene.pieces[True, "gizmo"]
+        piece = viewer.scene.props[True, "gizmo"]
         assert (piece.low[2], piece.high[2]) == pytest.approx((0, 2))  # Its y is up.
 
 

@@ -27,7 +27,7 @@ class Actor:
     """
 
     def __init__(self, mind: Mind, behaviours: Mapping[str, Callable[[Actor], object]]) -> None:
-        _check(mind, behaviours)
+        _check_arguments(mind, behaviours)
         self._mind, self._behaviours = mind, dict(behaviours)
         self.context: Any = None
         """The context of the last decision."""
@@ -37,10 +37,10 @@ class Actor:
         self._action: str | None = None
         self._steps: Generator[object, None, object] | None = None
         self._state, self._brain = core_of(mind).state, mind.brain
-        self._able: frozenset[str] | None = None
+        self._runnable: frozenset[str] | None = None
         self._stepped_at: float | None = None
         self._just_started = self._ended = False
-        self._inside = self._stopping = False
+        self._in_behaviour = self._stopping = False
 
     @property
     def mind(self) -> Mind:
@@ -59,7 +59,7 @@ class Actor:
         return max(self.now - self._stepped_at, 0.0)
 
     def update(self, context: object, now: float | None = None, **options: Any) -> Choice:
-        """One frame: `decide`, then `step`."""
+        """Run one frame: `decide`, then `step`. Return the choice."""
         try:
             choice = self.decide(context, now, **options)
             self.step(now)
@@ -68,14 +68,16 @@ class Actor:
         return choice
 
     def decide(self, context: object, now: float | None = None, **options: Any) -> Choice:
-        """Let the mind decide, with the options of `Mind.decide`. A new choice displaces the behaviour."""
-        self._refuse_from_inside("decide")
-        if (able := self._able_actions()) is not None:
-            options["among"] = _narrowed(options.get("among"), able)
-        in_touch = self._in_touch()
+        """Call `Mind.decide` and return its choice. A changed choice replaces the running behaviour."""
+        self._forbid_reentry("decide")
+        if (runnable := self._runnable_actions()) is not None:
+            options["among"] = _narrowed(options.get("among"), runnable)
+        in_sync = self._is_in_sync()
         choice = self._mind.decide(context, now, **options)
-        self.context, self.now, self._ended = context, time_for(self._mind.brain, now), False
-        if in_touch and not choice.changed:
+        self.context = context
+        self.now = time_for(self._mind.brain, now)
+        self._ended = False
+        if in_sync and not choice.changed:
             self.target = choice.target
             return choice
         try:
@@ -86,12 +88,12 @@ class Actor:
 
     def step(self, now: float | None = None) -> None:
         """Resume the behaviour, unless it was started in this frame and so has had its step."""
-        self._refuse_from_inside("step")
+        self._forbid_reentry("step")
         now = time_for(self._mind.brain, now)
         had_its_step = self._just_started and now == self.now
         self.now, self._just_started = now, False
         try:
-            if self._action is not None and not self._in_touch():
+            if self._action is not None and not self._is_in_sync():
                 self._end()
             elif self._action is not None and not had_its_step:
                 self._resume()
@@ -103,11 +105,11 @@ class Actor:
         if now is not None:
             self.now = time_for(self._mind.brain, now)
         self._stopping = True
-        if not self._inside:
+        if not self._in_behaviour:
             self._end()
 
     def wait(self, seconds: float) -> Generator[None, None, None]:
-        """`yield from` this to let game time pass."""
+        """Yield once a frame until `seconds` of game time have passed. Use it with `yield from`."""
         if finite(seconds) is None:
             raise UsageError(f"wait takes a finite number of seconds, not {seconds!r}.")
         if (since := self.now) is None:
@@ -118,15 +120,17 @@ class Actor:
     def _wants_decision(self) -> bool:
         return self._ended or core_of(self._mind).state.announce
 
-    def _in_touch(self) -> bool:
-        """Whether the mind still runs this behaviour's action: a force, a restore or a new brain ends it."""
+    def _is_in_sync(self) -> bool:
+        """Return whether the mind still runs this behaviour's action: a force, restore or swap ends it."""
         state = core_of(self._mind).state
-        return state is self._state and state.action == self._action is not None and not state.announce
+        is_same_action = self._action is not None and state.action == self._action
+        return state is self._state and is_same_action and not state.announce
 
     def _start(self, choice: Choice) -> None:
         if choice.action in self._behaviours and not self._stopping:
             self._action, self.target, self._state = choice.action, choice.target, core_of(self._mind).state
-            self._steps, self._just_started = _steps_of(self._behaviours[choice.action], self), True
+            self._steps = _steps_of(self._behaviours[choice.action], self)
+            self._just_started = True
             self._resume()
         else:
             self._stopping = False
@@ -134,17 +138,18 @@ class Actor:
 
     def _resume(self) -> None:
         assert self._steps is not None
-        goes_on, self._inside = False, True
+        yielded = False
+        self._in_behaviour = True
         try:
-            goes_on = next(self._steps, self) is not self
+            yielded = next(self._steps, self) is not self
         finally:
-            self._inside = False
-            if self._stopping or not goes_on:
+            self._in_behaviour = False
+            if self._stopping or not yielded:
                 self._end()
 
     def _end(self) -> None:
         try:
-            if self._in_touch():
+            if self._is_in_sync():
                 self._mind.finish(self.now)
         finally:
             try:
@@ -153,28 +158,31 @@ class Actor:
                 self._ended, self._stopping = True, False
 
     def _close(self) -> None:
-        steps, self._steps, self._inside = self._steps, None, True
+        steps, self._steps = self._steps, None
+        self._in_behaviour = True
         try:
             if steps is not None:
                 steps.close()
         finally:
             self._action = self.target = None
-            self._inside = False
+            self._in_behaviour = False
 
-    def _able_actions(self) -> frozenset[str] | None:
-        """None when every action has a behaviour. A brain that is reloaded may bring one that has not."""
+    def _runnable_actions(self) -> frozenset[str] | None:
+        """Return the actions that have a behaviour, or None if all do. A reloaded brain may add actions."""
         if (brain := self._mind.brain) is not self._brain:
-            self._brain, self._able = brain, None
-            for name in brain.actions:
-                if name not in self._behaviours:
-                    self._able = frozenset(brain.actions.keys() & self._behaviours.keys())
-                    if (subject := f"the behaviour {name!r}") not in (told := warnings_given(brain)):
-                        told.add(subject)
-                        _log.warning("the action %r has no behaviour, so actors leave it out.", name)
-        return self._able
+            self._brain = brain
+            missing = [name for name in brain.actions if name not in self._behaviours]
+            self._runnable = frozenset(brain.actions.keys() - missing) if missing else None
+            warned = warnings_given(brain)
+            for name in missing:
+                subject = f"the behaviour {name!r}"
+                if subject not in warned:
+                    warned.add(subject)
+                    _log.warning("the action %r has no behaviour, so actors leave it out.", name)
+        return self._runnable
 
-    def _refuse_from_inside(self, call: str) -> None:
-        if self._inside:
+    def _forbid_reentry(self, call: str) -> None:
+        if self._in_behaviour:
             raise UsageError(f"a behaviour cannot make its own actor {call}. Return from it instead.")
 
     def __repr__(self) -> str:
@@ -182,7 +190,7 @@ class Actor:
 
 
 def _steps_of(behaviour: Callable[[Actor], object], actor: Actor) -> Generator[None, None, None]:
-    """A behaviour's steps. A plain function has one."""
+    """Call a behaviour and yield each time it does. A plain function ends without yielding."""
     if not isinstance(steps := behaviour(actor), Generator):
         return
     try:
@@ -202,19 +210,21 @@ def _steps_of(behaviour: Callable[[Actor], object], actor: Actor) -> Generator[N
             ) from error
 
 
-def _narrowed(among: Iterable[str] | None, able: frozenset[str]) -> frozenset[str]:
-    return able if among is None else able.intersection([among] if isinstance(among, str) else among)
+def _narrowed(among: Iterable[str] | None, runnable: frozenset[str]) -> frozenset[str]:
+    if among is None:
+        return runnable
+    return runnable.intersection([among] if isinstance(among, str) else among)
 
 
-def _check(mind: Mind, behaviours: Mapping[str, Callable[[Actor], object]]) -> None:
+def _check_arguments(mind: Mind, behaviours: Mapping[str, Callable[[Actor], object]]) -> None:
     if not isinstance(mind, Mind):
         raise UsageError(f"an Actor takes a Mind, not a {type(mind).__name__}. Make one with brain.mind().")
     if not isinstance(behaviours, Mapping):
         raise UsageError(f"behaviours must map each action's name to a function, not be {behaviours!r}.")
     for name in mind.brain.actions:
         if name not in behaviours:
-            slip = nearest(name, [str(each) for each in behaviours if each not in mind.brain.actions])
-            hint = f"Is {slip!r} a slip for it?" if slip else "Give it one, even if that does nothing."
+            typo = nearest(name, [str(each) for each in behaviours if each not in mind.brain.actions])
+            hint = f"Is {typo!r} a slip for it?" if typo else "Give it one, even if that does nothing."
             raise UsageError(f"behaviours: the action {name!r} has none. {hint}")
     for name, each in behaviours.items():
         if inspect.iscoroutinefunction(each) or inspect.isasyncgenfunction(each):

@@ -19,11 +19,11 @@ from volition.mind.brain_and_mind import Mind
 from volition.model.considerations import accepts
 from volition.runtime.actor import Actor
 
-_LOWEST, _HIGHEST = 0.001, 1000.0
+_MIN_PRIORITY, _MAX_PRIORITY = 0.001, 1000.0
 
 
 def context_source(context: object) -> Callable[[], object]:
-    """A function that gives the context. Other callables, such as a class, are contexts themselves."""
+    """Return a function that returns the context. Only functions and partials are taken to be one already."""
     if not (inspect.isroutine(context) or isinstance(context, partial)):
         return lambda: context
     _check_function("context", context, 0, "no arguments")
@@ -32,7 +32,7 @@ def context_source(context: object) -> Callable[[], object]:
 
 @dataclass(slots=True, eq=False)
 class _Member:
-    who: Mind | Actor
+    mind: Mind | Actor
     context: Callable[[], object]
     on_choice: Callable[[Choice], object] | None
     priority: float
@@ -40,7 +40,7 @@ class _Member:
     due: float
     """Its place in the queue, in rounds. Each turn puts it `1 / priority` behind the front."""
     ticket: int | None = None
-    """None while it sits out the rest of a frame."""
+    """The key of its entry in the heap. None once it has had its turn in this frame."""
     urged: bool = False
 
 
@@ -57,17 +57,19 @@ class Scheduler:
         _check_function("clock", clock, 0, "no arguments")
         if on_error is not None:
             _check_function("on_error", on_error, 2, "the mind and the error")
-        self._budget, self._clock, self._on_error = _checked_budget(budget), clock, on_error
+        self._budget = _checked_budget(budget)
+        self._clock = clock
+        self._on_error = on_error
         self._members: OrderedDict[Mind | Actor, _Member] = OrderedDict()  # The stalest first.
         self._actors: dict[Actor, None] = {}
         self._urged: OrderedDict[_Member, None] = OrderedDict()
-        self._queue: list[tuple[float, int]] = []  # A heap, in which tickets that were given up stay a while.
-        self._holders: dict[int, _Member] = {}
+        self._queue: list[tuple[float, int]] = []  # A heap. Entries with stale tickets are skipped.
+        self._by_ticket: dict[int, _Member] = {}
         self._tickets = itertools.count()
         self._front = 0.0
-        self._sitting_out: list[_Member] | None = None  # None between frames.
-        self._crowded_out = False
-        self._began = 0.0
+        self._deferred: list[_Member] | None = None  # None between frames.
+        self._starving = False  # Urged minds took most turns, so the rest get every other one.
+        self._first_update = 0.0
         self._now: float | None = None
 
     @property
@@ -76,7 +78,7 @@ class Scheduler:
         if self._now is None or not self._members:
             return 0.0
         since = next(iter(self._members.values())).decided_at
-        return max(self._now - (self._began if since is None else since), 0.0)
+        return max(self._now - (self._first_update if since is None else since), 0.0)
 
     def add(
         self,
@@ -95,20 +97,19 @@ class Scheduler:
             _check_function("on_choice", on_choice, 1, "the choice")
         priority = _checked_priority(priority)
         due = self._front + 1 / priority
-        member = self._members[mind] = _Member(
-            mind, context_source(context), on_choice, priority, self._now, due
-        )
+        member = _Member(mind, context_source(context), on_choice, priority, self._now, due)
+        self._members[mind] = member
         if isinstance(mind, Actor):
             self._actors[mind] = None
             if mind.action is None:
                 mind._stepped_at = None  # Else its time away would count as one frame.
-        if self._sitting_out is None:
+        if self._deferred is None:
             self._enqueue(member)
         else:
-            self._sitting_out.append(member)
+            self._deferred.append(member)
 
     def remove(self, mind: Mind | Actor) -> None:
-        """Serve it no more, and stop an actor's behaviour. Harmless when it is not here."""
+        """Remove a mind or an actor, and stop an actor's behaviour. Do nothing if it was not added."""
         if (member := self._members.pop(mind, None)) is not None:
             self._dequeue(member)
             if isinstance(mind, Actor):
@@ -116,40 +117,41 @@ class Scheduler:
                 mind.stop(self._now)
 
     def urge(self, mind: Mind | Actor) -> None:
-        """Have it decide ahead of the queue, once. Harmless when it is not here."""
+        """Move it ahead of the queue for one decision. Do nothing if it was not added."""
         if (member := self._members.get(mind)) is not None:
             member.urged = True
             if member.ticket is not None:
                 self._urged[member] = None
 
     def set_priority(self, mind: Mind | Actor, priority: float) -> None:
-        """One of priority 2 has twice the turns of one of priority 1."""
+        """Set how often it decides: priority 2 gets twice the turns of priority 1."""
         if (member := self._members.get(mind)) is None:
             raise UsageError(f"{mind!r} is not in this scheduler. Add it first.")
         member.priority = _checked_priority(priority)
         if (due := self._front + 1 / member.priority) < member.due:
             member.due = due
             if member.ticket is not None:
-                del self._holders[member.ticket]
+                del self._by_ticket[member.ticket]
                 self._enqueue(member)
 
     def update(self, now: float, *, budget: float | None = None) -> int:
-        """One frame: as many turns as fit the budget, then a step of every actor. Gives the count of turns.
+        """Run as many decisions as fit the budget, then step every actor. Return how many decided.
 
         An error goes to `on_error`. Without that, it is raised once the frame is done.
         """
-        if self._sitting_out is not None:
+        if self._deferred is not None:
             raise UsageError("update cannot be called from inside this scheduler's own frame.")
-        now, budget = game_time(now), self._budget if budget is None else _checked_budget(budget)
+        now = game_time(now)
+        budget = self._budget if budget is None else _checked_budget(budget)
         if self._now is None:
-            self._began = now
-        self._now, self._sitting_out = now, []
+            self._first_update = now
+        self._now, self._deferred = now, []
         errors: list[Exception] = []
         try:
             for actor in self._actors:
                 if actor._wants_decision():
                     self.urge(actor)
-            turns = self._take_turns(now, budget, self._sitting_out, errors)
+            turns = self._take_turns(now, budget, self._deferred, errors)
             for actor in list(self._actors):
                 try:
                     if actor in self._actors:
@@ -157,24 +159,25 @@ class Scheduler:
                 except Exception as error:
                     self._report(actor, error, errors)
         finally:
-            returning, self._sitting_out = self._sitting_out, None
+            returning, self._deferred = self._deferred, None
             for member in returning:
-                if self._members.get(member.who) is member:
+                if self._members.get(member.mind) is member:
                     self._enqueue(member)
         if errors:
             raise errors[0] if len(errors) == 1 else ExceptionGroup("several minds failed", errors)
         return turns
 
     def _take_turns(self, now: float, budget: float, served: list[_Member], errors: list[Exception]) -> int:
-        start, turns, urgent = self._clock(), 0, 0
-        while self._holders:
-            if self._urged and not (self._crowded_out and turns % 2 == 0):
+        start = self._clock()
+        turns = urgent = 0
+        while self._by_ticket:
+            if self._urged and not (self._starving and turns % 2 == 0):
                 member = next(iter(self._urged))
                 urgent += 1
             else:
-                while (ticket := heapq.heappop(self._queue)[1]) not in self._holders:
+                while (ticket := heapq.heappop(self._queue)[1]) not in self._by_ticket:
                     pass
-                member = self._holders[ticket]
+                member = self._by_ticket[ticket]
                 self._front = max(self._front, member.due)
             self._dequeue(member)
             member.due, member.urged = self._front + 1 / member.priority, False
@@ -182,49 +185,49 @@ class Scheduler:
             try:
                 self._serve(member, now)
             except Exception as error:
-                self._report(member.who, error, errors)
+                self._report(member.mind, error, errors)
             turns += 1
             spent = self._clock() - start
             if spent >= budget or spent + spent / turns > budget * (1 + 1e-9):  # Another would not fit.
                 break
-        self._crowded_out = 2 * urgent > turns and len(self._holders) > len(self._urged)
+        self._starving = 2 * urgent > turns and len(self._by_ticket) > len(self._urged)
         return turns
 
     def _serve(self, member: _Member, now: float) -> None:
-        who, members = member.who, self._members
+        mind, members = member.mind, self._members
         context = member.context()
-        if members.get(who) is not member:
+        if members.get(mind) is not member:
             return
-        choice = who.decide(context, now)
-        if members.get(who) is member:
+        choice = mind.decide(context, now)
+        if members.get(mind) is member:
             member.decided_at = now
-            members.move_to_end(who)
+            members.move_to_end(mind)
             if member.on_choice is not None:
                 member.on_choice(choice)
-        elif isinstance(who, Actor) and who not in members:  # A reader removed it, before the start.
-            who.stop(now)
+        elif isinstance(mind, Actor) and mind not in members:  # A reader removed it, before the start.
+            mind.stop(now)
 
-    def _report(self, who: Mind | Actor, error: Exception, errors: list[Exception]) -> None:
+    def _report(self, mind: Mind | Actor, error: Exception, errors: list[Exception]) -> None:
         if self._on_error is None:
             errors.append(error)
             return
         try:
-            self._on_error(who, error)
+            self._on_error(mind, error)
         except Exception as second:
             errors.append(second)
 
     def _enqueue(self, member: _Member) -> None:
         member.ticket = next(self._tickets)
-        self._holders[member.ticket] = member
+        self._by_ticket[member.ticket] = member
         heapq.heappush(self._queue, (member.due, member.ticket))
         if member.urged:
             self._urged[member] = None
-        if len(self._queue) > 2 * len(self._holders) + 16:
-            self._queue = sorted(each for each in self._queue if each[1] in self._holders)
+        if len(self._queue) > 2 * len(self._by_ticket) + 16:
+            self._queue = sorted(each for each in self._queue if each[1] in self._by_ticket)
 
     def _dequeue(self, member: _Member) -> None:
         if member.ticket is not None:
-            del self._holders[member.ticket]
+            del self._by_ticket[member.ticket]
             member.ticket = None
             self._urged.pop(member, None)
 
@@ -241,12 +244,15 @@ def _check_function(name: str, function: object, count: int, takes: str) -> None
 
 
 def _checked_budget(budget: float) -> float:
-    if (seconds := math.inf if budget == math.inf else finite(budget)) is None:
+    seconds = math.inf if budget == math.inf else finite(budget)
+    if seconds is None:
         raise UsageError(f"budget must be a number of seconds, not {budget!r}.")
     return seconds
 
 
 def _checked_priority(priority: float) -> float:
-    if (number := finite(priority)) is None or not _LOWEST <= number <= _HIGHEST:
-        raise UsageError(f"priority must be a number from {_LOWEST:g} to {_HIGHEST:g}, not {priority!r}.")
+    if (number := finite(priority)) is None or not _MIN_PRIORITY <= number <= _MAX_PRIORITY:
+        raise UsageError(
+            f"priority must be a number from {_MIN_PRIORITY:g} to {_MAX_PRIORITY:g}, not {priority!r}."
+        )
     return number

@@ -5,12 +5,12 @@ from __future__ import annotations
 import math
 import time
 
-from volition.view.scene.scene_layout import holds
+from volition.view.scene.scene_layout import contains
 from volition.view.screen import Window
 from volition.view.viewer import Viewer
 from volition.world.navigation.floor import Point
 
-_SLIP = 5
+_DRAG_THRESHOLD = 5
 """Pixels that a click may move before it is a drag."""
 _SHORTEST_FRAME, _LONGEST_FRAME = 1 / 60, 0.25
 _LONGEST_NAME = 60
@@ -37,16 +37,16 @@ class Controls:
         camera, held = self._viewer.camera, self._held
         self._move(self._window.pointer)
         for kind, name in self._window.events():
-            if kind == "typed":
-                (self._key if self._viewer.hud.draft is None else self._type)(name)
+            if kind == "typed" and self._viewer.hud.draft is not None:
+                self._type(name)
+            elif kind == "typed":
+                self._key(name)
             elif kind == "down":
                 self._press(name)
             else:
                 self._release(name)
-        across, up = (
-            ("arrow_right" in held) - ("arrow_left" in held),
-            ("arrow_up" in held) - ("arrow_down" in held),
-        )
+        across = ("arrow_right" in held) - ("arrow_left" in held)
+        up = ("arrow_up" in held) - ("arrow_down" in held)
         camera.turn(90 * seconds * across, 60 * seconds * up)
         self._viewer.update(seconds, self._pointer)
         self._viewer.draw()
@@ -55,7 +55,7 @@ class Controls:
         before, self._pointer = self._pointer, to
         if before is None or to is None:
             return
-        if self._pressed_at is not None and math.dist(self._pressed_at, to) > _SLIP:
+        if self._pressed_at is not None and math.dist(self._pressed_at, to) > _DRAG_THRESHOLD:
             self._pressed_at = None
         right, down = to[0] - before[0], to[1] - before[1]
         if "mouse1" in self._held and self._pressed_at is None:
@@ -87,7 +87,7 @@ class Controls:
         hud, self._pressed_at = self._viewer.hud, None
         if hud.draft is not None:
             self._end_typing(keep=True)
-        elif hud.name_field is not None and holds(hud.name_field, at):
+        elif hud.name_field is not None and contains(hud.name_field, at):
             hud.draft = hud.title
         else:
             self._viewer.click(at)
@@ -108,7 +108,7 @@ class Controls:
         hud.draft = None
 
     def _key(self, letter: str) -> None:
-        """By the letter typed, so that it is the same on every layout of keyboard."""
+        """Handle a shortcut. It goes by the character typed, so it is the same on every keyboard layout."""
         viewer = self._viewer
         playback, names = viewer.playback, list(viewer.scene.figures)
         match letter.lower():

@@ -20,13 +20,13 @@ from volition.world.simulation.world import World
 SPEEDS = (0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0, 32.0)
 _MOST_STEPS = 100
 """In one frame. Past this the game runs slower than asked, and the window stays alive."""
-_MOST_HEARD = 12
-"""A mind that is listened to weighs every offer, which is too slow for a whole town."""
+_MOST_RECORDED = 12
+"""Agents whose decisions are recorded. That turns off offer pruning, which is too slow for a whole town."""
 
 
 @dataclass
 class ShownDecision:
-    """One that an agent made. It is explained only if someone looks."""
+    """An agent's latest decision. Its trace is computed on first use."""
 
     situation: Situation
     time: float
@@ -56,7 +56,7 @@ class Playback:
         self.reloader.attach(self.world)
         self.decisions: dict[str, ShownDecision] = {}
         self._lead = 0.0  # How far the world is ahead of the picture: less than a step.
-        self._take_stock()
+        self._refresh()
 
     @property
     def time(self) -> float:
@@ -70,21 +70,21 @@ class Playback:
     def select(self, name: str | None) -> None:
         self._selected = name if name in self.snapshot.agents else None
         for i, each in enumerate(self.snapshot.agents):
-            heard = i < _MOST_HEARD or each == name
-            core_of(self.world.mind(each)).listener = partial(self._hear, each) if heard else None
-            if not heard:
+            recorded = i < _MOST_RECORDED or each == name
+            core_of(self.world.mind(each)).listener = partial(self._on_decision, each) if recorded else None
+            if not recorded:
                 self.decisions.pop(each, None)
 
     def reload(self) -> bool:
-        """True when a save has changed the world."""
+        """Poll the file, and return whether a new version was loaded."""
         if not self.reloader.poll() or self.reloader.error is not None:
             return False
         self._lead = 0.0
-        self._take_stock()
+        self._refresh()
         return True
 
     def advance(self, seconds: float) -> None:
-        """Let this much wall time pass."""
+        """Advance by `seconds` of wall time at the current speed, unless paused."""
         if self.paused:
             return
         step, lead = self.world.scenario.step, self._lead - seconds * self.speed
@@ -114,20 +114,24 @@ class Playback:
             self.snapshot = self.world.snapshot()
 
     def position(self, name: str) -> Point | None:
-        """Where the picture shows an agent: along its path, between the last two steps."""
+        """Return an agent's drawn position, interpolated along its path between the last two steps."""
         was, now = self._before.agents[name], self.snapshot.agents[name]
         if not self._lead or was.position in (None, now.position) or now.position is None:
             return now.position
-        turned = was.path[: -len(now.path) or None] if now.path[-1:] in (was.path[-1:], ()) else ()
-        route = [was.position or now.position, *(turned if now.path else turned[:-1]), now.position]
+        passed: tuple[Point, ...] = ()  # The corners that it rounded during the step.
+        if now.path[-1:] in (was.path[-1:], ()):
+            passed = was.path[: -max(len(now.path), 1)]
+        route = [was.position or now.position, *passed, now.position]
         return remaining_route(route, route_length(route) * (1 - self._lead / self.world.scenario.step))[0]
 
-    def _take_stock(self) -> None:
+    def _refresh(self) -> None:
         self.snapshot = self._before = self.world.snapshot()
         self.decisions = {name: each for name, each in self.decisions.items() if name in self.snapshot.agents}
         self.select(self._selected)
 
-    def _hear(self, name: str, situation: Situation, _readings: object, choice: Choice, _row: int) -> None:
+    def _on_decision(
+        self, name: str, situation: Situation, _readings: object, choice: Choice, _row: int
+    ) -> None:
         last = self.decisions.get(name)
         still_idle = choice.action is None and last is not None and last.action is None
         self.decisions[name] = ShownDecision(

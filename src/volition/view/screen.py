@@ -12,7 +12,7 @@ from panda3d import core
 from PIL import Image
 
 from volition.errors import UsageError
-from volition.view.overlay.cards import Card, Shown
+from volition.view.overlay.cards import Card, PlacedCard
 from volition.view.theme import SKY, rgb
 from volition.world.navigation.floor import Point
 
@@ -70,9 +70,10 @@ class _Screen:
         return self.pixels[0] / self.scale, self.pixels[1] / self.scale
 
     def picture(self) -> Image.Image:
-        """The last frame."""
+        """Return the last frame."""
         shot = self.output.get_screenshot()
-        size, data = (shot.get_x_size(), shot.get_y_size()), bytes(shot.get_ram_image_as("RGB"))
+        size = (shot.get_x_size(), shot.get_y_size())
+        data = bytes(shot.get_ram_image_as("RGB"))
         return Image.frombytes("RGB", size, data, "raw", "RGB", 0, -1)
 
     def close(self) -> None:
@@ -82,11 +83,12 @@ class _Screen:
 
 
 class Canvas(_Screen):
-    """Draws on the processor, larger than asked, and shrinks the picture for smooth edges."""
+    """An offscreen software renderer. It draws larger than asked and scales down, for smooth edges."""
 
     def __init__(self, pixels: tuple[int, int]) -> None:
         super().__init__()
-        self._pixels, times = pixels, max(min(3, 4000 // max(pixels)), 1)
+        self._pixels = pixels
+        times = max(min(3, 4000 // max(pixels)), 1)
         self._pipes.make_module_pipe("p3tinydisplay")  # This registers its pipes.
         pipe = self._pipes.make_pipe("TinyOffscreenGraphicsPipe", "p3tinydisplay")
         large = core.WindowProperties.size(pixels[0] * times, pixels[1] * times)
@@ -106,7 +108,7 @@ class Canvas(_Screen):
         white.ambient = white.diffuse = (1, 1, 1, 1)
         camera.node().initial_state = core.RenderState.make(core.MaterialAttrib.make(white))
 
-    def draw(self, cards: list[Shown]) -> None:
+    def draw(self, cards: list[PlacedCard]) -> None:
         self._engine.render_frame()
         self._cards = cards
 
@@ -126,7 +128,8 @@ class Window(_Screen):
         super().__init__()
         properties = core.WindowProperties.size(*pixels)
         properties.title, properties.open = "Volition", True
-        pipe, flags = self._pipes.make_module_pipe("pandagl"), core.GraphicsPipe.BF_require_window
+        pipe = self._pipes.make_module_pipe("pandagl")
+        flags = core.GraphicsPipe.BF_require_window
         opened = self._open(pipe, properties, flags, samples=4)
         if opened and _SOFTWARE.search(self.output.get_gsg().driver_renderer):
             self._engine.remove_window(self.output)  # Smooth edges would halve its speed.
@@ -143,7 +146,8 @@ class Window(_Screen):
         self._lens = core.OrthographicLens()
         self._lens.set_near_far(-1, 1)
         above = self.output.make_display_region()
-        above.sort, above.camera = 1, self._flat.attach_new_node(core.Camera("cards", self._lens))
+        above.sort = 1
+        above.camera = self._flat.attach_new_node(core.Camera("cards", self._lens))
         self._sprites: dict[object, _Sprite] = {}
 
     @property
@@ -156,7 +160,7 @@ class Window(_Screen):
         return (at.x / self.scale, at.y / self.scale) if at.in_window else None
 
     def events(self) -> Iterator[tuple[str, str]]:
-        """Each is `"down"` or `"up"` with a button's name, or `"typed"` with a character."""
+        """Yield `("down", button)`, `("up", button)` or `("typed", character)` for each input event."""
         kinds = {core.ButtonEvent.T_down: "down", core.ButtonEvent.T_up: "up"}
         heard = self.output.get_input_device(0).get_button_events()
         for event in heard.events:
@@ -168,7 +172,7 @@ class Window(_Screen):
     def set_title(self, title: str) -> None:
         self.output.request_properties(core.WindowProperties(title=f"{title} - Volition"))
 
-    def draw(self, cards: list[Shown]) -> None:
+    def draw(self, cards: list[PlacedCard]) -> None:
         (width, height), scale = self.pixels, self.scale
         self._lens.set_film_size(width, height)
         self._lens.set_film_offset(width / 2, -height / 2)
@@ -195,7 +199,9 @@ class _Sprite:
     def show(self, card: Card, scale: float) -> None:
         if (wanted := (card.width, card.height, card.marks, scale)) == self._painted:
             return
-        self._painted, image, texture = wanted, card.paint(scale), self._texture
+        self._painted = wanted
+        image = card.paint(scale)
+        texture = self._texture
         if (texture.get_x_size(), texture.get_y_size()) != image.size:
             texture.setup_2d_texture(*image.size, core.Texture.T_unsigned_byte, core.Texture.F_rgba)
             self.node.set_scale(max(image.width, 1), 1, max(image.height, 1))

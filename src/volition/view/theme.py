@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from bisect import bisect
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
 from volition.report.palette import colours
 from volition.world.definition.scenario import Scenario
-from volition.world.simulation.snapshots import AgentSnapshot, NeedSnapshot, Order
+from volition.world.simulation.snapshots import NeedSnapshot, Order
 
 SKY, PANEL, RAISED, TRACK = "#222c3c", "#141b26", "#232e3f", "#303c4f"
 TEXT, FAINT, INK, PAPER = "#f2f5f9", "#9dabbe", "#1a2230", "#ffffff"
@@ -37,6 +38,7 @@ def mixed(colour: str, other: str, share: float) -> str:
 
 
 def ink_on(colour: str) -> str:
+    """Return the text colour, dark or white, that is legible on `colour`."""
     red, green, blue = rgb(colour)
     return INK if 0.3 * red + 0.59 * green + 0.11 * blue > 0.6 else PAPER
 
@@ -46,25 +48,24 @@ def fullness(need: NeedSnapshot) -> float:
 
 
 def level_colour(share: float) -> str:
-    return GOOD if share > 0.5 else WARN if share > 0.25 else BAD
+    if share > 0.5:
+        return GOOD
+    return WARN if share > 0.25 else BAD
 
 
 def amount(value: float, span: float = 100.0, sign: str = "") -> str:
-    """With as many decimals as a need of this span deserves."""
+    """Format a level with 2 decimals if the need's `span` is below 2, with 1 below 20, and else with none."""
     if max(abs(value), span) >= 1e6:
         return f"{value:{sign}.2g}"
-    return f"{value:{sign}.{0 if span >= 20 else 1 if span >= 2 else 2}f}"
+    decimals = 2 - bisect((2, 20), span)
+    return f"{value:{sign}.{decimals}f}"
 
 
 def gains_text(gains: Mapping[str, float], scenario: Scenario) -> str:
-    """The two largest, as in `+80 hunger`."""
+    """Format the two largest gains, as in `+80 hunger`."""
     largest = sorted((n for n in gains if gains[n] > 0 and n in scenario.needs), key=lambda n: -gains[n])
     spans = {name: scenario.needs[name].range[1] - scenario.needs[name].range[0] for name in largest[:2]}
     return ", ".join(f"{amount(gains[name], span, '+')} {name}" for name, span in spans.items())
-
-
-def doing(agent: AgentSnapshot) -> str:
-    return "dead" if not agent.alive else agent.action or "idle"
 
 
 def order_text(order: Order) -> str:

@@ -1,4 +1,4 @@
-"""One view of one file: it ties the playback, the scene, the camera and the panels to a screen."""
+"""`Viewer` ties the playback, the scene, the camera and the panels to a screen."""
 
 from __future__ import annotations
 
@@ -11,19 +11,19 @@ from volition.errors import UsageError, VolitionError
 from volition.faults import unknown
 from volition.files.syntax.disk import PathLike, write_atomically
 from volition.view.overlay.bubbles import Bubbles
-from volition.view.overlay.cards import Shown
+from volition.view.overlay.cards import PlacedCard
 from volition.view.overlay.hud import Hud, Notice
 from volition.view.overlay.panels import GAP
 from volition.view.playback import Playback
 from volition.view.scene.camera import Camera
-from volition.view.scene.model_assignment import Furniture
+from volition.view.scene.model_assignment import Prop
 from volition.view.scene.scene import Scene
-from volition.view.scene.scene_layout import holds
+from volition.view.scene.scene_layout import contains
 from volition.view.screen import Canvas, Window
 from volition.world.navigation.floor import Point
 from volition.world.simulation.snapshots import Event
 
-_NEWS = "#1f6b47"
+_SUCCESS = "#1f6b47"
 _WARNING = "#7a5a16"
 
 
@@ -33,19 +33,19 @@ class Viewer:
         self.scene, self.hud = Scene(playback), Hud(playback)
         self.camera = Camera(self.scene.root)
         self.bubbles = Bubbles(playback, self.scene, self.camera)
-        self.shown: list[Shown] = []
-        self._panels: list[Shown] = []
-        self._news: tuple[Notice, float] | None = None
+        self.shown: list[PlacedCard] = []
+        self._panels: list[PlacedCard] = []
+        self._toast: tuple[Notice, float] | None = None
         screen.look_through(self.camera.node)
-        playback.world.subscribe(self._hear)
+        playback.world.subscribe(self._on_event)
 
     def update(self, seconds: float, pointer: Point | None = None) -> None:
-        """Let this much wall time pass, and work out the next picture."""
+        """Advance by `seconds` of wall time, and lay out the next frame."""
         playback, camera = self.playback, self.camera
         if playback.reload():
             self.scene.rebuild()
-            self.bubbles.forget()
-            self.tell(f"Reloaded {playback.reloader.path.name}", _NEWS)
+            self.bubbles.clear()
+            self.notify(f"Reloaded {playback.reloader.path.name}", _SUCCESS)
         playback.advance(seconds)
         self.scene.update()
         if camera.following not in self.scene.figures:
@@ -55,17 +55,14 @@ class Viewer:
         subject = None if camera.following is None else self.scene.figures[camera.following].at
         camera.update(size, room, self.scene.layout.bounds, subject, seconds)
         self.scene.look_from(camera.node.get_pos())
-        left, top, bottom = (
-            (room[0] - GAP) / size[0],
-            (room[1] - GAP) / size[1],
-            (room[1] + room[3]) / size[1],
-        )
+        left = (room[0] - GAP) / size[0]
+        top = (room[1] - GAP) / size[1]
+        bottom = (room[1] + room[3]) / size[1]
         self.scene.root.set_attrib(ScissorAttrib.make(left, 1, min(1 - bottom, 1 - top), 1 - top))
-        pointed = None if pointer is None else self._under(pointer)
+        pointed = None if pointer is None else self._pick(pointer)
         taken = [each.area for each in self._panels]
-        self.shown = self._panels + self.bubbles.shown(
-            room, taken, pointed if isinstance(pointed, Furniture) else None
-        )
+        hovered = pointed if isinstance(pointed, Prop) else None
+        self.shown = self._panels + self.bubbles.shown(room, taken, hovered)
 
     def draw(self) -> None:
         self.screen.draw(self.shown)
@@ -101,37 +98,37 @@ class Viewer:
     def restart(self) -> None:
         self.playback.reloader.detach(self.playback.world)
         self.playback.restart()
-        self.bubbles.forget()
-        self.playback.world.subscribe(self._hear)
+        self.bubbles.clear()
+        self.playback.world.subscribe(self._on_event)
         self.scene.rebuild()
 
     def click(self, pixel: Point) -> None:
-        target, playback = self._under(pixel), self.playback
+        target, playback = self._pick(pixel), self.playback
         try:
             if isinstance(target, str):
                 self.select(target)
             elif target is not None and playback.selected is None:
-                self.tell("Click a character first, and then where it should go.")
-            elif isinstance(target, Furniture) and target.thing.is_item:
-                playback.order(use=target.thing.id)
+                self.notify("Click a character first, and then where it should go.")
+            elif isinstance(target, Prop) and target.spec.is_item:
+                playback.order(use=target.spec.id)
             elif isinstance(target, tuple):
                 playback.order(go=(round(target[0], 2), round(target[1], 2)))
         except VolitionError as error:
-            self.tell(str(error))
+            self.notify(str(error))
 
-    def tell(self, text: str, colour: str = _WARNING) -> None:
-        """Show a line for a few seconds."""
-        self._news = Notice(text, colour=colour), 3.0
+    def notify(self, text: str, colour: str = _WARNING) -> None:
+        """Show a line of text for three seconds."""
+        self._toast = Notice(text, colour=colour), 3.0
 
-    def _under(self, pixel: Point) -> str | Furniture | Point | None:
+    def _pick(self, pixel: Point) -> str | Prop | Point | None:
         for each in self.shown:
-            if holds(each.area, pixel) and (each.agent is not None or each in self._panels):
+            if contains(each.area, pixel) and (each.agent is not None or each in self._panels):
                 return each.agent
         return self.scene.pick(*self.camera.ray(pixel))
 
-    def _hear(self, event: Event) -> None:
+    def _on_event(self, event: Event) -> None:
         if event.agent == self.playback.selected and event.reason == "unreachable":
-            self.tell(f"{event.agent} cannot get there.")
+            self.notify(f"{event.agent} cannot get there.")
 
     def _notices(self, seconds: float) -> list[Notice]:
         notices, reloader = [], self.playback.reloader
@@ -140,8 +137,8 @@ class Viewer:
             notices.append(Notice("Not reloaded: the last good version is still running", tuple(lines)))
         if self.scene.problems:
             notices.append(Notice("Shown as a crate", tuple(self.scene.problems), _WARNING))
-        if self._news is not None:
-            news, left = self._news
-            notices.append(news)
-            self._news = (news, left - seconds) if left > 0 else None
+        if self._toast is not None:
+            toast, left = self._toast
+            notices.append(toast)
+            self._toast = (toast, left - seconds) if left > 0 else None
         return notices

@@ -93,12 +93,12 @@ _MOTION_OF = {word: motion for motion, words in _MOTIONS.items() for word in wor
 
 
 def model_for(name: str) -> str | None:
-    """By the whole name, or else its last word that is known: a `toilet_sink` is a sink."""
+    """Return the model that the whole name suggests, else its last known word: `toilet_sink` is a sink."""
     return _suggested(name, _MODEL_OF)
 
 
 def motion_for(*names: str) -> str | None:
-    """By the first of the names that suggests one."""
+    """Return the motion suggested by the first name that suggests one, or None."""
     return next(filter(None, (_suggested(name, _MOTION_OF) for name in names)), None)
 
 

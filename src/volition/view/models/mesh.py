@@ -125,6 +125,13 @@ class Mesh:
         return NodePath(node)
 
 
+def set_visible(node: Any, visible: bool) -> None:
+    if visible:
+        node.show()
+    else:
+        node.hide()
+
+
 def _ring(at: Vector, wide: float, long: float, sides: int) -> list[Vector]:
     angles = ((i + 0.5) * math.tau / sides for i in range(sides))
     return [(at[0] + wide * math.sin(a), at[1] - long * math.cos(a), at[2]) for a in angles]

@@ -16,8 +16,9 @@ _Y_UP = (".obj", ".gltf", ".glb", ".fbx", ".dae")
 
 
 def read_model(folder: Path, name: str) -> tuple[Any, Vertices]:
-    """Its node, and its triangles."""
-    path, holder = folder / name.replace("\\", "/"), core.NodePath("model")
+    """Return a model file's node and triangles. Raise `UsageError` if it is missing or unreadable."""
+    path = folder / name.replace("\\", "/")
+    holder = core.NodePath("model")
     if not os.path.isfile(path):  # noqa: PTH113 (this one never raises)
         raise UsageError(f"there is no file {name!r} in the scenario's folder.")
     options = core.LoaderOptions(core.LoaderOptions.LF_no_cache)
@@ -25,7 +26,7 @@ def read_model(folder: Path, name: str) -> tuple[Any, Vertices]:
     model = holder.attach_new_node("placed")
     if loaded is not None:
         model.attach_new_node(loaded)
-    model.set_hpr(180, 90 * (path.suffix.lower() in _Y_UP), 0)
+    model.set_hpr(180, 90 if path.suffix.lower() in _Y_UP else 0, 0)
     unreadable = UsageError(f"{name!r} cannot be read as a model. Export it as .glb, .obj, .egg or .bam.")
     if (bounds := holder.get_tight_bounds()) is None:
         raise unreadable

@@ -10,12 +10,12 @@ from typing import NamedTuple
 from volition.decide.candidate import Candidate
 from volition.view import theme
 from volition.view.models.mesh import Vector
-from volition.view.overlay.cards import Card, Shown, measure
+from volition.view.overlay.cards import Card, PlacedCard, measure
 from volition.view.playback import Playback
 from volition.view.scene.camera import Camera
-from volition.view.scene.model_assignment import Furniture
+from volition.view.scene.model_assignment import Prop
 from volition.view.scene.scene import Scene
-from volition.view.scene.scene_layout import holds, overlap
+from volition.view.scene.scene_layout import contains, overlap
 from volition.world.definition.adverts import gain_of
 from volition.world.definition.map import Area
 from volition.world.definition.scenario import chain_legs
@@ -25,41 +25,43 @@ _STAYS, _FADES = 3.0, 1.0
 _TOP_FEW, _MOST = 3, 48
 
 
-class _Look(NamedTuple):
+class _LabelLook(NamedTuple):
     text: str
     colour: str
     style: str
     """`"tag"`, or a bubble that is `"plain"` or `"filled"`."""
 
 
-class _Wish(NamedTuple):
+class _Label(NamedTuple):
+    """A tag or bubble to show at a point of the scene, if there is room for it."""
+
     key: object
-    look: _Look
+    look: _LabelLook
     at: Vector
     opacity: float = 1.0
     agent: str | None = None
     on: object = None
-    """The key of a tag that it stands on, if that shows."""
+    """The key of a tag to stack it on, if that tag is shown."""
 
 
 class Bubbles:
     def __init__(self, playback: Playback, scene: Scene, camera: Camera) -> None:
         self._playback, self._scene, self._camera = playback, scene, camera
-        self._uses: dict[str, tuple[_Look, float]] = {}
-        self._offered: dict[str, tuple[object, list[tuple[Furniture, _Wish]]]] = {}
+        self._action_bubbles: dict[str, tuple[_LabelLook, float]] = {}
+        self._offered: dict[str, tuple[object, list[tuple[Prop, _Label]]]] = {}
         self.all_labels = False
 
-    def forget(self) -> None:
-        """Call when the scenario or the world is another one."""
-        self._uses.clear()
+    def clear(self) -> None:
+        """Drop all cached bubbles. Call it when the scenario or the world is replaced."""
+        self._action_bubbles.clear()
         self._offered.clear()
 
-    def shown(self, room: Area, taken: list[Area], pointed: Furniture | None) -> list[Shown]:
-        """The most important come first. One with no free place by its point is left out."""
-        shown: dict[object, Shown] = {}
+    def shown(self, room: Area, taken: list[Area], pointed: Prop | None) -> list[PlacedCard]:
+        """Place the labels in order of importance. One with no free space near its point is left out."""
+        shown: dict[object, PlacedCard] = {}
         taken = list(taken)
-        for key, look, at, opacity, agent, on in self._wishes(pointed):
-            if key in shown or (pixel := self._camera.pixel(at)) is None or not holds(room, pixel):
+        for key, look, at, opacity, agent, on in self._labels(pointed):
+            if key in shown or (pixel := self._camera.pixel(at)) is None or not contains(room, pixel):
                 continue
             if (tag := shown.get(on)) is not None:
                 pixel = tag.x + tag.card.width / 2, tag.y - 1
@@ -69,90 +71,90 @@ class Bubbles:
                 y = round(max(pixel[1] - card.height - rise, room[1]))
                 if not any(overlap(each, (x, y, card.width, card.height)) for each in taken):
                     taken.append((x - 1, y - 1, card.width + 2, card.height + 2))
-                    shown[key] = Shown(key, card, x, y, opacity, agent)
+                    shown[key] = PlacedCard(key, card, x, y, opacity, agent)
                     break
             if len(shown) >= _MOST:
                 break
         return list(shown.values())
 
-    def _wishes(self, pointed: Furniture | None) -> Iterator[_Wish]:
+    def _labels(self, pointed: Prop | None) -> Iterator[_Label]:
         playback, scene = self._playback, self._scene
         for name in sorted(playback.snapshot.agents, key=lambda name: name != playback.selected):
-            crown = scene.figures[name].crown()
-            yield _Wish(("name", name), _Look(name, scene.palette.agents[name], "tag"), crown, agent=name)
-            if use := self._use(name):
-                yield _Wish(("use", name), use[0], crown, use[1], name, ("name", name))
-        for piece in scene.pieces.values():
-            if piece is pointed or piece.labelled or self.all_labels:
-                yield _Wish(
-                    ("label", piece.thing[:3]), _Look(piece.thing.id, theme.PANEL, "tag"), piece.crown
-                )
-        newest = sorted(
-            playback.decisions, key=lambda n: (n != playback.selected, -playback.decisions[n].time)
-        )
-        for name in newest:
-            decision = playback.decisions[name]
-            if opacity := self._opacity(decision.time, _STAYS):
-                for piece, wish in self._offers(name):
-                    if not self._is_in_use(piece):
-                        yield wish._replace(opacity=opacity)
+            top = scene.figures[name].top()
+            yield _Label(("name", name), _LabelLook(name, scene.palette.agents[name], "tag"), top, agent=name)
+            if use := self._action_bubble(name):
+                yield _Label(("use", name), use[0], top, use[1], name, ("name", name))
+        for prop in scene.props.values():
+            if prop is pointed or prop.labelled or self.all_labels:
+                look = _LabelLook(prop.spec.id, theme.PANEL, "tag")
+                yield _Label(("label", prop.spec[:3]), look, prop.top)
+        decisions = playback.decisions
+        for name in sorted(decisions, key=lambda name: (name != playback.selected, -decisions[name].time)):
+            if opacity := self._opacity(decisions[name].time, _STAYS):
+                for prop, label in self._offers(name):
+                    if not self._is_in_use(prop):
+                        yield label._replace(opacity=opacity)
 
     def _opacity(self, since: float, stays: float) -> float:
         age = (self._playback.time - since) / max(self._playback.speed, 1.0)
         return min(max((stays + _FADES - age) / _FADES, 0.0), 1.0)
 
-    def _offers(self, name: str) -> list[tuple[Furniture, _Wish]]:
-        """Those of an agent's last decision. They are worked out once for a spell of idling."""
-        decision, selected = self._playback.decisions[name], name == self._playback.selected
+    def _offers(self, name: str) -> list[tuple[Prop, _Label]]:
+        """Return the bubbles of an agent's last decision. They are cached while it stays idle."""
+        decision = self._playback.decisions[name]
+        selected = name == self._playback.selected
         if name not in self._offered or self._offered[name][0] != (decision.time, selected):
             ranked = decision.trace.ranked()[: None if selected else _TOP_FEW]
             self._offered[name] = (decision.time, selected), [e for each in ranked for e in self._offer(each)]
         return self._offered[name][1]
 
-    def _offer(self, candidate: Candidate) -> Iterator[tuple[Furniture, _Wish]]:
-        """Over an item that was evaluated. A chain's is over its first item."""
+    def _offer(self, candidate: Candidate) -> Iterator[tuple[Prop, _Label]]:
+        """Yield the bubble for a candidate's item, if any. A chain's goes over its first item."""
         scenario, target = self._playback.world.scenario, candidate.target
         if target is None or candidate.action in scenario.socials:
             return
         text = theme.gains_text({need: target.get(gain_of(need), 0.0) for need in scenario.needs}, scenario)
-        piece = self._scene.pieces.get((True, target["id"]))
+        prop = self._scene.props.get((True, target["id"]))
         if legs := chain_legs(scenario).get(target["id"]):
             text = f"{target['id']}: {text}"
-            pieces = self._scene.pieces.values()
-            piece = next((e for e in pieces if e.thing.is_item and e.thing.name == legs[0].item), None)
-        if piece is not None and text:
+            props = self._scene.props.values()
+            prop = next((e for e in props if e.spec.is_item and e.spec.name == legs[0].item), None)
+        if prop is not None and text:
             style = "filled" if candidate.verdict == "chosen" else "plain"
-            look = _Look(text, self._scene.palette.action(candidate.action), style)
-            yield piece, _Wish(("offer", target["id"]), look, piece.crown, on=("label", piece.thing[:3]))
+            look = _LabelLook(text, self._scene.palette.action(candidate.action), style)
+            yield prop, _Label(("offer", target["id"]), look, prop.top, on=("label", prop.spec[:3]))
 
-    def _is_in_use(self, piece: Furniture) -> bool:
-        """Then its user's bubble stands where its own would."""
+    def _is_in_use(self, prop: Prop) -> bool:
+        """Return whether an agent is acting at the item, so that its own bubble takes the place."""
         snapshot = self._playback.snapshot
-        return any(snapshot.agents[user].phase == "acting" for user in snapshot.items[piece.thing.id].users)
+        return any(snapshot.agents[user].phase == "acting" for user in snapshot.items[prop.spec.id].users)
 
-    def _use(self, name: str) -> tuple[_Look, float] | None:
-        """Over a character while it acts, and for a moment after."""
+    def _action_bubble(self, name: str) -> tuple[_LabelLook, float] | None:
+        """Return the look and opacity of the bubble over an agent that acts, or has just acted."""
         playback = self._playback
         agent, scenario = playback.snapshot.agents[name], playback.world.scenario
         if agent.phase == "acting":
-            item, action = playback.snapshot.items.get(agent.item or ""), agent.action or ""
+            item = playback.snapshot.items.get(agent.item or "")
+            action = agent.action or ""
             gains = theme.gains_text(item.gives, scenario) if item else ""
-            text = f"{action} with {agent.partner}" if agent.partner else item.name if item else action
-            look = _Look(f"{text}  {gains}".strip(), self._scene.palette.action(action), "filled")
-            self._uses[name] = look, playback.time
-        if name not in self._uses:
+            text = item.name if item else action
+            if agent.partner:
+                text = f"{action} with {agent.partner}"
+            look = _LabelLook(f"{text}  {gains}".strip(), self._scene.palette.action(action), "filled")
+            self._action_bubbles[name] = look, playback.time
+        if name not in self._action_bubbles:
             return None
-        look, seen = self._uses[name]
+        look, seen = self._action_bubbles[name]
         return (look, opacity) if (opacity := self._opacity(seen, 0.0)) else None
 
 
 def _tail(card: Card, lean: float) -> float:
-    """Where along a card its point is."""
+    """Return the x of a bubble's pointer on its card."""
     return card.width / 2 - lean * max(card.width / 2 - 13, 0)
 
 
 @lru_cache(maxsize=1024)
-def _card(look: _Look, lean: float) -> Card:
+def _card(look: _LabelLook, lean: float) -> Card:
     text, colour, style = look
     width = min(measure(text, 12, style != "plain"), 240)
     if style == "tag":

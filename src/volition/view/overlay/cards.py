@@ -14,20 +14,20 @@ from PIL import Image, ImageDraw, ImageFont
 from volition.view.theme import TEXT, TRACK
 from volition.world.definition.map import Area
 
-_FINE = 4
+_SUPERSAMPLE = 4
 """Letters are drawn this much larger and shrunk, so that they are spaced evenly."""
 _BEYOND_ROBOTO = re.compile("[^\0-\u052f\u1e00-\u20bf\u2212]")
 _SYSTEM_FONTS = ("NotoSansCJK-Regular.ttc", "msyh.ttc", "Arial Unicode.ttf", "DejaVuSans.ttf")
 
 
-class Patch(NamedTuple):
+class BoxMark(NamedTuple):
     area: Area
     colour: str
     radius: float
     """Of its corners. Below 0, it is a triangle that points down."""
 
 
-class Words(NamedTuple):
+class TextMark(NamedTuple):
     x: float
     y: float
     """The middle of the line."""
@@ -42,13 +42,13 @@ class Card:
 
     def __init__(self, width: float, height: float, colour: str = "", radius: float = 10) -> None:
         self.width, self.height = round(width), round(height)
-        self.marks: list[Patch | Words] = []
+        self.marks: list[BoxMark | TextMark] = []
         if colour:
             self.box(0, 0, self.width, self.height, colour, radius)
 
     def box(self, x: float, y: float, width: float, height: float, colour: str, radius: float = 0) -> None:
         if round(width) > 0:
-            self.marks.append(Patch((round(x), round(y), round(width), round(height)), colour, radius))
+            self.marks.append(BoxMark((round(x), round(y), round(width), round(height)), colour, radius))
 
     def bar(self, x: float, y: float, width: float, height: float, share: float, colour: str) -> None:
         self.box(x, y, width, height, TRACK, height / 2)
@@ -66,34 +66,36 @@ class Card:
         align: float = 0.0,
         room: float = 2000,
     ) -> float:
-        """Write one line, cut to the `room`, and give its width. `align` 1 ends it at x."""
-        text = _fitted(text, size, bold, int(room))
+        """Add one line, cut to the width `room`, and return its width. `align=1` ends it at `x`."""
+        text = _truncated(text, size, bold, int(room))
         width = measure(text, size, bold)
-        self.marks.append(Words(round(x - width * align), round(y), text, size, bold, colour))
+        self.marks.append(TextMark(round(x - width * align), round(y), text, size, bold, colour))
         return width
 
     def paint(self, scale: float) -> Image.Image:
         image = Image.new("RGBA", (round(self.width * scale), round(self.height * scale)))
         for mark in self.marks:
-            if isinstance(mark, Patch):
+            if isinstance(mark, BoxMark):
                 x, y, width, height = (round(each * scale) for each in mark.area)
-                width, height, radius = max(width, 1), max(height, 1), mark.radius * scale
-                if height > 4 * (ends := round(radius) + 1) > 0:  # Only its ends need a mask, which is slow.
-                    mask = _shape(width, 2 * ends, radius)
+                width = max(width, 1)
+                height = max(height, 1)
+                radius = mark.radius * scale
+                ends = round(radius) + 1
+                if 0 < 4 * ends < height:  # Masks are slow, so a tall box uses one only at its ends.
+                    mask = _box_mask(width, 2 * ends, radius)
                     image.paste(mark.colour, (x, y), mask)
                     image.paste(mark.colour, (x, y + height - 2 * ends), mask)
                     image.paste(mark.colour, (x, y + ends, x + width, y + height - ends))
                 else:
-                    image.paste(mark.colour, (x, y), _shape(width, height, radius))
+                    image.paste(mark.colour, (x, y), _box_mask(width, height, radius))
             else:
-                mask = _letters(mark.text, mark.size * scale, mark.bold)
-                image.paste(
-                    mark.colour, (round(mark.x * scale) - 2, round(mark.y * scale) - mask.height // 2), mask
-                )
+                mask = _text_mask(mark.text, mark.size * scale, mark.bold)
+                corner = round(mark.x * scale) - 2, round(mark.y * scale) - mask.height // 2
+                image.paste(mark.colour, corner, mask)
         return image
 
 
-class Shown(NamedTuple):
+class PlacedCard(NamedTuple):
     """A card at its place in the window. `agent` is whom a click on it selects."""
 
     key: object
@@ -110,7 +112,7 @@ class Shown(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def measure(text: str, size: int, bold: bool = False) -> float:
-    return _font_for(text, size * _FINE, bold).getlength(text) / _FINE
+    return _font_for(text, size * _SUPERSAMPLE, bold).getlength(text) / _SUPERSAMPLE
 
 
 @lru_cache(maxsize=256)
@@ -124,7 +126,7 @@ def wrapped(text: str, size: int, room: float) -> list[str]:
 
 
 @lru_cache(maxsize=4096)
-def _fitted(text: str, size: int, bold: bool, room: int) -> str:
+def _truncated(text: str, size: int, bold: bool, room: int) -> str:
     text = "".join(each if each.isprintable() else " " for each in unicodedata.normalize("NFC", text[:300]))
     if measure(text, size, bold) <= room:
         return text
@@ -147,16 +149,20 @@ def _font(size: float, bold: bool, from_system: bool) -> ImageFont.FreeTypeFont:
 
 
 @lru_cache(maxsize=2048)
-def _letters(text: str, size: float, bold: bool) -> Image.Image:
-    font, half = _font_for(text, size * _FINE, bold), round(size * 0.8)
-    mask = Image.new("L", ((round(font.getlength(text) / _FINE) + 5) * _FINE, 2 * half * _FINE))
-    ImageDraw.Draw(mask).text((2 * _FINE, (half + round(size * 0.36)) * _FINE), text, 255, font, anchor="ls")
-    return mask.reduce(_FINE)
+def _text_mask(text: str, size: float, bold: bool) -> Image.Image:
+    font, half = _font_for(text, size * _SUPERSAMPLE, bold), round(size * 0.8)
+    mask = Image.new(
+        "L", ((round(font.getlength(text) / _SUPERSAMPLE) + 5) * _SUPERSAMPLE, 2 * half * _SUPERSAMPLE)
+    )
+    ImageDraw.Draw(mask).text(
+        (2 * _SUPERSAMPLE, (half + round(size * 0.36)) * _SUPERSAMPLE), text, 255, font, anchor="ls"
+    )
+    return mask.reduce(_SUPERSAMPLE)
 
 
 @lru_cache(maxsize=1024)
-def _shape(width: int, height: int, radius: float) -> Image.Image:
-    """Drawn large and shrunk, for smooth edges."""
+def _box_mask(width: int, height: int, radius: float) -> Image.Image:
+    """Return the mask of a rounded box or a triangle. It is drawn large and scaled down, for smooth edges."""
     mask = Image.new("L", (width * 3, height * 3))
     if radius < 0:
         ImageDraw.Draw(mask).polygon([(0, 0), (width * 3, 0), (width * 1.5, height * 3)], 255)

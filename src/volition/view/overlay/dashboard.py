@@ -6,7 +6,7 @@ import math
 
 from volition.report.clock import clock
 from volition.view import theme
-from volition.view.overlay.cards import Card, Shown, measure
+from volition.view.overlay.cards import Card, PlacedCard, measure
 from volition.view.overlay.panels import GAP, activity
 from volition.view.theme import FAINT, PANEL, RAISED, Palette
 from volition.world.simulation.snapshots import AgentSnapshot, NeedSnapshot
@@ -30,18 +30,19 @@ def header(
 
     x = name_width + 34
     card.text(x, 18, "Happiness", 12, FAINT)
-    taken = card.text(
-        x, 49, f"{agent.happiness:.0f}", 26, theme.level_colour(agent.happiness / 100), bold=True
-    )
+    mood = theme.level_colour(agent.happiness / 100)
+    taken = card.text(x, 49, f"{agent.happiness:.0f}", 26, mood, bold=True)
     card.text(x + taken + 5, 53, "/ 100", 14, FAINT)
     card.text(x + 112, 18, "Time", 12, FAINT)
     card.text(x + 112, 49, clock(time), 26, bold=True, room=100)
 
-    x, colour = x + 216, palette.action(agent.action if agent.alive else None)
+    x = x + 216
+    colour = palette.action(agent.action if agent.alive else None)
     wide = width - x - 12
     card.text(x, 18, "Activity", 12, FAINT)
     card.box(x, 32, wide, 34, colour, 7)
-    card.box(x + 8, 60, (wide - 16) * agent.progress * (agent.phase == "acting"), 3, theme.ink_on(colour), 1)
+    if agent.phase == "acting":
+        card.box(x + 8, 60, (wide - 16) * agent.progress, 3, theme.ink_on(colour), 1)
     score = f"{agent.score:.3f}" if agent.alive and agent.action else ""
     taken = card.text(x + wide - 10, 48, score, 14, theme.ink_on(colour), align=1)
     card.text(x + 10, 48, activity(agent), 17, theme.ink_on(colour), bold=True, room=wide - 28 - taken)
@@ -49,12 +50,12 @@ def header(
 
 
 def name_room(width: float) -> float:
-    """The width of the field for the run's name, which starts 12 pixels in."""
+    """Return the width of the field for the run's name, which starts 12 pixels in."""
     return round(width * 0.29)
 
 
-def needs(agent: AgentSnapshot, cause: str | None, top: float, width: float, room: float) -> list[Shown]:
-    """Three to a row, as tall as the `room` allows."""
+def needs(agent: AgentSnapshot, cause: str | None, top: float, width: float, room: float) -> list[PlacedCard]:
+    """Return a panel for each need, three to a row, within the height `room`."""
     listed, wide = list(agent.needs.items()), (width - 2 * GAP) // 3
     rows = min(math.ceil(len(listed) / 3), max(int(room // (_LOWEST + GAP)), 1))
     height = max(min(room // rows - GAP, _TALLEST), _LOWEST)
@@ -63,21 +64,23 @@ def needs(agent: AgentSnapshot, cause: str | None, top: float, width: float, roo
         cards[-1] = Card(wide, height, PANEL)
         cards[-1].text(wide / 2, height / 2, f"and {len(listed) - len(cards) + 1} more", 14, FAINT, align=0.5)
     return [
-        Shown(("need", i), card, GAP + i % 3 * (wide + GAP), top + i // 3 * (height + GAP))
+        PlacedCard(("need", i), card, GAP + i % 3 * (wide + GAP), top + i // 3 * (height + GAP))
         for i, card in enumerate(cards)
     ]
 
 
 def _need(name: str, need: NeedSnapshot, fatal: bool, width: float, height: float) -> Card:
-    card, span, share = (
-        Card(width, height, theme.ALARM if fatal else PANEL),
-        need.range[1] - need.range[0],
-        theme.fullness(need),
-    )
-    rate, tall = f"{need.rate:+.3g} / s" if need.rate else "0 / s", height >= 110
-    colour = theme.GOOD if need.rate > 0 else theme.BAD if need.rate < 0 else FAINT
-    value, y = theme.amount(need.value, span), height * 0.44 if tall else 18
-    taken = card.text(width - 14, y + 3 * tall, rate, 15, colour, bold=True, align=1)
+    card = Card(width, height, theme.ALARM if fatal else PANEL)
+    span = need.range[1] - need.range[0]
+    share = theme.fullness(need)
+    rate = f"{need.rate:+.3g} / s" if need.rate else "0 / s"
+    tall = height >= 110
+    colour = FAINT
+    if need.rate:
+        colour = theme.GOOD if need.rate > 0 else theme.BAD
+    value = theme.amount(need.value, span)
+    y = height * 0.44 if tall else 18
+    taken = card.text(width - 14, y + 3 if tall else y, rate, 15, colour, bold=True, align=1)
     if tall:
         card.text(14, 21, name, 15, bold=True, room=width - 28)
         card.text(14, y, value, 32, bold=True, room=width - 36 - taken)
@@ -88,7 +91,6 @@ def _need(name: str, need: NeedSnapshot, fatal: bool, width: float, height: floa
     card.bar(14, y, width - 28, 10, share, theme.level_colour(share))
     for x, word, extreme, align in ((14, "min", need.lowest, 0), (width - 14, "max", need.highest, 1)):
         card.box(14 + (width - 30) * (extreme - need.range[0]) / span, y - 3, 2, 16, theme.TEXT)
-        card.text(
-            x, y + (26 if tall else 23), f"{word} {theme.amount(extreme, span)}", 13, FAINT, align=align
-        )
+        text = f"{word} {theme.amount(extreme, span)}"
+        card.text(x, y + (26 if tall else 23), text, 13, FAINT, align=align)
     return card

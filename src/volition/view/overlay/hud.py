@@ -8,14 +8,15 @@ from typing import NamedTuple
 from volition.report.clock import clock
 from volition.view import theme
 from volition.view.overlay import dashboard, panels
-from volition.view.overlay.cards import Card, Shown, measure, wrapped
+from volition.view.overlay.cards import Card, PlacedCard, measure, wrapped
 from volition.view.overlay.panels import GAP
 from volition.view.playback import Playback
 from volition.view.theme import FAINT, PANEL, Palette
 from volition.world.definition.map import Area
 from volition.world.navigation.floor import Point
+from volition.world.simulation.world import state_of
 
-_BAR, _SIDE = 36, 290
+_BAR_HEIGHT, _SIDE_WIDTH = 36, 290
 KEYS = (
     ("Click", "select a character, then order"),
     ("", "it to an item or the floor"),
@@ -59,12 +60,12 @@ class Hud:
         self.draft: str | None = None
         """The run's name while it is being typed."""
         self.name_field: Area | None = None
-        self._last: tuple[object, object, tuple[list[Shown], Area]] | None = None
+        self._last: tuple[object, object, tuple[list[PlacedCard], Area]] | None = None
 
     def arrange(
         self, size: Point, palette: Palette, following: str | None, notices: list[Notice]
-    ) -> tuple[list[Shown], Area]:
-        """The cards, and the room that they leave for the scene. Most frames change none of it."""
+    ) -> tuple[list[PlacedCard], Area]:
+        """Return the cards, and the area that they leave for the scene. Both are cached between frames."""
         playback = self._playback
         state = (playback.selected, playback.paused, playback.speed, self.title, self.draft, self.help)
         inputs = (size, palette, following, notices, state)
@@ -74,58 +75,65 @@ class Hud:
 
     def _arrange(
         self, size: Point, palette: Palette, following: str | None, notices: list[Notice]
-    ) -> tuple[list[Shown], Area]:
-        playback, (width, height), top = self._playback, size, _BAR + GAP
-        agents, mapless = playback.snapshot.agents, playback.world.scenario.map is None
-        row = (
-            [] if mapless and len(agents) == 1 else panels.characters(playback, palette, width, height - GAP)
-        )
-        shown = [Shown("bar", self._bar(width, following, len(agents) - len(row) if row else 0), 0, 0)]
-        bottom, side = (row[0].y if row else height) - GAP, width - _SIDE - GAP
-        self.name_field, keys = None, Shown("help", _help(bottom - top), side, top)
+    ) -> tuple[list[PlacedCard], Area]:
+        playback, (width, height), top = self._playback, size, _BAR_HEIGHT + GAP
+        agents = playback.snapshot.agents
+        mapless = playback.world.scenario.map is None
+        is_solo = mapless and len(agents) == 1
+        row = [] if is_solo else panels.characters(playback, palette, width, height - GAP)
+        shown = [PlacedCard("bar", self._bar(width, following, len(agents) - len(row) if row else 0), 0, 0)]
+        bottom, side = (row[0].y if row else height) - GAP, width - _SIDE_WIDTH - GAP
+        self.name_field = None
+        keys = PlacedCard("help", _help(bottom - top), side, top)
         if mapless and agents:
             wide = max(round(width * 0.55), 620)
             shown += self._dashboard(playback.selected or next(iter(agents)), palette, wide, bottom)
             room = (wide + 3 * GAP, top, width - wide - 4 * GAP, bottom - top)
-            shown += [keys] * self.help
+            if self.help:
+                shown.append(keys)
         else:
             room = (GAP, top, side - 2 * GAP, bottom - top)
             if playback.selected is None or self.help:
                 shown.append(keys)
             else:
-                card = panels.inspector(playback, palette, playback.selected, _SIDE, bottom - top)
-                shown.append(Shown("inspector", card, side, top))
+                card = panels.inspector(playback, palette, playback.selected, _SIDE_WIDTH, bottom - top)
+                shown.append(PlacedCard("inspector", card, side, top))
         y = float(top)
+        notice_width = room[2] - (_SIDE_WIDTH + GAP) if mapless and self.help else room[2]
         for i, notice in enumerate([*notices, *self._deaths()]):
-            card = _notice(notice, room[2] - (_SIDE + GAP) * (mapless and self.help))
+            card = _notice(notice, notice_width)
             if y + card.height <= bottom:
-                shown.append(Shown(("notice", i), card, room[0], y))
+                shown.append(PlacedCard(("notice", i), card, room[0], y))
                 y += card.height + GAP
         return shown + row, room
 
-    def _dashboard(self, name: str, palette: Palette, width: float, bottom: float) -> list[Shown]:
-        playback, top = self._playback, _BAR + GAP
-        agent, editing = playback.snapshot.agents[name], self.draft is not None
+    def _dashboard(self, name: str, palette: Palette, width: float, bottom: float) -> list[PlacedCard]:
+        playback, top = self._playback, _BAR_HEIGHT + GAP
+        agent = playback.snapshot.agents[name]
+        editing = self.draft is not None
         title = self.title if self.draft is None else self.draft
         header = dashboard.header(title, editing, agent, playback.snapshot.time, palette, width)
-        shown = [Shown("header", header, GAP, top)]
+        shown = [PlacedCard("header", header, GAP, top)]
         self.name_field = (GAP + 12, top + 32, dashboard.name_room(width), 34)
         top += dashboard.HEADER + GAP
-        cause = playback.world._character(name).state.cause
+        cause = state_of(playback.world).characters[name].state.cause
         shown += dashboard.needs(agent, cause, top, width, max((bottom - top) * 0.62, 160))
         y = shown[-1].y + shown[-1].card.height + GAP
         if bottom - y >= 92:
-            shown.append(
-                Shown("inspector", panels.inspector(playback, palette, name, width, bottom - y), GAP, y)
-            )
+            card = panels.inspector(playback, palette, name, width, bottom - y)
+            shown.append(PlacedCard("inspector", card, GAP, y))
         return shown
 
     def _bar(self, width: float, following: str | None, unlisted: int) -> Card:
-        playback, card = self._playback, Card(width, _BAR, PANEL, 0)
+        playback = self._playback
+        card = Card(width, _BAR_HEIGHT, PANEL, 0)
         x = 14 + card.text(14, 18, self.title, 16, bold=True, room=150) + 16
-        card.text(x, 18, time := clock(playback.snapshot.time), 16)
+        time = clock(playback.snapshot.time)
+        card.text(x, 18, time, 16)
         x += 9 * len(time) + 12
-        state = "ended" if playback.world.over else "paused" if playback.paused else ""
+        state = "paused" if playback.paused else ""
+        if playback.world.over:
+            state = "ended"
         pace = f"{state}  {playback.speed:g}\N{MULTIPLICATION SIGN}".strip()
         x += card.text(x, 18, pace, 14, theme.WARN if state else theme.GOOD, bold=True) + 16
         x += card.text(x, 18, f"following {following}" if following else "overview", 13, FAINT, room=150) + 16
@@ -140,16 +148,14 @@ class Hud:
 
     def _deaths(self) -> list[Notice]:
         world = self._playback.world
-        lives = [
-            world._character(name).state for name, e in self._playback.snapshot.agents.items() if not e.alive
+        dead = [each.state for each in state_of(world).characters.values() if each.state.died_at is not None]
+        lines = [
+            f"{agent.name} died of {agent.cause} at {clock(agent.died_at or 0)}"
+            + (f", during {agent.last_action}." if agent.last_action else ".")
+            for agent in sorted(dead, key=lambda agent: -(agent.died_at or 0))
         ]
-        told = [
-            f"{life.name} died of {life.cause} at {clock(life.died_at or 0)}"
-            + (f", during {life.last_action}." if life.last_action else ".")
-            for life in sorted(lives, key=lambda life: -(life.died_at or 0))
-        ]
-        advice = ["Press R to start again, with any changes that you have saved."] * world.over
-        return [Notice(told[0], (*told[1:3], *advice))] if told else []
+        advice = ["Press R to start again, with any changes that you have saved."] if world.over else []
+        return [Notice(lines[0], (*lines[1:3], *advice))] if lines else []
 
 
 def _key(card: Card, right: float, y: float, key: str) -> float:
@@ -160,9 +166,9 @@ def _key(card: Card, right: float, y: float, key: str) -> float:
 
 
 @cache
-def _help(most: float) -> Card:
-    row = max(min((most - 74) // len(KEYS), 23), 18)
-    card = Card(_SIDE, min(74 + row * len(KEYS), most), PANEL)
+def _help(limit: float) -> Card:
+    row = max(min((limit - 74) // len(KEYS), 23), 18)
+    card = Card(_SIDE_WIDTH, min(74 + row * len(KEYS), limit), PANEL)
     card.text(14, 20, "Controls", 15, bold=True)
     for i, (key, does) in enumerate(KEYS):
         if (y := 48 + row * i) + 12 < card.height:
@@ -174,12 +180,12 @@ def _help(most: float) -> Card:
     return card
 
 
-def _notice(notice: Notice, most: float) -> Card:
-    lines = [each for line in notice.lines for each in wrapped(line, 14, most - 28)]
+def _notice(notice: Notice, limit: float) -> Card:
+    lines = [each for line in notice.lines for each in wrapped(line, 14, limit - 28)]
     if len(lines) > 7:
         lines[6:] = ["…"]
     width = max([measure(notice.heading, 15, True), *(measure(line, 14) for line in lines)]) + 29
-    card = Card(min(width, most), 38 + 20 * len(lines), notice.colour, 8)
+    card = Card(min(width, limit), 38 + 20 * len(lines), notice.colour, 8)
     card.text(14, 19, notice.heading, 15, bold=True, room=card.width - 27)
     for i, line in enumerate(lines):
         card.text(14, 41 + 20 * i, line, 14, room=card.width - 27)

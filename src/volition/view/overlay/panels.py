@@ -7,7 +7,7 @@ import math
 from volition.decide.candidate import Candidate, target_name
 from volition.report.clock import clock
 from volition.view import theme
-from volition.view.overlay.cards import Card, Shown, measure
+from volition.view.overlay.cards import Card, PlacedCard, measure
 from volition.view.playback import Playback
 from volition.view.theme import FAINT, PANEL, RAISED, TEXT, Palette
 from volition.world.definition.adverts import FREE, REACHABLE
@@ -19,8 +19,8 @@ _ROW, _MOST_ROWS, _NARROWEST = 16, 8, 196
 _VERDICTS = {"cooling_down": "cooling", "requires": "barred", "missing": "no input", "outranked": "outranked"}
 
 
-def characters(playback: Playback, palette: Palette, width: float, bottom: float) -> list[Shown]:
-    """A row of panels. When not all fit, it is the page that holds the selected one."""
+def characters(playback: Playback, palette: Palette, width: float, bottom: float) -> list[PlacedCard]:
+    """Return a row of character panels. If not all fit, return the page that holds the selected one."""
     names, needs = list(playback.snapshot.agents), len(playback.world.scenario.needs)
     columns = 1 if needs <= _MOST_ROWS else 2
     fit = max(int((width - GAP) // (_NARROWEST * columns + GAP)), 1)
@@ -29,7 +29,7 @@ def characters(playback: Playback, palette: Palette, width: float, bottom: float
     shown = []
     for i, name in enumerate(names[first : first + fit]):
         card = _character(playback, palette, name, wide, columns)
-        shown.append(Shown(("panel", i), card, GAP + i * (wide + GAP), bottom - card.height, agent=name))
+        shown.append(PlacedCard(("panel", i), card, GAP + i * (wide + GAP), bottom - card.height, agent=name))
     return shown
 
 
@@ -41,26 +41,28 @@ def _character(playback: Playback, palette: Palette, name: str, width: float, co
     card.box(10, 8, 19, 19, palette.agents[name], 9.5)
     if (number := list(playback.snapshot.agents).index(name) + 1) < 10:
         card.text(19.5, 17, str(number), 12, theme.INK, bold=True, align=0.5)
-    taken = card.text(
-        width - 11, 17, "" if agent.phase in ("done", "idle", "dead") else agent.phase, 12, FAINT, align=1
-    )
+    phase = "" if agent.phase in ("done", "idle", "dead") else agent.phase
+    taken = card.text(width - 11, 17, phase, 12, FAINT, align=1)
     card.text(36, 17, name, 15, bold=True, room=width - 54 - taken)
 
     colour = palette.action(agent.action if agent.alive else None)
     card.box(10, 32, width - 20, 21, colour, 5)
-    score = "ordered" if agent.orders else f"{agent.score:.3f}" if agent.action and agent.alive else ""
-    taken = card.text(width - 17, 42, score, 13, theme.ink_on(colour), bold=True, align=1)
+    score = f"{agent.score:.3f}" if agent.action and agent.alive else ""
+    taken = card.text(
+        width - 17, 42, "ordered" if agent.orders else score, 13, theme.ink_on(colour), bold=True, align=1
+    )
     card.text(17, 42, activity(agent), 13, theme.ink_on(colour), room=width - 42 - taken)
 
     wide, listed = (width - 10) / columns, list(agent.needs.items())
     if len(listed) > rows * columns:
         listed = listed[: rows * columns - 1]
-        card.text(
-            width - 11, 50 + rows * _ROW, f"and {len(agent.needs) - len(listed)} more", 12, FAINT, align=1
-        )
+        more = f"and {len(agent.needs) - len(listed)} more"
+        card.text(width - 11, 50 + rows * _ROW, more, 12, FAINT, align=1)
     label = min(max(measure(need, 12) for need, _ in listed) + 8, wide * 0.42)
     for i, (need, level) in enumerate(listed):
-        x, y, share = 11 + i // rows * wide, 66 + i % rows * _ROW, theme.fullness(level)
+        x = 11 + i // rows * wide
+        y = 66 + i % rows * _ROW
+        share = theme.fullness(level)
         card.text(x, y, need, 12, FAINT, room=label - 4)
         card.bar(x + label, y - 3, wide - label - 44, 7, share, theme.level_colour(share))
         card.text(x + wide - 12, y, theme.amount(level.value, level.range[1] - level.range[0]), 12, align=1)
@@ -68,31 +70,32 @@ def _character(playback: Playback, palette: Palette, name: str, width: float, co
 
 
 def activity(agent: AgentSnapshot) -> str:
-    return " · ".join(filter(None, (theme.doing(agent), agent.item or agent.partner)))
+    action = (agent.action or "idle") if agent.alive else "dead"
+    return " · ".join(filter(None, (action, agent.item or agent.partner)))
 
 
-def inspector(playback: Playback, palette: Palette, name: str, width: float, most: float) -> Card:
-    """Its last decision, and what is to come. The card is at most `most` high."""
-    agent, decision = playback.snapshot.agents[name], playback.decisions.get(name)
+def inspector(playback: Playback, palette: Palette, name: str, width: float, max_height: float) -> Card:
+    """Return a card, at most `max_height` high, with an agent's last decision and its plans."""
+    agent = playback.snapshot.agents[name]
+    decision = playback.decisions.get(name)
     plans = _plans(agent)
-    if len(plans) > (lines := 5 if most > 330 else 2):
+    lines = 5 if max_height > 330 else 2
+    if len(plans) > lines:
         plans[lines - 1 :] = [("", f"and {len(plans) - lines + 1} more")]
     footer = 14 + 19 * len(plans) if plans else 0
     ranked = [] if decision is None else decision.trace.ranked()
-    fit = max(int((most - 48 - footer) // 22), 1)
+    fit = max(int((max_height - 48 - footer) // 22), 1)
     listed = ranked if len(ranked) <= fit else ranked[: fit - 1]
     body = 22 * max(min(len(ranked), fit), 1)
 
     card = Card(width, 48 + body + footer, PANEL)
     card.box(12, 15, 10, 10, palette.agents[name], 5)
-    taken = card.text(
-        width - 12, 20, f"decided at {clock(decision.time)}" if decision else "", 12, FAINT, align=1
-    )
+    when = f"decided at {clock(decision.time)}" if decision else ""
+    taken = card.text(width - 12, 20, when, 12, FAINT, align=1)
     card.text(29, 20, name, 15, bold=True, room=width - 50 - taken)
     if not ranked:
-        card.text(
-            12, 50, "Nothing is on offer." if decision else "Its next decision will show here.", 13, FAINT
-        )
+        text = "Nothing is on offer." if decision else "Its next decision will show here."
+        card.text(12, 50, text, 13, FAINT)
     best = max((each.score or 0.0 for each in ranked), default=0.0) or 1.0
     for i, candidate in enumerate(listed):
         _candidate(card, 40 + 22 * i, candidate, palette.action(candidate.action), best)
@@ -112,25 +115,17 @@ def _candidate(card: Card, y: float, candidate: Candidate, colour: str, best: fl
     if not chosen:
         card.box(10, y, width * (candidate.score or 0.0) / best, 20, theme.mixed(RAISED, colour, 0.42), 4)
         card.box(10, y, 4, 20, colour, 2)
-    ink = (
-        theme.ink_on(colour)
-        if chosen
-        else TEXT
-        if candidate.chance or candidate.verdict == "outscored"
-        else "#c2ccd9"
-    )
-    card.text(
-        width + 4,
-        y + 10,
-        "-" if candidate.score is None else f"{candidate.score:.3f}",
-        13,
-        ink,
-        bold=chosen,
-        align=1,
-    )
+    ink = TEXT if candidate.chance or candidate.verdict == "outscored" else "#c2ccd9"
+    if chosen:
+        ink = theme.ink_on(colour)
+    score = "-" if candidate.score is None else f"{candidate.score:.3f}"
+    card.text(width + 4, y + 10, score, 13, ink, bold=chosen, align=1)
     note = f"{candidate.chance:.0%}" if candidate.chance else _VERDICTS.get(candidate.verdict, "")
     if candidate.verdict == "requires" and isinstance(candidate.target, dict):
-        note = "no way" if not candidate.target[REACHABLE] else note if candidate.target[FREE] else "busy"
+        if not candidate.target[REACHABLE]:
+            note = "no way"
+        elif not candidate.target[FREE]:
+            note = "busy"
     taken = card.text(width - 38, y + 10, note, 12, ink if chosen else FAINT, align=1)
     target = "" if candidate.target is None else target_name(candidate.target, candidate.row)
     label = " · ".join(filter(None, (candidate.action, target)))

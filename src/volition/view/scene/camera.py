@@ -62,10 +62,8 @@ class Camera:
             orbit, metres = self._overview, self._state[5] / (_FOCAL * self._size[1])
             across, away = -right * metres, down * metres / math.sin(math.radians(orbit.pitch))
             cos, sin = math.cos(math.radians(orbit.heading)), math.sin(math.radians(orbit.heading))
-            orbit.shift = (
-                orbit.shift[0] + across * cos - away * sin,
-                orbit.shift[1] + across * sin + away * cos,
-            )
+            x, y = orbit.shift
+            orbit.shift = x + across * cos - away * sin, y + across * sin + away * cos
 
     def update(self, size: Point, room: Area, bounds: Area, subject: Point | None, seconds: float) -> None:
         """`room` is the free part of a window of this `size`. `subject` is where the followed one is."""
@@ -90,33 +88,30 @@ class Camera:
         self._lens.set_film_offset(size[0] / 2 - middle[0] + right, middle[1] - size[1] / 2 + up)
 
     def pixel(self, point: Vector) -> Point | None:
-        """Where a point of the scene is in the window, if it is."""
+        """Return a scene point's position in the window, or None if it is out of view."""
         flat = Point2()
         if not self._lens.project(self.node.get_relative_point(self.node.get_parent(), Point3(*point)), flat):
             return None
         return (1 + flat.x) / 2 * self._size[0], (1 - flat.y) / 2 * self._size[1]
 
     def ray(self, pixel: Point) -> tuple[Vector, Vector]:
-        """The start and the direction of what is seen at a pixel."""
+        """Return the origin and the direction of the ray through a pixel."""
         near, far, root = Point3(), Point3(), self.node.get_parent()
-        self._lens.extrude(
-            Point2(2 * pixel[0] / self._size[0] - 1, 1 - 2 * pixel[1] / self._size[1]), near, far
-        )
+        on_film = Point2(2 * pixel[0] / self._size[0] - 1, 1 - 2 * pixel[1] / self._size[1])
+        self._lens.extrude(on_film, near, far)
         along = root.get_relative_vector(self.node, far - near).normalized()
         return tuple(root.get_relative_point(self.node, near)), tuple(along)
 
 
 @lru_cache(maxsize=8)
 def _fit(plan: Point, room: Point, focal: float) -> Vector:
-    """The distance from which the map just fills the room, and how many pixels off centre it then is."""
+    """Return the distance at which the map just fills `room`, and its offset from the centre in pixels."""
     heading, pitch = math.radians(_HEADING), math.radians(_PITCH)
     corners = []
     for i, (j, z) in product((-1, 1), ((-1, -0.6), (-1, 2.3), (1, 2.3))):
         x, y = i * (plan[0] / 2 + 0.5), j * (plan[1] / 2 + 0.5)
-        across, away = (
-            x * math.cos(heading) + y * math.sin(heading),
-            y * math.cos(heading) - x * math.sin(heading),
-        )
+        across = x * math.cos(heading) + y * math.sin(heading)
+        away = y * math.cos(heading) - x * math.sin(heading)
         up, depth = away * math.sin(pitch) + z * math.cos(pitch), away * math.cos(pitch) - z * math.sin(pitch)
         corners.append((across, up, depth))
     distance = 1 - min(depth for *_, depth in corners)

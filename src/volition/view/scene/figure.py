@@ -5,19 +5,19 @@ from __future__ import annotations
 import math
 from typing import Any, NamedTuple
 
-from volition.view.models.mesh import Mesh, Vector
+from volition.view.models.mesh import Mesh, Vector, set_visible
 from volition.view.scene.poses import HIPS, Pose, pose
 from volition.world.navigation.floor import Point, lerp
 
 _SKINS = ("#f2c29b", "#c98d5e", "#f7d5b8", "#8d5a3b", "#e0a97c")
 _HAIRS = ("#4a2c1a", "#1f1d24", "#d9772b", "#1f1d24", "#6b3f23", "#d8dadf", "#e8c35a")
 _TROUSERS, _DARK = "#33415c", "#22252e"
-_HURRY = 3.2
+_CATCH_UP_SPEED = 3.2
 """Metres a second on its way to a seat or a prop."""
 
 
-class Cue(NamedTuple):
-    """What a figure should be seen to do."""
+class FigureTarget(NamedTuple):
+    """The position and the animation that a figure should ease towards."""
 
     at: Point
     motion: str = "idle"
@@ -56,32 +56,37 @@ class Figure:
             m = _limb(0.085, 0.26, _TROUSERS)
             m.cushion((0, 0.04, -0.34), (0.17, 0.29, 0.11), "#f7f8fa", 0.04)
             self._limbs.append((arm, forearm, leg, _joint(leg, m, (0, 0, -0.3))))
-        self._props = {
+        self._accessories = {
             "eat": _joint(self._limbs[1][1], _apple(), (0, 0.03, -0.33)),
             "read": _joint(self._chest, _book(), (0, 0.4, 0.2)),
             "wash": _joint(self.root, _foam(), (0, 0, 0)),
             "rest": _joint(self.root, _snores(), (0, 0, 0)),
         }
-        self._props["rest"].set_billboard_point_eye()
-        self._props["rest"].set_light_off()
+        self._accessories["rest"].set_billboard_point_eye()
+        self._accessories["rest"].set_light_off()
 
-    def follow(self, cue: Cue, seconds: float) -> None:
-        """Move on by this much game time."""
-        before, snap = self.at or cue.at, self.at is None or seconds < 0
-        gap, most = math.dist(before, cue.at), max(_HURRY, 1.5 * cue.speed) * seconds
+    def follow(self, target: FigureTarget, seconds: float) -> None:
+        """Ease towards `target` for `seconds` of game time."""
+        before, snap = self.at or target.at, self.at is None or seconds < 0
+        gap = math.dist(before, target.at)
+        most = max(_CATCH_UP_SPEED, 1.5 * target.speed) * seconds
         arrived = snap or gap <= most + 1e-9 or gap > 12
-        self.at = cue.at if arrived else lerp(before, cue.at, most / gap)
-        moved, ease = math.dist(before, self.at), 1.0 if snap else 1 - math.exp(-14 * seconds)
+        self.at = target.at if arrived else lerp(before, target.at, most / gap)
+        moved = math.dist(before, self.at)
+        ease = 1.0 if snap else 1 - math.exp(-14 * seconds)
         if not arrived:
-            cue = Cue(cue.at, "walk")
-        self._walked, self._time, self.motion = self._walked + moved, self._time + abs(seconds), cue.motion
+            target = FigureTarget(target.at, "walk")
+        self._walked = self._walked + moved
+        self._time = self._time + abs(seconds)
+        self.motion = target.motion
 
-        heading = cue.heading
+        heading = target.heading
         if heading is None:
             heading = heading_to(before, self.at) if moved > 1e-6 else self._heading
         self._heading += ((heading - self._heading + 180) % 360 - 180) * ease
-        self._height += (cue.z + HIPS * (cue.stance == "stand") - self._height) * ease
-        wanted = pose(cue.motion, cue.stance, self._walked if cue.motion == "walk" else self._time)
+        height = target.z + HIPS if target.stance == "stand" else target.z
+        self._height += (height - self._height) * ease
+        wanted = pose(target.motion, target.stance, self._walked if target.motion == "walk" else self._time)
         self.pose = Pose(*(old + (new - old) * ease for old, new in zip(self.pose, wanted, strict=True)))
         self._place(self.at, self.pose)
 
@@ -94,23 +99,22 @@ class Figure:
             (p.left_arm, p.spread, p.left_elbow, p.left_leg, p.left_knee),
             (p.right_arm, -p.spread, p.right_elbow, p.right_leg, p.right_knee),
         )
-        for (arm, forearm, leg, shin), (swing, out, elbow, step, knee) in zip(
-            self._limbs, sides, strict=True
-        ):
+        for (arm, forearm, leg, shin), angles in zip(self._limbs, sides, strict=True):
+            swing, out, elbow, step, knee = angles
             arm.set_hpr(0, swing, out)
             forearm.set_p(elbow)
             leg.set_p(step)
             shin.set_p(-knee)
-        for motion, prop in self._props.items():
-            (prop.show if motion == self.motion else prop.hide)()
-        (self._eyelids.show if self.motion in ("rest", "dead") else self._eyelids.hide)()
+        for motion, accessory in self._accessories.items():
+            set_visible(accessory, motion == self.motion)
+        set_visible(self._eyelids, self.motion in ("rest", "dead"))
         if self.motion in ("wash", "rest"):
-            prop = self._props[self.motion]
-            prop.set_pos(self.head.get_pos(self.root) + (0, 0, 0.06 * math.sin(self._time * 3)))  # noqa: RUF005
-            prop.set_h(self._time * 70 if self.motion == "wash" else 0)
+            accessory = self._accessories[self.motion]
+            accessory.set_pos(self.head.get_pos(self.root) + (0, 0, 0.06 * math.sin(self._time * 3)))  # noqa: RUF005
+            accessory.set_h(self._time * 70 if self.motion == "wash" else 0)
 
-    def crown(self) -> Vector:
-        """Just above its head."""
+    def top(self) -> Vector:
+        """Return the point just above its head."""
         x, y, z = self.head.get_pos(self.root.get_parent())
         return x, y, z + 0.62
 

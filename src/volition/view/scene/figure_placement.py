@@ -1,4 +1,4 @@
-"""What each figure is seen to do, and where. A figure may stand a little off its agent's true position."""
+"""Choose each figure's animation and position. A figure may stand a little off its agent's true position."""
 
 from __future__ import annotations
 
@@ -7,14 +7,14 @@ from collections.abc import Mapping
 
 from volition.view.models.catalog import motion_for
 from volition.view.playback import Playback
-from volition.view.scene.figure import Cue, heading_to
-from volition.view.scene.model_assignment import Furniture
-from volition.view.scene.scene_layout import Layout, holds, overlap
+from volition.view.scene.figure import FigureTarget, heading_to
+from volition.view.scene.model_assignment import Prop
+from volition.view.scene.scene_layout import Layout, contains, overlap
 from volition.world.definition.map import Area
 from volition.world.navigation.floor import Point, lerp
 from volition.world.simulation.snapshots import AgentSnapshot
 
-_ELBOW_ROOM = 0.85
+_MIN_SPACING = 0.85
 _SIDESTEPS = [
     (metres * math.cos(i * math.tau / 8), metres * math.sin(i * math.tau / 8))
     for metres in (0.45, 0.9, 1.4)
@@ -22,77 +22,85 @@ _SIDESTEPS = [
 ]
 
 
-class Staging:
-    def __init__(
-        self, playback: Playback, layout: Layout, pieces: Mapping[tuple[bool, str], Furniture]
-    ) -> None:
-        self._playback, self._layout, self._pieces = playback, layout, pieces
-        self._cues: dict[str, Cue] = {}
+class FigurePlacer:
+    def __init__(self, playback: Playback, layout: Layout, props: Mapping[tuple[bool, str], Prop]) -> None:
+        self._playback, self._layout, self._props = playback, layout, props
+        self._targets: dict[str, FigureTarget] = {}
         self._standing: dict[str, tuple[Point, Point]] = {}
 
-    def cue(self, name: str, number: int) -> Cue:
-        agent, last = self._playback.snapshot.agents[name], self._cues.get(name)
+    def target(self, name: str, number: int) -> FigureTarget:
+        agent = self._playback.snapshot.agents[name]
+        last = self._targets.get(name)
         if not agent.alive and last is not None:
             return last._replace(motion="dead") if last.stance == "lie" else self._fall(name, last.at)
         if agent.phase != "done" or last is None or last.motion == "walk":
-            last = self._cues[name] = self._cue(name, agent, number)
+            last = self._targets[name] = self._choose_target(name, agent, number)
         return last
 
-    def _fall(self, name: str, at: Point) -> Cue:
+    def _fall(self, name: str, at: Point) -> FigureTarget:
         self._standing.pop(name, None)
-        self._cues[name] = Cue(self._stand(name, at), "dead", "lie", 0.16, 90)
-        return self._cues[name]
+        self._targets[name] = FigureTarget(self._stand(name, at), "dead", "lie", 0.16, 90)
+        return self._targets[name]
 
-    def _cue(self, name: str, agent: AgentSnapshot, number: int) -> Cue:
+    def _choose_target(self, name: str, agent: AgentSnapshot, number: int) -> FigureTarget:
         playback, (x, y, width, _) = self._playback, self._layout.bounds
         at = playback.position(name) or (x + width / 2, y + 0.7)
         if not agent.alive:
             return self._fall(name, at)
         if agent.phase == "walking":
             self._standing.pop(name, None)
-            return Cue(at, "walk", speed=playback.world.scenario.agents[name].speed)
+            return FigureTarget(at, "walk", speed=playback.world.scenario.agents[name].speed)
         if agent.partner is not None:
-            at, other = self._stand(name, at), self._cues.get(agent.partner)
+            at, other = self._stand(name, at), self._targets.get(agent.partner)
             motion = (motion_for(agent.action or "") or "talk") if agent.phase == "acting" else "idle"
-            return Cue(at, motion, heading=other and heading_to(at, other.at))
+            return FigureTarget(at, motion, heading=other and heading_to(at, other.at))
         if agent.phase not in ("pausing", "acting"):
-            return Cue(self._stand(name, at))
+            return FigureTarget(self._stand(name, at))
 
-        action, item = agent.action or "", playback.snapshot.items.get(agent.item or "")
-        piece = self._pieces.get((True, agent.item) if agent.item else (False, action))
-        offer = playback.world.scenario.activities.get(action)
-        helped = item.gives if item else {**offer.rates, **offer.gives} if offer else {}
-        own = piece.model.motion if piece else None
-        motion = own or motion_for(action, *(need for need in helped if helped[need] > 0)) or "work"
+        action = agent.action or ""
+        item = playback.snapshot.items.get(agent.item or "")
+        prop = self._props.get((True, agent.item) if agent.item else (False, action))
+        activity = playback.world.scenario.activities.get(action)
+        gains = {**activity.rates, **activity.gives} if activity else {}
+        if item:
+            gains = dict(item.gives)
+        own = prop.model.motion if prop else None
+        motion = own or motion_for(action, *(need for need in gains if gains[need] > 0)) or "work"
         motion = motion if agent.phase == "acting" else "idle"
-        if piece is None:
-            return Cue(self._stand(name, at), motion)
-        slot, spots = item.users.index(name) if item else number, piece.model.spots
-        if slot < len(spots) and self._is_open(piece.thing.at, seat := piece.place_of(spot := spots[slot])):
-            self._standing[name] = seat, seat
-            return Cue(seat, motion, spot.stance, spot.z, piece.thing.facing - 90 + spot.turn)
+        if prop is None:
+            return FigureTarget(self._stand(name, at), motion)
+        slot = item.users.index(name) if item else number
+        spots = prop.model.spots
+        if slot < len(spots):
+            spot = spots[slot]
+            seat = prop.place_of(spot)
+            if self._is_open(prop.spec.at, seat):
+                self._standing[name] = seat, seat
+                return FigureTarget(seat, motion, spot.stance, spot.z, prop.spec.facing - 90 + spot.turn)
         if item is None or item.at is None:
-            at = piece.thing.at[0], piece.thing.at[1] - 1
+            at = prop.spec.at[0], prop.spec.at[1] - 1
         at = self._stand(name, at)
-        return Cue(at, motion, heading=heading_to(at, piece.thing.at))
+        return FigureTarget(at, motion, heading=heading_to(at, prop.spec.at))
 
     def _is_open(self, start: Point, end: Point) -> bool:
         way = [lerp(start, end, i / 16) for i in range(1, 17)]
         left, low = min(start[0], end[0]), min(start[1], end[1])
         span = (left - 0.1, low - 0.1, abs(end[0] - start[0]) + 0.2, abs(end[1] - start[1]) + 0.2)
         walls = (wall for wall in self._layout.walls if overlap(wall, span))
-        return holds(self._layout.bounds, end) and not any(holds(wall, at) for wall in walls for at in way)
+        return contains(self._layout.bounds, end) and not any(
+            contains(wall, at) for wall in walls for at in way
+        )
 
     def _stand(self, name: str, at: Point) -> Point:
-        """The point, or one beside it that is clear of furniture and of others, with no wall between."""
+        """Return `at`, or a point beside it that is clear of props and figures, with no wall between."""
         if name not in self._standing or self._standing[name][0] != at:
             layout = self._layout
             others = [place for other, (_, place) in self._standing.items() if other != name]
-            blocks = [each.footprint for each in self._pieces.values() if math.dist(each.thing.at, at) < 5]
+            blocks = [each.footprint for each in self._props.values() if math.dist(each.spec.at, at) < 5]
 
             def is_clear(place: Point) -> bool:
                 return (
-                    all(math.dist(place, other) >= _ELBOW_ROOM for other in others)
+                    all(math.dist(place, other) >= _MIN_SPACING for other in others)
                     and not any(_near(block, place) for block in blocks)
                     and not any(_near(wall, place) for wall in (*layout.walls, *layout.ponds))
                     and self._is_open(at, place)
@@ -104,4 +112,4 @@ class Staging:
 
 
 def _near(area: Area, point: Point) -> bool:
-    return holds((area[0] - 0.25, area[1] - 0.25, area[2] + 0.5, area[3] + 0.5), point)
+    return contains((area[0] - 0.25, area[1] - 0.25, area[2] + 0.5, area[3] + 0.5), point)

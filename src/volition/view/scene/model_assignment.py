@@ -1,4 +1,4 @@
-"""Give each thing its model: a built-in one, one from a file, or the crate."""
+"""Give each prop its model: a built-in one, one from a file, or the crate."""
 
 from __future__ import annotations
 
@@ -15,16 +15,16 @@ from volition.faults import fold, suggest
 from volition.view.models.catalog import DEFAULT, MODELS, Model, Spot
 from volition.view.models.mesh import Mesh, Vector, Vertices
 from volition.view.models.model_files import read_model
-from volition.view.scene.scene_layout import Thing
+from volition.view.scene.scene_layout import PropSpec
 from volition.world.definition.map import Area
 from volition.world.navigation.floor import Point
 
 
 @dataclass
-class Furniture:
-    """A thing as it stands in the scene."""
+class Prop:
+    """A model placed in the scene."""
 
-    thing: Thing
+    spec: PropSpec
     model: Model
     node: Any
     triangles: Vertices
@@ -38,16 +38,18 @@ class Furniture:
         self.footprint: Area = (*feet.min(axis=0).tolist(), *np.ptp(feet, axis=0).tolist())
 
     @property
-    def crown(self) -> Vector:
-        return *self.thing.at, self.high[2] + 0.3
+    def top(self) -> Vector:
+        return *self.spec.at, self.high[2] + 0.3
 
     def place_of(self, spot: Spot) -> Point:
-        angle = math.radians(self.thing.facing - 90)
-        (x, y), cos, sin = self.thing.at, math.cos(angle), math.sin(angle)
+        angle = math.radians(self.spec.facing - 90)
+        (x, y) = self.spec.at
+        cos = math.cos(angle)
+        sin = math.sin(angle)
         return x + spot.x * cos - spot.y * sin, y + spot.x * sin + spot.y * cos
 
 
-class Workshop:
+class PropFactory:
     """Makes each model once. `problems` says why any that was named is shown as a crate."""
 
     def __init__(self, folder: Path) -> None:
@@ -55,16 +57,16 @@ class Workshop:
         self._made: dict[str, tuple[Model, Any, Vertices] | None] = {}
         self.problems: list[str] = []
 
-    def piece(self, thing: Thing) -> Furniture:
-        own = None if thing.model is None else self._model(thing.model, thing.name)
-        made = own or self._model(DEFAULT, thing.name)
+    def make(self, spec: PropSpec) -> Prop:
+        own = None if spec.model is None else self._model(spec.model, spec.name)
+        made = own or self._model(DEFAULT, spec.name)
         assert made is not None
         model, shape, triangles = made
         node = NodePath("piece")
         shape.copy_to(node)
-        node.set_pos_hpr(*thing.at, 0, thing.facing - 90, 0, 0)
+        node.set_pos_hpr(*spec.at, 0, spec.facing - 90, 0, 0)
         matrix = np.array([list(row) for row in node.get_mat()])
-        return Furniture(thing, model, node, triangles @ matrix[:3, :3] + matrix[3, :3], own is None)
+        return Prop(spec, model, node, triangles @ matrix[:3, :3] + matrix[3, :3], own is None)
 
     def _model(self, name: str, item: str) -> tuple[Model, Any, Vertices] | None:
         if name not in self._made:

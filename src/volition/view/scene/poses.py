@@ -6,7 +6,8 @@ from math import sin
 from typing import NamedTuple
 
 HIPS = 0.64
-"""Their height when it stands."""
+"""The height of a standing figure's hips."""
+_STANCES = {"sit": (88, 85, 0), "floor": (88, 5, 0), "recline": (48, 8, 42), "lie": (0, 0, 90)}
 
 
 class Pose(NamedTuple):
@@ -36,9 +37,7 @@ def pose(motion: str, stance: str, t: float) -> Pose:
     upper = _motion(motion, t)
     if stance == "stand":
         return upper
-    legs, knees, tilt = {"sit": (88, 85, 0), "floor": (88, 5, 0), "recline": (48, 8, 42), "lie": (0, 0, 90)}[
-        stance
-    ]
+    legs, knees, tilt = _STANCES[stance]
     return upper._replace(hop=0, tilt=tilt, left_leg=legs, right_leg=legs, left_knee=knees, right_knee=knees)
 
 

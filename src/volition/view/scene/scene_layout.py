@@ -17,7 +17,9 @@ _NEAR_WALL = 2.6
 _PROP_SPACE = 3.3
 
 
-class Thing(NamedTuple):
+class PropSpec(NamedTuple):
+    """Where an item or an activity's prop stands, and which model it has."""
+
     id: str
     """A placed item's id, or the name of the activity that it is a prop for."""
     name: str
@@ -36,15 +38,15 @@ class Layout:
     """The walls that lie in water."""
     ground: tuple[tuple[str, Area], ...]
     """They cover the bounds, and do not overlap."""
-    things: tuple[Thing, ...]
+    specs: tuple[PropSpec, ...]
 
 
 def lay_out(scenario: Scenario, snapshot: Snapshot) -> Layout:
     plan = scenario.map
     places = [each.at for each in snapshot.items.values() if each.at is not None]
-    props = [] if plan else _props(scenario, snapshot, places)
+    extras = [] if plan else _props_without_place(scenario, snapshot, places)
     if plan is None:
-        places += [each.at for each in scenario.agents.values() if each.at] + [each.at for each in props]
+        places += [each.at for each in scenario.agents.values() if each.at] + [each.at for each in extras]
         xs, ys = zip(*places or [(0.0, 0.0)], strict=True)
         bounds = (min(xs) - 1.7, min(ys) - 2.4, max(xs) - min(xs) + 3.4, max(ys) - min(ys) + 3.8)
     else:
@@ -57,25 +59,24 @@ def lay_out(scenario: Scenario, snapshot: Snapshot) -> Layout:
     blocked = list(filter(None, (overlap(wall, bounds) for wall in (plan.walls if plan else ()))))
     ponds = tuple(wall for wall in blocked if any(not _without(wall, each) for each in water))
 
-    things = []
+    specs = []
     for id, placed in snapshot.items.items():
         if placed.at is not None:
             item = scenario.items[placed.name]
-            facing = (
-                _away_from_walls(placed.at, bounds, blocked, ground) if item.facing is None else item.facing
-            )
-            things.append(
-                Thing(id, placed.name, True, placed.at, facing, item.model or model_for(placed.name))
-            )
+            facing = item.facing
+            if facing is None:
+                facing = _away_from_walls(placed.at, bounds, blocked, ground)
+            model = item.model or model_for(placed.name)
+            specs.append(PropSpec(id, placed.name, True, placed.at, facing, model))
     walls = tuple(wall for wall in blocked if wall not in ponds)
-    return Layout(bounds, walls, ponds, tuple(ground), (*things, *props))
+    return Layout(bounds, walls, ponds, tuple(ground), (*specs, *extras))
 
 
 def is_indoors(kind: str) -> bool:
     return kind in _INDOORS
 
 
-def holds(area: Area, point: Point) -> bool:
+def contains(area: Area, point: Point) -> bool:
     return area[0] <= point[0] <= area[0] + area[2] and area[1] <= point[1] <= area[1] + area[3]
 
 
@@ -100,7 +101,7 @@ def _without(area: Area, hole: Area) -> list[Area]:
     return [each for each in around if min(each[2:]) > 1e-6]
 
 
-def _props(scenario: Scenario, snapshot: Snapshot, places: list[Point]) -> list[Thing]:
+def _props_without_place(scenario: Scenario, snapshot: Snapshot, places: list[Point]) -> list[PropSpec]:
     wanted = [(name, name, False, model_for(name)) for name in scenario.activities] + [
         (id, each.name, True, scenario.items[each.name].model or model_for(each.name))
         for id, each in snapshot.items.items()
@@ -109,24 +110,18 @@ def _props(scenario: Scenario, snapshot: Snapshot, places: list[Point]) -> list[
     columns = math.isqrt(len(wanted))
     left = min((x for x, _ in places), default=0.0)
     front = max((y + _PROP_SPACE for _, y in places), default=0.0)
-    return [
-        Thing(
-            id,
-            name,
-            is_item,
-            (left + i % columns * _PROP_SPACE, front + i // columns * _PROP_SPACE),
-            270,
-            model,
-        )
-        for i, (id, name, is_item, model) in enumerate(wanted)
-    ]
+    specs = []
+    for i, (id, name, is_item, model) in enumerate(wanted):
+        at = left + i % columns * _PROP_SPACE, front + i // columns * _PROP_SPACE
+        specs.append(PropSpec(id, name, is_item, at, 270, model))
+    return specs
 
 
 def _away_from_walls(at: Point, bounds: Area, walls: list[Area], ground: list[tuple[str, Area]]) -> float:
-    """With its back to the nearest wall. In the open, and between rivals, it faces the camera."""
+    """Return the facing that puts a prop's back to the nearest wall. In the open it faces the camera."""
     (x, y), (left, low, width, height) = at, bounds
     gaps = {270: low + height - y, 0: x - left, 180: left + width - x, 90: y - low}
-    if not any(is_indoors(kind) and holds(area, at) for kind, area in ground):
+    if not any(is_indoors(kind) and contains(area, at) for kind, area in ground):
         gaps[90] = math.inf
     for wall_x, wall_y, wide, high in walls:
         if wall_x <= x <= wall_x + wide:
@@ -136,5 +131,7 @@ def _away_from_walls(at: Point, bounds: Area, walls: list[Area], ground: list[tu
         else:
             continue
         gaps[facing] = min(gaps[facing], gap)
-    nearest = min(gaps, key=lambda facing: gaps[facing] - 1.5 * (facing == 270 and gaps[270] < _NEAR_WALL))
+    if gaps[270] < _NEAR_WALL:
+        gaps[270] -= 1.5  # Prefer the back wall, where it faces the camera.
+    nearest = min(gaps, key=gaps.__getitem__)
     return nearest if gaps[nearest] < _NEAR_WALL else 270

@@ -14,7 +14,7 @@ from volition.world.definition.map import Area
 _LOW, _TALL, _THICK = 0.95, 2.5, 0.22
 _PLASTER, _CAP, _PICKET = "#fff3de", "#5f6b80", "#fbf7ee"
 _MOST_TILES = 5000
-_LAP = 0.02
+_TILE_OVERLAP = 0.02
 """Tiles overlap by this much, so that no crack shows."""
 
 _TILES = {  # Two shades, the size of a tile, and how far each row is shifted.
@@ -31,7 +31,7 @@ OUTWARD = ((0, -1), (1, 0), (0, 1), (-1, 0))
 
 
 def tiles(layout: Layout) -> Iterator[tuple[Area, str]]:
-    """The floor's, each with its colour."""
+    """Yield each floor tile's area and colour."""
     for kind, area in layout.ground:
         light, dark, (wide, high), shift = _TILES[kind]
         grown = max(1.0, math.sqrt(layout.bounds[2] * layout.bounds[3] / (wide * high) / _MOST_TILES))
@@ -40,49 +40,46 @@ def tiles(layout: Layout) -> Iterator[tuple[Area, str]]:
             start = row * shift % 1 * wide
             for column in range(math.floor(area[0] / wide) - 1, math.ceil((area[0] + area[2]) / wide)):
                 if tile := overlap((start + column * wide, row * high, wide, high), area):
-                    share = (
-                        (row + column) % 2
-                        if kind == "tiles"
-                        else math.sin(row * 12.99 + column * 78.2) * 437 % 1
+                    noise = math.sin(row * 12.99 + column * 78.2) * 437 % 1
+                    share = (row + column) % 2 if kind == "tiles" else noise
+                    lapped = (
+                        tile[0] - _TILE_OVERLAP,
+                        tile[1] - _TILE_OVERLAP,
+                        tile[2] + 2 * _TILE_OVERLAP,
+                        tile[3] + 2 * _TILE_OVERLAP,
                     )
-                    lapped = (tile[0] - _LAP, tile[1] - _LAP, tile[2] + 2 * _LAP, tile[3] + 2 * _LAP)
                     yield lapped, mixed(light, dark, share)
 
 
 def base(layout: Layout) -> Mesh:
-    """The slab that it all stands on, and the flowers: all that casts no shadow."""
-    m, chance, (x, y, width, height) = Mesh(), random.Random(1), layout.bounds
-    corners, inner = (
-        [
-            (x - out, y - out),
-            (x + width + out, y - out),
-            (x + width + out, y + height + out),
-            (x - out, y + height + out),
-        ]
-        for out in (0.5, 0)
-    )
+    """Return the slab under the map, and the plants on it. These cast no shadow."""
+    m = Mesh()
+    rng = random.Random(1)
+    (x, y, width, height) = layout.bounds
+    inner = [(x, y), (x + width, y), (x + width, y + height), (x, y + height)]
+    margins = [(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)]
+    corners = [(a + dx, b + dy) for (a, b), (dx, dy) in zip(inner, margins, strict=True)]
     for i in range(4):
         a, b = corners[i - 1], corners[i]
         m.face([(*a, 0), (*b, 0), (*inner[i], 0), (*inner[i - 1], 0)], "#6fae4f")
         m.face([(*a, -0.16), (*b, -0.16), (*b, 0), (*a, 0)], "#5c9844")
         m.face([(*a, -0.6), (*b, -0.6), (*b, -0.16), (*a, -0.16)], "#7a5840")
     for kind, (left, low, wide, high) in layout.ground:
-        share = min(0.35, 300 / (width * height))
-        for _ in range(
-            round(wide * high * share) if kind in ("grass", "water") and min(wide, high) > 1 else 0
-        ):
-            at = (left + chance.uniform(0.4, wide - 0.4), low + chance.uniform(0.4, high - 0.4), 0.02)
+        if kind not in ("grass", "water") or min(wide, high) <= 1:
+            continue
+        for _ in range(round(wide * high * min(0.35, 300 / (width * height)))):
+            at = (left + rng.uniform(0.4, wide - 0.4), low + rng.uniform(0.4, high - 0.4), 0.02)
             if kind == "water":
                 m.disc(at, 0.22, "#4fae5a", 6)
-            elif chance.random() < 0.4:
-                m.disc(at, 0.07, chance.choice(("#ffffff", "#ffe066", "#ffb3d1")), 5)
+            elif rng.random() < 0.4:
+                m.disc(at, 0.07, rng.choice(("#ffffff", "#ffe066", "#ffb3d1")), 5)
             else:
                 m.lathe(at, [(0.09, 0), (0, 0.2)], "#5fa847", sides=3)
     return m
 
 
 def walls(layout: Layout) -> Mesh:
-    """They are cut low, so that they hide nobody."""
+    """Return the walls, pond edges and fences. Walls are cut low, so that they hide nobody."""
     m = Mesh()
     for i, wall in enumerate(layout.walls):
         _block(m, wall, 0, _LOW + i % 4 * 0.002, _PLASTER, _CAP)
@@ -104,7 +101,7 @@ def walls(layout: Layout) -> Mesh:
 
 
 def backdrop(layout: Layout, side: tuple[int, int]) -> Mesh:
-    """The full height of one outer wall, with windows. It shows only from the other side of the map."""
+    """Return one outer wall at full height, with windows. It is shown only from the map's other side."""
     m = Mesh()
     for indoors, (x, y, wide, high) in _edge(layout, side):
         if not indoors:
@@ -126,7 +123,7 @@ def _block(m: Mesh, area: Area, z: float, height: float, colour: str, top: str =
 
 
 def _along(area: Area, spacing: float) -> Iterator[tuple[float, float]]:
-    """Points spread evenly down the middle of a strip."""
+    """Yield points spread evenly down the middle of a strip."""
     x, y, wide, high = area
     count = min(max(round(max(wide, high) / spacing), 1), 120)
     for share in ((i + 0.5) / count for i in range(count)):
@@ -134,22 +131,28 @@ def _along(area: Area, spacing: float) -> Iterator[tuple[float, float]]:
 
 
 def _edge(layout: Layout, side: tuple[int, int]) -> list[tuple[bool, Area]]:
-    """The stretches just outside one side of the map, and whether each borders a room."""
+    """Return `(is_indoors, area)` for each strip just outside one side of the map."""
     across, along = (1, 0) if side[1] else (0, 1)
     far, bounds = sum(side) > 0, layout.bounds
-    line = bounds[across] + bounds[across + 2] * far
+
+    def boundary(area: Area) -> float:
+        return area[across] + area[across + 2] if far else area[across]
+
+    line = boundary(bounds)
     touching = sorted(
         (area[along], area[along] + area[along + 2], is_indoors(kind))
         for kind, area in layout.ground
-        if abs(area[across] + area[across + 2] * far - line) < 1e-5
+        if abs(boundary(area) - line) < 1e-5
     )
     runs: list[tuple[float, float, bool]] = []
     for start, end, indoors in touching:
         runs.append((runs.pop()[0] if runs and runs[-1][2] == indoors else start, end, indoors))
-    outside, strips = line - _THICK * (not far), []
+    outside = line if far else line - _THICK
+    strips = []
     for start, end, indoors in runs:
         if side[1] and indoors:  # These reach round the corners.
-            start, end = start - _THICK * (start <= bounds[0]), end + _THICK * (end >= runs[-1][1])
+            start = start - _THICK if start <= bounds[0] else start
+            end = end + _THICK if end >= runs[-1][1] else end
         strip = (start, outside, end - start, _THICK) if side[1] else (outside, start, _THICK, end - start)
         strips.append((indoors, strip))
     return strips

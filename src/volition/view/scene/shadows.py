@@ -28,7 +28,7 @@ def light(root: Any) -> None:
 
 
 def shaded_floor(bounds: Area, tiles: Iterable[tuple[Area, str]], casters: Iterable[Vertices]) -> Any:
-    """Only the tiles that a shadow touches get its texture, which is slow on software OpenGL."""
+    """Return the floor's node. Textures are slow on software OpenGL, so only shadowed tiles get one."""
     shade, plain, touched = _shade(bounds, casters), Mesh(), Mesh()
     across, up = shade.width / bounds[2], shade.height / bounds[3]
     for (x, y, wide, high), colour in tiles:
@@ -48,7 +48,7 @@ def shaded_floor(bounds: Area, tiles: Iterable[tuple[Area, str]], casters: Itera
 
 
 def _shade(bounds: Area, casters: Iterable[Vertices]) -> Image.Image:
-    """How deep in shadow each part of the floor is, from arrays of triangles."""
+    """Return a grey image of the depth of shadow on the floor, from arrays of triangles."""
     size = 1024 if max(bounds[2:]) <= 24 else 2048
     scale = size / np.array(bounds[2:])
     cast, under = Image.new("L", (size, size)), Image.new("L", (size, size))
@@ -64,13 +64,12 @@ def _shade(bounds: Area, casters: Iterable[Vertices]) -> Image.Image:
                 pen.polygon(corners, fill=255)
     cast = cast.filter(ImageFilter.GaussianBlur(np.maximum(0.035 * scale, 0.8).tolist()))
     under = under.filter(ImageFilter.GaussianBlur((0.2 * scale).tolist())).point(lambda level: level * 0.75)
-    return ImageChops.screen(cast.point(lambda level: level * 0.85), under).point(
-        lambda level: max(level - 3, 0)
-    )
+    both = ImageChops.screen(cast.point(lambda level: level * 0.85), under)
+    return both.point(lambda level: max(level - 3, 0))
 
 
 def blob() -> Any:
-    """The shadow of a character, to lay at its feet."""
+    """Return a blob shadow, to lay at a character's feet."""
     image = Image.new("L", (64, 64))
     ImageDraw.Draw(image).ellipse((10, 10, 54, 54), fill=125)
     shade = Image.new("RGBA", image.size, (25, 25, 60))
