@@ -8,7 +8,7 @@ import sys
 from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
@@ -16,9 +16,6 @@ import volition
 from volition.curves import Curve
 from volition.errors import UsageError
 from volition.formulas.curve import is_built_in
-
-if TYPE_CHECKING:
-    from volition import Brain, Scenario
 
 
 def option(metavar: str, help: str, *flags: str, show_default: bool | str = True) -> Any:
@@ -37,7 +34,7 @@ CurveModules = Annotated[
 ]
 
 
-def load(file: str, modules: list[str] | None) -> Brain | Scenario:
+def load(file: str, modules: list[str] | None) -> volition.Brain | volition.Scenario:
     return volition.load(file, curves=own_curves(modules))
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
@@ -13,9 +13,6 @@ from volition.cli import common
 from volition.cli.common import option
 from volition.errors import FileError, UsageError
 from volition.faults import unknown
-
-if TYPE_CHECKING:
-    from volition.explain.why_not import WhyNot
 
 
 def decide(
@@ -81,7 +78,7 @@ def decide(
             raise UsageError(unknown("input or param", name, [*brain.inputs, *brain.params]))
 
     trace = mind.explain(state, now=0.0)
-    answer: volition.Trace | WhyNot = trace
+    answer: volition.Trace | volition.WhyNot = trace
     if why_not is not None:
         action = NameMatcher(mind.brain.actions)(why_not)
         answer = mind.why_not(action, state, now=0.0, target=_target(trace, action, target))

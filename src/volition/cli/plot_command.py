@@ -21,7 +21,6 @@ def plot(
     curves: common.CurveModules = None,
 ) -> None:
     """Draw the curves, in game units."""
-    volition.plot(
-        common.load(file, curves), output, overlay=overlay, actions=action or (), inputs=input or ()
-    )
+    definition = common.load(file, curves)
+    volition.plot(definition, output, overlay=overlay, actions=action or (), inputs=input or ())
     print(f"Wrote {output}")

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -14,10 +14,6 @@ from volition.cli import common
 from volition.cli.common import option
 from volition.errors import UsageError
 from volition.faults import unknown
-
-if TYPE_CHECKING:
-    from volition.recording.record import Record
-    from volition.recording.replay import Replay
 
 _LISTED = 20
 
@@ -34,7 +30,6 @@ def replay(
     curves: common.CurveModules = None,
 ) -> None:
     """Make recorded decisions again with an edited brain, and list those that change."""
-    from volition.recording.replay import replay
     from volition.world.definition.scenario import brain_of
 
     if limit is not None and limit < 0:
@@ -46,7 +41,7 @@ def replay(
     if limit is None and not as_json:
         limit = _LISTED
     with closing(_read_with_progress(trace)) as records:
-        changes = replay(records if mind is None else _of_mind(records, mind), brain)
+        changes = volition.replay(records if mind is None else _of_mind(records, mind), brain)
         kept = (each for each in changes if limit is None or changes.changed <= limit)
         listed = [each.to_dict() if as_json else str(each) for each in kept]
     if as_json:
@@ -57,7 +52,7 @@ def replay(
         print(*_lines(changes, listed), sep="\n")
 
 
-def _lines(changes: Replay, listed: Sequence[object]) -> Iterator[object]:
+def _lines(changes: volition.Replay, listed: Sequence[object]) -> Iterator[object]:
     if not changes.decisions:
         yield "The trace holds no decisions."
         return
@@ -73,7 +68,7 @@ def _lines(changes: Replay, listed: Sequence[object]) -> Iterator[object]:
             yield f"... and {more:,} more. Raise --limit to see them."
 
 
-def _of_mind(records: Iterable[Record], name: str) -> Iterator[Record]:
+def _of_mind(records: Iterable[volition.Record], name: str) -> Iterator[volition.Record]:
     seen: dict[str, None] = {}
     for record in records:
         seen[record.mind] = None
@@ -83,7 +78,7 @@ def _of_mind(records: Iterable[Record], name: str) -> Iterator[Record]:
         raise UsageError(f"--mind: in this trace, {unknown('mind', name, seen)}")
 
 
-def _read_with_progress(path: Path) -> Generator[Record]:
+def _read_with_progress(path: Path) -> Generator[volition.Record]:
     from volition.cli.progress_bar import progress_bar
 
     with progress_bar("Replaying", _count_lines(path)) as show:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from contextlib import ExitStack
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -13,9 +13,6 @@ import volition
 from volition.cli import common
 from volition.cli.common import option
 from volition.errors import UsageError
-
-if TYPE_CHECKING:
-    from volition import World
 
 
 def run(
@@ -44,8 +41,14 @@ def run(
     if runs is not None:
         if trace or report or csv or save or is_saved_world(file):
             raise UsageError("--runs takes a scenario, and none of --trace, --report, --csv and --save.")
-        _run_many(world, Path(file).stem, runs, seconds, workers, cluster, as_json)
-        return
+        from volition.cli.tune_output import show_survey
+
+        survey = _run_many(world, runs, seconds, workers, cluster)
+        if as_json:
+            common.print_json(survey)
+        else:
+            show_survey(survey, Path(file).stem)
+        raise typer.Exit(130 if survey["runs"] < runs else 0)
     if workers is not None or cluster is not None:
         raise UsageError("--workers and --cluster share out many runs. Add --runs N.")
     common.check_output(trace, file)
@@ -79,20 +82,13 @@ def run(
 
 
 def _run_many(
-    world: World,
-    title: str,
-    runs: int,
-    seconds: float,
-    workers: int | None,
-    cluster: str | None,
-    as_json: bool,
-) -> None:
+    world: volition.World, runs: int, seconds: float, workers: int | None, cluster: str | None
+) -> dict[str, Any]:
     from volition.cli.progress_bar import progress_bar
-    from volition.cli.tune_output import show_survey
     from volition.tune import run_many
 
     with progress_bar("Running", runs, long_job=True) as show:
-        survey = run_many(
+        return run_many(
             world.scenario,
             runs,
             seconds=seconds,
@@ -101,15 +97,9 @@ def _run_many(
             cluster=cluster,
             progress=lambda done: show(done, f"{done:,} runs"),
         )
-    if as_json:
-        common.print_json(survey)
-    else:
-        show_survey(survey, title)
-    if survey["runs"] < runs:
-        raise typer.Exit(130)
 
 
-def _load_world(file: str, seed: int | None, curves: list[str] | None) -> World:
+def _load_world(file: str, seed: int | None, curves: list[str] | None) -> volition.World:
     from volition.files.read.world_files import is_saved_world
 
     if is_saved_world(file):

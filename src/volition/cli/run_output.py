@@ -55,18 +55,16 @@ def show_summary(world: World, title: str) -> None:
     agents = world.summary()["agents"]
     snapshot = world.snapshot().agents
     alive = sum(agent["alive"] for agent in agents.values())
-    console.print(
-        Text.assemble((title, "bold"), f": {clock(world.time)} simulated, {alive} of {len(agents)} alive")
-    )
+    totals = f": {clock(world.time)} simulated, {alive} of {len(agents)} alive"
+    console.print(Text.assemble((title, "bold"), totals))
     if len(agents) > _MOST_PANELS:
         console.print(_agent_table(agents, snapshot))
         return
     for name, agent in agents.items():
         body = _agent_panel(agent, snapshot[name], ascii_only=console.options.ascii_only)
         heading = Text.assemble((name, "bold"), " ", _status(agent, snapshot[name]))
-        console.print(
-            Panel(body, title=heading, title_align="left", width=min(console.width, 80), border_style="dim")
-        )
+        width = min(console.width, 80)
+        console.print(Panel(body, title=heading, title_align="left", width=width, border_style="dim"))
 
 
 def _status(agent: Mapping[str, Any], snapshot: AgentSnapshot) -> Text:
@@ -89,9 +87,8 @@ def _agent_panel(agent: Mapping[str, Any], snapshot: AgentSnapshot, *, ascii_onl
         colour = ("red", "yellow", "green")[bisect((0.2, 0.5), share)]
         bar = Text.assemble((full * filled, colour), (empty * (_BAR_WIDTH - filled), "dim"))
         digits = 0 if need.range[1] - need.range[0] >= 20 else 2
-        needs.add_row(
-            Text(name), bar, f"{need.value:.{digits}f}", Text(f"lowest {need.lowest:.{digits}f}", "dim")
-        )
+        lowest = Text(f"lowest {need.lowest:.{digits}f}", "dim")
+        needs.add_row(Text(name), bar, f"{need.value:.{digits}f}", lowest)
     facts = Table.grid(padding=(0, 2))
     facts.add_column(style="bold", no_wrap=True)
     facts.add_row(
@@ -109,7 +106,6 @@ def _agent_table(agents: Mapping[str, Mapping[str, Any]], snapshot: Mapping[str,
     table = Table("agent", "fate", "mean happiness", "most often", box=None)
     for name, agent in agents.items():
         often = max(agent["actions"], key=agent["actions"].get, default="")
-        table.add_row(
-            Text(name), _status(agent, snapshot[name]), f"{agent['mean_happiness']:.0f}", Text(often)
-        )
+        status = _status(agent, snapshot[name])
+        table.add_row(Text(name), status, f"{agent['mean_happiness']:.0f}", Text(often))
     return table

@@ -59,9 +59,8 @@ def _sampled(brain: Brain, owner: str, part: Consider) -> CurveSamples:
         each.name if isinstance(each, Function) else each for each in reads([part]) if each != part.input
     ]
     note = f"{', '.join(others)} at mid-range" if others else ""
-    return CurveSamples(
-        owner, part.input, part.curve.name, values, [_score_at(brain, part, v) for v in values], note
-    )
+    scores = [_score_at(brain, part, value) for value in values]
+    return CurveSamples(owner, part.input, part.curve.name, values, scores, note)
 
 
 def _score_at(brain: Brain, part: Consider, level: float) -> float:

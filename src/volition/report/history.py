@@ -73,9 +73,8 @@ class History:
         kind = self._kinds.get(event.item or "", event.item)
         if event.kind in ("started", "idled"):
             log.close(event.time, "")
-            log.timeline.append(
-                TimelineEntry(event.action or IDLE, event.time, event.item or event.partner or "")
-            )
+            target = event.item or event.partner or ""
+            log.timeline.append(TimelineEntry(event.action or IDLE, event.time, target))
         elif event.kind == "finished":
             log.close(event.time, "finished")
             log.satisfied.update(event.satisfied)

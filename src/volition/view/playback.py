@@ -134,6 +134,5 @@ class Playback:
     ) -> None:
         last = self.decisions.get(name)
         still_idle = choice.action is None and last is not None and last.action is None
-        self.decisions[name] = ShownDecision(
-            situation, last.time if last and still_idle else self.world.time, choice.action
-        )
+        since = last.time if last and still_idle else self.world.time
+        self.decisions[name] = ShownDecision(situation, since, choice.action)

@@ -45,9 +45,8 @@ class Mesh:
         """`at` is the middle of its base. `lean` shifts its top along y."""
         (x, y, z), (width, depth, height) = at, size
         corners = [(x + i * width / 2, y + j * depth / 2) for i, j in ((-1, -1), (1, -1), (1, 1), (-1, 1))]
-        self.loft(
-            [[(a, b, z) for a, b in corners], [(a, b + lean, z + height) for a, b in corners]], colour, top
-        )
+        base = [(a, b, z) for a, b in corners]
+        self.loft([base, [(a, b + lean, z + height) for a, b in corners]], colour, top)
 
     def cushion(self, at: Vector, size: Vector, colour: str, soft: float = 0.05) -> None:
         """A box with its upright and upper edges cut."""
@@ -79,10 +78,8 @@ class Mesh:
         self.lathe(at, [(radius, 0), (radius, height)], colour, top=top)
 
     def ball(self, middle: Vector, radius: float, colour: str, sides: int = 7) -> None:
-        profile = [
-            (r * radius, up * radius) for r, up in ((0.4, -0.92), (0.95, -0.35), (0.95, 0.35), (0.4, 0.92))
-        ]
-        self.lathe(middle, profile, colour, sides=sides)
+        profile = ((0.4, -0.92), (0.95, -0.35), (0.95, 0.35), (0.4, 0.92))
+        self.lathe(middle, [(r * radius, up * radius) for r, up in profile], colour, sides=sides)
 
     def rod(self, start: Vector, end: Vector, radius: float, colour: str, sides: int = 5) -> None:
         along = np.subtract(end, start)

@@ -154,9 +154,8 @@ def _text_mask(text: str, size: float, bold: bool) -> Image.Image:
     mask = Image.new(
         "L", ((round(font.getlength(text) / _SUPERSAMPLE) + 5) * _SUPERSAMPLE, 2 * half * _SUPERSAMPLE)
     )
-    ImageDraw.Draw(mask).text(
-        (2 * _SUPERSAMPLE, (half + round(size * 0.36)) * _SUPERSAMPLE), text, 255, font, anchor="ls"
-    )
+    baseline = (half + round(size * 0.36)) * _SUPERSAMPLE
+    ImageDraw.Draw(mask).text((2 * _SUPERSAMPLE, baseline), text, 255, font, anchor="ls")
     return mask.reduce(_SUPERSAMPLE)
 
 

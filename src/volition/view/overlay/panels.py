@@ -48,10 +48,9 @@ def _character(playback: Playback, palette: Palette, name: str, width: float, co
     colour = palette.action(agent.action if agent.alive else None)
     card.box(10, 32, width - 20, 21, colour, 5)
     score = f"{agent.score:.3f}" if agent.action and agent.alive else ""
-    taken = card.text(
-        width - 17, 42, "ordered" if agent.orders else score, 13, theme.ink_on(colour), bold=True, align=1
-    )
-    card.text(17, 42, activity(agent), 13, theme.ink_on(colour), room=width - 42 - taken)
+    ink = theme.ink_on(colour)
+    taken = card.text(width - 17, 42, "ordered" if agent.orders else score, 13, ink, bold=True, align=1)
+    card.text(17, 42, activity(agent), 13, ink, room=width - 42 - taken)
 
     wide, listed = (width - 10) / columns, list(agent.needs.items())
     if len(listed) > rows * columns:

@@ -116,9 +116,8 @@ def advertised_brain(scenario: ScenarioDefinition, by_action: Mapping[str, list[
             terms = [Group(Consider(curve=Factor(0)), combine="sum")]
         parts.append(terms[0] if len(terms) == 1 else Group(*terms, combine="sum"))
         requires = [REACHABLE, FREE, *written.requires]
-        action = actions[name] = written.replace(
-            consider=parts, combine="product", targets=list_of(name), requires=requires
-        )
+        action = written.replace(consider=parts, combine="product", targets=list_of(name), requires=requires)
+        actions[name] = action
         for source in (*(each.input for each in action.requires), *reads(action.consider)):
             if isinstance(source, str) and source in lists:
                 lists[source].append(list_of(name))

@@ -26,9 +26,8 @@ def check_references(
         for key, declared in NEED_NUMBERS.items():
             checker.check_number(("needs", name, key), getattr(need, key), declared)
         if name in brain.inputs and brain.inputs[name].of:
-            faults.add(
-                ("brain", "inputs", name, "of"), f"{name!r} is a need, so it is not read from targets."
-            )
+            message = f"{name!r} is a need, so it is not read from targets."
+            faults.add(("brain", "inputs", name, "of"), message)
         elif name in brain.inputs:
             checker.check_consideration(("needs", name, "urgency"), need.urgency_of(name), None)
     for path, name in checker.unbound:
@@ -56,37 +55,31 @@ def _check_actions(
     brain = scenario.brain
     for name in scenario.activities:
         if name in advertised:
-            faults.add(
-                ("activities", name),
-                "this action is advertised, so it cannot also be an activity. Rename one.",
-            )
+            message = "this action is advertised, so it cannot also be an activity. Rename one."
+            faults.add(("activities", name), message)
         elif name not in brain.actions:
             faults.add(("activities", name), unknown("action", name, brain.actions))
     for name in scenario.socials:
         if len(advertised[name]) > 1:
-            faults.add(
-                ("socials", name), f"{advertised[name][0].name!r} has an action of this name too. Rename one."
-            )
+            message = f"{advertised[name][0].name!r} has an action of this name too. Rename one."
+            faults.add(("socials", name), message)
     for name, action in brain.actions.items():
+        where = ("brain", "actions", name)
         if name not in scenario.activities and name not in advertised:
             fix = f"Add '{name}: {{takes: 1}}' under activities, or give an item 'action: {name}'."
-            faults.add(("brain", "actions", name), f"nothing says what this action does. {fix}")
+            faults.add(where, f"nothing says what this action does. {fix}")
         elif name in advertised and action.targets is not None:
-            faults.add(
-                ("brain", "actions", name, "targets"), "its targets are what advertises it. Remove this key."
-            )
+            faults.add((*where, "targets"), "its targets are what advertises it. Remove this key.")
     if brain.fallback in advertised:
-        faults.add(
-            ("brain", "fallback"), f"{brain.fallback!r} is advertised, so it has targets. Name an activity."
-        )
+        message = f"{brain.fallback!r} is advertised, so it has targets. Name an activity."
+        faults.add(("brain", "fallback"), message)
     supplied = supplied_inputs(scenario.needs)
     for path, name in unbound_inputs(brain):
         if name not in supplied:
             faults.add(("brain", *path), unknown("input", name, supplied))
         elif path[1] not in advertised:
-            faults.add(
-                ("brain", *path), f"{name!r} comes from an advertisement, and nothing advertises this action."
-            )
+            message = f"{name!r} comes from an advertisement, and nothing advertises this action."
+            faults.add(("brain", *path), message)
 
 
 def check_scenario_goals(faults: Faults, scenario: ScenarioDefinition) -> None:

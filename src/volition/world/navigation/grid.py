@@ -32,6 +32,6 @@ class Grid(Generic[V]):
         x, y = self._cell(point)
         for cell in product((x - 1, x, x + 1), (y - 1, y, y + 1)):
             if cell in self._cells:
-                yield from (
-                    value for value, at in self._cells[cell].items() if math.dist(at, point) <= self._radius
-                )
+                for value, at in self._cells[cell].items():
+                    if math.dist(at, point) <= self._radius:
+                        yield value

@@ -26,9 +26,7 @@ class Walls:
     """A spatial index of the walls at their true size."""
 
     def __init__(self, walls: Sequence[Wall]) -> None:
-        self._tree = shapely.STRtree(
-            [shapely.box(x, y, x + width, y + height) for x, y, width, height in walls]
-        )
+        self._tree = shapely.STRtree([shapely.box(x, y, x + w, y + h) for x, y, w, h in walls])
 
     def at(self, point: Point) -> int | None:
         """Return the index of the first wall that contains `point`, or None."""

@@ -120,9 +120,8 @@ class _PathSearch:
         if horizon not in spot.corners:
             spot.corners[horizon] = visible_from(self._floor.mesh, spot.at, spot.triangles, horizon).corners
         ends = spot.corners[horizon]
-        best, last = min(
-            ((known[c] + metres, c) for c, metres in ends.items() if c in settled), default=(math.inf, None)
-        )
+        found = ((known[corner] + metres, corner) for corner, metres in ends.items() if corner in settled)
+        best, last = min(found, default=(math.inf, None))
         while heap and heap[0][0] < best and heap[0][0] <= horizon:
             corner = heapq.heappop(heap)[1]
             if corner in settled:

@@ -47,23 +47,20 @@ class ContextBuilder:
         pruner = None if everything else self.pruner
         if pruner is not None and (character.state.idle or sum(map(len, in_sight.values())) > _FEW_ITEMS):
             in_sight = by_kind(pruner.search(character).contenders)
+        user = character.state.name
         for name, advert in adverts["items"].items():
             liking = liking_of(advert.liking, param)
             targets = context[self._lists[advert.action]]
             for placed in in_sight.get(name, ()):
                 metres = around.way(placed)
-                targets.append(
-                    world.market._target(placed, advert, world.time, metres, liking, character.state.name)
-                )
+                targets.append(world.market._target(placed, advert, world.time, metres, liking, user))
         places = None if pruner is None else pruner.places
         for advert in adverts["chains"].values():
             liking = liking_of(advert.liking, param)
             context[self._lists[advert.action]] += self._chain_targets(around, advert, liking)
         for advert in adverts["socials"].values():
             liking = liking_of(advert.liking, param)
-            context[self._lists[advert.action]] += self._partner_targets(
-                character, around, advert, liking, places
-            )
+            context[self._lists[advert.action]] += self._partner_targets(character, advert, liking, places)
         return context
 
     def _chain_targets(self, around: Surroundings, advert: Advert, liking: float) -> list[Target]:
@@ -88,13 +85,13 @@ class ContextBuilder:
         return [seen_from(self._scenario, target, metres, liking)]
 
     def _partner_targets(
-        self, character: Character, around: Surroundings, advert: Advert, liking: float, places: int | None
+        self, character: Character, advert: Advert, liking: float, places: int | None
     ) -> list[Target]:
         """Return a target for each possible partner. With `places`, only that many of the nearest."""
         world = self._world
         reach = self._scenario.socials[advert.name].reach
         weighs_distance = self._scenario.distance_penalty > 0
-        query = character.path_query()
+        position, query = character.position, character.path_query()
 
         def metres(other: Character) -> float:
             goal = other.as_goal(reach)
@@ -103,7 +100,7 @@ class ContextBuilder:
             return 0.0 if query.reaches(goal) else math.inf
 
         def beeline(other: Character) -> float:
-            return math.dist(around.at, other.position) if weighs_distance else 1.0
+            return math.dist(position, other.position) if weighs_distance else 1.0
 
         def target(other: Character, free: bool) -> Target:
             seen = self._templates["socials", advert.name] | {"id": other.state.name, FREE: free}

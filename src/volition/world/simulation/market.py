@@ -210,17 +210,19 @@ class Market:
 
     def _place(self, name: str, places: Sequence[Point | None]) -> list[str]:
         ids = []
-        scenario = self._scenario
         for at in places:
-            id = ""
-            while (
-                not id or id in self._items or id in scenario.chains or (id != name and id in scenario.items)
-            ):
-                count = self._counts[name] = self._counts.get(name, 0) + 1
-                id = name if count == len(places) == 1 else f"{name}#{count}"
-            self._register(PlacedItem(id, name, self._scenario.items[name], at))
-            ids.append(id)
+            ids.append(self._new_id(name, is_alone=len(places) == 1))
+            self._register(PlacedItem(ids[-1], name, self._scenario.items[name], at))
         return ids
+
+    def _new_id(self, name: str, *, is_alone: bool) -> str:
+        """Return an id that no placed item, chain or other kind of item has."""
+        while True:
+            count = self._counts[name] = self._counts.get(name, 0) + 1
+            id = name if count == 1 and is_alone else f"{name}#{count}"
+            names_other_kind = id != name and id in self._scenario.items
+            if not (id in self._items or id in self._scenario.chains or names_other_kind):
+                return id
 
     def _register(self, placed: PlacedItem) -> None:
         placed._order = self._layout

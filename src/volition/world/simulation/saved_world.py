@@ -19,7 +19,7 @@ from volition.world.simulation.needs import Needs
 from volition.world.simulation.world import World, state_of
 
 
-@dataclass(slots=True, kw_only=True)
+@dataclass(slots=True)
 class SavedNeed:
     value: float
     lowest: float
@@ -27,7 +27,7 @@ class SavedNeed:
     total: float
 
 
-@dataclass(slots=True, kw_only=True)
+@dataclass(slots=True)
 class SavedAgent:
     life: AgentState  # These names are the file's keys.
     mind: dict[str, Any]
@@ -35,7 +35,7 @@ class SavedAgent:
     steps_lived: int
 
 
-@dataclass(slots=True, kw_only=True)
+@dataclass(slots=True)
 class SavedItem:
     id: str
     name: str
@@ -45,7 +45,7 @@ class SavedItem:
     recovers_at: float
 
 
-@dataclass(slots=True, kw_only=True)
+@dataclass(slots=True)
 class SavedWorld:
     seed: int
     steps: int
@@ -75,29 +75,14 @@ def saved(world: World) -> SavedWorld:
             )
         needs = character.needs
         levels = {
-            need: SavedNeed(
-                value=needs[need], lowest=needs._lowest[i], highest=needs._highest[i], total=needs._sums[i]
-            )
+            need: SavedNeed(needs[need], needs._lowest[i], needs._highest[i], needs._sums[i])
             for i, need in enumerate(needs)
         }
-        agents.append(
-            SavedAgent(
-                life=copy.deepcopy(character.state),
-                mind=character.mind.state(),
-                needs=levels,
-                steps_lived=needs._steps,
-            )
-        )
+        state = copy.deepcopy(character.state)
+        agents.append(SavedAgent(state, character.mind.state(), levels, needs._steps))
     items = [
-        SavedItem(
-            id=id,
-            name=e.name,
-            at=e.at,
-            users=list(map(str, e.users)),
-            worn=dict(e._worn),
-            recovers_at=e._recovers_at,
-        )
-        for id, e in market.items.items()
+        SavedItem(id, each.name, each.at, list(map(str, each.users)), dict(each._worn), each._recovers_at)
+        for id, each in market.items.items()
     ]
     return SavedWorld(
         seed=world.seed,
@@ -138,14 +123,10 @@ def restored(scenario: Scenario, save: SavedWorld) -> World:
         mind = scenario.full_brain.mind()
         needs = Needs(scenario)
         _expect(agent.needs.keys() == scenario.needs.keys(), f"the needs of {state.name!r}")
-        _expect(
-            state.speed > 0 and state.radius >= 0 and state.name not in live.characters,
-            f"the agent {state.name!r}",
-        )
-        _expect(
-            floor_of(scenario, state.radius).nearest_walkable(state.at) == state.at,
-            f"the place of {state.name!r}",
-        )
+        is_new = state.name not in live.characters
+        _expect(state.speed > 0 and state.radius >= 0 and is_new, f"the agent {state.name!r}")
+        walkable = floor_of(scenario, state.radius).nearest_walkable(state.at)
+        _expect(walkable == state.at, f"the place of {state.name!r}")
         mind.restore(agent.mind)
         levels = [agent.needs[name] for name in scenario.needs]
         needs._values, needs._lowest = [each.value for each in levels], [each.lowest for each in levels]

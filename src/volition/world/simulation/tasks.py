@@ -8,7 +8,9 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from volition.mind.brain_and_mind import core_of
-from volition.world.definition.chains import sum_amounts
+from volition.world.definition.chains import Leg, sum_amounts
+from volition.world.definition.offers import Item, Social
+from volition.world.definition.parts import Activity
 from volition.world.definition.scenario import chain_legs
 from volition.world.navigation.floor import Goal, Route, route_length
 from volition.world.simulation.character import Character, Phase, Task
@@ -37,9 +39,8 @@ class Tasks:
             self._walk(character, task, character.path_query().route(goal, all_the_way=True))
         elif task.kind == "host":
             world.characters[task.subject].state.invited_by = state.name
-            self._enter_phase(
-                character, task, "inviting", max(self._patience, 1) + 1
-            )  # An answer takes a step.
+            # The answer may be a step away.
+            self._enter_phase(character, task, "inviting", max(self._patience, 1) + 1)
         elif task.kind == "guest":
             self._meet(world.characters[task.subject], character, task)
         else:
@@ -117,19 +118,19 @@ class Tasks:
             self._act(character, task)
 
     def _act(self, character: Character, task: Task) -> None:
-        self._enter_phase(
-            character, task, "acting", max(self._world.scenario.steps_in(self._duration(task)), 1)
-        )
+        self._enter_phase(character, task, "acting", max(self._acting_steps(task), 1))
 
-    def _duration(self, task: Task) -> float:
+    def _acting_steps(self, task: Task) -> int:
+        return self._world.scenario.steps_in(self._definition(task).takes)
+
+    def _definition(self, task: Task) -> Activity | Leg | Item | Social:
+        """Return the part of the scenario that says what the task's current use takes and gives."""
         scenario = self._world.scenario
         if task.kind == "activity":
-            return scenario.activities[task.action].takes
+            return scenario.activities[task.action]
         if task.kind == "chain":
-            return chain_legs(scenario)[task.subject][task.leg].takes
-        if task.item:
-            return self._world.market._items[task.item].item.takes
-        return scenario.socials[task.action].takes
+            return chain_legs(scenario)[task.subject][task.leg]
+        return self._world.market._items[task.item].item if task.item else scenario.socials[task.action]
 
     def _enter_phase(self, character: Character, task: Task, phase: Phase, steps: int) -> None:
         task.phase, task.steps, task.steps_left = phase, steps, steps
@@ -141,9 +142,8 @@ class Tasks:
         if reread_params:
             core = core_of(character.mind)
             character.params_seen = core.param_values
-            character.base_changes = [
-                rate * scenario.step for rate in character.needs._rates(core.last_param)
-            ]
+            rates = character.needs._rates(core.last_param)
+            character.base_changes = [rate * scenario.step for rate in rates]
         character.changes = character.base_changes
         if task is not None and task.phase == "acting" and task.kind == "activity":
             character.changes = list(character.changes)
@@ -164,10 +164,7 @@ class Tasks:
                 if task.phase != "acting":
                     self._next_phase(character, task)
                 elif gives := self._complete(character, task):
-                    changes = [
-                        change + gives.get(name, 0.0)
-                        for name, change in zip(needs._names, changes, strict=True)
-                    ]
+                    changes = [changes[i] + gives.get(name, 0.0) for name, i in needs._names.items()]
         if needs._step(changes):
             self._handle_low_needs(character)
         elif state.critical:
@@ -187,13 +184,11 @@ class Tasks:
 
     def _complete(self, character: Character, task: Task) -> Mapping[str, float]:
         """End the acting phase, and return the gains by need."""
-        world, state, scenario = self._world, character.state, self._world.scenario
+        world, state = self._world, character.state
         if task.kind == "item":
             gives: Mapping[str, float] = world.market.finish(state.name, world.time)
-        elif task.kind == "chain":
-            gives = chain_legs(scenario)[task.subject][task.leg].gives
         else:
-            gives = (scenario.activities if task.kind == "activity" else scenario.socials)[task.action].gives
+            gives = self._definition(task).gives
         if task.item is not None:
             increment(state.items, world.market._items[task.item].name)
             world.emit("used", character, item=task.item)
@@ -219,15 +214,12 @@ class Tasks:
         if task.kind == "activity":
             activity = scenario.activities[task.action]
             seconds = max(activity.takes, scenario.step)
-            gives = sum_amounts(
-                [activity.gives, {need: rate * seconds for need, rate in activity.rates.items()}]
-            )
+            from_rates = {need: rate * seconds for need, rate in activity.rates.items()}
+            gives = sum_amounts([activity.gives, from_rates])
         elif task.kind == "chain":
             gives = sum_amounts(leg.gives for leg in chain_legs(scenario)[task.subject][from_leg:])
-        elif task.item is not None:
-            gives = self._world.market._items[task.item].item.gives
-        elif task.partner is not None:
-            gives = scenario.socials[task.action].gives
+        elif task.item is not None or task.partner is not None:
+            gives = self._definition(task).gives
         return tuple(need for need in scenario.needs if gives.get(need, 0.0) > 0)
 
     def _handle_low_needs(self, character: Character) -> None:
@@ -303,7 +295,7 @@ class Tasks:
             return True
         if task.partner is not None or task.phase == "queuing" or self._has_more_legs(task):
             return False
-        acting = 0 if task.phase == "acting" else self._world.scenario.steps_in(self._duration(task))
+        acting = 0 if task.phase == "acting" else self._acting_steps(task)
         return task.steps_left + acting + (self._pause if task.phase == "walking" else 0) <= self._patience
 
 
