@@ -39,17 +39,19 @@ def test_the_decision_map_shows_what_the_reference_evaluator_chooses(source):
         context = try_inputs.with_defaults(brain, {"enemies": [{}, {}]})
         refs = try_inputs.input_refs(brain, context)
         for ref in refs:
-            value = None if turn == 5 and ref is refs[0] else rng.choice(decision_map.centres(brain, ref))
+            value = (
+                None if turn == 5 and ref is refs[0] else rng.choice(decision_map.cell_centres(brain, ref))
+            )
             context = try_inputs.with_value(context, ref, value)
         if turn % 2 == 0:  # Otherwise what is remembered of the last map must not show through.
             across, up = rng.sample(refs, 2)
         record = try_inputs.record_for(version, context)
 
-        grid = decision_map.winners(situation_of(record, brain), record.replay(brain), across, up, memo)
+        grid = decision_map.winners(situation_of(record, brain), across, up, memo)
 
         for row, column in (rng.choices(range(decision_map.CELLS), k=2) for _ in range(25)):
-            there = try_inputs.with_value(context, across, decision_map.centres(brain, across)[column])
-            there = try_inputs.with_value(there, up, decision_map.centres(brain, up)[row])
+            there = try_inputs.with_value(context, across, decision_map.cell_centres(brain, across)[column])
+            there = try_inputs.with_value(there, up, decision_map.cell_centres(brain, up)[row])
             assert [*brain.actions, None][grid[row, column]] == try_inputs.record_for(version, there).replay(
                 brain
             ).choice.action

@@ -9,6 +9,8 @@ import pytest
 from support import Ramp
 
 import volition
+from volition.files.read import keys
+from volition.formulas.parameters import Parameter
 from volition.studio.state.session import Session
 from volition.studio.state.store import Store
 from volition.studio.views.frame import frame
@@ -84,3 +86,16 @@ def test_no_use_of_the_controls_breaks_the_page_or_the_file(file, tmp_path, monk
     assert len(session.draft.undo_stack) > 3
     session.save()
     assert volition.load(session.store.path, curves=[Ramp]) == session.version.definition
+
+
+def test_a_newly_declared_key_of_an_action_gets_a_field(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    session = Session(Store("guard"))
+    monkeypatch.setitem(keys.ACTION, "warm_up", keys.number_key(Parameter(0.0, "Seconds.", tune=(0, 5))))
+
+    async def labels():
+        found = {each[1].get("aria-label") for each in controls(frame(session))}
+        session.close()
+        return found
+
+    assert asyncio.run(labels()) >= {"weight", "cooldown", "warm up", "warm up slider"}

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from volition.errors import KeyPath
+from volition.files.read import keys
 
 Data = dict[str, Any]
 
@@ -34,10 +35,6 @@ def put(data: Any, path: KeyPath, value: Any) -> Any:
     return copy
 
 
-def appended(data: Data, path: KeyPath, value: Any) -> Data:
-    return dict(put(data, path, [*get(data, path, ()), value]))
-
-
 def moved(data: Data, path: KeyPath, by: int) -> Data:
     """With an entry of a list or a mapping `by` places later, as far as there is room."""
     around = get(data, path[:-1])
@@ -54,7 +51,7 @@ def brain_root(data: Data) -> KeyPath:
 
 
 def table_path(data: Data, table: str) -> KeyPath:
-    return (*brain_root(data), table) if table in ("inputs", "params", "actions") else (table,)
+    return (*brain_root(data), table) if table in keys.BRAIN else (table,)
 
 
 def goal_paths(data: Data) -> list[KeyPath]:

@@ -1,6 +1,6 @@
-"""Which action scores best at each point of a grid over two inputs, for a mind that runs nothing.
+"""Find the action that a new mind would choose at each point of a grid over one or two inputs.
 
-The scores come from the library's formulas over arrays. A test holds the winners to the reference evaluator.
+It evaluates the brain's `Program` over arrays, and picks as `select: best` does.
 """
 
 from __future__ import annotations
@@ -11,75 +11,64 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from volition.compile.arrays import ARRAYS
-from volition.decide.candidate import LEFT_OUT, Candidate, place_of
+from volition.compile.arrays import ARRAYS, NO_CANDIDATE, Standing, apply_to_arrays, best_candidates
+from volition.compile.evaluation import Evaluation
+from volition.compile.lowering import lower
+from volition.compile.program import ActionProgram, Slot, SlotKind
 from volition.decide.situation import Situation
-from volition.explain.trace import Trace
-from volition.formulas.combiners import combine
-from volition.model.actions import Action
-from volition.model.brain_definition import BrainDefinition, sources_of
-from volition.model.considerations import score
+from volition.decide.slot_values import SlotValues
+from volition.decide.target_identity import NO_ROW
+from volition.formulas.ops import normalise
+from volition.model.brain_definition import BrainDefinition
 from volition.studio.state.background_tasks import Memo
-from volition.studio.state.sampling import sources_over
 from volition.studio.state.try_inputs import InputRef
 
 CELLS = 64
-NOBODY = -1
 
 
-def centres(brain: BrainDefinition, ref: InputRef) -> NDArray[np.float64]:
+def cell_centres(brain: BrainDefinition, ref: InputRef) -> NDArray[np.float64]:
     declared = brain.inputs[ref.input]
     return declared.low + (declared.high - declared.low) * (np.arange(CELLS, dtype=np.float64) + 0.5) / CELLS
 
 
-def winners(
-    situation: Situation, trace: Trace, x_input: InputRef, y_input: InputRef | None, memo: Memo
-) -> NDArray[np.intp]:
-    """By row from the bottom and by column, the winner's place among the actions."""
-    brain = situation.brain
-    axes = {y_input: centres(brain, y_input)[:, None]} if y_input else {}
-    axes[x_input] = centres(brain, x_input)[None, :]
-    places = {name: place for place, name in enumerate(brain.actions)}
-    best = np.full((CELLS, CELLS), places.get(brain.fallback or "", NOBODY))
-    ranks, scores = np.full(best.shape, -1), np.zeros(best.shape)
-    with np.errstate(all="ignore"):
-        for candidate in (each for each in trace.candidates if each.verdict != "no_targets"):
-            action = brain.actions[candidate.action]
-            swept = {
-                ref.input: values
-                for ref, values in axes.items()
-                if ref.list_name is None or (ref.list_name, ref.row) == (action.targets, candidate.row)
-            }
-            own = _scores(situation, candidate, swept, (x_input, y_input), memo)
-            if not action.rank and not np.any(own > scores):
-                continue
-            rank = np.where(own >= situation.number(action.rank_from), action.rank, 0)
-            ahead = (own > brain.threshold) & ((rank > ranks) | ((rank == ranks) & (own > scores)))
-            for table, new in ((best, places[candidate.action]), (ranks, rank), (scores, own)):
-                np.copyto(table, new, where=ahead)
-    return best
+def winners(situation: Situation, x: InputRef, y: InputRef | None, memo: Memo) -> NDArray[np.intp]:
+    """Return the index of the chosen action, or `NO_CANDIDATE`, by row from the bottom and by column."""
+    brain, program = situation.brain, lower(situation.brain)
+    axes = {y: cell_centres(brain, y)[:, None]} if y else {}
+    axes[x] = cell_centres(brain, x)[None, :]
+    axes_key = (x, y, [brain.inputs[ref.input] for ref in axes])
+    action_indices, standings = [], []
+    for index, action in enumerate(program.actions.values()):
+        rows = [NO_ROW] if action.targets is None else range(len(situation.view.targets(action.targets)))
+        for row in rows:
+            swept = {ref.input: axes[ref] for ref in axes if ref.applies_to(action.targets, row)}
+            fixed = SlotValues(situation, (action.name, row), favoured=None)
+            action_indices.append(index)
+            standings.append(_standing(action, row, swept, fixed, axes_key, memo))
+    best = best_candidates(standings, program.selection.threshold, (CELLS, CELLS))
+    fallback = program.selection.fallback
+    otherwise = NO_CANDIDATE if fallback is None else list(program.actions).index(fallback)
+    return np.array([*action_indices, otherwise])[best]  # `NO_CANDIDATE` is -1, so it takes the last.
 
 
-def _scores(
-    situation: Situation, candidate: Candidate, swept: Mapping[str, Any], axes: object, memo: Memo
-) -> Any:
-    """NaN where it is left out."""
-    brain, action = situation.brain, situation.brain.actions[candidate.action]
-    names = [str(each) for each in sources_of(brain, candidate.action)]
-    if not swept.keys() & names:
-        return np.nan if candidate.verdict in LEFT_OUT else candidate.score
-    values = {name: situation.view.measure(name, action.targets, candidate.row).value for name in names}
-    if any(value != value for name, value in values.items() if name not in swept):
-        return np.nan
-    numbers = [situation.number(name) for name in brain.params]
-    grounds = (action, values | dict.fromkeys(swept), axes, numbers, brain.inputs)
-    return memo(repr(place_of(candidate)), grounds, lambda: _swept(situation, action, values | dict(swept)))
+def _standing(
+    action: ActionProgram, row: int, swept: Mapping[str, Any], fixed: SlotValues, axes_key: object, memo: Memo
+) -> Standing:
+    """Evaluate one candidate over the grid, unless all that it reads is as it was the last time."""
+    numbers, arrays = {}, {}
+    for slot in action.slots:
+        if slot.kind is SlotKind.PRESENT:  # A swept input is never missing.
+            numbers[slot] = fixed(Slot(slot.kind, tuple(name for name in slot.name if name not in swept)))
+        elif slot.kind is SlotKind.VALUE and slot.name in swept:
+            arrays[slot] = swept[slot.name]
+        elif slot.kind is SlotKind.X and slot.name in swept:
+            arrays[slot] = normalise(ARRAYS, swept[slot.name], *fixed.range_of(slot.name))
+        else:
+            numbers[slot] = fixed(slot)
 
+    def evaluate() -> Standing:
+        evaluation = Evaluation((numbers | arrays).__getitem__, apply_to_arrays)
+        with np.errstate(all="ignore"):
+            return Standing(evaluation(action.counted), evaluation(action.rank))
 
-def _swept(situation: Situation, action: Action, values: Mapping[str, Any]) -> Any:
-    sources = sources_over(situation.brain, values.__getitem__, situation.number)
-    parts = [score(ARRAYS, part, sources) for part in action.consider]
-    found = situation.number(action.weight) * combine(ARRAYS, action.combine, parts)
-    for each in action.requires:
-        found = np.where(np.vectorize(each.holds, otypes=[bool])(values[each.input]), found, np.nan)
-    return found
+    return memo(f"map of {action.name} {row}", (action, numbers, axes_key), evaluate)

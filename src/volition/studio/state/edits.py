@@ -6,19 +6,15 @@ from typing import Any
 
 from volition.errors import Fault, KeyPath, UsageError
 from volition.faults import fold
+from volition.files.read import keys
 from volition.studio.state.data_paths import Data, brain_root, get, put, table_path
 from volition.studio.state.draft import Version
 from volition.studio.state.mentions import mentions, renamed
 
 NOUNS = {
-    "inputs": "input",
-    "needs": "need",
-    "params": "param",
-    "actions": "action",
-    "items": "item",
-    "chains": "chain",
-    "socials": "social",
-    "agents": "agent",
+    table: key.type.section
+    for table, key in {**keys.BRAIN, **keys.SCENARIO}.items()
+    if isinstance(key.type, keys.Part) and key.type.shape == "named"
 }
 """The tables of named parts, and the section of the format that each entry is."""
 

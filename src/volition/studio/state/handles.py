@@ -34,6 +34,10 @@ class Handle(NamedTuple):
     drag: Callable[[float, float], CurveNumbers]
 
 
+def clamp(value: float, low: float = 0.0, high: float = 1.0) -> float:
+    return min(max(value, low), high)
+
+
 def handles_of(curve: Curve, params: Mapping[str, float]) -> list[Handle]:
     if isinstance(curve, Piecewise):
         cuts = [piece.until for piece in curve.pieces if piece.until is not None]

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import dataclasses
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,21 +13,9 @@ from volition.compile.arrays import ARRAYS
 from volition.errors import KeyPath
 from volition.formulas.ops import normalise
 from volition.mind.brain_and_mind import Brain
-from volition.model.brain_definition import BrainDefinition
 from volition.model.considerations import Consider, Consideration, Sources, children, score
 from volition.studio.state.data_paths import table_path
 from volition.studio.state.draft import Version
-
-SampleArray = NDArray[np.float64]
-
-
-def sources_over(
-    brain: BrainDefinition, value: Callable[[str], Any], param: Callable[[str], float]
-) -> Sources[Any]:
-    def x(name: str) -> Any:
-        return normalise(ARRAYS, value(name), brain.inputs[name].low, brain.inputs[name].high)
-
-    return Sources(x, value, lambda name: np.float64(param(name)), lambda _: np.nan)
 
 
 class ConsiderationRef(NamedTuple):
@@ -38,34 +26,40 @@ class ConsiderationRef(NamedTuple):
     part: Consideration
     depth: int
 
+    @property
+    def consider(self) -> Consider:
+        """The part, where it is known not to be a group."""
+        assert isinstance(self.part, Consider)
+        return self.part
+
+    @property
+    def input(self) -> str | None:
+        return self.part.input if isinstance(self.part, Consider) else None
+
 
 def considerations_of(version: Version, table: str, name: str) -> list[ConsiderationRef]:
-    """Those of an action as it is written, or a need's urgency. Parents come first."""
+    """Return those of an action as it is written, or of a need's urgency. Parents come first."""
     if table == "needs" and version.scenario:
         urgency = version.scenario.needs[name].urgency
-        return list(_placed(urgency, ("needs", name, "urgency"), name, Consider(name), 0))
+        return list(_flatten(urgency, ("needs", name, "urgency"), name, Consider(name), 0))
     written = version.written_brain.actions.get(name)
     at = (*table_path(version.data, "actions"), name, "consider")
     parts = enumerate(written.consider if written else ())
-    return [each for i, part in parts for each in _placed(part, (*at, i), name, None, 0)]
+    return [each for i, part in parts for each in _flatten(part, (*at, i), name, None, 0)]
 
 
-def _placed(
+def _flatten(
     part: Consideration, path: KeyPath, owner: str, parent: Consider | None, depth: int
 ) -> Iterator[ConsiderationRef]:
     if isinstance(part, Consider):
         if part.input is None and parent is not None:
-            part = dataclasses.replace(
-                part,
-                input=parent.input,
-                range=part.range or parent.range,
-                invert=part.invert != parent.invert,
-            )
+            invert = part.invert != parent.invert
+            part = replace(part, input=parent.input, range=part.range or parent.range, invert=invert)
         parent = part
     yield ConsiderationRef(path, owner, part, depth)
     key, inside = children(part)
     for i, each in enumerate(inside):
-        yield from _placed(each, (*path, key, i), owner, parent, depth + 1)
+        yield from _flatten(each, (*path, key, i), owner, parent, depth + 1)
 
 
 class Axis(NamedTuple):
@@ -81,13 +75,14 @@ class Axis(NamedTuple):
         declared = brain.inputs.get(part.input or "")
         low, high = (declared.low, declared.high) if declared else (0.0, 1.0)
         first, last = part.range or (low, high)
-        return cls(min(low, first), max(high, last), *((last, first) if part.invert else (first, last)))
+        zero, one = (last, first) if part.invert else (first, last)
+        return cls(min(low, first), max(high, last), zero, one)
 
     def value_at(self, x: float) -> float:
         return self.zero + x * (self.one - self.zero)
 
     def share_of(self, x: float) -> float:
-        """How far across the picture a curve's x is."""
+        """Return how far across the picture a curve's x is, from 0 to 1."""
         return (self.value_at(x) - self.low) / (self.high - self.low)
 
     def x_at(self, share: float) -> float:
@@ -96,17 +91,20 @@ class Axis(NamedTuple):
 
 
 def sample_scores(
-    brain: Brain, part: Consideration, context: Mapping[str, Any], count: int = 201, axis: Axis | None = None
-) -> SampleArray:
-    """Scores across its axis. Other inputs are as `when` has them."""
-    assert isinstance(part, Consider)
+    brain: Brain, part: Consider, context: Mapping[str, Any], count: int = 201, axis: Axis | None = None
+) -> NDArray[np.float64]:
+    """Return its scores at `count` points of the axis. Other inputs come from `context`, or are mid-range."""
     axis = axis or Axis.of(brain, part)
-    across = np.linspace(axis.low, axis.high, count)
 
     def value(name: str) -> Any:
+        if name == part.input:
+            return np.linspace(axis.low, axis.high, count)
         middle = (brain.inputs[name].low + brain.inputs[name].high) / 2
-        return across if name == part.input else middle if context.get(name) is None else context[name]
+        return middle if context.get(name) is None else context[name]
 
+    def x(name: str) -> Any:
+        return normalise(ARRAYS, value(name), brain.inputs[name].low, brain.inputs[name].high)
+
+    sources = Sources(x, value, lambda name: np.float64(brain.params[name].value), lambda _: np.nan)
     with np.errstate(all="ignore"):
-        sources = sources_over(brain, value, lambda name: brain.params[name].value)
         return np.broadcast_to(score(ARRAYS, part, sources), count)

@@ -14,6 +14,7 @@ from volition.check import Finding, check
 from volition.errors import KeyPath, VolitionError
 from volition.explain.trace import Trace
 from volition.files.read.read_brain import curves_by_name
+from volition.mind.brain_and_mind import Brain
 from volition.recording.record import Record
 from volition.studio.state import try_inputs
 from volition.studio.state.background_tasks import BackgroundTask, Memo, Pacer
@@ -41,7 +42,7 @@ class PageState:
     part: tuple[str, str] | None = None
     curve: KeyPath = ()
     overlay: str = "input"
-    pinned: tuple[KeyPath, ...] = ()
+    pinned: frozenset[KeyPath] = frozenset()
     x_input: InputRef | None = None
     y_input: InputRef | None = None
     opened: tuple[str, int] | None = None
@@ -84,11 +85,19 @@ class Session:
     def version(self) -> Version:
         return self.draft.current
 
+    @property
+    def brain(self) -> Brain:
+        return self.version.brain
+
+    @property
+    def data(self) -> Data:
+        return self.version.data
+
     def edit(self, data: Data) -> None:
         self.draft.edit(without_placeholders(data), self.gesture)
 
     def set(self, path: KeyPath, value: Any) -> None:
-        self.edit(put(self.version.data, path, value))
+        self.edit(put(self.data, path, value))
 
     def navigator(self, **changes: Any) -> Callable[[], None]:
         """A handler that changes what is looked at."""

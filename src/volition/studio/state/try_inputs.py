@@ -29,6 +29,10 @@ class InputRef(NamedTuple):
     def label(self) -> str:
         return self.input if self.list_name is None else f"{self.input} of {self.list_name} {self.row + 1}"
 
+    def applies_to(self, list_name: str | None, row: int) -> bool:
+        """Return whether the candidate at this row of this list reads the input from here."""
+        return self.list_name is None or (self.list_name, self.row) == (list_name, row)
+
 
 def target_lists(brain: Brain) -> list[str]:
     """The lists of targets that a game supplies. A scenario supplies the rest."""

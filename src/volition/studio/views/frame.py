@@ -31,7 +31,7 @@ def frame(session: Session) -> Element:
         body = _TABS[session.view.tab](session)
     except Exception as error:  # The header must outlast it, so that edits can still be saved.
         body = h(".columns", h("main", error_text(error_message(error))))
-    params = h("datalist", (h("option", value=name) for name in session.version.brain.params), id="params")
+    params = h("datalist", (h("option", value=name) for name in session.brain.params), id="params")
     top = refusal_area(".top", _header(session), h(".notices", _notices(session)))
     return h(".frame", top, refusal_area(".body", body, key=session.view.tab), params)
 

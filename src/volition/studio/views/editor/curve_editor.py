@@ -6,15 +6,14 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from volition.errors import KeyPath
 from volition.formulas.builtin_curves import Keyframes
-from volition.formulas.curve import is_built_in
+from volition.formulas.curve import Curve, is_built_in
 from volition.model.brain_definition import param_limits
 from volition.model.considerations import Consider
-from volition.studio.state.data_paths import Data, get, put
+from volition.studio.state.data_paths import get, put
 from volition.studio.state.draft import Version
 from volition.studio.state.edits import names_in
-from volition.studio.state.handles import CurveNumbers, handles_of, with_keyframe
+from volition.studio.state.handles import CurveNumbers, Handle, clamp, handles_of, with_keyframe
 from volition.studio.state.sampling import Axis, ConsiderationRef, considerations_of, sample_scores
 from volition.studio.state.session import Session
 from volition.studio.state.try_inputs import input_refs
@@ -29,181 +28,150 @@ from volition.world.definition.scenario import adverts_by_action
 _MOST_OVERLAID = 10
 _SCORES = ticks(0, 1, 5)
 _OVERLAYS = {"input": "Overlay: same input", "owner": "Overlay: same action", "none": "Overlay: pinned only"}
+_KEYFRAME_HELP = "Double-click to add a point. Delete removes the one in focus."
 
 
-def data_at(session: Session, path: KeyPath) -> Data:
-    found: Data = get(session.version.data, path, {})
-    return found
+def colour_of(session: Session, ref: ConsiderationRef) -> str:
+    return need_colours(session)[ref.owner] if ref.path[0] == "needs" else session.draft.colour(ref.owner)
 
 
-def colour_of(session: Session, placed: ConsiderationRef) -> str:
-    return (
-        need_colours(session)[placed.owner]
-        if placed.path[0] == "needs"
-        else session.draft.colour(placed.owner)
-    )
+class CurveEditor:
+    """Draws one consideration's curve, and handles the drags on it."""
 
+    def __init__(self, session: Session, ref: ConsiderationRef) -> None:
+        self._session = session
+        self._ref = ref
+        self._curve = ref.consider.curve
+        self._axis = Axis.of(session.brain, ref.consider)
 
-def curve_chart(session: Session, placed: ConsiderationRef, siblings: list[ConsiderationRef]) -> Element:
-    part, brain, view = placed.part, session.version.brain, session.view
-    assert isinstance(part, Consider)
-    axis, colour, others = (
-        Axis.of(brain, part),
-        colour_of(session, placed),
-        _overlaid(session, placed, siblings),
-    )
-    ys = sample_scores(brain, part, session.context)
-    ref = next((each for each in input_refs(brain, session.context) if each.input == part.input), None)
-    marker = None
-    if ref is not None and (value := get(session.context, ref.path)) is not None:
-        share = min(max((value - axis.low) / (axis.high - axis.low), 0.0), 1.0)
-        marker = h(".cursor", style=f"left:{share:.2%}")
-    picture = chart(
-        ticks(axis.low, axis.high) if part.input else (),
-        _SCORES,
-        (part.input or "", "score"),
-        drawing(_lines(session, others, axis, part.input), line(ys, colour, ".own")),
-        h(".layer", marker),
-        h(".layer", _handles(session, placed, axis, colour)),
-        on=on("double", (*placed.path, "add point"), partial(_add_key, session, placed, axis)),
-    )
+    def draw(self, siblings: list[ConsiderationRef]) -> Element:
+        session, ref, axis = self._session, self._ref, self._axis
+        others = self._overlaid(siblings)
+        own_line = line(
+            sample_scores(session.brain, ref.consider, session.context), colour_of(session, ref), ".own"
+        )
+        sliders = (each for each in input_refs(session.brain, session.context) if each.input == ref.input)
+        slider, marker = next(sliders, None), None
+        if slider is not None and (value := get(session.context, slider.path)) is not None:
+            marker = h(".cursor", style=f"left:{clamp((value - axis.low) / (axis.high - axis.low)):.2%}")
+        picture = chart(
+            ticks(axis.low, axis.high) if ref.input else (),
+            _SCORES,
+            (ref.input or "", "score"),
+            drawing(_lines(session, others, axis, ref.input, ".other"), own_line),
+            h(".layer", marker),
+            h(".layer", map(self._handle, handles_of(self._curve, _params(session.version)))),
+            on=on("double", (*ref.path, "add point"), self._add_keyframe),
+        )
+        try_slider = slider and input_slider(session, slider, "Try")
+        names = legend((self._label(each), colour_of(session, each)) for each in others)
+        note = isinstance(self._curve, Keyframes) and hint(_KEYFRAME_HELP)
+        return refusal_area(".picture", picture, try_slider, self._overlay_tools(), names, note)
 
-    def pin(pinned: bool) -> None:
-        view.pinned = (*(each for each in view.pinned if each != placed.path), *[placed.path] * pinned)
+    def _overlay_tools(self) -> Element:
+        view, path = self._session.view, self._ref.path
 
-    tools = h(
-        ".row",
-        select("Overlay", "overlay", view.overlay, _OVERLAYS, partial(setattr, view, "overlay")),
-        checkbox(
-            "Pin this curve",
-            "pin",
-            placed.path in view.pinned,
-            pin,
-            title="Keeps it in view from other curves.",
-        ),
-    )
-    keyed = isinstance(part.curve, Keyframes) and hint(
-        "Double-click to add a point. Delete removes the one in focus."
-    )
-    names = legend((_label(session, each, part.input), colour_of(session, each)) for each in others)
-    return refusal_area(".picture", picture, ref and input_slider(session, ref, "Try"), tools, names, keyed)
+        def pin(pinned: bool) -> None:
+            view.pinned = view.pinned | {path} if pinned else view.pinned - {path}
+
+        menu = select("Overlay", "overlay", view.overlay, _OVERLAYS, partial(setattr, view, "overlay"))
+        title = "Keeps it in view from other curves."
+        return h(".row", menu, checkbox("Pin this curve", "pin", path in view.pinned, pin, title=title))
+
+    def _overlaid(self, siblings: list[ConsiderationRef]) -> list[ConsiderationRef]:
+        view, ref, curves = self._session.view, self._ref, _all_curves(self._session)
+        found = [each for each in curves if each.path in view.pinned]
+        if view.overlay == "input":
+            found += [each for each in curves if each.input == ref.input and "pieces" not in each.path]
+        elif view.overlay == "owner":
+            found += [each for each in siblings if each.input]
+        return list({each.path: each for each in found if each.path != ref.path}.values())[:_MOST_OVERLAID]
+
+    def _label(self, other: ConsiderationRef) -> str:
+        owner = f"{other.owner} urgency" if other.path[0] == "needs" else other.owner
+        if other.input == self._ref.input:
+            return owner
+        axis = Axis.of(self._session.brain, other.consider)
+        return f"{owner}: {other.input} {axis.low:g} to {axis.high:g}"
+
+    def _handle(self, handle: Handle) -> Element:
+        position = position_style(self._axis.share_of(handle.x), handle.y)
+        return h(
+            "button.handle",
+            h("span", handle.name),
+            type="button",
+            style=f"{position};border-color:{colour_of(self._session, self._ref)}",
+            aria_label=f"{handle.name} handle",
+            title="Drag it, or use the arrow keys.",
+            on=on("handle", (*self._ref.path, "handle", handle.name), partial(self._drag, handle.name)),
+        )
+
+    def _drag(self, name: str, event: dict[str, Any]) -> None:
+        """Move a handle of the curve as it was when the drag began, so that rounding does not add up."""
+        session, path = self._session, self._ref.path
+        start = session.draft.version_before(session.gesture)
+        refs = considerations_of(start, "needs" if path[0] == "needs" else "actions", self._ref.owner)
+        curve = next(each.consider.curve for each in refs if each.path == path)
+        handles = handles_of(curve, _params(start))
+        index, handle = next((i, each) for i, each in enumerate(handles) if each.name == name)
+        if "remove" in event:
+            if isinstance(curve, Keyframes):
+                session.set((*path, "points", index), None)
+            return
+        if "dx" in event:
+            event = {"x": self._axis.share_of(handle.x) + event["dx"], "y": clamp(handle.y) + event["dy"]}
+        self._set(handle.drag(self._axis.x_at(event["x"]), clamp(event["y"])))
+
+    def _add_keyframe(self, event: dict[str, float]) -> None:
+        if isinstance(self._curve, Keyframes):
+            params = _params(self._session.version)
+            self._set(with_keyframe(self._curve, params, self._axis.x_at(event["x"]), event["y"]))
+
+    def _set(self, numbers: CurveNumbers) -> None:
+        """Edit the curve's numbers. Where a param stands for one, set the param, within its range."""
+        session, data = self._session, self._session.data
+        for key, value in numbers.items():
+            under_with = not is_built_in(type(self._curve)) and key[0] not in Curve.parameters()
+            path = (*self._ref.path, "with", *key) if under_with else (*self._ref.path, *key)
+            source = number_path(session, path)
+            if source != path:
+                value = clamp(value, *param_limits(session.brain)[str(source[-2])])
+            data = put(data, source, value)
+        session.edit(data)
 
 
 def curves_reading(session: Session, input: str) -> Iterator[Element]:
-    """Every action's curve over one input, together."""
-    curves = [each for each in _all_curves(session) if each.path[0] != "needs" and _input(each) == input]
+    """Yield a card with every action's curve over one input, if there are any."""
+    curves = [each for each in _all_curves(session) if each.path[0] != "needs" and each.input == input]
     if curves := curves[: 2 * _MOST_OVERLAID]:
-        axis = Axis.of(session.version.brain, Consider(input))
+        axis = Axis.of(session.brain, Consider(input))
         lines = drawing(_lines(session, curves, axis, input, ".own"))
         picture = chart(ticks(axis.low, axis.high), _SCORES, (input, "score"), lines)
-        yield card(
-            "Curves that read it", picture, legend((each.owner, colour_of(session, each)) for each in curves)
-        )
-
-
-def _input(placed: ConsiderationRef) -> str | None:
-    return placed.part.input if isinstance(placed.part, Consider) else None
+        names = legend((each.owner, colour_of(session, each)) for each in curves)
+        yield card("Curves that read it", picture, names)
 
 
 def _all_curves(session: Session) -> list[ConsiderationRef]:
     version = session.version
-    tables = (
-        ("actions", "needs") if version.scenario and adverts_by_action(version.scenario) else ("actions",)
-    )
-    owners = [(table, name) for table in tables for name in names_in(version, table)]
-    return session.memo(
-        "curves",
-        version,
-        lambda: [each for owner in owners for each in considerations_of(version, *owner) if _input(each)],
-    )
 
+    def find() -> list[ConsiderationRef]:
+        has_offers = version.scenario and adverts_by_action(version.scenario)
+        tables = ("actions", "needs") if has_offers else ("actions",)
+        owners = [(table, name) for table in tables for name in names_in(version, table)]
+        return [each for owner in owners for each in considerations_of(version, *owner) if each.input]
 
-def _overlaid(
-    session: Session, placed: ConsiderationRef, siblings: list[ConsiderationRef]
-) -> list[ConsiderationRef]:
-    view, curves = session.view, _all_curves(session)
-    found = [each for each in curves if each.path in view.pinned]
-    if view.overlay == "input":
-        found += [each for each in curves if _input(each) == _input(placed) and "pieces" not in each.path]
-    elif view.overlay == "owner":
-        found += [each for each in siblings if _input(each)]
-    return list({each.path: each for each in found if each.path != placed.path}.values())[:_MOST_OVERLAID]
+    return session.memo("curves", version, find)
 
 
 def _lines(
-    session: Session, curves: list[ConsiderationRef], axis: Axis, input: str | None, classes: str = ".other"
+    session: Session, curves: list[ConsiderationRef], axis: Axis, input: str | None, classes: str
 ) -> Iterator[Element]:
-    """A curve of another input is drawn over its own range."""
+    """Yield a line for each curve: over `axis` if it reads `input`, and else over its own range."""
     for each in curves:
-        ys = sample_scores(
-            session.version.brain, each.part, session.context, 101, axis if _input(each) == input else None
-        )
+        own_axis = axis if each.input == input else None
+        ys = sample_scores(session.brain, each.consider, session.context, 101, own_axis)
         yield line(ys, colour_of(session, each), classes)
-
-
-def _label(session: Session, placed: ConsiderationRef, input: str | None) -> str:
-    assert isinstance(placed.part, Consider)
-    own, owner = (
-        Axis.of(session.version.brain, placed.part),
-        placed.owner + " urgency" * (placed.path[0] == "needs"),
-    )
-    return owner if _input(placed) == input else f"{owner}: {_input(placed)} {own.low:g} to {own.high:g}"
 
 
 def _params(version: Version) -> dict[str, float]:
     return {name: each.value for name, each in version.brain.params.items()}
-
-
-def _handles(session: Session, placed: ConsiderationRef, axis: Axis, colour: str) -> Iterator[Element]:
-    assert isinstance(placed.part, Consider)
-    for handle in handles_of(placed.part.curve, _params(session.version)):
-        yield h(
-            "button.handle",
-            h("span", handle.name),
-            type="button",
-            style=f"{position_style(axis.share_of(handle.x), handle.y)};border-color:{colour}",
-            aria_label=f"{handle.name} handle",
-            title="Drag it, or use the arrow keys.",
-            on=on(
-                "handle",
-                (*placed.path, "handle", handle.name),
-                partial(_drag, session, placed, axis, handle.name),
-            ),
-        )
-
-
-def _drag(session: Session, placed: ConsiderationRef, axis: Axis, name: str, event: dict[str, Any]) -> None:
-    """Each move is worked out from where the drag began, so that rounding does not add up."""
-    start, path = session.draft.version_before(session.gesture), placed.path
-    listed = considerations_of(start, "needs" if path[0] == "needs" else "actions", placed.owner)
-    part = next(each.part for each in listed if each.path == path)
-    assert isinstance(part, Consider)
-    handles = handles_of(part.curve, _params(start))
-    place, handle = next((i, each) for i, each in enumerate(handles) if each.name == name)
-    if "remove" in event:
-        if isinstance(part.curve, Keyframes):
-            session.set((*path, "points", place), None)
-        return
-    if "dx" in event:
-        event = {"x": axis.share_of(handle.x) + event["dx"], "y": min(max(handle.y, 0), 1) + event["dy"]}
-    _set(session, placed, handle.drag(axis.x_at(event["x"]), min(max(event["y"], 0.0), 1.0)))
-
-
-def _add_key(session: Session, placed: ConsiderationRef, axis: Axis, event: dict[str, float]) -> None:
-    if isinstance(placed.part, Consider) and isinstance(curve := placed.part.curve, Keyframes):
-        _set(
-            session, placed, with_keyframe(curve, _params(session.version), axis.x_at(event["x"]), event["y"])
-        )
-
-
-def _set(session: Session, placed: ConsiderationRef, numbers: CurveNumbers) -> None:
-    """Where a param stands for a number, the param moves, within its range."""
-    assert isinstance(placed.part, Consider)
-    data, is_own = session.version.data, not is_built_in(type(placed.part.curve))
-    for inner, value in numbers.items():
-        path = (*placed.path, *["with"] * (is_own and inner[0] not in ("scale", "offset")), *inner)
-        if (kept := number_path(session, path)) != path:
-            low, high = param_limits(session.version.brain)[str(kept[-2])]
-            value = min(max(value, low), high)
-        data = put(data, kept, value)
-    session.edit(data)

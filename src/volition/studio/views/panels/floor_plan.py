@@ -51,7 +51,7 @@ def floor_plan(
             yield h("span.agent", label, style=f"{where(pose.route[0])};background:{colour}")
 
     def handles() -> Iterator[Element]:
-        given: Any = get(session.version.data, (*moving, "at")) if moving else None
+        given: Any = get(session.data, (*moving, "at")) if moving else None
         for i, point in enumerate(_points(given)):
             path = (*moving, "at", *[i] * isinstance(given[0], list))
             handler = on("handle", (*path, "handle"), partial(move, path, point))

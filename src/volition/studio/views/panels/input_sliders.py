@@ -17,14 +17,14 @@ from volition.studio.views.widgets.markup import Element, h, hint, refusal_area
 
 
 def input_slider(session: Session, ref: InputRef, name: str = "") -> Element:
-    declared = session.version.brain.inputs[ref.input]
+    declared = session.brain.inputs[ref.input]
     return _slider_row(
         session, ref, name or ref.input, get(session.context, ref.path), (declared.low, declared.high)
     )
 
 
 def all_sliders(session: Session) -> Iterator[Element]:
-    brain, context = session.version.brain, session.context
+    brain, context = session.brain, session.context
     refs = input_refs(brain, context)
     own = (input_slider(session, each) for each in refs if each.list_name is None)
     yield h("section", h("h2", "Inputs"), own, hint("An empty box makes an input missing."))
@@ -69,7 +69,7 @@ def _slider_row(
     session: Session, ref: InputRef, name: str, value: float | None, ends: tuple[float, float]
 ) -> Element:
     def change(value: float | None) -> None:
-        if ref.list_name is None and ref.input not in session.version.brain.inputs:
+        if ref.list_name is None and ref.input not in session.brain.inputs:
             session.slider_values = put(session.context, ref.path, value)
         else:
             session.slider_values = with_value(session.context, ref, value)

@@ -84,7 +84,7 @@ def _state(follower: TraceFollower, head: Playhead) -> Iterator[Element]:
 
 
 def _inputs(session: Session, head: Playhead, log: DecisionLog, window: tuple[float, float]) -> Element:
-    mind, inputs = head.mind_in(log), session.version.brain.inputs
+    mind, inputs = head.mind_in(log), session.brain.inputs
     levels = [Level(name, (each.low, each.high), _INK) for name, each in inputs.items() if not each.lists]
     levels = levels[:_MOST_INPUTS]
 

@@ -10,6 +10,7 @@ from typing import Any
 from volition.check.cases import cases_of
 from volition.errors import KeyPath
 from volition.files.read import keys
+from volition.model.goals import OUTCOMES
 from volition.studio.state.data_paths import get, goal_paths
 from volition.studio.state.draft import Version
 from volition.studio.state.session import Session
@@ -36,27 +37,15 @@ def _goals(session: Session) -> Element:
     scenario = session.version.scenario
     if scenario is None:
         note = hint("A brain is tuned towards its examples, or to imitate a trace.")
-        return card(
-            "Goals",
-            note,
-            form(session, ("goals",), keys.GOALS, ("switches", "lock", "only")),
-            classes=".explained",
-        )
-    mortal = any(need.fatal for need in scenario.needs.values())
-    alive = mortal and key_field(session, ("goals", "alive"), keys.GOALS["alive"]._replace(default=True))
-    rest = form(
-        session,
-        ("goals",),
-        keys.GOALS,
-        ("happiness", "switches", "seconds", "lock", "only", "above", "share"),
-    )
-    return card(
-        "Goals",
-        hint(f"With none set, it aims {'to stay alive, and ' * mortal}to be as happy as it can."),
-        alive and h(".row", alive),
-        rest,
-        classes=".explained",
-    )
+        needing_a_world = ["seconds", *(key for key in OUTCOMES if key != "switches")]
+        fields = form(session, ("goals",), keys.GOALS, without=needing_a_world)
+        return card("Goals", note, fields, classes=".explained")
+    aim, alive = "to be as happy as it can", None
+    if any(need.fatal for need in scenario.needs.values()):
+        aim = f"to stay alive, and {aim}"
+        alive = h(".row", key_field(session, ("goals", "alive"), keys.GOALS["alive"]._replace(default=True)))
+    fields = form(session, ("goals",), keys.GOALS, without=["alive"])
+    return card("Goals", hint(f"With none set, it aims {aim}."), alive, fields, classes=".explained")
 
 
 def _examples(session: Session) -> Element:

@@ -30,7 +30,7 @@ def decision_at(session: Session, head: Playhead, log: DecisionLog) -> Element:
         return h("aside.decision", h("h2", "Decision"), error_text(str(error)))
 
     def try_it() -> None:
-        session.slider_values, session.view.tab = try_inputs.context_of(session.version.brain, record), "Try"
+        session.slider_values, session.view.tab = try_inputs.context_of(session.brain, record), "Try"
 
     lane = log.lanes[record.mind]
     place = f"{record.mind} at {time_label(log, log.times[number])}"

@@ -1,18 +1,18 @@
-"""Fields for the keys of the file format, made from their declarations. The draft judges what is typed."""
+"""Fields for the keys of the file format, made from their declarations. The draft checks what is typed."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from functools import partial
 from typing import Any
 
 from volition.errors import FileError, KeyPath, UsageError
 from volition.faults import Faults
-from volition.files.read.keys import Key, Part, Section
+from volition.files.read.keys import HEADER, Key, Part, Section
 from volition.files.syntax import scalars
 from volition.files.syntax.parse_yaml import parse_yaml
-from volition.studio.state.data_paths import get
+from volition.studio.state.data_paths import get, table_path
 from volition.studio.state.session import Session
 from volition.studio.views.widgets.form_controls import checkbox, field, select, slider, text_box
 from volition.studio.views.widgets.formatting import as_text
@@ -21,46 +21,51 @@ from volition.studio.views.widgets.markup import Element, h, refusal_area
 _BY_NAME = (scalars.NumByName, scalars.ShareByName, scalars.NumOrPairByName)
 _LISTS = (scalars.Pair, scalars.NumOrPair, scalars.PairOrPairs, scalars.Points, scalars.Names)
 _PLACEHOLDERS = {"range": "low, high", "wear": "low, high", "at": "x, y", "size": "width, height"}
-_NO_FIELD = ("$schema", "volition", "ground", "through")
 
 
-def form(session: Session, path: KeyPath, section: Section, only: Iterable[str] | None = None) -> Element:
-    """Keys that are sections themselves are left out, unless `only` names them."""
-    plain = (key for key, each in section.items() if not isinstance(each.type, Part) and key not in _NO_FIELD)
-    names = sorted(plain if only is None else only, key=lambda key: _has_type(section[key], _BY_NAME))
-    return h(".form", (key_field(session, (*path, key), section[key]) for key in names))
+def form(session: Session, path: KeyPath, section: Section, without: Collection[str] = ()) -> Element:
+    """Return a field for each key of a section, with the tables of amounts last.
+
+    Keys that hold sections have editors of their own, but for a chain's steps, which are typed as a list.
+    """
+    names = [
+        name
+        for name, key in section.items()
+        if name not in (*HEADER, *without) and (not isinstance(key.type, Part) or name == "steps")
+    ]
+    names.sort(key=lambda name: _has_type(section[name], _BY_NAME))
+    return h(".form", (key_field(session, (*path, name), section[name]) for name in names))
 
 
 def key_field(session: Session, path: KeyPath, key: Key, note: str = "") -> Element:
-    name, value, change = str(path[-1]), get(session.version.data, path), partial(session.set, path)
+    """Return the control that suits a key's type. `note` is added to the label of a text box."""
+    name = str(path[-1])
     label = name.replace("_", " ")
+    value = get(session.data, path, key.default)
+    change = partial(session.set, path)
     if key.type is scalars.Flag:
-        box = checkbox(label, path, bool(key.default if value is None else value), change)
-        return refusal_area(".field.flag", box, title=key.help)
+        return refusal_area(".field.flag", checkbox(label, path, bool(value), change), title=key.help)
     if options := _options(session, name, key):
-        return field(label, select(label, path, value or key.default, options, change), help=key.help)
+        return field(label, select(label, path, value, options, change), help=key.help)
     if _has_type(key, _BY_NAME):
         return _amounts(session, path, key)
-    listed = _has_type(key, _LISTS) or isinstance(key.type, Part)
+    is_list = _has_type(key, _LISTS) or isinstance(key.type, Part)
     wide = key.type is scalars.Points or isinstance(key.type, Part)
-    box = text_box(
-        label,
-        path,
-        as_text(key.default if value is None else value),
-        lambda typed: change(_parse_list(typed, key) if listed and typed else typed or None),
-        placeholder=_PLACEHOLDERS.get(name) if listed else None,
-        list="params" if key.declared else None,
-        wraps=wide,
-    )
+
+    def enter(typed: str) -> None:
+        change(_parse_list(typed, key) if is_list and typed else typed or None)
+
+    placeholder = _PLACEHOLDERS.get(name) if is_list else None
+    suggestions = "params" if key.declared else None
+    box = text_box(label, path, as_text(value), enter, wraps=wide, placeholder=placeholder, list=suggestions)
     return field(label + note, _slider(session, path, key), box, help=key.help, wide=wide)
 
 
 def number_path(session: Session, path: KeyPath) -> KeyPath:
-    """Where a number is kept: there, or in the param that stands for it."""
-    version = session.version
-    given = get(version.data, path)
-    if isinstance(given, str) and given in version.brain.params:
-        return (*(("brain",) if version.scenario else ()), "params", given, "value")
+    """Return `path`, or the path of the param's value where a param's name stands for the number."""
+    given = get(session.data, path)
+    if isinstance(given, str) and given in session.brain.params:
+        return (*table_path(session.data, "params"), given, "value")
     return path
 
 
@@ -69,66 +74,59 @@ def _has_type(key: Key, types: Iterable[object]) -> bool:
 
 
 def _slider(session: Session, path: KeyPath, key: Key) -> Element | None:
-    data, kept = session.version.data, number_path(session, path)
-    value = get(data, kept, key.default)
+    source = number_path(session, path)
+    value = get(session.data, source, key.default)
     ends = key.declared and key.declared.tune
-    if kept != path or path[-3:-2] + path[-1:] == ("params", "value"):
-        ends = get(data, (*kept[:-1], "range"), ends)
+    if source[:-2] == table_path(session.data, "params") and source[-1] == "value":
+        ends = get(session.data, (*source[:-1], "range"), ends)
     if not ends or not isinstance(value, (int, float)):
         return None
     label = f"{str(path[-1]).replace('_', ' ')} slider"
-    reach = (min(ends[0], value), max(ends[1], value))
-    return slider(label, (*path, "slider"), value, reach, partial(session.set, kept))
+    ends = (min(ends[0], value), max(ends[1], value))
+    return slider(label, (*path, "slider"), value, ends, partial(session.set, source))
 
 
 def _options(session: Session, name: str, key: Key) -> dict[str | None, str]:
     if name == "fallback":
-        free = (each for each, action in session.version.brain.actions.items() if action.targets is None)
+        free = (each for each, action in session.brain.actions.items() if action.targets is None)
         return {None: "none", **{each: each for each in free}}
     return {each: each for each in key.choices}
 
 
 def _amounts(session: Session, path: KeyPath, key: Key) -> Element:
-    """A field for each need, param or action. An empty one is left out of the file."""
-    version, label = session.version, str(path[-1])
-    tables: Mapping[str, Iterable[str]] = {"params": version.brain.params, "share": version.brain.actions}
-    names = list(tables.get(label, version.data.get("needs", ())))
+    """Return a field for each need, param or action. An empty one is left out of the file."""
+    label = str(path[-1])
+    tables: Mapping[str, Iterable[str]] = {"params": session.brain.params, "share": session.brain.actions}
+    names = list(tables.get(label, session.data.get("needs", ())))
 
     def change(name: str, typed: str) -> None:
         given = _parse_list(typed, key) if typed and key.type is scalars.NumOrPairByName else typed
-        amounts = {**get(session.version.data, path, {}), name: given}
+        amounts = {**get(session.data, path, {}), name: given}
         session.set(path, {each: amount for each, amount in amounts.items() if amount != ""} or None)
 
     def amount(name: str) -> Element:
-        here = (*path, name)
-        return field(
-            name, text_box(f"{label} {name}", here, as_text(get(version.data, here)), partial(change, name))
-        )
+        value = as_text(get(session.data, (*path, name)))
+        return field(name, text_box(f"{label} {name}", (*path, name), value, partial(change, name)))
 
     title = h("legend", label, h("span.hint", key.help))
     return h("fieldset.amounts", title, h(".form", map(amount, names)), hidden=not names or None)
 
 
 def _parse_list(typed: str, key: Key) -> Any:
-    """A list, with or without its outer brackets. Where one value will also do, it is not put in a list."""
-    if (
-        key.type is not scalars.Names
-        and "[" not in typed
-        and "{" not in typed
-        and not isinstance(key.type, Part)
-    ):
-        found = re.split(r"\s*[,;]\s+|\s+", typed) if " " in typed else typed.split(",")
-    elif key.type is scalars.Names:
+    """Parse a list, with or without its outer brackets. A lone value stays bare if the key allows that."""
+    if key.type is scalars.Names:
         found = [each.strip() for each in typed.split(",") if each.strip()]
-    else:
+    elif "[" in typed or "{" in typed or isinstance(key.type, Part):
         try:
             found = parse_yaml("", f"[{typed}]").data
         except FileError as error:
             raise UsageError("This cannot be read as a list. Check its brackets and commas.") from error
         if len(found) == 1 and isinstance(found[0], list) and not _is_a_point(found[0], key):
             found = found[0]
-    lone = _has_type(key, (scalars.NumOrPair, scalars.NumOrPairByName, scalars.Names))
-    return found[0] if lone and len(found) == 1 else found
+    else:
+        found = re.split(r"\s*[,;]\s+|\s+", typed) if " " in typed else typed.split(",")
+    may_be_bare = _has_type(key, (scalars.NumOrPair, scalars.NumOrPairByName, scalars.Names))
+    return found[0] if may_be_bare and len(found) == 1 else found
 
 
 def _is_a_point(inner: list[Any], key: Key) -> bool:
@@ -136,6 +134,8 @@ def _is_a_point(inner: list[Any], key: Key) -> bool:
 
 
 def option_field(session: Session, name: str, *, above: float | None = None, whole: bool = False) -> Element:
+    """Return a field for a number of `PageState`, which is not saved in the file."""
+
     def change(typed: str) -> None:
         faults = Faults()
         try:
@@ -147,6 +147,5 @@ def option_field(session: Session, name: str, *, above: float | None = None, who
         faults.raise_any()
         setattr(session.view, name, value)
 
-    return h(
-        "label.option", name, text_box(name, ("option", name), as_text(getattr(session.view, name)), change)
-    )
+    box = text_box(name, ("option", name), as_text(getattr(session.view, name)), change)
+    return h("label.option", name, box)
