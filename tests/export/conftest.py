@@ -16,6 +16,7 @@ from support import ReferenceMind, program
 from volition import Reading, Recorder, Scenario
 from volition.backends.csharp.csharp_names import CSharpNames
 from volition.backends.csharp.source_file import PLACEHOLDER
+from volition.compile.lowering import lower
 from volition.decide.context import ABSENT, follow
 from volition.export.package import package_files
 
@@ -61,7 +62,7 @@ class Twin:
         self.subject = subject
         self.brain = subject.full_brain if isinstance(subject, Scenario) else subject
         self.script, self.expected, self.answers = [], [], []
-        self._plan, self._lines = CSharpNames(self.brain), io.StringIO()
+        self._names, self._lines = CSharpNames(lower(self.brain), self.brain.params), io.StringIO()
         self.mind = ReferenceMind(self.brain, seed=seed, strict=strict)
         self._recorder = Recorder(self._lines)
         self._recorder.attach(self.mind)
@@ -85,10 +86,10 @@ class Twin:
                 return list(map(bits, each))
             return each if isinstance(each, bool) else bits(each)
 
-        plan = self._plan
-        given = fields(context, zip(plan.columns, plan.paths, strict=True))
-        for name, targets in plan.lists.items():
-            named = [(plan.inputs[each], self.brain.inputs[each].from_ or each) for each in targets.inputs]
+        names = self._names
+        given = fields(context, zip(names.columns, names.paths, strict=True))
+        for name, targets in names.lists.items():
+            named = [(names.inputs[each], self.brain.inputs[each].from_ or each) for each in targets.inputs]
             given[targets.field] = [{"Id": row.get("id"), **fields(row, named)} for row in context[name]]
         self.call("set", fields=given)
 

@@ -12,11 +12,11 @@ from volition.files.syntax.disk import read_bytes, read_text, write_atomically
 
 MANIFEST = ".volition-export.json"
 MANIFEST_VERSION = 1
-_LARGEST = 2**30
+_LARGEST_FILE = 2**30
 
 
 def write_folder(folder: Path, name: str, files: Mapping[str, str]) -> None:
-    """Everything is checked before anything is written."""
+    """Write the files and the manifest. Raise `FileError`, before any writing, if a file would be lost."""
     try:
         _write(folder, name, files)
     except OSError as error:
@@ -26,9 +26,9 @@ def write_folder(folder: Path, name: str, files: Mapping[str, str]) -> None:
 def _write(folder: Path, name: str, files: Mapping[str, str]) -> None:
     if folder.exists() and not folder.is_dir():
         raise FileError.at(folder, "this is a file, and an export is a folder. Name another.")
-    old = _earlier(folder / MANIFEST, name)
+    old = _read_manifest(folder / MANIFEST, name)
     new = {path: _digest(text.encode()) for path, text in sorted(files.items())}
-    found = {path: _digest_of(folder / path) for path in sorted({*old, *new})}
+    found = {path: _file_digest(folder / path) for path in sorted({*old, *new})}
 
     faults = []
     for path, digest in found.items():
@@ -63,8 +63,8 @@ def _remove(file: Path) -> None:
         file.parent.rmdir()
 
 
-def _earlier(manifest: Path, name: str) -> dict[str, str]:
-    """The digest of each file that the last export wrote here."""
+def _read_manifest(manifest: Path, name: str) -> dict[str, str]:
+    """Return the digest of each file that the last export wrote here."""
     if not manifest.exists():
         return {}
     try:
@@ -86,10 +86,10 @@ def _earlier(manifest: Path, name: str) -> dict[str, str]:
     return files
 
 
-def _digest_of(path: Path) -> str | None:
-    return _digest(read_bytes(path, _LARGEST)) if path.exists() or path.is_symlink() else None
+def _file_digest(path: Path) -> str | None:
+    return _digest(read_bytes(path, _LARGEST_FILE)) if path.exists() or path.is_symlink() else None
 
 
 def _digest(content: bytes) -> str:
-    """Version control and editors change line endings and byte order marks, which is no edit."""
+    """Hash a file without its line endings and byte order mark, which version control and editors change."""
     return hashlib.sha256(content.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n")).hexdigest()

@@ -7,14 +7,14 @@ from importlib import resources
 from importlib.resources.abc import Traversable
 from pathlib import Path
 
-from volition.backends.csharp.brain_file import MOST, brain_source
+from volition.backends.csharp.brain_file import brain_source
 from volition.backends.csharp.ceilings_file import ceilings_source
 from volition.backends.csharp.csharp_names import CSharpNames
 from volition.backends.csharp.inputs_file import inputs_source
-from volition.backends.csharp.literals import identifier
+from volition.backends.csharp.literals import INT_MAX, identifier, quoted
 from volition.backends.csharp.scores_file import scores_source
 from volition.backends.csharp.source_file import PLACEHOLDER
-from volition.backends.csharp.traced import Traced
+from volition.compile.lowering import lower
 from volition.errors import DefinitionError, Fault, UsageError
 from volition.export.folder import write_folder
 from volition.export.project import SAMPLES, meta_files, project_files
@@ -22,6 +22,8 @@ from volition.export.sample import sample_source
 from volition.export.scenario_file import scenario_source
 from volition.mind.brain_and_mind import Brain
 from volition.model.brain_definition import check_bound
+from volition.model.consideration_tree import reads
+from volition.model.considerations import Consider, Consideration, Group
 from volition.model.name_checks import functions_in
 from volition.world.definition.scenario import Scenario
 
@@ -33,9 +35,10 @@ _HEADER = (
 def export_csharp(
     subject: Brain | Scenario, folder: str | os.PathLike[str], *, name: str | None = None
 ) -> str:
-    """Write a brain or a scenario as a Unity package that is also a .NET library. Gives its namespace.
+    """Write a brain or a scenario as a Unity package that is also a .NET library. Return its namespace.
 
     `name` tells it from other exports: "guard" gives `Volition.Guard`. It defaults to the folder's name.
+    Raises `DefinitionError` for what C# cannot express, and `FileError` if a file would be lost.
     """
     if not isinstance(subject, (Brain, Scenario)):
         raise UsageError(f"export_csharp takes a Brain or a Scenario, not a {type(subject).__name__}.")
@@ -49,32 +52,32 @@ def export_csharp(
 
 
 def package_files(subject: Brain | Scenario, name: str) -> dict[str, str]:
-    """Each file's text by its path. `name` is an identifier."""
+    """Return each file's text by its path. `name` is an identifier."""
     scenario = subject if isinstance(subject, Scenario) else None
     brain = subject.full_brain if isinstance(subject, Scenario) else subject
-    _check(brain)
-    plan = CSharpNames(brain)
-    traced = [Traced(plan, each) for each in brain.actions]
+    _check_exportable(brain)
+    names = CSharpNames(lower(brain), brain.params)
+    comments = {name: list(map(_describe, action.consider)) for name, action in brain.actions.items()}
     sources = {
-        "Runtime/Brain.cs": brain_source(plan),
-        "Runtime/Inputs.cs": inputs_source(plan),
-        "Runtime/Scores.cs": scores_source(plan, traced),
-        "Runtime/Ceilings.cs": ceilings_source(plan, traced),
-        **_runtime("Mind", resources.files("volition.backends.csharp") / "runtime"),
+        "Runtime/Brain.cs": brain_source(names, brain.params),
+        "Runtime/Inputs.cs": inputs_source(names),
+        "Runtime/Scores.cs": scores_source(names, comments),
+        "Runtime/Ceilings.cs": ceilings_source(names),
+        **_runtime_files("Mind", resources.files("volition.backends.csharp") / "runtime"),
     }
     if scenario is not None:
-        sources["Runtime/Scenario.cs"] = scenario_source(plan, scenario)
-        sources |= _runtime("World", resources.files("volition.export") / "runtime" / "world")
+        sources["Runtime/Scenario.cs"] = scenario_source(names, scenario)
+        sources |= _runtime_files("World", resources.files("volition.export") / "runtime" / "world")
     texts = {path: f"{_HEADER}{source}" for path, source in sources.items()}
     sample = f"{name}Sample"
-    texts[f"{SAMPLES}/Character/{sample}.cs"] = sample_source(plan, sample, is_scenario=scenario is not None)
+    texts[f"{SAMPLES}/Character/{sample}.cs"] = sample_source(names, sample, is_scenario=scenario is not None)
 
     files = {path: text.replace(PLACEHOLDER, f"Volition.{name}", 1) for path, text in texts.items()}
     files |= project_files(name)
     return files | meta_files(name, files)
 
 
-def _check(brain: Brain) -> None:
+def _check_exportable(brain: Brain) -> None:
     check_bound(brain)
     fix = "Make its result an input that the game supplies, or write it as a curve."
     faults = [
@@ -82,14 +85,27 @@ def _check(brain: Brain) -> None:
         for path, _, function in functions_in(brain.actions)
     ]
     faults += [
-        Fault(("actions", name, "rank"), f"must be at most {MOST} in C#. Only the order of ranks matters.")
+        Fault(("actions", name, "rank"), f"must be at most {INT_MAX} in C#. Only the order of ranks matters.")
         for name, action in brain.actions.items()
-        if action.rank > MOST
+        if action.rank > INT_MAX
     ]
     if faults:
         raise DefinitionError(faults)
 
 
-def _runtime(part: str, folder: Traversable) -> dict[str, str]:
+def _describe(part: Consideration) -> str:
+    """Return the comment that goes above a consideration in the generated code."""
+    if isinstance(part, Group):
+        inputs = ", ".join(quoted(str(name)) for name in reads([part]))
+        return f"{part.combine} of {inputs or 'constants'}"
+    assert isinstance(part, Consider)
+    words = [] if part.input is None else [quoted(part.input)]
+    if part.invert:
+        words.append("inverted")
+    words.append(quoted(str(part.curve.name))[1:-1])
+    return ", ".join(words)
+
+
+def _runtime_files(part: str, folder: Traversable) -> dict[str, str]:
     found = sorted((each for each in folder.iterdir() if each.name.endswith(".cs")), key=lambda e: e.name)
     return {f"Runtime/{part}/{each.name}": each.read_text(encoding="utf-8") for each in found}

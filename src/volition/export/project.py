@@ -1,4 +1,4 @@
-"""The files that make a folder of sources a Unity package and a .NET library."""
+"""Write the files that make a folder of sources a Unity package and a .NET library."""
 
 from __future__ import annotations
 
@@ -50,8 +50,9 @@ def project_files(name: str) -> dict[str, str]:
         "description": "A MonoBehaviour that fills the inputs and acts on each choice.",
         "path": f"{SAMPLES}/Character",
     }
+    package_name = name.lower() if name.isascii() else f"brain-{_digest(name)[:12]}"
     package = {
-        "name": f"com.volition.{name.lower() if name.isascii() else 'brain-' + _digest(name)[:12]}",
+        "name": f"com.volition.{package_name}",
         "version": "1.0.0",
         "displayName": f"Volition {name}",
         "description": "A Utility AI brain, exported by Volition.",
@@ -67,9 +68,9 @@ def project_files(name: str) -> dict[str, str]:
 
 
 def meta_files(name: str, paths: Iterable[str]) -> dict[str, str]:
-    """One for each file and folder. Unity ignores an asset without one in a package that is read-only.
+    """Return a .meta file for each file and folder. In a read-only package, Unity ignores any without one.
 
-    A GUID depends on the export's name and the path, so it lasts, and differs between exports.
+    A GUID depends on the export's name and the path, so it is stable, and differs between exports.
     """
     assets = {each for path in map(PurePosixPath, paths) for each in (path, *path.parents[:-1])}
     return {

@@ -7,11 +7,11 @@ from volition.backends.csharp.literals import literal, summary
 from volition.backends.csharp.source_file import SourceFile
 
 
-def sample_source(plan: CSharpNames, name: str, *, is_scenario: bool) -> str:
-    """Other engines compile every file in their folder, so it is there for Unity alone."""
+def sample_source(names: CSharpNames, name: str, *, is_scenario: bool) -> str:
+    """Return the sample's text, inside an `#if` for Unity, as other engines compile every file they find."""
     source = SourceFile("UnityEngine")
-    about = "Put this on a character, press Play, and watch the console. Then make it your own."
-    with source.member(summary(about), f"public sealed class {name} : MonoBehaviour"):
+    comment = "Put this on a character, press Play, and watch the console. Then make it your own."
+    with source.member(summary(comment), f"public sealed class {name} : MonoBehaviour"):
         source.line('[Tooltip("Give each character its own.")]', "public int seed = 0;")
         source.gap()
         source.line("readonly Inputs inputs = new Inputs();", "Mind mind;")
@@ -19,34 +19,38 @@ def sample_source(plan: CSharpNames, name: str, *, is_scenario: bool) -> str:
             source.line("static readonly Market market = new Market();", "Needs needs;", "float busyUntil;")
         with source.member("void Awake()"):
             source.line("Mind.Warn = message => Debug.LogWarning(message);", "mind = new Mind(seed);")
-            source.line(*["needs = new Needs(seed);"] * is_scenario)
-        (_living if is_scenario else _deciding)(source, plan)
+            if is_scenario:
+                source.line("needs = new Needs(seed);")
+        if is_scenario:
+            _write_scenario_update(source)
+        else:
+            _write_brain_update(source, names)
         with source.member("void Begin(Choice choice)"):
             source.line('Debug.Log(name + " chose " + choice);')
-            cases = {plan.action(each): "break;" for each in plan.actions}
+            cases = {names.action(each): "break;" for each in names.actions}
             source.line("// Start the action here: an animation, or a path to choice.Target.")
             source.switch("choice.Action", cases, "break;")
     return f"#if UNITY_5_3_OR_NEWER\n{source}#endif\n"
 
 
-def _middle(plan: CSharpNames, name: str) -> str:
-    declared = plan.brain.inputs[name]
-    return f"{plan.inputs[name]} = {literal(declared.low / 2 + declared.high / 2)}"
+def _midpoint_assignment(names: CSharpNames, name: str) -> str:
+    declared = names.program.inputs[name]
+    return f"{names.inputs[name]} = {literal(declared.low / 2 + declared.high / 2)}"
 
 
-def _deciding(source: SourceFile, plan: CSharpNames) -> None:
+def _write_brain_update(source: SourceFile, names: CSharpNames) -> None:
     with source.member("void Update()"):
         source.line("// Put your game's values in place of these.")
-        source.line(*(f"inputs.{_middle(plan, name)};" for name in plan.own))
-        for targets in plan.lists.values():
-            values = ", ".join(["Id = 1", *(_middle(plan, name) for name in targets.inputs)])
+        source.line(*(f"inputs.{_midpoint_assignment(names, name)};" for name in names.context_inputs))
+        for targets in names.lists.values():
+            values = ", ".join(["Id = 1", *(_midpoint_assignment(names, name) for name in targets.inputs)])
             source.line(f"inputs.{targets.field}.Clear();")
             source.line(f"inputs.{targets.field}.Add(new {targets.type} {{ {values} }});")
         source.gap()
         source.line("Choice choice = mind.Decide(inputs, Time.time);", "if (choice.Changed) Begin(choice);")
 
 
-def _living(source: SourceFile, plan: CSharpNames) -> None:
+def _write_scenario_update(source: SourceFile) -> None:
     with source.member("void Update()"):
         source.line(
             "float now = Time.time;",

@@ -5,115 +5,122 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Mapping
 
-from volition.backends.csharp.brain_file import MOST
 from volition.backends.csharp.csharp_names import CSharpNames
-from volition.backends.csharp.literals import Scope, literal, quoted
+from volition.backends.csharp.literals import INT_MAX, IdentifierScope, literal, quoted
 from volition.backends.csharp.source_file import SourceFile
+from volition.formulas.parameters import Number
 from volition.world.definition.adverts import FREE, LIKED, NEARNESS, REACHABLE, gain_of, list_of
 from volition.world.definition.offers import LIKING, Item
 from volition.world.definition.parts import Need
 from volition.world.definition.scenario import Scenario, adverts_by_action, adverts_by_section, need_paths
 
 
-def scenario_source(plan: CSharpNames, scenario: Scenario) -> SourceFile:
-    return _ScenarioWriter(plan, scenario).source
+def scenario_source(names: CSharpNames, scenario: Scenario) -> SourceFile:
+    return _ScenarioWriter(names, scenario).source
 
 
 class _ScenarioWriter:
-    def __init__(self, plan: CSharpNames, scenario: Scenario) -> None:
-        self.plan, self.scenario = plan, scenario
-        needs, kinds = Scope(), Scope()
-        self.needs = {name: needs.add(name, "Need") for name in scenario.needs}
+    def __init__(self, names: CSharpNames, scenario: Scenario) -> None:
+        self.names, self.scenario = names, scenario
+        self.needs = IdentifierScope().add_all(scenario.needs, "Need")
+        kinds = IdentifierScope().add_all(scenario.items, "Item")
         self.source = source = SourceFile("System.Collections.Generic")
-        source.enum("NeedId", "The needs, in declared order.", self.needs)
-        source.enum("ItemKind", "The kinds of item.", {n: kinds.add(n, "Item") for n in scenario.items})
+        source.enum("public enum NeedId", "The needs, in declared order.", self.needs)
+        source.enum("public enum ItemKind", "The kinds of item.", kinds)
         with source.member("public static partial class Scenario"):
             source.line(
                 f"internal const double DistancePenalty = {literal(scenario.distance_penalty)};",
                 f"internal const double MostLiking = {literal(LIKING.legal[1])};",
             )
-            self._tables()
-            self._reset()
-            self._advertise()
+            self._write_tables()
+            self._write_reset()
+            self._write_advertise()
 
-    def _tables(self) -> None:
+    def _write_tables(self) -> None:
         source, scenario = self.source, self.scenario
-        needs = (self._need(name, need) for name, need in scenario.needs.items())
-        source.table("internal static readonly NeedRules[] Needs", needs)
+        needs = (self._need_info(name, need) for name, need in scenario.needs.items())
+        source.table("NeedInfo[] Needs", needs)
         with source.member("internal static readonly Item[] Items =", end="};"):
             for name, item in scenario.items.items():
-                source.line("new Item(", *(f"    {line}" for line in self._item(name, item)))
+                source.line("new Item(", *(f"    {line}" for line in self._item_arguments(name, item)))
         taken = [name for name in (*scenario.items, *scenario.chains) if "#" in name]
-        source.table("internal static readonly string[] TakenIds", map(quoted, taken))
+        source.table("string[] TakenIds", map(quoted, taken))
         kind = "Dictionary<ActionId, Activity>"
         with source.member(f"static readonly {kind} activities = new {kind}", end="};"):
             for name, each in scenario.activities.items():
                 source.line(
-                    f"[{self.plan.action(name)}] = new Activity(",
+                    f"[{self.names.action(name)}] = new Activity(",
                     f"    takes: {literal(each.takes)},",
                     f"    rates: {self._amounts(each.rates)},",
                     f"    gives: {self._amounts(each.gives)}),",
                 )
 
-    def _need(self, name: str, need: Need) -> str:
+    def _need_info(self, name: str, need: Need) -> str:
         start = need.range[1] if need.start is None else need.start
         ends = (*need.range, *(start if isinstance(start, tuple) else (start, start)))
         keys = ("low", "high", "startLow", "startHigh")
-        arguments = [f"{key}: {literal(end)}" for key, end in zip(keys, ends, strict=True)]
-        arguments += [
-            f"rate: {self.plan.number(need.rate)}",
-            f"rateScale: {self.plan.number(need.rate_scale)}",
-        ]
-        arguments += [] if need.critical is None else [f"critical: {literal(need.critical)}"]
-        return f"new NeedRules({', '.join([quoted(name), *arguments, *['fatal: true'] * need.fatal])})"
+        arguments = [quoted(name), *(f"{key}: {literal(end)}" for key, end in zip(keys, ends, strict=True))]
+        arguments += [f"rate: {self._number(need.rate)}", f"rateScale: {self._number(need.rate_scale)}"]
+        if need.critical is not None:
+            arguments.append(f"critical: {literal(need.critical)}")
+        if need.fatal:
+            arguments.append("fatal: true")
+        return f"new NeedInfo({', '.join(arguments)})"
 
-    def _item(self, name: str, item: Item) -> list[str]:
+    def _item_arguments(self, name: str, item: Item) -> list[str]:
+        """Return the lines that follow `new Item(`."""
         advert = adverts_by_section(self.scenario)["items"].get(name)
-        places = (each for at in item.places for each in at or (math.nan, math.nan))
+        coordinates = [each for place in item.places for each in place or (math.nan, math.nan)]
+        wear = "" if item.wear is None else f", wear: {_array(item.wear)}"
         return [
-            f"{quoted(name)}, {self.plan.action(item.action)}, takes: {literal(item.takes)}, "
+            f"{quoted(name)}, {self.names.action(item.action)}, takes: {literal(item.takes)}, "
             f"reach: {literal(item.reach)}, recovers: {literal(item.recovers)},",
-            f"slots: {min(item.slots, MOST)}, liking: {self.plan.number(item.liking)},",
+            f"slots: {min(item.slots, INT_MAX)}, liking: {self._number(item.liking)},",
             f"gives: {self._amounts(item.gives)},",
             f"advertises: {self._amounts(advert.gains if advert else {})},",
-            f"places: {_array(places)}{'' if item.wear is None else f', wear: {_array(item.wear)}'}),",
+            f"places: {_array(coordinates)}{wear}),",
         ]
 
-    def _amounts(self, amounts: Mapping[str, float]) -> str:
-        entries = ", ".join(
-            f"[NeedId.{self.needs[need]}] = {literal(each)}" for need, each in amounts.items()
-        )
-        return f"new Dictionary<NeedId, double>{f' {{ {entries} }}' if entries else '()'}"
+    def _number(self, number: Number) -> str:
+        if isinstance(number, str):
+            return f"Number.Of(ParamId.{self.names.params[number]})"
+        return literal(number)
 
-    def _reset(self) -> None:
-        plan, scenario = self.plan, self.scenario
-        by_path = {name: name for name in scenario.needs} | {
-            path: name for name, path in need_paths(scenario)
-        }
+    def _amounts(self, amounts: Mapping[str, float]) -> str:
+        if not amounts:
+            return "new Dictionary<NeedId, double>()"
+        entries = (f"[NeedId.{self.needs[need]}] = {literal(amount)}" for need, amount in amounts.items())
+        return f"new Dictionary<NeedId, double> {{ {', '.join(entries)} }}"
+
+    def _write_reset(self) -> None:
+        names, scenario = self.names, self.scenario
+        by_path = {name: name for name in scenario.needs}
+        by_path |= {path: name for name, path in need_paths(scenario)}
         with self.source.member("internal static void Reset(Inputs inputs, Needs needs)"):
-            for field, path in zip(plan.columns, plan.paths, strict=True):
+            for field, path in zip(names.columns, names.paths, strict=True):
                 if path in by_path:
                     self.source.line(f"inputs.{field} = needs[NeedId.{self.needs[by_path[path]]}];")
             for action in adverts_by_action(scenario):
-                self.source.line(f"inputs.{plan.lists[list_of(action)].field}.Clear();")
+                self.source.line(f"inputs.{names.lists[list_of(action)].field}.Clear();")
 
-    def _advertise(self) -> None:
-        plan, source = self.plan, self.source
-        seen = {FREE: "Free", REACHABLE: "Reachable", NEARNESS: "Nearness", LIKED: "Liking"}
-        seen |= {gain_of(need): f"Gain(NeedId.{member})" for need, member in self.needs.items()}
+    def _write_advertise(self) -> None:
+        names, source = self.names, self.source
+        offer_members = {FREE: "Free", REACHABLE: "Reachable", NEARNESS: "Nearness", LIKED: "Liking"}
+        offer_members |= {gain_of(need): f"Gain(NeedId.{member})" for need, member in self.needs.items()}
         actions = dict.fromkeys(
             advert.action for advert in adverts_by_section(self.scenario)["items"].values()
         )
         with source.member("internal static void Advertise(Inputs inputs, Offer offer)"):
             for action in actions:
-                targets = plan.lists[list_of(action)]
+                targets = names.lists[list_of(action)]
                 with (
-                    source.block(f"if (offer.Placed.Item.Action == {plan.action(action)})"),
+                    source.block(f"if (offer.Placed.Item.Action == {names.action(action)})"),
                     source.block(f"inputs.{targets.field}.Add(new {targets.type}", end="});"),
                 ):
                     source.line("Id = offer.Placed.Id,")
-                    for name in filter(seen.__contains__, targets.inputs):
-                        source.line(f"{plan.inputs[name]} = offer.{seen[name]},")
+                    for name in targets.inputs:
+                        if name in offer_members:
+                            source.line(f"{names.inputs[name]} = offer.{offer_members[name]},")
 
 
 def _array(numbers: Iterable[float]) -> str:

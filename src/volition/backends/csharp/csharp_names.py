@@ -1,15 +1,15 @@
-"""What each part of a brain is called in C#, and where its numbers are."""
+"""Give each action, param, timer, input and list of targets its identifier in C#."""
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
-from volition.backends.csharp.literals import Scope, literal
-from volition.decide.input_reader import InputReader
-from volition.formulas.parameters import Number
-from volition.model.brain_definition import BrainDefinition
+from volition.backends.csharp.literals import IdentifierScope, literal
+from volition.compile.program import Program
+from volition.model.inputs import Param
 
-_OF_OBJECT = (
+_OBJECT_MEMBERS = (
     "Equals",
     "Finalize",
     "GetHashCode",
@@ -20,8 +20,8 @@ _OF_OBJECT = (
 )
 
 
-class Targets(NamedTuple):
-    """One list of targets."""
+class TargetListNames(NamedTuple):
+    """One list of targets: its index in `Inputs.lists`, its field, its items' struct, and their inputs."""
 
     position: int
     field: str
@@ -30,43 +30,58 @@ class Targets(NamedTuple):
 
 
 class CSharpNames:
-    def __init__(self, brain: BrainDefinition) -> None:
-        self.brain = brain
-        actions, params, fields = Scope(["None"]), Scope(), Scope(["Inputs", "Id", *_OF_OBJECT])
-        self.actions = {name: actions.add(name, "Action") for name in brain.actions}
-        self.params = {name: params.add(name, "Param") for name in brain.params}
+    """The identifiers of one export, each by its name in the brain."""
 
-        senses = InputReader(brain)
-        self.own = senses.own.names
-        """The inputs of the context itself."""
-        self.lists: dict[str, Targets] = {}
-        for position, (name, columns) in enumerate(senses.lists.items()):
+    def __init__(self, program: Program, params: Mapping[str, Param]) -> None:
+        self.program = program
+        self.actions = IdentifierScope(["None"]).add_all(program.actions, "Action")
+        self.params = IdentifierScope().add_all(params, "Param")
+        self.timers = IdentifierScope().add_all(program.timers, "Timer")
+
+        fields = IdentifierScope(["Inputs", "Id", *_OBJECT_MEMBERS])
+        self.lists: dict[str, TargetListNames] = {}
+        for position, (name, inputs) in enumerate(_inputs_by_list(program).items()):
             field = fields.add(name, "List")
-            self.lists[name] = Targets(position, field, f"{field}Target", columns.names)
+            self.lists[name] = TargetListNames(position, field, f"{field}Target", tuple(inputs))
             fields.taken.add(f"{field}Target")
-        self.inputs = {name: fields.add(name, "Input") for name in brain.inputs}
+        self.inputs = fields.add_all(program.inputs, "Input")
 
-        self.columns = [self.inputs[name] for name in self.own]
+        self.context_inputs = [name for name, declared in program.inputs.items() if not declared.lists]
+        """The inputs that are not read from targets."""
+        self.columns = [self.inputs[name] for name in self.context_inputs]
         """The fields of `Inputs` that hold a number: its inputs, and then its params."""
-        self.paths = [brain.inputs[name].from_ or name for name in self.own]
-        """Where Python's context has each. A param that reads the same place shares the field."""
-        for name, path in senses.params.items():
-            if path not in self.paths:
-                self.paths.append(path)
+        self.paths = [program.inputs[name].from_ or name for name in self.context_inputs]
+        """The path of each column in Python's context. A param that reads the same path shares the field."""
+        for name, param in params.items():
+            if param.from_ is not None and param.from_ not in self.paths:
+                self.paths.append(param.from_)
                 self.columns.append(fields.add(name, "Param"))
 
     def action(self, name: str | None) -> str:
-        return f"ActionId.{'None' if name is None else self.actions[name]}"
+        """Return an action's member of `ActionId`."""
+        return "ActionId.None" if name is None else f"ActionId.{self.actions[name]}"
 
-    def number(self, number: Number) -> str:
-        """A C# `Number`."""
-        return f"Number.Of(ParamId.{self.params[number]})" if isinstance(number, str) else literal(number)
+    def owner(self, name: str) -> str:
+        """Return the variable that has an input as a field: `target` or `inputs`."""
+        return "target" if self.program.inputs[name].lists else "inputs"
 
     def reading(self, name: str) -> str:
-        """An input's `Reading`, in a method that has `inputs` and `target`."""
-        return f"{'target' if self.brain.inputs[name].lists else 'inputs'}.{self.inputs[name]}"
+        """Return the expression for an input's `Reading`."""
+        return f"{self.owner(name)}.{self.inputs[name]}"
 
-    def share(self, name: str) -> str:
-        """Where an input lies in its range."""
-        declared = self.brain.inputs[name]
-        return f"{self.reading(name)}.Share({literal(declared.low)}, {literal(declared.high)})"
+    def normalised(self, name: str) -> str:
+        """Return the expression for where an input lies in its range, from 0 to 1."""
+        declared = self.program.inputs[name]
+        return f"{self.reading(name)}.Normalised({literal(declared.low)}, {literal(declared.high)})"
+
+
+def _inputs_by_list(program: Program) -> dict[str, list[str]]:
+    """Return the inputs of each list of targets. The lists that actions use come first."""
+    lists: dict[str, list[str]] = {}
+    for action in program.actions.values():
+        if action.targets is not None:
+            lists[action.targets] = []
+    for name, declared in program.inputs.items():
+        for targets in declared.lists:
+            lists.setdefault(targets, []).append(name)
+    return lists

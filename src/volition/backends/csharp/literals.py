@@ -1,4 +1,4 @@
-"""Users' names and numbers as C#: identifiers that compile, and literals that stay data."""
+"""Turn users' names and numbers into C#: identifiers that compile, and literals that stay data."""
 
 from __future__ import annotations
 
@@ -9,9 +9,10 @@ import unicodedata
 from collections.abc import Iterable
 from fractions import Fraction
 
-_LONGEST = 60
+INT_MAX = 2**31 - 1
+_LONGEST_IDENTIFIER = 60
 _LETTERS = ("Lu", "Ll", "Lt", "Lm", "Lo")
-_NAMED = {
+_NAMED_DOUBLES = {
     math.inf: "double.PositiveInfinity",
     -math.inf: "double.NegativeInfinity",
     sys.float_info.max: "double.MaxValue",
@@ -20,14 +21,14 @@ _NAMED = {
 
 
 def identifier(name: str, kind: str) -> str:
-    """The name in PascalCase, which no keyword is. `kind` goes before one that starts with no letter."""
-    words = "".join(map(_kept, unicodedata.normalize("NFKC", name))).split()
-    joined = "".join(_capital(word[0]) + word[1:] for word in words)[:_LONGEST]
+    """Return the name in PascalCase, which no keyword is, after `kind` if it starts with no letter."""
+    words = "".join(map(_identifier_character, unicodedata.normalize("NFKC", name))).split()
+    joined = "".join(_capital(word[0]) + word[1:] for word in words)[:_LONGEST_IDENTIFIER]
     return joined if joined[:1].isalpha() else kind + joined
 
 
-def _kept(character: str) -> str:
-    """A Latin letter without its accent, a character of another script as it is, or else a space."""
+def _identifier_character(character: str) -> str:
+    """Return a Latin letter without its accent, a character of another script as it is, or else a space."""
     base = unicodedata.normalize("NFD", character)[0]
     if base.isascii():
         return base if base.isalnum() else " "
@@ -39,11 +40,11 @@ def _kept(character: str) -> str:
 
 def _capital(letter: str) -> str:
     upper = letter.upper()
-    return upper if len(upper) == 1 and _kept(upper) == upper else letter
+    return upper if len(upper) == 1 and _identifier_character(upper) == upper else letter
 
 
-class Scope:
-    """Hands out identifiers that differ. A later one gets `_2`, which no name can turn into."""
+class IdentifierScope:
+    """Makes identifiers unique. One that is taken gets `_2`, which no name can turn into."""
 
     def __init__(self, taken: Iterable[str] = ()) -> None:
         self.taken = set(taken)
@@ -57,9 +58,12 @@ class Scope:
         self.taken.add(found)
         return found
 
+    def add_all(self, names: Iterable[str], kind: str) -> dict[str, str]:
+        return {name: self.add(name, kind) for name in names}
+
 
 def quoted(text: str) -> str:
-    """A string literal in printable ASCII, which is safe in a `//` comment too."""
+    """Return a string literal in printable ASCII, which is safe in a `//` comment too."""
 
     def escaped(character: str) -> str:
         if character in '"\\':
@@ -72,13 +76,18 @@ def quoted(text: str) -> str:
 
 
 def summary(text: str) -> str:
-    """A documentation comment. Names in `text` are `quoted`."""
+    """Return a documentation comment. Names in `text` must be `quoted`."""
     return f"/// <summary>{html.escape(text, quote=False)}</summary>"
 
 
+def boolean(value: object) -> str:
+    return "true" if value else "false"
+
+
 def literal(number: float) -> str:
-    if math.isnan(number) or number in _NAMED:
-        return _NAMED.get(number, "double.NaN")
+    """Return a literal that every compiler reads as exactly this double."""
+    if math.isnan(number) or number in _NAMED_DOUBLES:
+        return _NAMED_DOUBLES.get(number, "double.NaN")
     short = repr(float(number))
     # Mono's compiler can misread a decimal that lies nearly halfway between two doubles.
     error = Fraction(short) - Fraction(number)

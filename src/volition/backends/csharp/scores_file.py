@@ -1,105 +1,154 @@
-"""Write Scores.cs: a method for each action's score, and one for its preconditions."""
+"""Write Scores.cs: a method for each node of each action, and a switch by which the runtime calls them."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import NamedTuple
 
-from volition.backends.csharp.csharp_expressions import Emitter
+from volition.backends.csharp.csharp_expressions import CSharpFormulaWriter
 from volition.backends.csharp.csharp_names import CSharpNames
-from volition.backends.csharp.literals import literal, quoted
+from volition.backends.csharp.literals import boolean, literal
+from volition.backends.csharp.slot_binding import SlotBinding
 from volition.backends.csharp.source_file import SourceFile
-from volition.backends.csharp.traced import Traced
-from volition.formulas.graph import Graph
+from volition.compile.program import ActionProgram
+from volition.formulas.graph import Graph, Node
 from volition.formulas.ops import normalise
-from volition.model.actions import Action, Require
-from volition.model.consideration_tree import reads
-from volition.model.considerations import Consider, Consideration, Group
 
 
-def scores_source(plan: CSharpNames, traced: Sequence[Traced]) -> SourceFile:
+class _Dispatcher(NamedTuple):
+    """A method that the runtime calls with an action. `default` serves the actions that have no case."""
+
+    returns: str
+    parameters: str
+    default: str
+
+
+_OF_ACTION = "double[] param, MindState state, double now"
+_OF_CANDIDATE = f"Inputs inputs, int row, {_OF_ACTION}"
+_DISPATCHERS = {
+    "Ready": _Dispatcher("bool", _OF_ACTION, "return true;"),
+    "MayStart": _Dispatcher("bool", _OF_CANDIDATE, "return true;"),
+    "MayContinue": _Dispatcher("bool", _OF_CANDIDATE, "return true;"),
+    "InHold": _Dispatcher("bool", _OF_ACTION, "return false;"),
+    "IsComplete": _Dispatcher("bool", _OF_CANDIDATE, "return true;"),
+    "RawScore": _Dispatcher("double", _OF_CANDIDATE, "return 0.0;"),
+    "Boost": _Dispatcher("double", _OF_CANDIDATE, "return 1.0;"),
+    "Rank": _Dispatcher("double", f"{_OF_CANDIDATE}, double counted", "return 0.0;"),
+    "OnStop": _Dispatcher("void", "MindState state, double now", "break;"),
+}
+_VARIABLE_TYPES = {
+    "inputs": "Inputs",
+    "param": "double[]",
+    "state": "MindState",
+    "now": "double",
+    "counted": "double",
+}
+
+
+def scores_source(names: CSharpNames, term_comments: Mapping[str, Sequence[str]]) -> SourceFile:
+    """Return the file. `term_comments` has, by action, a comment to put above each term of its score."""
     source = SourceFile("System", "System.Runtime.CompilerServices")
+    cases: dict[str, dict[str, str]] = {method: {} for method in _DISPATCHERS}
     with source.member("public static partial class Brain"):
-        for each in traced:
-            if each.action.requires:
-                _requires(source, plan, each.name, each.action)
-            _score(source, plan, each)
-
-        def cases(method: str, among: Sequence[Traced], more: str = "") -> dict[str, str]:
-            return {
-                plan.action(
-                    e.name
-                ): f"return {method}{plan.actions[e.name]}({_passed(plan, e.action)}{more});"
-                for e in among
-            }
-
-        with source.member(
-            "// NaN when an input is missing.",
-            "internal static double Score(ActionId action, Inputs inputs, int row, double[] param)",
-        ):
-            source.switch("action", cases("Score", traced, ", param"), "return double.NaN;")
-        with source.member("internal static Gate Requires(ActionId action, Inputs inputs, int row)"):
-            guarded = [each for each in traced if each.action.requires]
-            source.switch("action", cases("Requires", guarded), "return Gate.Open;")
+        for name, action in names.program.actions.items():
+            statements = _ActionMethods(source, names, action).write(term_comments[name])
+            for method, statement in statements.items():
+                if statement != _DISPATCHERS[method].default:
+                    cases[method][names.action(name)] = statement
+        for method, (returns, parameters, default) in _DISPATCHERS.items():
+            with source.member(f"internal static {returns} {method}(ActionId action, {parameters})"):
+                source.switch("action", cases[method], default)
         with source.member(
             "[MethodImpl(MethodImplOptions.AggressiveInlining)]",
             "internal static double Normalise(double value, double low, double high)",
         ):
             graph = Graph()
-            share = normalise(graph, *map(graph.leaf, ("value", "low", "high")))  # type: ignore[arg-type]
-            source.line(f"return {Emitter(source, share).expression(share)};")
+            x = normalise(graph, *map(graph.leaf, ("value", "low", "high")))  # type: ignore[arg-type]
+            source.line(f"return {CSharpFormulaWriter(source, x).expression(x)};")
     return source
 
 
-def _passed(plan: CSharpNames, action: Action) -> str:
-    return (
-        "inputs" if action.targets is None else f"inputs, ref inputs.{plan.lists[action.targets].field}[row]"
-    )
+class _ActionMethods:
+    """Writes the methods of one action. A node that is constant needs none."""
 
+    def __init__(self, source: SourceFile, names: CSharpNames, action: ActionProgram) -> None:
+        self._source, self._names, self._action = source, names, action
+        self._statements: dict[str, str] = {}
 
-def _taken(plan: CSharpNames, action: Action) -> str:
-    target = "" if action.targets is None else f", ref {plan.lists[action.targets].type} target"
-    return f"Inputs inputs{target}"
+    def write(self, term_comments: Sequence[str]) -> dict[str, str]:
+        """Write the methods, and return the statement for this action's case in each dispatcher."""
+        action = self._action
+        self._condition("Ready", action.ready)
+        self._condition("MayStart", action.eligible)
+        self._condition("MayContinue", action.may_continue)
+        self._condition("InHold", action.in_hold)
+        self._condition("IsComplete", action.complete)
+        self._number("RawScore", action.raw_score, SlotBinding(self._names), term_comments)
+        self._number("Boost", action.boost, SlotBinding(self._names))
+        given_counted = SlotBinding(self._names)
+        given_counted.assume(action.counted, "counted")
+        self._number("Rank", action.rank, given_counted)
+        self._on_stop()
+        return self._statements
 
+    def _condition(self, method: str, node: Node) -> None:
+        binding = SlotBinding(self._names)
+        root = binding.copy(node)
+        if root.op == "constant":
+            self._statements[method] = f"return {boolean(root.value)};"
+            return
+        with self._method(method, binding):
+            self._source.line(*binding.declarations(root))
+            CSharpFormulaWriter(self._source, root).return_truth(root)
 
-def _requires(source: SourceFile, plan: CSharpNames, name: str, action: Action) -> None:
-    with source.member(f"static Gate Requires{plan.actions[name]}({_taken(plan, action)})"):
-        for each in action.requires:
-            source.line(f"if ({' || '.join(_failures(plan, each))}) return Gate.Failed;")
-        for each_input in dict.fromkeys(each.input for each in action.requires):
-            source.line(f"if ({plan.reading(each_input)}.IsMissing) return Gate.Missing;")
-        source.line("return Gate.Open;")
+    def _number(
+        self, method: str, node: Node, binding: SlotBinding, term_comments: Sequence[str] = ()
+    ) -> None:
+        source, action, root = self._source, self._action, binding.copy(node)
+        if root.op == "constant":
+            self._statements[method] = f"return {literal(root.value)};"
+            return
+        writer = CSharpFormulaWriter(source, root)
+        with self._method(method, binding):
+            source.line(*binding.declarations(root))
+            for i, comment in enumerate(term_comments):
+                writer.declare(binding.copy(action.terms[i].value), f"c{i + 1}", comment)
+            source.gap()
+            if len(term_comments) > 1:
+                source.line(f"// {action.combine} of {len(term_comments)}")
+            source.line(f"return {writer.expression(root)};")
 
+    def _on_stop(self) -> None:
+        source, binding = self._source, SlotBinding(self._names, last_params=True)
+        writes = [
+            (timer, binding.copy(when), binding.copy(value)) for timer, when, value in self._action.on_stop
+        ]
+        writes = [(timer, when, value) for timer, when, value in writes if not when.equals(0.0)]
+        if not writes:
+            return
+        binding.variables |= {"state", "now"}
+        with self._method("OnStop", binding):
+            for i, (timer, when, value) in enumerate(writes):
+                time = CSharpFormulaWriter(source, value, f"v{i}t").expression(value)
+                statement = f"state.WriteTimer(TimerId.{self._names.timers[timer]}, {time}, now);"
+                if when.op != "constant":
+                    statement = (
+                        f"if ({CSharpFormulaWriter(source, when, f'w{i}t').condition(when)}) {statement}"
+                    )
+                source.line(statement)
 
-def _failures(plan: CSharpNames, require: Require) -> Iterator[str]:
-    """Each is false for NaN, so a missing input does not fail."""
-    value = f"{plan.reading(require.input)}.Value"
-    if require.above is not None:
-        yield f"{value} <= {literal(require.above)}"
-    if require.below is not None:
-        yield f"{value} >= {literal(require.below)}"
-    if require.above is None and require.below is None:
-        yield f"{value} == 0.0"
-
-
-def _score(source: SourceFile, plan: CSharpNames, traced: Traced) -> None:
-    action, emitter = traced.action, Emitter(source, traced.total)
-    header = f"static double Score{plan.actions[traced.name]}({_taken(plan, action)}, double[] param)"
-    with source.member(header):
-        for name in reads(action.consider):
-            source.line(f"if ({plan.reading(str(name))}.IsMissing) return double.NaN;")
-        for name, leaf in traced.shares_in(traced.total).items():
-            source.line(f"double {leaf.value} = {plan.share(name)};")
-        for count, (part, node) in enumerate(zip(action.consider, traced.parts, strict=True), start=1):
-            emitter.name(node, f"c{count}", _described(part))
-        source.gap()
-        if len(action.consider) > 1:
-            source.line(f"// {action.combine} of {len(action.consider)}")
-        source.line(f"return {emitter.expression(traced.total)};")
-
-
-def _described(part: Consideration) -> str:
-    if isinstance(part, Group):
-        return f"{part.combine} of {', '.join(quoted(str(name)) for name in reads([part])) or 'constants'}"
-    assert isinstance(part, Consider)
-    words = [] if part.input is None else [quoted(part.input)]
-    return ", ".join([*words, *["inverted"] * part.invert, quoted(str(part.curve.name))[1:-1]])
+    @contextmanager
+    def _method(self, method: str, binding: SlotBinding) -> Iterator[None]:
+        """Open a method whose parameters are what `binding` reads, and keep the statement that calls it."""
+        arguments = [variable for variable in _VARIABLE_TYPES if variable in binding.variables]
+        parameters = [f"{_VARIABLE_TYPES[variable]} {variable}" for variable in arguments]
+        if self._action.targets is not None and "target" in binding.variables:
+            targets = self._names.lists[self._action.targets]
+            arguments.append(f"ref inputs.{targets.field}[row]")
+            parameters.append(f"ref {targets.type} target")
+        name, returns = method + self._names.actions[self._action.name], _DISPATCHERS[method].returns
+        call = f"{name}({', '.join(arguments)})"
+        self._statements[method] = f"{call}; break;" if returns == "void" else f"return {call};"
+        with self._source.member(f"static {returns} {name}({', '.join(parameters)})"):
+            yield

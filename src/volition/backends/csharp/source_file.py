@@ -12,7 +12,7 @@ PLACEHOLDER = "Volition.Exported"
 
 
 class SourceFile:
-    """`using` goes inside the namespace, where no type of the game can hide what it names."""
+    """An indented C# file. `using` goes inside the namespace, where no game's type can hide its names."""
 
     def __init__(self, *usings: str) -> None:
         self._lines: list[str] = []
@@ -23,6 +23,7 @@ class SourceFile:
         self._lines += ["    " * self._depth + each for each in lines]
 
     def gap(self) -> None:
+        """Add an empty line, unless one is there or a block has just opened."""
         if self._lines and self._lines[-1].strip() not in ("", "{"):
             self._lines.append("")
 
@@ -36,22 +37,23 @@ class SourceFile:
 
     @contextmanager
     def member(self, *header: str, end: str = "}") -> Iterator[None]:
-        """A block with an empty line before it."""
+        """Open a block with an empty line before it."""
         self.gap()
         with self.block(*header, end=end):
             yield
 
     def table(self, declaration: str, rows: Iterable[str]) -> None:
-        with self.member(f"{declaration} =", end="};"):
+        with self.member(f"internal static readonly {declaration} =", end="};"):
             self.line(*(f"{row}," for row in rows))
 
     def switch(self, on: str, cases: Mapping[str, str], default: str) -> None:
         with self.block(f"switch ({on})"):
             self.line(*(f"case {case}: {then}" for case, then in cases.items()), f"default: {default}")
 
-    def enum(self, name: str, about: str, members: Mapping[str, str], first: str | None = None) -> None:
-        with self.member(summary(about), f"public enum {name}"):
-            self.line(*[f"{first},"] if first else [])
+    def enum(self, header: str, comment: str, members: Mapping[str, str], first: str | None = None) -> None:
+        with self.member(summary(comment), header):
+            if first:
+                self.line(f"{first},")
             for given, member in members.items():
                 self.line(summary(quoted(given)), f"{member},")
 

@@ -5,13 +5,13 @@ namespace Volition.Exported
     using global::System.Runtime.CompilerServices;
 
     // A candidate: an action, and a row of its targets or -1.
-    internal struct Place
+    internal struct CandidateIndex
     {
-        public static readonly Place Nowhere = new Place(-1, -1);
+        public static readonly CandidateIndex None = new CandidateIndex(-1, -1);
 
         public readonly int Action, Row;
 
-        public Place(int action, int row)
+        public CandidateIndex(int action, int row)
         {
             Action = action;
             Row = row;
@@ -37,7 +37,8 @@ namespace Volition.Exported
         public bool Drew, TimedOut;
     }
 
-    // The rules of deciding. Each Inputs keeps one of these to work in, so that a decision allocates nothing.
+    // The selection procedure. What an action's conditions, score and rank are, it asks the generated Brain.
+    // Each Inputs keeps one of these to work in, so that a decision allocates nothing.
     internal sealed partial class Decision
     {
         readonly Inputs inputs;
@@ -48,69 +49,78 @@ namespace Volition.Exported
 
         MindState state;
         double now, deadline;  // NaN without one.
-        bool limited;
+        bool hasAmong;
         Selector select;
         int top;
-        Place running, favoured;
+        CandidateIndex running, favoured;
 
         public Decision(Inputs inputs)
         {
             this.inputs = inputs;
         }
 
-        public void MakeRoom(int candidates)
+        public void GrowShortlist(int candidates)
         {
             shortlist = new Candidate[shortlist.Length + candidates];
         }
 
-        public double[] GatherParams(MindState of)
+        // Returns a candidate's score whatever its conditions say, or NaN when an input is missing.
+        public double ForcedScore(MindState mind, double time, ActionId action, int row)
         {
-            for (int i = 0; i < param.Length; i++) param[i] = of.Param(i, Senses.Supplied(inputs, i));
-            return param;
+            GatherParams(mind);
+            if (!Brain.IsComplete(action, inputs, row, param, mind, time)) return double.NaN;
+            return Brain.RawScore(action, inputs, row, param, mind, time);
         }
 
-        public void Begin(MindState of, double time, ref Options options)
+        void GatherParams(MindState mind)
+        {
+            for (int i = 0; i < param.Length; i++) param[i] = mind.Param(i, InputChecks.SuppliedParam(inputs, i));
+        }
+
+        // Checks the options, and finds the params and the running and favoured candidates.
+        public void Begin(MindState mind, double time, ref Options options)
         {
             double budget = options.Budget ?? double.PositiveInfinity;
             deadline = double.IsPositiveInfinity(budget) ? double.NaN : Clock() + Ops.Finite(budget, "Budget");
             select = options.Select ?? Brain.Select;
             top = options.Top ?? Brain.Top;
             if (top < 1) throw new ArgumentException("Top must be at least 1.");
-            limited = options.Among != null;
-            if (limited)
+            hasAmong = options.Among != null;
+            if (hasAmong)
             {
                 Array.Clear(among, 0, among.Length);
                 for (int i = 0; i < options.Among.Count; i++)
                 {
-                    Brain.RulesOf(options.Among[i]);
+                    Brain.InfoOf(options.Among[i]);  // Throws for an unknown action.
                     among[(int)options.Among[i]] = true;
                 }
             }
-            state = of;
+            state = mind;
             now = time;
-            GatherParams(of);
-            running = Locate(inputs, ref of.Running);
-            if (options.IgnoreInertia) favoured = Place.Nowhere;
-            else favoured = of.Lingering.Action < 0 ? running : Locate(inputs, ref of.Lingering);
+            GatherParams(mind);
+            running = Locate(inputs, ref mind.Running);
+            if (options.IgnoreInertia) favoured = CandidateIndex.None;
+            else favoured = mind.Lingering.Action < 0 ? running : Locate(inputs, ref mind.Lingering);
         }
 
-        // Where a remembered candidate is now. It is nowhere when its target is gone.
+        // Returns a remembered candidate's present row, or None when its target is gone.
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        public static Place Locate(Inputs inputs, ref Remembered candidate)
+        public static CandidateIndex Locate(Inputs inputs, ref SavedCandidate candidate)
         {
-            if (candidate.Action < 0) return Place.Nowhere;
+            if (candidate.Action < 0) return CandidateIndex.None;
             int list = Brain.Actions[candidate.Action].List;
-            if (candidate.Targeted != list >= 0) return Place.Nowhere;
-            if (list < 0) return new Place(candidate.Action, -1);
+            if (candidate.Targeted != list >= 0) return CandidateIndex.None;
+            if (list < 0) return new CandidateIndex(candidate.Action, -1);
             int row = inputs.lists[list].Find(candidate.Target, candidate.Row);
-            return row < 0 ? Place.Nowhere : new Place(candidate.Action, row);
+            return row < 0 ? CandidateIndex.None : new CandidateIndex(candidate.Action, row);
         }
 
-        public Outcome Settle()
+        // Returns what is to run. It does not change the mind.
+        public Outcome Choose()
         {
             if (running.Action >= 0 && state.Manner == Manner.Forced)
             {
-                double score = Brain.Score((ActionId)running.Action, inputs, running.Row, param);
+                double score = ForcedScore(state, now, (ActionId)running.Action, running.Row);
                 return new Outcome
                 {
                     Action = running.Action, Row = running.Row, Score = Ops.Max(score, 0.0), Manner = Manner.Forced,
@@ -120,90 +130,91 @@ namespace Volition.Exported
             bool drew = false;
             if (!IsHeld(out winner))
             {
-                int likeliest = Brain.Ceilings(inputs, param, ceilings);
+                int highestCeiling = Brain.Ceilings(inputs, param, ceilings);
                 winner = new Candidate { Action = -1, Counted = Brain.Threshold };
                 drew = select != Selector.Best;
-                if (drew) winner = Drawn();
-                else Best(likeliest, ref winner);
+                if (drew) winner = DrawCandidate();
+                else FindBest(highestCeiling, ref winner);
             }
-            if (IsLate()) return OutOfTime();
-            if (winner.Action < 0) return NothingLeft();
+            if (IsPastDeadline()) return TimeoutOutcome();
+            if (winner.Action < 0) return FallbackOutcome();
             return new Outcome
             {
                 Action = winner.Action, Row = winner.Row, Score = winner.Score, Rank = winner.Rank, Drew = drew,
             };
         }
 
-        bool IsAmong(int action) => !limited || among[action];
+        bool IsAmong(int action) => !hasAmong || among[action];
 
-        bool IsAllowed(int action) => IsAmong(action) && !(now < state.Cooldowns[action]);
+        bool IsAllowed(int action) => IsAmong(action) && Brain.Ready((ActionId)action, param, state, now);
 
-        bool IsLate() => !double.IsNaN(deadline) && Clock() >= deadline;
+        bool IsPastDeadline() => !double.IsNaN(deadline) && Clock() >= deadline;
 
         [MethodImpl(MethodImplOptions.NoInlining)]  // Or every decision pays to prepare a call into the system.
         static double Clock() => Stopwatch.GetTimestamp() / (double)Stopwatch.Frequency;
 
-        // An action's rows run from First up to End. Without targets there is one, which is -1.
-        static int First(ActionRules rules) => rules.List < 0 ? -1 : 0;
+        // An action's rows run from FirstRow up to EndRow. Without targets there is one, which is -1.
+        static int FirstRow(ActionInfo info) => info.List < 0 ? -1 : 0;
 
-        int End(ActionRules rules) => rules.List < 0 ? 0 : inputs.lists[rules.List].Count;
+        int EndRow(ActionInfo info) => info.List < 0 ? 0 : inputs.lists[info.List].Count;
 
-        double Boost(ActionRules rules) => 1.0 + Ops.Clamp(rules.Inertia.In(param));
+        double FavouredBoost() => Brain.Boost((ActionId)favoured.Action, inputs, favoured.Row, param, state, now);
 
-        // Scores a candidate, with its inertia and its rank. A missing input makes the score 0.
+        // Scores and ranks a candidate. One that may not start scores 0.
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        Gate Examine(int action, int row, out Candidate candidate)
+        void Evaluate(int action, int row, out Candidate candidate)
         {
-            ActionRules rules = Brain.Actions[action];
-            Gate gate = Brain.Requires((ActionId)action, inputs, row);
-            double score = gate == Gate.Open ? Ops.Max(Brain.Score((ActionId)action, inputs, row, param), 0.0) : 0.0;
+            var id = (ActionId)action;
+            bool mayStart = Brain.MayStart(id, inputs, row, param, state, now);
+            double score = mayStart ? Ops.Max(Brain.RawScore(id, inputs, row, param, state, now), 0.0) : 0.0;
+            double counted = favoured.Is(action, row) ? score * FavouredBoost() : score;
             candidate.Action = action;
             candidate.Row = row;
             candidate.Score = score;
-            candidate.Counted = favoured.Is(action, row) ? score * Boost(rules) : score;
-            candidate.Rank = candidate.Counted >= rules.RankFrom.In(param) ? rules.Rank : 0;
+            candidate.Counted = counted;
+            candidate.Rank = Brain.HasRanks ? (int)Brain.Rank(id, inputs, row, param, state, now, counted) : 0;
             candidate.Kept = false;
-            return gate;
         }
 
-        // Whether a candidate of an allowed action passes its preconditions and the threshold.
-        bool Passes(int action, int row, out Candidate candidate)
+        // Evaluates a candidate, and returns whether it counts for more than the threshold.
+        bool PassesThreshold(int action, int row, out Candidate candidate)
         {
-            Examine(action, row, out candidate);
+            Evaluate(action, row, out candidate);
             return candidate.Counted > Brain.Threshold;
         }
 
+        // Returns whether the running candidate is kept. If so, `held` is its evaluation.
         bool IsHeld(out Candidate held)
         {
             held = default(Candidate);
             if (running.Action < 0 || state.Manner != Manner.Chosen) return false;
-            ActionRules own = Brain.Actions[running.Action];
-            bool within = own.UntilFinished || (!own.Hold.IsZero && now < state.StartedAt + own.Hold.In(param));
-            if (!within || !IsAllowed(running.Action)) return false;
-            if (Examine(running.Action, running.Row, out held) == Gate.Failed) return false;
+            var id = (ActionId)running.Action;
+            if (!Brain.InHold(id, param, state, now) || !IsAmong(running.Action)) return false;
+            if (!Brain.MayContinue(id, inputs, running.Row, param, state, now)) return false;
+            Evaluate(running.Action, running.Row, out held);
 
             long rank = Math.Max(state.Rank, held.Rank);
             for (int action = 0; action < Brain.Actions.Length; action++)
             {
-                ActionRules rules = Brain.Actions[action];
-                if (action == running.Action || rules.Rank <= rank || !IsAllowed(action)) continue;
-                for (int row = First(rules), end = End(rules); row < end && !IsLate(); row++)
+                ActionInfo info = Brain.Actions[action];
+                if (action == running.Action || info.TopRank <= rank || !IsAllowed(action)) continue;
+                for (int row = FirstRow(info), end = EndRow(info); row < end && !IsPastDeadline(); row++)
                 {
                     Candidate rival;
-                    if (Passes(action, row, out rival) && rival.Rank > rank) return false;
+                    if (PassesThreshold(action, row, out rival) && rival.Rank > rank) return false;
                 }
             }
             return true;
         }
 
-        static Outcome NothingLeft()
+        static Outcome FallbackOutcome()
         {
             Manner manner = Brain.Fallback == ActionId.None ? Manner.Chosen : Manner.Fallback;
             return new Outcome { Action = (int)Brain.Fallback, Row = -1, Manner = manner };
         }
 
-        // The running action, else the fallback, else any action that needs no target.
-        Outcome OutOfTime()
+        // Returns the running action, else the fallback, else any action that needs no target.
+        Outcome TimeoutOutcome()
         {
             if (running.Action >= 0 && IsAmong(running.Action))
             {
@@ -212,16 +223,16 @@ namespace Volition.Exported
                     Action = running.Action, Row = running.Row, Rank = state.Rank, Manner = state.Manner, TimedOut = true,
                 };
             }
-            int free = 0;
+            int count = 0;
             for (int action = 0; action < Brain.Actions.Length; action++)
             {
-                if (Brain.Actions[action].List < 0 && IsAllowed(action)) shortlist[free++].Action = action;
+                if (Brain.Actions[action].List < 0 && IsAllowed(action)) shortlist[count++].Action = action;
             }
-            Outcome outcome = NothingLeft();
+            Outcome outcome = FallbackOutcome();
             outcome.TimedOut = true;
-            if (outcome.Action < 0 && free > 0)
+            if (outcome.Action < 0 && count > 0)
             {
-                outcome.Action = shortlist[Chance.Evenly(Chance.Draw(state.Seed, state.Draws), free)].Action;
+                outcome.Action = shortlist[RandomDraws.UniformIndex(RandomDraws.Draw(state.Seed, state.Draws), count)].Action;
                 outcome.Drew = true;
             }
             return outcome;

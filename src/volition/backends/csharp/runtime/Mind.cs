@@ -30,16 +30,16 @@ namespace Volition.Exported
         public Choice Decide(Inputs inputs, double? now = null, Options options = default(Options))
         {
             if (inputs == null) throw new ArgumentNullException(nameof(inputs));
-            double time = Time(now);
+            double time = CheckedTime(now);
             Decision decision = inputs.decision;
             decision.Begin(Memory, time, ref options);
-            Senses.Check(inputs, Strict);
-            Outcome outcome = decision.Settle();
+            InputChecks.Check(inputs, Strict);
+            Outcome outcome = decision.Choose();
             if (Recorder == null || Recorder.IsClosed) return Commit(inputs, ref outcome, time);
 
-            string grounds = Recorder.Grounds(Memory, inputs, options);
+            string situation = Recorder.SituationJson(Memory, inputs, options);
             Choice choice = Commit(inputs, ref outcome, time);
-            Recorder.Write(RecordedAs, time, choice, grounds);
+            Recorder.Write(RecordedAs, time, choice, situation);
             return choice;
         }
 
@@ -48,7 +48,11 @@ namespace Volition.Exported
         {
             if (inputs == null) throw new ArgumentNullException(nameof(inputs));
             CheckTarget(action, row >= 0);
-            double score = Brain.Score(action, inputs, row, inputs.decision.GatherParams(Memory));
+            if (row >= 0 && row >= inputs.lists[Brain.InfoOf(action).List].Count)
+            {
+                throw new ArgumentOutOfRangeException(nameof(row));
+            }
+            double score = inputs.decision.ForcedScore(Memory, double.NaN, action, row);
             return double.IsNaN(score) ? (double?)null : score;
         }
 
@@ -57,8 +61,8 @@ namespace Volition.Exported
         {
             MindState state = Memory;
             if (state.Running.Action < 0) return;
-            double time = Time(now);
-            if (Brain.Actions[state.Running.Action].Linger) state.Lingering = state.Running;
+            double time = CheckedTime(now);
+            if (Brain.Actions[state.Running.Action].Lingers) state.Lingering = state.Running;
             state.Stop(time);
             state.Announce = false;
         }
@@ -67,19 +71,19 @@ namespace Volition.Exported
         public void Force(ActionId action, TargetId target = default(TargetId), double? now = null)
         {
             CheckTarget(action, !target.IsNone);
-            var forced = new Remembered { Action = (int)action, Row = -1, Targeted = !target.IsNone, Target = target };
-            Memory.Start(ref forced, Time(now), 0, Manner.Forced);
+            var forced = new SavedCandidate { Action = (int)action, Row = -1, Targeted = !target.IsNone, Target = target };
+            Memory.Start(ref forced, CheckedTime(now), 0, Manner.Forced);
             Memory.Announce = true;
         }
 
         /// <summary>Everything this mind remembers, as the JSON of Python's mind.state().</summary>
-        public string State() => Saving.Write(Memory, Memory.Running.Row, Memory.Lingering.Row);
+        public string State() => SavedState.Write(Memory, Memory.Running.Row, Memory.Lingering.Row);
 
         /// <summary>Takes up a saved state, by name. On a FormatException the mind is left as it was.</summary>
         public void Restore(string json)
         {
             if (json == null) throw new ArgumentNullException(nameof(json));
-            Memory = Saving.Read(json);
+            Memory = SavedState.Read(json);
         }
 
         Choice Commit(Inputs inputs, ref Outcome outcome, double now)
@@ -87,9 +91,9 @@ namespace Volition.Exported
             MindState state = Memory;
             for (int param = 0; param < state.ContextParams.Length; param++)
             {
-                state.ContextParams[param] = Senses.Supplied(inputs, param);
+                state.ContextParams[param] = InputChecks.SuppliedParam(inputs, param);
             }
-            var chosen = new Remembered { Action = outcome.Action, Row = outcome.Row, Targeted = outcome.Row >= 0 };
+            var chosen = new SavedCandidate { Action = outcome.Action, Row = outcome.Row, Targeted = outcome.Row >= 0 };
             if (chosen.Targeted) chosen.Target = inputs.lists[Brain.Actions[chosen.Action].List].IdAt(chosen.Row);
             bool same = chosen.Action == state.Running.Action && chosen.Targeted == state.Running.Targeted
                 && chosen.Target == state.Running.Target;
@@ -104,13 +108,13 @@ namespace Volition.Exported
 
         static void CheckTarget(ActionId action, bool given)
         {
-            ActionRules rules = Brain.RulesOf(action);
-            if (given == rules.List >= 0) return;
+            ActionInfo info = Brain.InfoOf(action);
+            if (given == info.List >= 0) return;
             string problem = given ? " has no targets, so it cannot be given one." : " needs a target.";
-            throw new ArgumentException(JsonText.Text(rules.Name) + problem);
+            throw new ArgumentException(JsonText.Text(info.Name) + problem);
         }
 
-        static double Time(double? now)
+        static double CheckedTime(double? now)
         {
             if (now.HasValue) return Ops.Finite(now.Value, "now");
             if (Brain.TimedAction == ActionId.None) return double.NaN;
@@ -135,12 +139,12 @@ namespace Volition.Exported
             get { return mind.Memory.Param((int)param, double.NaN); }
             set
             {
-                ParamRules rules = Brain.Params[(int)param];
-                double limited = rules.Limit(Ops.Finite(value, rules.Name));
-                if (limited != value && !rules.HasRange)
+                ParamInfo info = Brain.Params[(int)param];
+                double limited = info.Limit(Ops.Finite(value, info.Name));
+                if (limited != value && !info.HasRange)
                 {
                     throw new ArgumentException(
-                        "The param " + JsonText.Text(rules.Name) + " cannot be " + JsonText.Digits(value)
+                        "The param " + JsonText.Text(info.Name) + " cannot be " + JsonText.Digits(value)
                         + ": that is not legal where it is used.");
                 }
                 mind.Memory.OwnParams[(int)param] = limited;

@@ -6,9 +6,9 @@ namespace Volition.Exported
     internal enum Manner { Chosen, Fallback, Forced }
 
     // A candidate as a mind remembers it.
-    internal struct Remembered
+    internal struct SavedCandidate
     {
-        public static readonly Remembered Nothing = new Remembered { Action = -1, Row = -1 };
+        public static readonly SavedCandidate Nothing = new SavedCandidate { Action = -1, Row = -1 };
 
         public int Action, Row;
         public bool Targeted;
@@ -18,30 +18,36 @@ namespace Volition.Exported
     // All that a mind remembers, and how that changes. NaN stands for a number that is not there.
     internal sealed class MindState
     {
+        public const double NeverWritten = double.NegativeInfinity;
+
         public long Seed, Draws;
         public string LongSeed;  // The digits of a restored seed that a long cannot hold.
-        public readonly double[] OwnParams = Unset(Brain.Params.Length);
-        public readonly double[] ContextParams = Unset(Brain.Params.Length);
+        public readonly double[] OwnParams = Filled(Brain.Params.Length, double.NaN);
+        public readonly double[] ContextParams = Filled(Brain.Params.Length, double.NaN);
         public List<KeyValuePair<string, double>> ForeignParams;  // Those of another brain, kept for it.
-        public readonly double[] Cooldowns = Unset(Brain.Actions.Length);  // When each is over.
-        public Remembered Running = Remembered.Nothing, Lingering = Remembered.Nothing;
+        public readonly double[] Timers = Filled(Brain.Timers.Length, NeverWritten);  // Game times, by TimerId.
+        public SavedCandidate Running = SavedCandidate.Nothing, Lingering = SavedCandidate.Nothing;
         public double StartedAt = double.NaN;
         public long Rank;
         public Manner Manner;
         public bool Announce;  // The next choice reports Changed, whatever it is.
 
-        // A param's value: the one supplied, else this mind's, else the brain's.
+        // Returns a param's value: the one supplied, else this mind's, else the brain's.
         public double Param(int param, double supplied)
         {
-            ParamRules rules = Brain.Params[param];
-            double own = double.IsNaN(OwnParams[param]) ? rules.Value : OwnParams[param];
-            return rules.Limit(double.IsNaN(supplied) ? own : supplied);
+            ParamInfo info = Brain.Params[param];
+            double own = double.IsNaN(OwnParams[param]) ? info.Value : OwnParams[param];
+            return info.Limit(double.IsNaN(supplied) ? own : supplied);
         }
 
-        // Begins a candidate, and its hold. A change of target within one action starts no cooldown.
-        public void Start(ref Remembered candidate, double now, long rank, Manner manner)
+        // Returns a param's value with what the inputs of the last decision supplied.
+        public double LastParam(int param) => Param(param, ContextParams[param]);
+
+        // Makes a candidate the running one. A change of target within one action does not stop that action.
+        public void Start(ref SavedCandidate candidate, double now, long rank, Manner manner)
         {
-            if (candidate.Action != Running.Action) CoolDown(now);
+            bool stops = Running.Action >= 0 && candidate.Action != Running.Action;
+            if (stops && Manner != Manner.Fallback) Brain.OnStop((ActionId)Running.Action, this, now);
             Running.Action = candidate.Action;
             Running.Row = candidate.Row;
             Running.Targeted = candidate.Targeted;
@@ -49,35 +55,30 @@ namespace Volition.Exported
             StartedAt = now;
             Rank = rank;
             Manner = manner;
-            if (candidate.Action >= 0 && Lingering.Action >= 0) Lingering = Remembered.Nothing;
+            if (candidate.Action >= 0 && Lingering.Action >= 0) Lingering = SavedCandidate.Nothing;
         }
 
-        // Ends the running action, and starts its cooldown.
+        // Ends the running action, and leaves none running.
         public void Stop(double now)
         {
-            Remembered nothing = Remembered.Nothing;
+            SavedCandidate nothing = SavedCandidate.Nothing;
             Start(ref nothing, now, 0, Manner.Chosen);
         }
 
-        void CoolDown(double now)
+        // Sets a timer, and forgets those that have run out, which keeps a saved state short.
+        public void WriteTimer(TimerId timer, double time, double now)
         {
-            if (Running.Action < 0 || Manner == Manner.Fallback) return;
-            Number cooldown = Brain.Actions[Running.Action].Cooldown;
-            double seconds = cooldown.IsParam
-                ? Param(cooldown.Param, ContextParams[cooldown.Param])
-                : cooldown.Constant;
-            if (seconds == 0.0) return;
-            for (int action = 0; action < Cooldowns.Length; action++)
+            for (int i = 0; i < Timers.Length; i++)
             {
-                if (Cooldowns[action] <= now) Cooldowns[action] = double.NaN;
+                if (Timers[i] <= now) Timers[i] = NeverWritten;
             }
-            Cooldowns[Running.Action] = now + seconds;
+            Timers[(int)timer] = time;
         }
 
-        static double[] Unset(int count)
+        static double[] Filled(int count, double value)
         {
             var numbers = new double[count];
-            for (int i = 0; i < count; i++) numbers[i] = double.NaN;
+            for (int i = 0; i < count; i++) numbers[i] = value;
             return numbers;
         }
     }

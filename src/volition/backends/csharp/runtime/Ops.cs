@@ -28,10 +28,10 @@ namespace Volition.Exported
         }
     }
 
-    // What Brain.Ceilings is made of.
+    // Helpers of the generated Brain.Ceilings.
     internal static class Ceiling
     {
-        // The nearest whole number to x * last, which is all ones. Adding 2^52 leaves it in the lowest bits.
+        // Returns x * last, rounded. Adding 2^52 leaves that in the lowest bits, and `last` is all ones in binary.
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
         public static int Cell(double x, int last)
         {
@@ -41,9 +41,9 @@ namespace Volition.Exported
         // Stores a ceiling, and keeps the highest so far with its action in the lowest bits.
         // The bits of positive doubles sort as they do, and whole numbers are compared without a branch.
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        public static void Note(double[] most, ref long highest, ActionId action, double ceiling)
+        public static void Store(double[] ceilings, ref long highest, ActionId action, double ceiling)
         {
-            most[(int)action] = ceiling;
+            ceilings[(int)action] = ceiling;
             long key = (BitConverter.DoubleToInt64Bits(ceiling) & ~0xFFFFFFL) + (int)action;
             highest = key > highest ? key : highest;
         }
@@ -52,7 +52,7 @@ namespace Volition.Exported
     }
 
     // Random draws, as a function of a seed and the count of earlier draws.
-    internal static class Chance
+    internal static class RandomDraws
     {
         public static double Draw(long seed, long count)
         {
@@ -62,7 +62,7 @@ namespace Volition.Exported
             }
         }
 
-        public static int Evenly(double drawn, int count) => Math.Min((int)(drawn * count), count - 1);
+        public static int UniformIndex(double drawn, int count) => Math.Min((int)(drawn * count), count - 1);
 
         static ulong SplitMix64(ulong seed, ulong index)
         {

@@ -45,9 +45,9 @@ namespace Volition.Exported
 
         public override string ToString() => IsMissing ? "missing" : JsonText.Digits(value);
 
-        // Where it lies in its own range, or else in the declared one, from 0 to 1.
+        // Returns where it lies in its own range, or else in the declared one, from 0 to 1.
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        internal double Share(double low, double high)
+        internal double Normalised(double low, double high)
         {
             return HasRange ? Brain.Normalise(value, Low, High) : Brain.Normalise(value, low, high);
         }

@@ -58,7 +58,7 @@ namespace Volition.Exported
             }
         }
 
-        internal void Write(string name, double now, Choice choice, string grounds)
+        internal void Write(string name, double now, Choice choice, string situation)
         {
             string line = JsonText.Object(
                 JsonText.Pair("volition", JsonText.Whole(Version)),
@@ -71,7 +71,7 @@ namespace Volition.Exported
                     JsonText.Pair("changed", JsonText.Flag(choice.Changed)),
                     JsonText.Pair("timed_out", JsonText.Flag(choice.TimedOut)),
                     JsonText.Pair("row", JsonText.Row(choice.Row)))),
-                grounds);
+                situation);
             lock (writer)
             {
                 if (IsClosed) return;
@@ -80,44 +80,44 @@ namespace Volition.Exported
             }
         }
 
-        // All that a decision rests on, with the state as it is before the choice.
-        internal static string Grounds(MindState state, Inputs inputs, Options options)
+        // Returns the JSON members for all that a decision reads, with the state as it is before the choice.
+        internal static string SituationJson(MindState state, Inputs inputs, Options options)
         {
             var lists = new List<string>();
             for (int i = 0; i < Brain.Lists.Length; i++)
             {
-                lists.Add(JsonText.Pair(Brain.Lists[i].Name, Targets(inputs.lists[i], Brain.Lists[i].Columns)));
+                lists.Add(JsonText.Pair(Brain.Lists[i].Name, TargetsJson(inputs.lists[i], Brain.Lists[i].Columns)));
             }
             var supplied = new List<string>();
             for (int param = 0; param < Brain.Params.Length; param++)
             {
-                double value = Senses.Supplied(inputs, param);
+                double value = InputChecks.SuppliedParam(inputs, param);
                 if (!double.IsNaN(value)) supplied.Add(JsonText.Pair(Brain.Params[param].Name, JsonText.Number(value)));
             }
             int running = Decision.Locate(inputs, ref state.Running).Row;
             int lingering = Decision.Locate(inputs, ref state.Lingering).Row;
             return string.Join(
                 ",",
-                JsonText.Pair("inputs", Readings(Brain.Columns, inputs.read)),
+                JsonText.Pair("inputs", ReadingsJson(Brain.Columns, inputs.read)),
                 JsonText.Pair("targets", JsonText.Object(lists)),
                 JsonText.Pair("params", JsonText.Object(supplied)),
                 JsonText.Pair("readers", "[]"),
-                JsonText.Pair("options", Asked(options)),
-                JsonText.Pair("state", Saving.Write(state, running, lingering)));
+                JsonText.Pair("options", OptionsJson(options)),
+                JsonText.Pair("state", SavedState.Write(state, running, lingering)));
         }
 
-        static string Targets(TargetList list, string[] columns)
+        static string TargetsJson(TargetList list, string[] columns)
         {
             var rows = new List<string>();
             for (int row = 0; row < list.Count; row++)
             {
-                string readings = Readings(columns, column => list.Read(row, column));
+                string readings = ReadingsJson(columns, column => list.Read(row, column));
                 rows.Add(JsonText.Object(JsonText.Pair("id", list.IdAt(row).ToJson()), JsonText.Pair("inputs", readings)));
             }
             return JsonText.List(rows);
         }
 
-        static string Readings(string[] columns, Func<int, Reading> read)
+        static string ReadingsJson(string[] columns, Func<int, Reading> read)
         {
             var pairs = new List<string>();
             for (int column = 0; column < columns.Length; column++)
@@ -134,7 +134,7 @@ namespace Volition.Exported
             return JsonText.Object(pairs);
         }
 
-        static string Asked(Options options)
+        static string OptionsJson(Options options)
         {
             string among = "null";
             if (options.Among != null)

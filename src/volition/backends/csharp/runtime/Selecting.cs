@@ -4,34 +4,35 @@ namespace Volition.Exported
     internal sealed partial class Decision
     {
         // Ceilings are trusted only this far, which covers rounding in a combiner and in the system's exp.
-        const double Slack = 1.0 - 1e-9;
+        const double CeilingMargin = 1.0 - 1e-9;
 
-        // The action with the highest ceiling goes first, so that most others need no scoring.
-        void Best(int first, ref Candidate best)
+        // Finds the best candidate. `first` has the highest ceiling, so that most others need no scoring.
+        void FindBest(int first, ref Candidate best)
         {
             double[] most = ceilings;
             if (most.Length == 0) return;
-            if (favoured.Action >= 0) most[favoured.Action] *= Boost(Brain.Actions[favoured.Action]);
-            Challenge(first, ref best);
+            if (favoured.Action >= 0) most[favoured.Action] *= FavouredBoost();
+            ImproveBest(first, ref best);
             most[first] = -1.0;
-            double bar = best.Counted * Slack;
+            double toBeat = best.Counted * CeilingMargin;
             for (int action = 0; action < most.Length; action++)
             {
-                if (most[action] < bar && (!Brain.HasRanks || Brain.Actions[action].Rank <= best.Rank)) continue;
-                if (action == first || Brain.Actions[action].Rank < best.Rank) continue;
-                Challenge(action, ref best);
-                bar = best.Counted * Slack;
+                if (most[action] < toBeat && (!Brain.HasRanks || Brain.Actions[action].TopRank <= best.Rank)) continue;
+                if (action == first || Brain.Actions[action].TopRank < best.Rank) continue;
+                ImproveBest(action, ref best);
+                toBeat = best.Counted * CeilingMargin;
             }
         }
 
-        void Challenge(int action, ref Candidate best)
+        // Replaces `best` with each candidate of the action that beats it.
+        void ImproveBest(int action, ref Candidate best)
         {
             if (!IsAllowed(action)) return;
-            ActionRules rules = Brain.Actions[action];
-            for (int row = First(rules), end = End(rules); row < end && !IsLate(); row++)
+            ActionInfo info = Brain.Actions[action];
+            for (int row = FirstRow(info), end = EndRow(info); row < end && !IsPastDeadline(); row++)
             {
                 Candidate candidate;
-                if (!Passes(action, row, out candidate) || !Beats(ref candidate, ref best)) continue;
+                if (!PassesThreshold(action, row, out candidate) || !Beats(ref candidate, ref best)) continue;
                 best.Action = action;  // Field by field, since copying what was just written stalls the processor.
                 best.Row = row;
                 best.Rank = candidate.Rank;
@@ -40,7 +41,7 @@ namespace Volition.Exported
             }
         }
 
-        // Ties go to the running candidate, then to the earlier.
+        // Returns whether a wins over b. Ties go to the running candidate, then to the earlier.
         bool Beats(ref Candidate a, ref Candidate b)
         {
             if (a.Rank != b.Rank) return a.Rank > b.Rank;
@@ -50,12 +51,12 @@ namespace Volition.Exported
             return a.Action != b.Action ? a.Action < b.Action : a.Row < b.Row;
         }
 
-        Candidate Drawn()
+        Candidate DrawCandidate()
         {
-            int count = KeepTop(Shortlist());
+            int count = KeepTop(FillShortlist());
             if (count == 0) return new Candidate { Action = -1 };
-            double drawn = Chance.Draw(state.Seed, state.Draws);
-            if (select == Selector.Random) return shortlist[Chance.Evenly(drawn, count)];
+            double drawn = RandomDraws.Draw(state.Seed, state.Draws);
+            if (select == Selector.Random) return shortlist[RandomDraws.UniformIndex(drawn, count)];
 
             double total = 0.0;
             for (int i = 0; i < count; i++) total += shortlist[i].Counted;
@@ -68,19 +69,19 @@ namespace Volition.Exported
             return shortlist[count - 1];
         }
 
-        // Lists the candidates of the highest rank, in declared order, and gives their count.
-        int Shortlist()
+        // Lists the candidates of the highest rank, in declared order, and returns their count.
+        int FillShortlist()
         {
             int count = 0, rank = 0;
             for (int action = 0; action < Brain.Actions.Length; action++)
             {
-                ActionRules rules = Brain.Actions[action];
-                bool hopeless = rules.Rank < rank || (action != favoured.Action && ceilings[action] <= Brain.Threshold * Slack);
-                if (hopeless || !IsAllowed(action)) continue;
-                for (int row = First(rules), end = End(rules); row < end && !IsLate(); row++)
+                ActionInfo info = Brain.Actions[action];
+                bool belowThreshold = action != favoured.Action && ceilings[action] <= Brain.Threshold * CeilingMargin;
+                if (belowThreshold || info.TopRank < rank || !IsAllowed(action)) continue;
+                for (int row = FirstRow(info), end = EndRow(info); row < end && !IsPastDeadline(); row++)
                 {
                     Candidate candidate;
-                    if (!Passes(action, row, out candidate) || candidate.Rank < rank) continue;
+                    if (!PassesThreshold(action, row, out candidate) || candidate.Rank < rank) continue;
                     if (candidate.Rank > rank) count = 0;
                     rank = candidate.Rank;
                     shortlist[count++] = candidate;
@@ -89,7 +90,7 @@ namespace Volition.Exported
             return count;
         }
 
-        // Cuts the shortlist to its highest, which stay in declared order.
+        // Cuts the shortlist to its highest, which stay in declared order, and returns their count.
         int KeepTop(int count)
         {
             if (count <= top) return count;

@@ -65,7 +65,7 @@ namespace Volition.Exported
             {
                 int more = Math.Max(Count, 4);
                 Array.Resize(ref targets, Count + more);
-                decision.MakeRoom(more * actions);
+                decision.GrowShortlist(more * actions);
             }
             targets[Count++] = target;
         }

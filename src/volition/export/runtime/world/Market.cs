@@ -56,7 +56,7 @@ namespace Volition.Exported
             {
                 Item item = Scenario.Items[kind];
                 if (item.Action == ActionId.None) continue;
-                double liking = Ops.Min(Ops.Max(Scenario.For(character, item.Liking), 0.0), Scenario.MostLiking);
+                double liking = Ops.Min(Ops.Max(Scenario.ValueFor(character, item.Liking), 0.0), Scenario.MostLiking);
                 foreach (PlacedItem placed in byKind[kind])
                 {
                     double metres = distance == null ? 0.0 : distance(placed) ?? double.PositiveInfinity;
@@ -116,7 +116,7 @@ namespace Volition.Exported
             double[] range = placed.Item.Wear;
             if (range != null)
             {
-                double wear = range[0] + Chance.Draw(seed, draws++) * (range[1] - range[0]);
+                double wear = range[0] + RandomDraws.Draw(seed, draws++) * (range[1] - range[0]);
                 foreach (KeyValuePair<NeedId, double> gain in gives)
                 {
                     placed.Worn[(int)gain.Key] = gain.Value - wear > 1e-9 ? placed.Worn[(int)gain.Key] + wear : 0.0;

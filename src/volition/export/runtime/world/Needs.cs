@@ -13,8 +13,8 @@ namespace Volition.Exported
         {
             for (int i = 0; i < levels.Length; i++)
             {
-                NeedRules need = Scenario.Needs[i];
-                levels[i] = need.StartLow + Chance.Draw(~seed, i) * (need.StartHigh - need.StartLow);
+                NeedInfo need = Scenario.Needs[i];
+                levels[i] = need.StartLow + RandomDraws.Draw(~seed, i) * (need.StartHigh - need.StartLow);
             }
         }
 
@@ -23,8 +23,8 @@ namespace Volition.Exported
             get { return levels[(int)need]; }
             set
             {
-                NeedRules rules = Scenario.Needs[(int)need];
-                levels[(int)need] = Ops.Min(Ops.Max(Ops.Finite(value, rules.Name), rules.Low), rules.High);
+                NeedInfo info = Scenario.Needs[(int)need];
+                levels[(int)need] = Ops.Min(Ops.Max(Ops.Finite(value, info.Name), info.Low), info.High);
             }
         }
 
@@ -36,7 +36,7 @@ namespace Volition.Exported
                 double sum = 0.0;
                 for (int i = 0; i < levels.Length; i++)
                 {
-                    NeedRules need = Scenario.Needs[i];
+                    NeedInfo need = Scenario.Needs[i];
                     sum += (levels[i] - need.Low) / (need.High - need.Low);
                 }
                 return 100.0 * sum / levels.Length;
@@ -59,8 +59,8 @@ namespace Volition.Exported
         /// <summary>Whether the need is at or below its critical level.</summary>
         public bool IsCritical(NeedId need)
         {
-            NeedRules rules = Scenario.Needs[(int)need];
-            return levels[(int)need] <= rules.Critical + rules.Slack;
+            NeedInfo info = Scenario.Needs[(int)need];
+            return levels[(int)need] <= info.Critical + info.Slack;
         }
 
         /// <summary>Lets time pass, with the character's mind.Params. Any rates given replace the needs' own.</summary>
@@ -70,11 +70,11 @@ namespace Volition.Exported
             if (rates != null) Check(rates);
             for (int i = 0; i < levels.Length; i++)
             {
-                NeedRules need = Scenario.Needs[i];
+                NeedInfo need = Scenario.Needs[i];
                 double rate;
                 if (rates == null || !rates.TryGetValue((NeedId)i, out rate))
                 {
-                    rate = Scenario.For(character, need.Rate) * Scenario.For(character, need.RateScale);
+                    rate = Scenario.ValueFor(character, need.Rate) * Scenario.ValueFor(character, need.RateScale);
                 }
                 double change = rate * seconds, level = levels[i] + change;
                 bool empty = !(level > need.Low) || (level <= need.Low + need.Slack && change < 0.0);

@@ -18,15 +18,34 @@ namespace Volition.Exported
             return activities.TryGetValue(action, out activity) ? activity : null;
         }
 
-        // A number as it is for one character, or else as the brain has it.
-        internal static double For(Params character, Number number)
+        // Returns a number's value with one character's params, or with the brain's when that is null.
+        internal static double ValueFor(Params character, Number number)
         {
             if (!number.IsParam) return number.Constant;
             return character == null ? Brain.Params[number.Param].Value : character[(ParamId)number.Param];
         }
     }
 
-    internal sealed class NeedRules
+    // A fixed number, or a param that stands for one.
+    internal struct Number
+    {
+        public readonly double Constant;
+        public readonly int Param;
+        public readonly bool IsParam;
+
+        Number(double constant, int param, bool isParam)
+        {
+            Constant = constant;
+            Param = param;
+            IsParam = isParam;
+        }
+
+        public static implicit operator Number(double constant) => new Number(constant, 0, false);
+
+        public static Number Of(ParamId param) => new Number(0.0, (int)param, true);
+    }
+
+    internal sealed class NeedInfo
     {
         public readonly string Name;
         public readonly double Low, High, StartLow, StartHigh;
@@ -34,7 +53,7 @@ namespace Volition.Exported
         public readonly Number Rate, RateScale;
         public readonly bool Fatal;
 
-        public NeedRules(
+        public NeedInfo(
             string name, double low, double high, double startLow, double startHigh, Number rate, Number rateScale,
             double critical = double.NaN, bool fatal = false)
         {

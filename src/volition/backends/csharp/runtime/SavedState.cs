@@ -5,7 +5,7 @@ namespace Volition.Exported
     using Entry = global::System.Collections.Generic.KeyValuePair<string, double>;
 
     // A mind's state as JSON, and back.
-    internal static class Saving
+    internal static class SavedState
     {
         const int Version = 1;
 
@@ -13,7 +13,7 @@ namespace Volition.Exported
 
         public static string Write(MindState state, int runningRow, int lingeringRow)
         {
-            List<string> own = Pairs(state.OwnParams, param => Brain.Params[param].Name);
+            List<string> own = Pairs(state.OwnParams, double.NaN, ParamName);
             if (state.ForeignParams != null)
             {
                 own.AddRange(state.ForeignParams.ConvertAll(each => JsonText.Pair(each.Key, JsonText.Number(each.Value))));
@@ -23,8 +23,8 @@ namespace Volition.Exported
                 JsonText.Pair("seed", state.LongSeed ?? JsonText.Whole(state.Seed)),
                 JsonText.Pair("draws", JsonText.Whole(state.Draws)),
                 JsonText.Pair("params", JsonText.Object(own)),
-                JsonText.Pair("context_params", JsonText.Object(Pairs(state.ContextParams, param => Brain.Params[param].Name))),
-                JsonText.Pair("cooldowns", JsonText.Object(Pairs(state.Cooldowns, action => Brain.Actions[action].Name))),
+                JsonText.Pair("context_params", JsonText.Object(Pairs(state.ContextParams, double.NaN, ParamName))),
+                JsonText.Pair("cooldowns", JsonText.Object(Pairs(state.Timers, MindState.NeverWritten, timer => Brain.Timers[timer]))),
                 JsonText.Pair("running", Write(
                     state.Running,
                     runningRow,
@@ -63,30 +63,31 @@ namespace Volition.Exported
             }
             foreach (Entry each in Numbers(data, "cooldowns"))
             {
-                int action = ActionNamed(each.Key);
-                if (action >= 0 && !Brain.Actions[action].Cooldown.IsZero) state.Cooldowns[action] = each.Value;
+                int timer = Array.IndexOf(Brain.Timers, each.Key);
+                if (timer >= 0) state.Timers[timer] = each.Value;
             }
             if (Has(data, "lingering"))
             {
-                Remembered lingering = Candidate(data["lingering"]);
-                if (lingering.Action >= 0 && Brain.Actions[lingering.Action].Linger) state.Lingering = lingering;
+                SavedCandidate lingering = ReadCandidate(data["lingering"]);
+                if (lingering.Action >= 0 && Brain.Actions[lingering.Action].Lingers) state.Lingering = lingering;
             }
             if (Has(data, "running")) ReadRunning(data["running"], state);
             return state;
         }
 
-        static List<string> Pairs(double[] numbers, Func<int, string> nameOf)
+        // Returns a JSON member for each number that is not `unset`.
+        static List<string> Pairs(double[] numbers, double unset, Func<int, string> nameOf)
         {
             var pairs = new List<string>();
             for (int i = 0; i < numbers.Length; i++)
             {
-                if (double.IsNaN(numbers[i])) continue;
+                if (numbers[i].Equals(unset)) continue;
                 pairs.Add(JsonText.Pair(nameOf(i), JsonText.Number(Ops.Max(Ops.Min(numbers[i], double.MaxValue), double.MinValue))));
             }
             return pairs;
         }
 
-        static string Write(Remembered candidate, int row, params string[] more)
+        static string Write(SavedCandidate candidate, int row, params string[] more)
         {
             if (candidate.Action < 0) return "null";
             var pairs = new List<string>
@@ -117,7 +118,7 @@ namespace Volition.Exported
         {
             int manner = running["manner"].IsNull ? 0 : Array.IndexOf(manners, running["manner"].Text);
             if (manner < 0) throw Damaged("manner", "chosen, fallback or forced");
-            Remembered candidate = Candidate(running);
+            SavedCandidate candidate = ReadCandidate(running);
             if (candidate.Action < 0)
             {
                 state.Announce = true;
@@ -129,10 +130,10 @@ namespace Volition.Exported
             if (!running["started_at"].IsNull) state.StartedAt = Number("started_at", running["started_at"]);
         }
 
-        static Remembered Candidate(ParsedJson data)
+        static SavedCandidate ReadCandidate(ParsedJson data)
         {
             if (data["action"].Text == null) throw Damaged("action", "a name");
-            var candidate = new Remembered
+            var candidate = new SavedCandidate
             {
                 Action = ActionNamed(data["action"].Text), Row = -1, Targeted = Flag(data, "targeted"),
             };
@@ -143,6 +144,8 @@ namespace Volition.Exported
         }
 
         static int ActionNamed(string name) => Array.FindIndex(Brain.Actions, each => each.Name == name);
+
+        static string ParamName(int param) => Brain.Params[param].Name;
 
         static int ParamNamed(string name) => Array.FindIndex(Brain.Params, each => each.Name == name);
 

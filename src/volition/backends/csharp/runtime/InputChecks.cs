@@ -4,7 +4,7 @@ namespace Volition.Exported
     using global::System.Collections.Generic;
 
     // Checks a decision's inputs before any scoring.
-    internal static class Senses
+    internal static class InputChecks
     {
         static readonly HashSet<string> warned = new HashSet<string>();
 
@@ -14,14 +14,14 @@ namespace Volition.Exported
             {
                 for (int column = 0; column < Brain.Columns.Length; column++)
                 {
-                    Report(inputs.read(column), Brain.Columns[column], strict);
+                    ReportIfMissing(inputs.read(column), Brain.Columns[column], strict);
                 }
             }
             for (int i = 0; i < inputs.lists.Length; i++) Check(inputs.lists[i], Brain.Lists[i], strict);
         }
 
-        // What the inputs supply for a param, or NaN.
-        public static double Supplied(Inputs inputs, int param)
+        // Returns what the inputs supply for a param, or NaN.
+        public static double SuppliedParam(Inputs inputs, int param)
         {
             int column = Brain.Params[param].Column;
             return column < 0 ? double.NaN : inputs.read(column).Value;
@@ -39,24 +39,24 @@ namespace Volition.Exported
                 if (list.IsComplete(row)) continue;
                 for (int column = 0; column < names.Columns.Length; column++)
                 {
-                    Report(list.Read(row, column), names.Columns[column], strict);
+                    ReportIfMissing(list.Read(row, column), names.Columns[column], strict);
                 }
             }
         }
 
-        static void Report(Reading reading, string name, bool strict)
+        static void ReportIfMissing(Reading reading, string name, bool strict)
         {
-            if (strict && reading.IsMissing) throw new ArgumentException(Missing(reading, name));
+            if (strict && reading.IsMissing) throw new ArgumentException(MissingMessage(reading, name));
             Action<string> warn = Mind.Warn;
             if (reading.IsSet || warn == null) return;
             lock (warned)
             {
                 if (!warned.Add(name)) return;
             }
-            warn(Missing(reading, name) + " Actions that need it are left out.");
+            warn(MissingMessage(reading, name) + " Actions that need it are left out.");
         }
 
-        static string Missing(Reading reading, string name)
+        static string MissingMessage(Reading reading, string name)
         {
             string cause = reading.IsSet ? "it is NaN, or its range is empty." : "nothing was assigned to it.";
             return "The input " + JsonText.Text(name) + " is missing: " + cause;
