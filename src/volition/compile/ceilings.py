@@ -41,11 +41,14 @@ def partial_ceiling(action: ActionProgram, known: Collection[int]) -> Node:
     return _stand_in(graph, action.weight) * combine(graph, action.combine, parts)
 
 
-def table_ceiling(action: ActionProgram, cells: Sequence[Bounds], inputs: Container[str]) -> Node:
+def table_ceiling(
+    action: ActionProgram, cells: Sequence[Bounds], inputs: Container[str], *, with_params: bool = False
+) -> Node:
     """Return a bound made of look-ups, which cost a fraction of computing a curve.
 
     `cells` are the ranges of x that the entries of a table stand for. Each term that reads the x of one of
     `inputs` and nothing else gets a table. The `value` of a leaf is a `CeilingTable`, or the weight's node.
+    With `with_params`, a term may read params too, and its table holds for all within their limits.
     """
     graph = Graph()
     terms = [term.value for term in action.terms]
@@ -53,7 +56,7 @@ def table_ceiling(action: ActionProgram, cells: Sequence[Bounds], inputs: Contai
         return graph.constant(math.inf)
     worth_tables = 1 < len(terms) <= _MOST_TERMS  # With one term, a look-up saves too little.
     tops = [
-        _look_up(graph, term, cells, inputs) if worth_tables else graph.constant(term.bounds[1])
+        _look_up(graph, term, cells, inputs, with_params) if worth_tables else graph.constant(term.bounds[1])
         for term in terms
     ]
     return _stand_in(graph, action.weight) * _folded(combine(graph, action.combine, tops))
@@ -63,12 +66,16 @@ def _stand_in(graph: Graph, node: Node) -> Node:
     return graph.constant(node.value) if node.op == "constant" else graph.leaf(node, node.bounds)
 
 
-def _look_up(graph: Graph, term: Node, cells: Sequence[Bounds], inputs: Container[str]) -> Node:
+def _look_up(
+    graph: Graph, term: Node, cells: Sequence[Bounds], inputs: Container[str], with_params: bool
+) -> Node:
     nodes = term.nodes()
     slots = [node.value for node in nodes if node.op == "leaf"]
+    if with_params:
+        slots = [slot for slot in slots if slot.kind is not SlotKind.PARAM]
     if len(slots) != 1 or slots[0].kind is not SlotKind.X or slots[0].name not in inputs:
         return graph.constant(term.bounds[1])
-    return _table_leaf(graph, slots[0].name, _highest(nodes, cells))
+    return _table_leaf(graph, slots[0].name, _highest(nodes, slots[0], cells))
 
 
 def _folded(root: Node) -> Node:
@@ -80,20 +87,20 @@ def _folded(root: Node) -> Node:
     if len(leaves) > 1:
         return root.graph.apply(root.op, *map(_folded, root.args))
     table = leaves[0].value
-    return _table_leaf(root.graph, table.input, _highest(nodes, [(top, top) for top in table.tops]))
+    return _table_leaf(root.graph, table.input, _highest(nodes, table, [(top, top) for top in table.tops]))
 
 
 def _table_leaf(graph: Graph, name: str, tops: tuple[float, ...]) -> Node:
     return graph.leaf(CeilingTable(name, tops), span(*tops))
 
 
-def _highest(nodes: Sequence[Node], cells: Sequence[Bounds]) -> tuple[float, ...]:
-    """Return the most that the last node can be, for each range of the only leaf."""
+def _highest(nodes: Sequence[Node], leaf: object, cells: Sequence[Bounds]) -> tuple[float, ...]:
+    """Return the most that the last node can be, for each range of the leaf whose value is `leaf`."""
     ranges: dict[int, Sequence[Bounds]] = {}
     for node in nodes:
         if node.args:
             ranges[node.index] = list(map(RULES[node.op], *[ranges[arg.index] for arg in node.args]))
         else:
-            ranges[node.index] = cells if node.op == "leaf" else [node.bounds] * len(cells)
+            ranges[node.index] = cells if node.value is leaf else [node.bounds] * len(cells)
     root = nodes[-1]
     return tuple(min(high, root.bounds[1]) for _, high in ranges[root.index])
