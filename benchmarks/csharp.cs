@@ -12,21 +12,21 @@ var mind = new Mind();
 var inputs = new Inputs();
 long allocated = 0;
 
-(string Name, Action<int[]> Run)[] rivals =
+(string Name, Action<int[]> Run)[] versions =
 {
     ("csharp", Decide),
     ("every", choices => C.every(rows, count, choices)),
     ("early", choices => C.early(rows, count, choices)),
     ("ceilings", choices => C.ceilings(rows, count, choices)),
 };
-var seconds = rivals.ToDictionary(each => each.Name, _ => new double[rounds]);
-var chosen = rivals.ToDictionary(each => each.Name, _ => new int[count]);
+var seconds = versions.ToDictionary(each => each.Name, _ => new double[rounds]);
+var chosen = versions.ToDictionary(each => each.Name, _ => new int[count]);
 
 for (double until = C.cpu_seconds() + 1.5; C.cpu_seconds() < until;) Decide(chosen["csharp"]);  // The JIT settles.
 allocated = 0;
 for (int round = 0; round < rounds; round++)
 {
-    foreach (var (name, run) in round % 2 == 0 ? rivals : Enumerable.Reverse(rivals))
+    foreach (var (name, run) in round % 2 == 0 ? versions : Enumerable.Reverse(versions))
     {
         double start = C.cpu_seconds();
         run(chosen[name]);

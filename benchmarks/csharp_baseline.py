@@ -15,7 +15,7 @@ _START = """
 #include <time.h>
 
 static inline double clamp(double x) { x = x > 0 ? x : 0; return x < 1 ? x : 1; }
-static inline double lift(double s) { return s * (1.75 - 0.75 * s); }
+static inline double compensate(double s) { return s * (1.75 - 0.75 * s); }
 
 double cpu_seconds(void) {
     struct timespec now;
@@ -40,20 +40,20 @@ _POWERS = {2: "{x} * {x}", 3: "{x} * {x} * {x}", 2.5: "{x} * {x} * sqrt({x})"}
 def _curve(part: dict[str, Any]) -> str:
     x, kind = f"x[{part['input'][2:]}]", part.get("curve")
     if kind == "logistic":
-        return f"lift(1 / (1 + exp({part['steepness']} * ({part['midpoint']} - {x}))))"
+        return f"compensate(1 / (1 + exp({part['steepness']} * ({part['midpoint']} - {x}))))"
     if kind == "keyframes":  # The segment is found without a branch.
         spans = list(pairwise(part["points"]))
         slopes = [(b[1] - a[1]) / (b[0] - a[0]) for a, b in spans]
         starts = [a[1] - slope * a[0] for (a, _), slope in zip(spans, slopes, strict=True)]
         found = " + ".join(f"({x} >= {a[0]})" for a, _ in spans[1:])
         tables = f"static const double m[] = {_listed(slopes)}, b[] = {_listed(starts)};"
-        return f"lift(({{ {tables} int k = {found}; m[k] * {x} + b[k]; }}))"
+        return f"compensate(({{ {tables} int k = {found}; m[k] * {x} + b[k]; }}))"
     shape = _POWERS[part["exponent"]].format(x=x) if kind == "power" else x
-    return f"lift(clamp({part['scale']} * {shape} + {part['offset']}))"
+    return f"compensate(clamp({part['scale']} * {shape} + {part['offset']}))"
 
 
 def _highest(part: dict[str, Any], low: float, high: float) -> float:
-    """The most that a consideration adds to the product. Each is monotonic between its keys."""
+    """Return the most that a consideration adds to the product. Each is monotonic between its keys."""
 
     def at(x: float) -> float:
         if part.get("curve") == "logistic":
@@ -72,8 +72,8 @@ def _listed(numbers: list[Any]) -> str:
 
 
 def _with_ceilings(actions: list[list[dict[str, Any]]], inputs: int) -> str:
-    stretches = [(cell / CELLS, min((cell + 1) / CELLS, 1)) for cell in range(CELLS + 1)]
-    tops = [[[_highest(part, *each) for each in stretches] for part in parts] for parts in actions]
+    cell_ranges = [(cell / CELLS, min((cell + 1) / CELLS, 1)) for cell in range(CELLS + 1)]
+    tops = [[[_highest(part, *each) for each in cell_ranges] for part in parts] for parts in actions]
     table = _listed([_listed([_listed(cells) for cells in parts]) for parts in tops])
     lines = [f"static const double tops[][4][{CELLS + 1}] = {table};", f"double most[{len(actions)}];"]
     lines += [f"int at{i} = (int)(x[{i}] * {CELLS});" for i in range(inputs)]

@@ -11,6 +11,8 @@ from support import ROOT
 
 import volition
 from volition import Action, Brain, Consider, Group, Input, Param, curves
+from volition.compile.lowering import ActionLowering
+from volition.compile.program import Slot, SlotKind, TimerWrite
 
 STEPS = 60
 
@@ -122,3 +124,23 @@ def test_a_brain_without_actions_chooses_nothing(special):
 
 def test_skipping_hopeless_actions_changes_no_choice(special):
     special["standard"].check()
+
+
+def test_a_timer_that_only_the_lowering_knows_works_in_csharp(twin_of, play_in_csharp, monkeypatch):
+    def ready(self):
+        return self._not(self._now() < self._graph.leaf(Slot(SlotKind.TIMER, "breath")))
+
+    def on_stop(self):
+        return (TimerWrite("breath", when=self._graph.constant(1.0), value=self._now() + 5.0),)
+
+    monkeypatch.setattr(ActionLowering, "_ready", ready)
+    monkeypatch.setattr(ActionLowering, "_on_stop", on_stop)
+    twin = twin_of(Brain(actions={"roar of a shared timer": Action(), "howl of a shared timer": Action()}))
+    for call, now in [("decide", 0), ("finish", 1), ("decide", 5.9), ("decide", 6)]:
+        twin.call(call, now=twin.bits(now))
+
+    play_in_csharp(twin)
+
+    chosen = [answer["choice"]["action"] for answer in twin.answers]
+    assert chosen == ["roar of a shared timer", None, "roar of a shared timer"]
+    assert twin.answers[1]["state"]["cooldowns"] == {"breath": 6}

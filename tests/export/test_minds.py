@@ -189,6 +189,7 @@ def wrong_calls(twin_of):
     twin.call("decide", "no action 9", now=now, among=[9])
     twin.call("force", '"hit" needs a target', action=1, now=now)
     twin.call("force", '"eat" has no targets', action=0, target="orc", now=now)
+    twin.call("score", "row", action=1, row=1)
     twin.call("param", '"p" cannot be -1.5', param=0, value=bits(-1.5))
     twin.call("param", "p must be a finite number", param=0, value=bits(math.inf))
     for text, message in DAMAGED.items():
