@@ -37,7 +37,7 @@ namespace Volition.Exported
         public bool Drew, TimedOut;
     }
 
-    // The selection procedure. What an action's conditions, score and rank are, it asks the generated Brain.
+    // The selection procedure. It calls the generated Brain for each action's conditions, score and rank.
     // Each Inputs keeps one of these to work in, so that a decision allocates nothing.
     internal sealed partial class Decision
     {
@@ -105,7 +105,7 @@ namespace Volition.Exported
 
         // Returns a remembered candidate's present row, or None when its target is gone.
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        public static CandidateIndex Locate(Inputs inputs, ref SavedCandidate candidate)
+        public static CandidateIndex Locate(Inputs inputs, ref RememberedCandidate candidate)
         {
             if (candidate.Action < 0) return CandidateIndex.None;
             int list = Brain.Actions[candidate.Action].List;
@@ -232,7 +232,8 @@ namespace Volition.Exported
             outcome.TimedOut = true;
             if (outcome.Action < 0 && count > 0)
             {
-                outcome.Action = shortlist[RandomDraws.UniformIndex(RandomDraws.Draw(state.Seed, state.Draws), count)].Action;
+                double drawn = RandomDraws.Draw(state.Seed, state.Draws);
+                outcome.Action = shortlist[RandomDraws.UniformIndex(drawn, count)].Action;
                 outcome.Drew = true;
             }
             return outcome;

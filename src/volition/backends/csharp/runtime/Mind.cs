@@ -71,7 +71,7 @@ namespace Volition.Exported
         public void Force(ActionId action, TargetId target = default(TargetId), double? now = null)
         {
             CheckTarget(action, !target.IsNone);
-            var forced = new SavedCandidate { Action = (int)action, Row = -1, Targeted = !target.IsNone, Target = target };
+            var forced = new RememberedCandidate { Action = (int)action, Row = -1, Targeted = !target.IsNone, Target = target };
             Memory.Start(ref forced, CheckedTime(now), 0, Manner.Forced);
             Memory.Announce = true;
         }
@@ -93,7 +93,7 @@ namespace Volition.Exported
             {
                 state.ContextParams[param] = InputChecks.SuppliedParam(inputs, param);
             }
-            var chosen = new SavedCandidate { Action = outcome.Action, Row = outcome.Row, Targeted = outcome.Row >= 0 };
+            var chosen = new RememberedCandidate { Action = outcome.Action, Row = outcome.Row, Targeted = outcome.Row >= 0 };
             if (chosen.Targeted) chosen.Target = inputs.lists[Brain.Actions[chosen.Action].List].IdAt(chosen.Row);
             bool same = chosen.Action == state.Running.Action && chosen.Targeted == state.Running.Targeted
                 && chosen.Target == state.Running.Target;

@@ -6,9 +6,9 @@ namespace Volition.Exported
     internal enum Manner { Chosen, Fallback, Forced }
 
     // A candidate as a mind remembers it.
-    internal struct SavedCandidate
+    internal struct RememberedCandidate
     {
-        public static readonly SavedCandidate Nothing = new SavedCandidate { Action = -1, Row = -1 };
+        public static readonly RememberedCandidate Nothing = new RememberedCandidate { Action = -1, Row = -1 };
 
         public int Action, Row;
         public bool Targeted;
@@ -26,7 +26,7 @@ namespace Volition.Exported
         public readonly double[] ContextParams = Filled(Brain.Params.Length, double.NaN);
         public List<KeyValuePair<string, double>> ForeignParams;  // Those of another brain, kept for it.
         public readonly double[] Timers = Filled(Brain.Timers.Length, NeverWritten);  // Game times, by TimerId.
-        public SavedCandidate Running = SavedCandidate.Nothing, Lingering = SavedCandidate.Nothing;
+        public RememberedCandidate Running = RememberedCandidate.Nothing, Lingering = RememberedCandidate.Nothing;
         public double StartedAt = double.NaN;
         public long Rank;
         public Manner Manner;
@@ -44,7 +44,7 @@ namespace Volition.Exported
         public double LastParam(int param) => Param(param, ContextParams[param]);
 
         // Makes a candidate the running one. A change of target within one action does not stop that action.
-        public void Start(ref SavedCandidate candidate, double now, long rank, Manner manner)
+        public void Start(ref RememberedCandidate candidate, double now, long rank, Manner manner)
         {
             bool stops = Running.Action >= 0 && candidate.Action != Running.Action;
             if (stops && Manner != Manner.Fallback) Brain.OnStop((ActionId)Running.Action, this, now);
@@ -55,13 +55,13 @@ namespace Volition.Exported
             StartedAt = now;
             Rank = rank;
             Manner = manner;
-            if (candidate.Action >= 0 && Lingering.Action >= 0) Lingering = SavedCandidate.Nothing;
+            if (candidate.Action >= 0 && Lingering.Action >= 0) Lingering = RememberedCandidate.Nothing;
         }
 
         // Ends the running action, and leaves none running.
         public void Stop(double now)
         {
-            SavedCandidate nothing = SavedCandidate.Nothing;
+            RememberedCandidate nothing = RememberedCandidate.Nothing;
             Start(ref nothing, now, 0, Manner.Chosen);
         }
 

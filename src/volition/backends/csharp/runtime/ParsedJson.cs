@@ -51,38 +51,38 @@ namespace Volition.Exported
         public static ParsedJson Parse(string json)
         {
             int at = 0;
-            Next(json, ref at, '\ufeff');
-            ParsedJson value = Value(json, ref at, 0);
-            Skip(json, ref at);
-            if (at < json.Length) throw Broken(at);
+            Accept(json, ref at, '\ufeff');
+            ParsedJson value = ParseValue(json, ref at, 0);
+            SkipWhitespace(json, ref at);
+            if (at < json.Length) throw SyntaxError(at);
             return value;
         }
 
-        static ParsedJson Value(string json, ref int at, int depth)
+        static ParsedJson ParseValue(string json, ref int at, int depth)
         {
-            if (depth > Deepest) throw Broken(at);
+            if (depth > Deepest) throw SyntaxError(at);
             var value = new ParsedJson();
-            if (Next(json, ref at, '"')) value.Text = Quoted(json, ref at);
-            else if (Next(json, ref at, '['))
+            if (Accept(json, ref at, '"')) value.Text = ParseString(json, ref at);
+            else if (Accept(json, ref at, '['))
             {
                 value.Items = new List<ParsedJson>();
-                if (Next(json, ref at, ']')) return value;
-                do value.Items.Add(Value(json, ref at, depth + 1));
-                while (Next(json, ref at, ','));
+                if (Accept(json, ref at, ']')) return value;
+                do value.Items.Add(ParseValue(json, ref at, depth + 1));
+                while (Accept(json, ref at, ','));
                 Expect(json, ref at, ']');
             }
-            else if (Next(json, ref at, '{'))
+            else if (Accept(json, ref at, '{'))
             {
                 value.Members = new List<KeyValuePair<string, ParsedJson>>();
-                if (Next(json, ref at, '}')) return value;
+                if (Accept(json, ref at, '}')) return value;
                 do
                 {
                     Expect(json, ref at, '"');
-                    string key = Quoted(json, ref at);
+                    string key = ParseString(json, ref at);
                     Expect(json, ref at, ':');
-                    value.Members.Add(new KeyValuePair<string, ParsedJson>(key, Value(json, ref at, depth + 1)));
+                    value.Members.Add(new KeyValuePair<string, ParsedJson>(key, ParseValue(json, ref at, depth + 1)));
                 }
-                while (Next(json, ref at, ','));
+                while (Accept(json, ref at, ','));
                 Expect(json, ref at, '}');
             }
             else
@@ -94,13 +94,13 @@ namespace Volition.Exported
                 value.Word = word == "null" ? null : word;
                 if (word != "null" && word != "true" && word != "false" && !value.TryNumber(out number))
                 {
-                    throw Broken(start);
+                    throw SyntaxError(start);
                 }
             }
             return value;
         }
 
-        static string Quoted(string json, ref int at)
+        static string ParseString(string json, ref int at)
         {
             var text = new StringBuilder();
             while (at < json.Length)
@@ -122,17 +122,17 @@ namespace Volition.Exported
                 }
                 text.Append(c);
             }
-            throw Broken(at);
+            throw SyntaxError(at);
         }
 
-        static void Skip(string json, ref int at)
+        static void SkipWhitespace(string json, ref int at)
         {
             while (at < json.Length && char.IsWhiteSpace(json[at])) at++;
         }
 
-        static bool Next(string json, ref int at, char wanted)
+        static bool Accept(string json, ref int at, char wanted)
         {
-            Skip(json, ref at);
+            SkipWhitespace(json, ref at);
             if (at == json.Length || json[at] != wanted) return false;
             at++;
             return true;
@@ -140,10 +140,10 @@ namespace Volition.Exported
 
         static void Expect(string json, ref int at, char wanted)
         {
-            if (!Next(json, ref at, wanted)) throw Broken(at);
+            if (!Accept(json, ref at, wanted)) throw SyntaxError(at);
         }
 
-        static FormatException Broken(int at)
+        static FormatException SyntaxError(int at)
         {
             return new FormatException("This is not valid JSON, at character " + JsonText.Whole(at + 1) + ".");
         }

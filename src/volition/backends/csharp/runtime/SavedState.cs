@@ -18,13 +18,14 @@ namespace Volition.Exported
             {
                 own.AddRange(state.ForeignParams.ConvertAll(each => JsonText.Pair(each.Key, JsonText.Number(each.Value))));
             }
+            List<string> timers = Pairs(state.Timers, MindState.NeverWritten, timer => Brain.Timers[timer]);
             return JsonText.Object(
                 JsonText.Pair("volition", JsonText.Whole(Version)),
                 JsonText.Pair("seed", state.LongSeed ?? JsonText.Whole(state.Seed)),
                 JsonText.Pair("draws", JsonText.Whole(state.Draws)),
                 JsonText.Pair("params", JsonText.Object(own)),
                 JsonText.Pair("context_params", JsonText.Object(Pairs(state.ContextParams, double.NaN, ParamName))),
-                JsonText.Pair("cooldowns", JsonText.Object(Pairs(state.Timers, MindState.NeverWritten, timer => Brain.Timers[timer]))),
+                JsonText.Pair("cooldowns", JsonText.Object(timers)),
                 JsonText.Pair("running", Write(
                     state.Running,
                     runningRow,
@@ -54,7 +55,8 @@ namespace Volition.Exported
             {
                 int param = ParamNamed(each.Key);
                 if (param >= 0) state.OwnParams[param] = each.Value;
-                else (state.ForeignParams ?? (state.ForeignParams = new List<Entry>())).Add(each);
+                else if (state.ForeignParams == null) state.ForeignParams = new List<Entry> { each };
+                else state.ForeignParams.Add(each);
             }
             foreach (Entry each in Numbers(data, "context_params"))
             {
@@ -68,7 +70,7 @@ namespace Volition.Exported
             }
             if (Has(data, "lingering"))
             {
-                SavedCandidate lingering = ReadCandidate(data["lingering"]);
+                RememberedCandidate lingering = ReadCandidate(data["lingering"]);
                 if (lingering.Action >= 0 && Brain.Actions[lingering.Action].Lingers) state.Lingering = lingering;
             }
             if (Has(data, "running")) ReadRunning(data["running"], state);
@@ -82,12 +84,13 @@ namespace Volition.Exported
             for (int i = 0; i < numbers.Length; i++)
             {
                 if (numbers[i].Equals(unset)) continue;
-                pairs.Add(JsonText.Pair(nameOf(i), JsonText.Number(Ops.Max(Ops.Min(numbers[i], double.MaxValue), double.MinValue))));
+                double finite = Ops.Max(Ops.Min(numbers[i], double.MaxValue), double.MinValue);
+                pairs.Add(JsonText.Pair(nameOf(i), JsonText.Number(finite)));
             }
             return pairs;
         }
 
-        static string Write(SavedCandidate candidate, int row, params string[] more)
+        static string Write(RememberedCandidate candidate, int row, params string[] more)
         {
             if (candidate.Action < 0) return "null";
             var pairs = new List<string>
@@ -118,7 +121,7 @@ namespace Volition.Exported
         {
             int manner = running["manner"].IsNull ? 0 : Array.IndexOf(manners, running["manner"].Text);
             if (manner < 0) throw Damaged("manner", "chosen, fallback or forced");
-            SavedCandidate candidate = ReadCandidate(running);
+            RememberedCandidate candidate = ReadCandidate(running);
             if (candidate.Action < 0)
             {
                 state.Announce = true;
@@ -130,10 +133,10 @@ namespace Volition.Exported
             if (!running["started_at"].IsNull) state.StartedAt = Number("started_at", running["started_at"]);
         }
 
-        static SavedCandidate ReadCandidate(ParsedJson data)
+        static RememberedCandidate ReadCandidate(ParsedJson data)
         {
             if (data["action"].Text == null) throw Damaged("action", "a name");
-            var candidate = new SavedCandidate
+            var candidate = new RememberedCandidate
             {
                 Action = ActionNamed(data["action"].Text), Row = -1, Targeted = Flag(data, "targeted"),
             };

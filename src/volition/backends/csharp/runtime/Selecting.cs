@@ -9,15 +9,15 @@ namespace Volition.Exported
         // Finds the best candidate. `first` has the highest ceiling, so that most others need no scoring.
         void FindBest(int first, ref Candidate best)
         {
-            double[] most = ceilings;
-            if (most.Length == 0) return;
-            if (favoured.Action >= 0) most[favoured.Action] *= FavouredBoost();
+            double[] bounds = ceilings;
+            if (bounds.Length == 0) return;
+            if (favoured.Action >= 0) bounds[favoured.Action] *= FavouredBoost();
             ImproveBest(first, ref best);
-            most[first] = -1.0;
+            bounds[first] = -1.0;
             double toBeat = best.Counted * CeilingMargin;
-            for (int action = 0; action < most.Length; action++)
+            for (int action = 0; action < bounds.Length; action++)
             {
-                if (most[action] < toBeat && (!Brain.HasRanks || Brain.Actions[action].TopRank <= best.Rank)) continue;
+                if (bounds[action] < toBeat && (!Brain.HasRanks || Brain.Actions[action].TopRank <= best.Rank)) continue;
                 if (action == first || Brain.Actions[action].TopRank < best.Rank) continue;
                 ImproveBest(action, ref best);
                 toBeat = best.Counted * CeilingMargin;

@@ -60,7 +60,7 @@ namespace Volition.Exported
         public bool IsCritical(NeedId need)
         {
             NeedInfo info = Scenario.Needs[(int)need];
-            return levels[(int)need] <= info.Critical + info.Slack;
+            return levels[(int)need] <= info.Critical + info.Tolerance;
         }
 
         /// <summary>Lets time pass, with the character's mind.Params. Any rates given replace the needs' own.</summary>
@@ -77,8 +77,10 @@ namespace Volition.Exported
                     rate = Scenario.ValueFor(character, need.Rate) * Scenario.ValueFor(character, need.RateScale);
                 }
                 double change = rate * seconds, level = levels[i] + change;
-                bool empty = !(level > need.Low) || (level <= need.Low + need.Slack && change < 0.0);
-                levels[i] = level > need.High ? need.High : empty ? need.Low : level;
+                bool empty = !(level > need.Low) || (level <= need.Low + need.Tolerance && change < 0.0);
+                if (level > need.High) level = need.High;
+                else if (empty) level = need.Low;
+                levels[i] = level;
             }
         }
 

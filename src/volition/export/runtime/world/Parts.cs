@@ -69,7 +69,7 @@ namespace Volition.Exported
         }
 
         // How near a level a falling need counts as there, since many small steps do not add up exactly.
-        public double Slack => 1e-9 * Math.Min(High - Low, 1.0);
+        public double Tolerance => 1e-9 * Math.Min(High - Low, 1.0);
     }
 
     /// <summary>
