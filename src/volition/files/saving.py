@@ -6,7 +6,7 @@ import json
 import os
 
 from volition.errors import FileError, UsageError
-from volition.files.edit.editing import edit_of
+from volition.files.edit.editing import edit_file
 from volition.files.edit.plain_data import to_data
 from volition.files.read.loading import locate
 from volition.files.read.world_files import world_text
@@ -45,7 +45,7 @@ def save(
     try:
         if isinstance(definition, World):
             content = world_text(definition, to_data(definition.scenario))
-        elif like is not None and (edited := edit_of(locate(like), definition, path)):
+        elif like is not None and (edited := edit_file(locate(like), definition, path)):
             content = edited
         elif is_json(path):
             content = json.dumps(to_data(definition), indent=2, ensure_ascii=False) + "\n"

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from volition.errors import FileError
-from volition.files.syntax.disk import PathLike, decoded, detect_encoding, read_bytes
+from volition.files.syntax.disk import PathLike, decode_text, detect_encoding, read_bytes
 
 _SEPARATORS = ",;\t|"
 _BINARY = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF")
@@ -51,11 +51,11 @@ def _text(path: PathLike) -> str:
     if data.startswith(_BINARY):
         raise FileError.at(path, _SAVE_AS_CSV)
     try:
-        text = decoded(path, data)
+        text = decode_text(path, data)
     except FileError:
         if detect_encoding(data[:4]) != "utf-8-sig":
             raise FileError.at(path, _SAVE_AS_CSV) from None
-        text = decoded(path, data.decode("cp1252", errors="replace").encode())
+        text = decode_text(path, data.decode("cp1252", errors="replace").encode())
     text = text.removesuffix("\x1a")
     if control := re.search(r"[\0-\x08\x0e-\x1f]", text):
         if not re.search(r"\w[,;\t]", text[: control.start()]):

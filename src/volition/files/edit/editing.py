@@ -1,4 +1,4 @@
-"""Save a definition as an edit of the file that it came from, and prove the edit by reading it back."""
+"""Edit a file so that it holds a definition, and check the edit by loading the result."""
 
 from __future__ import annotations
 
@@ -7,88 +7,114 @@ from pathlib import Path
 from typing import Any
 
 from volition.errors import FileError, KeyPath, UsageError
-from volition.faults import fold
-from volition.files.edit.changes import Changes
-from volition.files.edit.inlining import inlined
+from volition.files.edit.changes import ChangeMapper
+from volition.files.edit.edit_tree import EditedEntry, Replacement, as_collection
+from volition.files.edit.inlining import inline_brain
 from volition.files.edit.plain_data import to_data
-from volition.files.edit.splice import splice
-from volition.files.edit.text_positions import json_layout, yaml_layout
-from volition.files.edit.wanted import Edited, Fresh, WantedEntry, edited
+from volition.files.edit.splice import Splicer
 from volition.files.read.curves_used import curves_used
 from volition.files.read.keys import Part
 from volition.files.read.loading import read_definition, refuse_world
-from volition.files.read.reader import NameMatcher, get_any_case
-from volition.files.syntax.disk import PathLike, decoded, encoded_like, read_bytes, read_text
+from volition.files.read.read_brain import Curves
+from volition.files.read.read_scenario import brain_path
+from volition.files.read.reader import NameMatcher, find_key, get_any_case
+from volition.files.syntax.disk import PathLike, decode_text, encode_like, read_bytes, read_text
 from volition.files.syntax.document import Document
 from volition.files.syntax.parsing import is_json, parse_text
 from volition.mind.brain_and_mind import Brain
 from volition.world.definition.scenario import Scenario
 
-
-def _brain_file(scenario: PathLike, raw: object) -> Path | None:
-    """The file that a parsed scenario names as its brain."""
-    named = get_any_case(raw, "brain")
-    return Path(scenario).parent / named.replace("\\", "/") if isinstance(named, str) else None
+_FileTexts = dict[PathLike, str]
+"""The text of one file, or of a scenario and then of the brain file that it names."""
 
 
-def edit_of(like: PathLike, definition: Brain | Scenario, path: PathLike) -> bytes | None:
-    """The bytes of `like`, changed to hold the definition. None when `path` is in the other syntax."""
+def edit_file(like: PathLike, definition: Brain | Scenario, destination: PathLike) -> bytes | None:
+    """Return the bytes of `like`, edited to hold `definition`, or None if `destination` has another syntax.
+
+    Raises `FileError` if `like` does not load, and `UsageError` if it cannot hold the definition.
+    """
     refuse_world(like)
     original = read_bytes(like)
-    text = decoded(like, original)
+    text = decode_text(like, original)
     document = parse_text(like, text)
-    raw, apart = document.data, _brain_file(like, document.data)
-    if apart and _same_file(apart, path):
+    raw = document.data
+    brain_name = get_any_case(raw, "brain")
+    brain_file = brain_path(document.file, brain_name) if isinstance(brain_name, str) else None
+    if brain_file and _same_file(brain_file, destination):
         raise UsageError(f"it is the brain of {like}. Save the scenario under another name.")
-    if is_json(like) != is_json(path):
+    if is_json(like) != is_json(destination):
         return None
-    if apart and apart.is_file():
-        brain_text = read_text(apart)
-        brain = parse_text(apart, brain_text).data
-        raw = {key: brain if fold(key) == "brain" else each for key, each in raw.items()}
+    if brain_file and brain_file.is_file():
+        brain_text = read_text(brain_file)
+        raw = {**raw, find_key(raw, "brain"): parse_text(brain_file, brain_text).data}
     curves = curves_used(definition, raw)
     before = read_definition(document, curves)
     if isinstance(before, Brain) != isinstance(definition, Brain):
-        kinds = ("brain", "scenario") if isinstance(before, Brain) else ("scenario", "brain")
-        raise UsageError("this is a {1}, and {2} holds a {0}. Leave 'like' out.".format(*kinds, like))
-    old, new = to_data(before), to_data(definition)
-    if isinstance(before, Scenario) and isinstance(definition, Scenario):
-        _match_inputs(raw, before, old, definition, new)
-        if (
-            apart
-            and _same_file(like, path)
-            and before.brain == definition.brain
-            and _ranges_stay(before, definition)
-        ):
-            raw, apart, old["brain"] = document.data, None, new["brain"]
-    if before == definition and not apart:
+        raise UsageError(
+            f"this is a {_kind(definition)}, and {like} holds a {_kind(before)}. Leave 'like' out."
+        )
+    old, new = _data_to_compare(raw, before, definition)
+    if brain_file and _same_file(like, destination) and _brain_is_unchanged(before, definition):
+        brain_file = None  # The scenario goes on naming it.
+        raw = document.data
+        old["brain"] = new["brain"]
+    if before == definition and not brain_file:
         return original
-    if apart and is_json(apart) == is_json(like):
-        text = inlined(text, brain_text, is_json(like))
-    root = (json_layout if is_json(like) else yaml_layout)(text)
-    part = Part("brain" if isinstance(definition, Brain) else "scenario")
-
-    def attempt(rewrite: set[KeyPath]) -> str | None:
-        wanted = Changes(curves, rewrite, merges="<<" in text).of(raw, old, new, part)
-        result = splice(text, root, wanted, is_json(like))
-        try:
-            return result if read_definition(parse_text(like, result), curves) == definition else None
-        except FileError:
-            return None
-
-    result = attempt(set()) or _least_rewritten(attempt, new)
-    if result is None:
+    if brain_file and is_json(brain_file) == is_json(like):
+        text = inline_brain(text, brain_text, is_json(like))
+    edited = _edit_texts({like: text}, raw, old, new, definition, curves)
+    if edited is None:
         raise UsageError(
             "no file would load as this definition. Save it without 'like' and load that to see why."
         )
     try:
-        return encoded_like(result, original)
+        return encode_like(edited[like], original)
     except UnicodeEncodeError as error:
         raise UsageError("a name in it is not valid Unicode.") from error
 
 
-def _least_rewritten(attempt: Callable[[set[KeyPath]], str | None], new: Any) -> str | None:
-    """Start from rewriting everything, and spare as many parts as can be spared."""
+def edit_scenario_and_brain(file: Path, brain_file: Path, scenario: Scenario) -> dict[Path, bytes]:
+    """Return the bytes of a scenario's file and of the brain file that it names, edited to hold `scenario`.
+
+    Raises `FileError` if they do not load, or cannot hold it.
+    """
+    originals = {path: read_bytes(path) for path in (file, brain_file)}
+    texts: _FileTexts = {path: decode_text(path, data) for path, data in originals.items()}
+    document = _parse_together(texts)
+    curves = curves_used(scenario, document.data)
+    before = read_definition(document, curves)
+    if before == scenario:
+        return originals
+    old, new = _data_to_compare(document.data, before, scenario)
+    edited = _edit_texts(texts, document.data, old, new, scenario, curves)
+    if edited is None:
+        raise FileError.at(file, "cannot be written: no file would load as this scenario.")
+    return {path: encode_like(edited[path], original) for path, original in originals.items()}
+
+
+def _edit_texts(
+    texts: _FileTexts, raw: Any, old: Any, new: Any, definition: Brain | Scenario, curves: Curves
+) -> _FileTexts | None:
+    """Return the least changed texts that load as `definition`, or None if none do."""
+    splicers = {path: Splicer(text, is_json(path)) for path, text in texts.items()}
+    has_merges = any("<<" in text for text in texts.values())
+
+    def attempt(rewrite: set[KeyPath]) -> _FileTexts | None:
+        mapper = ChangeMapper(curves, rewrite, has_merges=has_merges)
+        edits = [mapper.edit(raw, old, new, Part(_kind(definition)))]
+        if len(texts) == 2:
+            edits = _split_off_brain(edits[0], texts)
+        result = {path: splicers[path].apply(edit) for path, edit in zip(texts, edits, strict=True)}
+        try:
+            return result if read_definition(_parse_together(result), curves) == definition else None
+        except FileError:
+            return None
+
+    return attempt(set()) or _least_rewritten(attempt, new)
+
+
+def _least_rewritten(attempt: Callable[[set[KeyPath]], _FileTexts | None], new: Any) -> _FileTexts | None:
+    """Bisect for the smallest parts of `new` that must be written afresh for `attempt` to succeed."""
     rewrite: set[KeyPath] = {()}
     best = attempt(rewrite)
 
@@ -98,25 +124,50 @@ def _least_rewritten(attempt: Callable[[set[KeyPath]], str | None], new: Any) ->
             rewrite, best = trial, result
         return bool(result)
 
-    def spare(parts: list[tuple[KeyPath, Any]]) -> None:
+    def narrow(parts: list[tuple[KeyPath, Any]]) -> None:
         rest = rewrite - {path for path, _ in parts}
         if works(rest):
             return
         if len(parts) > 1:
-            spare(parts[: len(parts) // 2])
-            spare(parts[len(parts) // 2 :])
+            narrow(parts[: len(parts) // 2])
+            narrow(parts[len(parts) // 2 :])
             return
         path, data = parts[0]
-        entries = (
-            data.items() if isinstance(data, dict) else enumerate(data) if isinstance(data, list) else ()
-        )
-        inside = [((*path, key), each) for key, each in entries]
-        if inside and works(rest | {path for path, _ in inside}):
-            spare(inside)
+        if isinstance(data, (dict, list)) and data:
+            entries = data.items() if isinstance(data, dict) else enumerate(data)
+            children = [((*path, key), each) for key, each in entries]
+            if works(rest | {path for path, _ in children}):
+                narrow(children)
 
     if best:
-        spare([((), new)])
+        narrow([((), new)])
     return best
+
+
+def _parse_together(texts: _FileTexts) -> Document:
+    """Parse the texts as one document, with a brain file's data in place of its path."""
+    document, *brains = (parse_text(path, text) for path, text in texts.items())
+    if not brains:
+        return document
+    return Document(document.file, {**document.data, find_key(document.data, "brain"): brains[0].data})
+
+
+def _split_off_brain(edit: Any, texts: _FileTexts) -> list[Any]:
+    """Return the edit tree of a scenario's file, which goes on naming its brain, and that of the brain's."""
+    raw = parse_text(*next(iter(texts.items()))).data
+    key = find_key(raw, "brain")
+    scenario = as_collection(edit)
+    if scenario is None:
+        rest = {name: each for name, each in edit.value.items() if name != "brain"}
+        return [Replacement({**rest, key: raw[key]}), Replacement(edit.value["brain"])]
+    index = [entry.origin for entry in scenario.entries].index(key)
+    brain = scenario.entries[index].value
+    scenario.entries[index] = EditedEntry(key, key, raw[key])
+    return [scenario, brain]
+
+
+def _kind(definition: Brain | Scenario) -> str:
+    return "brain" if isinstance(definition, Brain) else "scenario"
 
 
 def _same_file(one: PathLike, other: PathLike) -> bool:
@@ -126,81 +177,37 @@ def _same_file(one: PathLike, other: PathLike) -> bool:
         return False
 
 
-def _ranges_stay(before: Scenario, after: Scenario) -> bool:
-    """Whether the needs give a brain the same inputs."""
+def _brain_is_unchanged(before: Brain | Scenario, after: Brain | Scenario) -> bool:
+    """Whether two scenarios have equal brains, and needs that give those brains the same inputs."""
+    assert isinstance(before, Scenario) and isinstance(after, Scenario)
     old, new = ([(name, need.range) for name, need in each.needs.items()] for each in (before, after))
-    return old == new
+    return before.brain == after.brain and old == new
 
 
-def _match_inputs(raw: Any, before: Scenario, old: Any, after: Scenario, new: Any) -> None:
-    """Needs supply inputs. Make `old` list those that the file writes, and `new` those that it must."""
+def _data_to_compare(raw: Any, before: Brain | Scenario, after: Brain | Scenario) -> tuple[Any, Any]:
+    """Return both definitions as plain data.
+
+    A scenario's needs imply inputs. So the old data lists the inputs that the file has, and the new data
+    those that it must have.
+    """
+    old, new = to_data(before), to_data(after)
+    if not (isinstance(before, Scenario) and isinstance(after, Scenario)):
+        return old, new
     old_inputs, new_inputs = (to_data(each.brain).get("inputs", {}) for each in (before, after))
-    spelled = NameMatcher(before.needs)
-    written = {
-        spelled(name): each
-        for name, each in (get_any_case(get_any_case(raw, "brain"), "inputs") or {}).items()
-    }
+    match_need = NameMatcher(before.needs)
+    raw_inputs = get_any_case(get_any_case(raw, "brain"), "inputs") or {}
+    written = {match_need(name): each for name, each in raw_inputs.items()}
     implied = {name: {"range": list(need.range)} for name, need in after.needs.items()}
     listed = [name for name, each in new_inputs.items() if name in written or implied.get(name) != each]
     if list(dict.fromkeys([*listed, *implied])) != list(new_inputs):
-        listed = list(new_inputs)
+        listed = list(new_inputs)  # Only the full list gives them their order.
     for name, each in written.items():
         if not isinstance(each, list) and get_any_case(each, "range") is None:
+            # An input that is written without a range follows its need's new one.
             low, high = after.needs[name].range if name in after.needs else (0, 1)
-            now = new_inputs.get(name, {}).get("range")
-            old_inputs[name]["range"] = now if now == [low, high] else [low, high]
+            new_range = new_inputs.get(name, {}).get("range")
+            old_inputs[name]["range"] = new_range if new_range == [low, high] else [low, high]
     for data, inputs, names in ((old, old_inputs, written), (new, new_inputs, listed)):
         rest = {key: each for key, each in data["brain"].items() if key != "inputs"}
         data["brain"] = {"inputs": {name: inputs[name] for name in names}, **rest} if names else rest
-
-
-def edit_scenario_and_brain(file: Path, brain_file: Path, scenario: Scenario) -> dict[Path, bytes]:
-    """The bytes of both files, changed to hold the scenario."""
-    originals = {path: read_bytes(path) for path in (file, brain_file)}
-    texts = {path: decoded(path, data) for path, data in originals.items()}
-    own = parse_text(file, texts[file]).data
-    key = next(each for each in own if fold(each) == "brain")
-
-    def joined(texts: dict[Path, str]) -> Document:
-        outer, brain = (parse_text(path, text).data for path, text in texts.items())
-        return Document(str(file), {**outer, key: brain})
-
-    document = joined(texts)
-    curves = curves_used(scenario, document.data)
-    before = read_definition(document, curves)
-    assert isinstance(before, Scenario)
-    if before == scenario:
-        return originals
-    old, new = to_data(before), to_data(scenario)
-    _match_inputs(document.data, before, old, scenario, new)
-    results: dict[str, dict[Path, str]] = {}
-
-    def attempt(rewrite: set[KeyPath]) -> str | None:
-        changes = Changes(curves, rewrite, merges="<<" in "".join(texts.values()))
-        wanted = _parted(changes.of(document.data, old, new, Part("scenario")), key, own[key])
-        result = {
-            path: splice(text, (json_layout if is_json(path) else yaml_layout)(text), each, is_json(path))
-            for (path, text), each in zip(texts.items(), wanted, strict=True)
-        }
-        try:
-            if read_definition(joined(result), curves) != scenario:
-                return None
-        except FileError:
-            return None
-        results[both := "\0".join(result.values())] = result
-        return both
-
-    if (best := attempt(set()) or _least_rewritten(attempt, new)) is None:
-        raise FileError.at(file, "cannot be written: no file would load as this scenario.")
-    return {path: encoded_like(text, originals[path]) for path, text in results[best].items()}
-
-
-def _parted(wanted: Any, key: str, named: str) -> tuple[Any, Any]:
-    """What is wanted of the scenario's file, which goes on naming its brain, and of the brain's."""
-    if isinstance(wanted, Fresh):
-        rest = {name: each for name, each in wanted.value.items() if name != "brain"}
-        return Fresh({**rest, key: named}), Fresh(wanted.value["brain"])
-    whole = edited(wanted)
-    brain = next(slot.value for slot in whole.slots if slot.origin == key)
-    slots = [WantedEntry(key, key, named) if slot.origin == key else slot for slot in whole.slots]
-    return Edited(False, slots, whole.defaults), brain
+    return old, new

@@ -1,4 +1,4 @@
-"""Move the text of a brain file into the scenario that names it by path."""
+"""Copy the text of a brain file into the scenario that names it by path."""
 
 from __future__ import annotations
 
@@ -6,22 +6,27 @@ import re
 import textwrap
 
 from volition.faults import fold
-from volition.files.edit.house_style import Style
-from volition.files.edit.text_positions import json_layout, line_end, margin, yaml_layout
+from volition.files.edit.file_style import FileStyle
+from volition.files.edit.text_positions import indentation, line_end, text_tree
+
+_DIRECTIVE_OR_DOCUMENT_MARKER = re.compile(r"(?m)^(%.*\n|(---|\.\.\.)([ \t]*(\n|\Z)|[ \t]+))")
 
 
-def inlined(scenario: str, brain: str, is_json: bool) -> str:
-    """Both texts are in one syntax. A scenario in flow style cannot hold a block, and stays as it is."""
-    layout = json_layout if is_json else yaml_layout
-    root = layout(scenario)
+def inline_brain(scenario: str, brain: str, is_json: bool) -> str:
+    """Return the scenario's text with the brain's, which has the same syntax, in place of its path.
+
+    A YAML scenario in flow style cannot hold a block, and is returned as it is.
+    """
+    root = text_tree(scenario, is_json)
     entry = next(each for each in root.entries if each.key and fold(each.key.text or "") == "brain")
-    indent, path = margin(scenario, entry.start), entry.value
+    path = entry.value
+    indent = indentation(scenario, entry.start)
     if is_json:
         return scenario[: path.start] + brain.strip().replace("\n", "\n" + indent) + scenario[path.end :]
     if not root.block:
         return scenario
-    brain = re.sub(r"(?m)^(%.*\n|(---|\.\.\.)([ \t]*(\n|\Z)|[ \t]+))", "", brain)
-    body = textwrap.indent(brain.strip("\n"), indent + Style(scenario, root, False).step)
+    brain = _DIRECTIVE_OR_DOCUMENT_MARKER.sub("", brain)
+    body = textwrap.indent(brain.strip("\n"), indent + FileStyle(scenario, root, False).indent_step)
     end = line_end(scenario, path.end)
     comment = scenario[path.end : end].strip()
     head = scenario[: path.start].rstrip()

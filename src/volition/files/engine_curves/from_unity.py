@@ -4,17 +4,16 @@ from __future__ import annotations
 
 import math
 import re
-import warnings
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 from ruamel.yaml.nodes import MappingNode, ScalarNode, SequenceNode
 
 from volition.errors import FileError
 from volition.files.engine_curves.engine_curve import LARGEST, THIRD, EngineCurve, EngineKey, Found
+from volition.files.syntax.parse_yaml import yaml_parser
 
 _HEADER = re.compile(r"^---(?: +!u!(\d+) +&(-?\d+))?.*", re.MULTILINE)
 _OVERRIDE = re.compile(r"propertyPath: +['\"]?(\S+)\.m_Curve\.Array")
@@ -41,9 +40,8 @@ class _Object(NamedTuple):
     def parse(self) -> dict[str, Any]:
         """Its fields, as nodes."""
         try:
-            with warnings.catch_warnings():
-                warnings.simplefilter("ignore")
-                top = _fields(YAML(typ="safe", pure=True).compose(self.text))
+            with yaml_parser() as yaml:
+                top = _fields(yaml.compose(self.text))
         except (YAMLError, RecursionError, AssertionError, ValueError, OverflowError) as error:
             mark, problem = getattr(error, "problem_mark", None), getattr(error, "problem", None)
             message = f"this is not valid YAML{f': {problem}' if problem else ''}. Save it again from Unity."

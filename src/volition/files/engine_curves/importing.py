@@ -15,7 +15,7 @@ from volition.errors import FileError
 from volition.files.engine_curves.engine_curve import EngineCurve, Found, heights_reached, points_of, tidy
 from volition.files.engine_curves.from_godot import is_godot, read_godot
 from volition.files.engine_curves.from_unity import is_unity, read_unity
-from volition.files.syntax.disk import PathLike, decoded, detect_encoding, read_bytes
+from volition.files.syntax.disk import PathLike, decode_text, detect_encoding, read_bytes
 from volition.formulas.builtin_curves import Keyframes
 
 _MAX_BYTES = 256 * 2**20
@@ -74,7 +74,7 @@ def _read(file: str) -> Found:
             "this is a binary file, not a text asset. In Unity, set Project Settings > Editor > "
             "Asset Serialization to Force Text, and save it again.",
         )
-    text = decoded(file, data)
+    text = decode_text(file, data)
     if text.startswith("version https://git-lfs"):
         raise FileError.at(file, "this is only a Git LFS pointer. Run `git lfs pull` to get the file.")
     if conflict := re.search(r"^<{7} (?=.*?^>{7} )", text, re.MULTILINE | re.DOTALL):

@@ -236,6 +236,9 @@ SECTIONS: Mapping[str, Section] = {
 }
 """By the name of the class that each describes, in lower case."""
 
+SHORTHANDS = {"input": "range", "param": "value", "require": "input", "chainstep": "use"}
+"""By section, the key whose value may be written alone in place of the whole section."""
+
 
 def own_keys(curve: type[Curve]) -> Section:
     """The keys of a curve's own numbers, which for a user's curve go under `with`."""

@@ -43,12 +43,20 @@ class NameMatcher:
 
 
 def get_any_case(raw: object, key: str) -> Any:
-    """The value of a key in any letter case, before its section is known."""
-    return (
-        next((value for each, value in raw.items() if fold(each) == key), None)
-        if isinstance(raw, dict)
-        else None
-    )
+    """Return the value of `key` in any letter case. None if it is missing, or `raw` is no mapping."""
+    return raw.get(find_key(raw, key)) if isinstance(raw, dict) else None
+
+
+def find_key(mapping: Mapping[str, Any], key: str) -> str:
+    """Return `key`, which is in lower case, as the mapping spells it. A missing key is returned as it is."""
+    return next((each for each in mapping if fold(each) == key), key)
+
+
+def as_list(raw: object) -> list[Any]:
+    """Return a list as it is, None as an empty list, and a lone entry as a list of one."""
+    if raw is None:
+        return []
+    return raw if isinstance(raw, list) else [raw]
 
 
 def has_key(raw: object, *keys: str) -> bool:
@@ -90,8 +98,7 @@ class Reader:
 
     def listed(self, path: KeyPath, raw: object) -> list[tuple[KeyPath, Any]]:
         """Each entry of a list with its path. A lone entry is a list of one."""
-        entries = raw if isinstance(raw, list) else [] if raw is None else [raw]
-        return [((*path, i), entry) for i, entry in enumerate(entries)]
+        return [((*path, i), entry) for i, entry in enumerate(as_list(raw))]
 
     def section(
         self, path: KeyPath, raw: object, keys: Section, elsewhere: Callable[[str], str | None] | None = None

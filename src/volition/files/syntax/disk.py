@@ -69,10 +69,10 @@ def read_bytes(path: PathLike, limit: int = MAX_BYTES) -> bytes:
 
 
 def read_text(path: PathLike, limit: int = MAX_BYTES) -> str:
-    return decoded(path, read_bytes(path, limit))
+    return decode_text(path, read_bytes(path, limit))
 
 
-def decoded(path: PathLike, data: bytes) -> str:
+def decode_text(path: PathLike, data: bytes) -> str:
     """A file's text, with every line ending as `\\n`."""
     encoding = detect_encoding(data[:4])
     try:
@@ -83,8 +83,8 @@ def decoded(path: PathLike, data: bytes) -> str:
     return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
-def encoded_like(text: str, original: bytes) -> bytes:
-    """The reverse of `decoded`: text in the encoding, byte order mark and line endings of `original`."""
+def encode_like(text: str, original: bytes) -> bytes:
+    """The reverse of `decode_text`: text in the encoding, byte order mark and line endings of `original`."""
     encoding = detect_encoding(original[:4]).removesuffix("-sig")
     if encoding in ("utf-16", "utf-32"):
         encoding += "-le" if original.startswith(codecs.BOM_UTF16_LE) else "-be"

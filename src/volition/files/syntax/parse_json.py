@@ -46,5 +46,10 @@ def parse_json(file: str, text: str) -> Document:
         elif token in ("}", "]"):
             tree.end(starts.pop())
         else:
-            tree.add(json.loads(token) if token.startswith('"') or token == "null" else token, line)
+            tree.add(scalar_text(token), line)
     return tree.document
+
+
+def scalar_text(token: str) -> str | None:
+    """Return a scalar token as text, without a string's quotes and escapes. None for `null`."""
+    return json.loads(token) if token.startswith('"') or token == "null" else token

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
@@ -22,12 +24,19 @@ _MERGE = "<<\0"  # No file can spell this, so a quoted "<<" stays an ordinary ke
 _GLUED = re.compile(r"[^\W\d][\w ]*:[^\s/\\]")
 
 
+@contextmanager
+def yaml_parser() -> Iterator[YAML]:
+    """Give ruamel's pure-Python parser, with its warnings silenced."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        yield YAML(typ="safe", pure=True)
+
+
 def parse_yaml(file: str, text: str) -> Document:
     parser = _Parser(file, text)
     try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            for event in YAML(typ="safe", pure=True).parse(text):
+        with yaml_parser() as yaml:
+            for event in yaml.parse(text):
                 parser.take(event)
     except FileError:
         raise
