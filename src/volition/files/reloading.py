@@ -67,8 +67,7 @@ class Reloader:
 
     def attach(self, user: Mind | Crowd | World) -> None:
         """Give a mind, a crowd or a world the current version, and each later one. It is not kept alive."""
-        # Known by what they share, so that this needs no extra of the crowd's.
-        if not isinstance(user, World) and not hasattr(user, "_clockless"):
+        if not isinstance(user, (Mind, World)) and not _is_crowd(user):
             hint = " Attach its .mind." if isinstance(getattr(user, "mind", None), Mind) else ""
             raise UsageError(f"attach takes a Mind, a Crowd or a World, not {type(user).__name__}.{hint}")
         if isinstance(user, World) and not isinstance(self._current, Scenario):
@@ -120,6 +119,14 @@ class Reloader:
             return error
         self._current = new
         return None
+
+
+def _is_crowd(user: object) -> bool:
+    try:
+        from volition.crowd.crowd import Crowd
+    except ImportError:  # Without the crowd's extra, nothing is a crowd.
+        return False
+    return isinstance(user, Crowd)
 
 
 def _hand_over(new: Brain | Scenario, users: list[Mind | Crowd | World]) -> None:
