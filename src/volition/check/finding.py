@@ -53,12 +53,12 @@ def path_of(finding: Finding) -> KeyPath:
     return finding._path
 
 
-def mend(cause: Finding) -> str:
+def fix_cause_first(cause: Finding) -> str:
     """The fix for a consequence."""
     return f"Fix the {cause.code} at {cause.where} first."
 
 
-def listed(words: Iterable[str], joiner: str = "and") -> str:
+def join_words(words: Iterable[str], joiner: str = "and") -> str:
     """As in a sentence: "a, b and c". A long list is cut short."""
     words = list(words)
     if len(words) > _MOST_NAMED + 1:
@@ -66,18 +66,18 @@ def listed(words: Iterable[str], joiner: str = "and") -> str:
     return f"{', '.join(words[:-1])} {joiner} {words[-1]}" if len(words) > 1 else "".join(words)
 
 
-def named(names: Iterable[str], joiner: str = "and") -> str:
-    return listed(map(repr, names), joiner)
+def join_names(names: Iterable[str], joiner: str = "and") -> str:
+    return join_words(map(repr, names), joiner)
 
 
-def rough(number: float) -> str:
+def format_rough(number: float) -> str:
     """Three digits, or all those before the point: 1523, never 1.52e+03."""
     return f"{number:.0f}" if 100 <= abs(number) < 1e15 else f"{number:.3g}"
 
 
-def pair(ends: tuple[float, float]) -> str:
+def format_pair(ends: tuple[float, float]) -> str:
     return f"[{ends[0]:.12g}, {ends[1]:.12g}]"
 
 
-def scored(candidate: Candidate) -> str:
+def label_with_score(candidate: Candidate) -> str:
     return candidate.label if candidate.score is None else f"{candidate.label} ({candidate.score:.3f})"

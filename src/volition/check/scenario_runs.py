@@ -6,7 +6,9 @@ import logging
 from collections import defaultdict
 from typing import NamedTuple
 
+from volition.check.damping import may_be_damped_after_finishing
 from volition.check.need_effects import drains_of, own_rates
+from volition.compile.lowering import lower
 from volition.world.definition.scenario import Scenario, adverts_by_action
 from volition.world.simulation.snapshots import Event
 from volition.world.simulation.world import World
@@ -50,12 +52,8 @@ def instant_actions(scenario: Scenario) -> set[str]:
         return set()
     names = {name for name, each in scenario.activities.items() if not each.takes}
     names |= {each.action for each in scenario.items.values() if each.action and not each.takes}
-    actions = scenario.full_brain.actions
-    return {
-        name
-        for name in names
-        if not (actions[name].cooldown or (actions[name].linger and actions[name].inertia))
-    }
+    program = lower(scenario.full_brain)
+    return {name for name in names if not may_be_damped_after_finishing(program.actions[name])}
 
 
 def run_all(scenario: Scenario, plan: RunPlan) -> list[CheckedRun]:

@@ -29,7 +29,7 @@ class SourceLocator:
         elif is_scenario(data):
             self._prefix, self._brain_data = ("brain",), get_any_case(data, "brain")
 
-    def place(self, path: KeyPath) -> tuple[str, int]:
+    def locate(self, path: KeyPath) -> tuple[str, int]:
         """The file and the line. The brain's own keys may come with "brain" before them, or without."""
         if path[0] == "brain" or path[0] in _OF_THE_BRAIN:
             return self._brain.file, self._brain.line_of((*self._prefix, *path[path[0] == "brain" :]))

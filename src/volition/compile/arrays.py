@@ -5,11 +5,14 @@ Use the operations under `np.errstate(all="ignore")`, as overflow is ordinary.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+
+from volition.formulas.graph import Node, nodes_under
 
 NO_CANDIDATE = -1
 
@@ -65,6 +68,40 @@ def apply_to_arrays(op: str, *arguments: Any) -> Any:
     return _OPERATIONS[op](*arguments)
 
 
+class ArrayFormula:
+    """Some nodes of one graph as a flat list of steps, for evaluating over arrays many times.
+
+    It gives what an `Evaluation` with `apply_to_arrays` gives, in a fraction of the time on short arrays.
+    It keeps no node, so it can be pickled.
+    """
+
+    def __init__(self, roots: Sequence[Node]) -> None:
+        nodes = nodes_under(roots)
+        position = {node.index: i for i, node in enumerate(nodes)}
+        self._roots = [position[root.index] for root in roots]
+        self._constants = [np.float64(node.value) if node.op == "constant" else None for node in nodes]
+        self._leaves = [(i, node.value) for i, node in enumerate(nodes) if node.op == "leaf"]
+        self._steps = [
+            (i, _operation_of(node), [position[arg.index] for arg in node.args])
+            for i, node in enumerate(nodes)
+            if node.args
+        ]
+
+    def __call__(self, read: Callable[[Any], Any]) -> list[Any]:
+        """Return the value of each root. `read` gives a leaf's: an array of floats, or a NumPy float."""
+        values: list[Any] = self._constants.copy()
+        for i, leaf in self._leaves:
+            values[i] = read(leaf)
+        for i, operation, arguments in self._steps:
+            values[i] = operation(*map(values.__getitem__, arguments))
+        return [values[i] for i in self._roots]
+
+
+def _operation_of(node: Node) -> Callable[..., Any]:
+    may_get_bools = node.op != "where" and any(arg.op in ("lt", "le", "where") for arg in node.args)
+    return partial(apply_to_arrays, node.op) if may_get_bools else _OPERATIONS[node.op]
+
+
 class Standing(NamedTuple):
     """The values of one candidate's `counted` and `rank` nodes: numbers, or arrays that broadcast."""
 
@@ -102,3 +139,16 @@ def best_candidates(
             np.copyto(best.counted, candidate.counted, where=ahead)
             np.copyto(best.rank, candidate.rank, where=ahead)
     return winners
+
+
+def drawable_candidates(candidates: Sequence[Standing], threshold: float, top: float) -> NDArray[np.bool_]:
+    """Return, by candidate and point, whether it is among the `top` highest of the highest rank.
+
+    Those are what the random selectors draw from. All the arrays must have one shape.
+    """
+    ranks = np.array([np.where(each.passes(threshold), each.rank, -np.inf) for each in candidates])
+    stays = (ranks > -np.inf) & (ranks == ranks.max(axis=0))
+    counted = np.where(stays, [each.counted for each in candidates], -np.inf)
+    ahead = np.argsort(np.argsort(-counted, axis=0, kind="stable"), axis=0)
+    drawable: NDArray[np.bool_] = stays & (ahead < top)
+    return drawable

@@ -1,4 +1,4 @@
-"""The rules of deciding, over ranges: does one action lose everywhere in a box?
+"""The selection procedure over intervals: does one action lose everywhere in a box?
 
 An action's first win comes without its own inertia or hold, and a rival's can only harm it. More targets
 only bring more rivals. So it is enough to ask about a mind that runs nothing, with one target.
@@ -11,95 +11,104 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from volition.check.prover.brain_graph import NEGLIGIBLE, ActionGraph, Box, BrainGraph
-from volition.check.prover.formula_order import FormulaOrder, NodeBounds, Powers, greatest, quotient
+from volition.check.prover.formula_order import FormulaOrder, NodeBounds, Powers, quotient, upper_bound
 from volition.formulas.bounds import Bounds
 from volition.formulas.graph import Node, bounds_over
 
-_OVERHEAD = 20
+OVERHEAD = 20
 """The work of judging one action, in nodes."""
 
 
 class BoxVerdict(NamedTuple):
     why: str | None
     """`"requires"`, `"threshold"`, `"outranked"` or `"outscored"`; None when it may win."""
-    by: tuple[ActionGraph, ...] = ()
-    most: float = 0.0
+    beaten_by: tuple[ActionGraph, ...] = ()
+    highest_score: float = 0.0
     """No score of its own in the box is higher."""
     lead: float = 0.0
     """When it may win: the most that it can be ahead by."""
 
 
 class BoxJudge:
-    def __init__(self, scores: BrainGraph, entry: ActionGraph) -> None:
-        self.scores, self.entry = scores, entry
-        self.work = 0
+    """Judges boxes for one action. `work` counts the nodes that have been evaluated."""
+
+    def __init__(self, graph: BrainGraph, action: ActionGraph) -> None:
+        self._graph = graph
+        self._action = action
         self._quotients: dict[ActionGraph, Powers] = {}
+        self.work = 0
 
     def quotient(self, rival: ActionGraph) -> Powers:
+        """Return the action's score divided by the rival's."""
         if rival not in self._quotients:
-            self._quotients[rival] = quotient(self.entry.score, rival.score)
+            self._quotients[rival] = quotient(self._action.score, rival.score)
         return self._quotients[rival]
 
     def judge(self, rivals: Sequence[ActionGraph], box: Box | None = None) -> BoxVerdict:
-        """Without a box, over all the ranges. Leaving rivals out never makes a loss untrue."""
-        found: dict[int, Bounds] = {}
-        done: set[ActionGraph] = set()
+        """Return the verdict on a box, or else on the whole ranges. A loss holds with more rivals too."""
+        narrowed: dict[int, Bounds] = {}
+        evaluated: set[ActionGraph] = set()
 
-        def of(node: Node) -> Bounds:
-            return found.get(node.index, node.bounds)
+        def bounds(node: Node) -> Bounds:
+            return narrowed.get(node.index, node.bounds)
 
-        def measured(entry: ActionGraph) -> ActionGraph:
-            self.work += _OVERHEAD
-            if box is not None and entry not in done:
-                done.add(entry)
-                found.update(bounds_over(entry.nodes, box))
-                self.work += len(entry.nodes)
-            return entry
+        def is_always_eligible(action: ActionGraph) -> bool:
+            """It also narrows the action's nodes to the box."""
+            self.work += OVERHEAD
+            if box is not None and action not in evaluated:
+                evaluated.add(action)
+                narrowed.update(bounds_over(action.nodes, box))
+                self.work += len(action.nodes)
+            return bounds(action.eligible)[0] > 0.0
 
-        entry, brain = measured(self.entry), self.scores.brain
-        verdict = self._compete((each for each in rivals if of(measured(each).allowed)[0] > 0.0), of)
-        competes = of(entry.allowed)[0] > 0.0 and of(entry.score)[0] > max(brain.threshold, NEGLIGIBLE)
-        if entry.name != brain.fallback or competes:
+        action, selection = self._action, self._graph.selection
+        always_eligible = is_always_eligible(action)
+        verdict = self._compete(filter(is_always_eligible, rivals), bounds)
+        always_competes = always_eligible and bounds(action.score)[0] > max(selection.threshold, NEGLIGIBLE)
+        if action.name != selection.fallback or always_competes:
             return verdict
-        for rival in map(measured, rivals):  # A fallback also wins when nothing is left.
-            if of(rival.allowed)[0] > 0.0 and of(rival.score)[0] > brain.threshold:
-                return (
-                    verdict
-                    if verdict.by or not verdict.why
-                    else BoxVerdict("outscored", (rival,), verdict.most)
-                )
-        return BoxVerdict(None, most=verdict.most, lead=math.inf)
+        for rival in rivals:  # A fallback also wins when nothing is left.
+            if is_always_eligible(rival) and bounds(rival.score)[0] > selection.threshold:
+                if verdict.why and not verdict.beaten_by:
+                    return BoxVerdict("outscored", (rival,), verdict.highest_score)
+                return verdict
+        return BoxVerdict(None, highest_score=verdict.highest_score, lead=math.inf)
 
-    def _compete(self, present: Iterable[ActionGraph], of: NodeBounds) -> BoxVerdict:
-        entry, threshold, places = self.entry, self.scores.brain.threshold, self.scores.places
-        low, high = of(entry.score)
-        if of(entry.allowed)[1] <= 0.0:
+    def _compete(self, eligible_rivals: Iterable[ActionGraph], bounds: NodeBounds) -> BoxVerdict:
+        """Return the verdict on whether the action can win by its score."""
+        action, threshold, top = self._action, self._graph.selection.threshold, self._graph.top
+        low, high = bounds(action.score)
+        if bounds(action.eligible)[1] <= 0.0:
             return BoxVerdict("requires")
         if high <= max(threshold, NEGLIGIBLE):
-            return BoxVerdict("threshold", most=high)
+            return BoxVerdict("threshold", highest_score=high)
         low = max(low, math.nextafter(threshold, math.inf), NEGLIGIBLE)  # Anywhere else it has lost already.
-        rank = entry.action.rank if high >= of(entry.rank_from)[0] else 0
-        order, ahead, floors = FormulaOrder(of), [], []
-        for rival in present:
-            ratio = greatest(self.quotient(rival), of)
-            floor = max(of(rival.score)[0], low / ratio)
+        rank = action.program.top_rank if high >= bounds(action.rank_from)[0] else 0
+        order = FormulaOrder(bounds)
+        ahead, floors = [], []
+        for rival in eligible_rivals:
+            ratio = upper_bound(self.quotient(rival), bounds)
+            floor = max(bounds(rival.score)[0], low / ratio)  # The least that the rival scores.
             beaten = high < floor or ratio < 1.0
-            matched = beaten or order.at_most(entry.score, rival.score)
-            floor = max(floor, low) if matched else floor
+            matched = beaten or order.at_most(action.score, rival.score)
+            if matched:
+                floor = max(floor, low)
             if not floor > threshold:
                 continue
-            theirs = rival.action.rank if floor >= of(rival.rank_from)[1] else 0
-            if theirs > rank:
+            rival_rank = rival.program.top_rank if floor >= bounds(rival.rank_from)[1] else 0
+            if rival_rank > rank:
                 return BoxVerdict("outranked", (rival,), high)
-            in_step = (
-                matched and rival.action.rank >= rank and order.at_most(rival.rank_from, entry.rank_from)
+            ranks_no_later = (
+                matched
+                and rival.program.top_rank >= rank
+                and order.at_most(rival.rank_from, action.rank_from)
             )
-            if theirs == rank or in_step:
+            if rival_rank == rank or ranks_no_later:
                 floors.append(floor)
-                if beaten or (matched and rival.place < entry.place):
+                if beaten or (matched and rival.position < action.position):
                     ahead.append(rival)
-            if len(ahead) >= places:
+            if len(ahead) >= top:
                 return BoxVerdict("outscored", tuple(ahead), high)
         self.work += 4 * len(order.known)
-        bar = sorted(floors)[-int(places)] if len(floors) >= places else threshold
-        return BoxVerdict(None, most=high, lead=high - bar)
+        score_to_beat = sorted(floors)[-int(top)] if len(floors) >= top else threshold
+        return BoxVerdict(None, highest_score=high, lead=high - score_to_beat)

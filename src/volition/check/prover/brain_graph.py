@@ -1,23 +1,26 @@
-"""A brain's scores and preconditions as one graph, over variables that each have a range."""
+"""A brain's `Program` copied into one graph, over variables that each have a range.
+
+The copy is of a mind that runs nothing, whose memory bars no action, and that misses no input.
+"""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import reduce
 from typing import NamedTuple
 
+from volition.compile.arrays import ArrayFormula
+from volition.compile.evaluation import Evaluation
+from volition.compile.lowering import lower
+from volition.compile.program import ActionProgram, Slot, SlotKind
 from volition.formulas.bounds import UNIT, UNKNOWN, Bounds
-from volition.formulas.combiners import combine
-from volition.formulas.graph import Graph, Node
+from volition.formulas.graph import Graph, Node, nodes_under
 from volition.formulas.ops import normalise
 from volition.formulas.parameters import Number
 from volition.mind.brain_and_mind import Brain
-from volition.model.actions import Action, Require
-from volition.model.brain_definition import param_limits
-from volition.model.considerations import Function, Sources, score
-from volition.world.definition.scenario import Scenario
+from volition.model.considerations import Function
+from volition.world.definition.scenario import Scenario, brain_of
 
 NEGLIGIBLE = 1e-200
 """A score this small is no way to win: underflow decides its ties."""
@@ -40,106 +43,152 @@ class ActionGraph:
     """One action in the graph, with a single target if it has any."""
 
     name: str
-    place: int
-    action: Action
+    position: int
+    program: ActionProgram
     score: Node
-    allowed: Node
-    """1 where all its preconditions hold, else 0."""
+    """Its score where it is eligible."""
+    eligible: Node
     rank_from: Node
     nodes: list[Node]
-    may_cool: bool
+    """All that those three are computed from."""
+    counted_and_rank: ArrayFormula
+
+    @property
+    def may_cool(self) -> bool:
+        """Whether a mind's memory can keep it from running."""
+        return not self.program.ready.equals(1.0)
 
 
 class BrainGraph:
-    """`box` has each variable's whole range, and `usual` the part of that which is worth sampling."""
+    """`box` has each variable's whole range, and `usual` the part of that which is worth sampling.
+
+    `actions` omits any that reads a kind of slot with no meaning here, so nothing is proved of it or by it.
+    """
 
     def __init__(self, definition: Brain | Scenario) -> None:
-        scenario = definition if isinstance(definition, Scenario) else None
-        self.brain = brain = definition.full_brain if isinstance(definition, Scenario) else definition
+        self.brain = brain_of(definition)
+        self.program = lower(self.brain)
+        self.selection = self.program.selection
         self.graph = _FiniteGraph()
         self.box: Box = {}
         self.usual: Box = {}
         self.cuts: dict[Hashable, set[float]] = {}
-        """Where a precondition turns: between each of these and the next float up."""
-        for name, each in brain.inputs.items():
-            need = scenario.needs.get(name) if scenario else None
-            self._declare(Variable("input", name), need.range if need else (each.low, each.high))
-        for name, param in brain.params.items():
-            (low, high), reach = param_limits(brain)[name], 4.0 * max(abs(param.value), 1.0)
+        """Where a condition turns: between each of these and the next float up."""
+
+        needs = definition.needs if isinstance(definition, Scenario) else {}
+        for name, declared in self.program.inputs.items():
+            bounds = needs[name].range if name in needs else (declared.low, declared.high)
+            self._declare(Variable("input", name), bounds)
+        for name, param in self.brain.params.items():
+            low, high = self.program.params[name]
+            reach = 4.0 * max(abs(param.value), 1.0)
             usual = param.range or (max(low, param.value - reach), min(high, param.value + reach))
             self._declare(Variable("param", name), (low, high), usual)
-        self.sources = Sources(x=self._x, value=self._value, param=self.number, call=self._call)
-        self.entries = {
-            name: self._entry(name, i, each) for i, (name, each) in enumerate(brain.actions.items())
-        }
+        copies = (self._copy(action, i) for i, action in enumerate(self.program.actions.values()))
+        self.actions = {action.name: action for action in copies if action is not None}
 
     @property
-    def places(self) -> float:
+    def top(self) -> float:
         """How many candidates of the highest rank have a chance."""
-        return 1 if self.brain.select == "best" else self.brain.top or math.inf
+        if self.selection.way == "best":
+            return 1
+        return self.selection.top or math.inf
 
-    def rivals_of(self, entry: ActionGraph) -> list[ActionGraph]:
-        """Those that neither a cooldown nor an empty list of targets can take out of its way."""
-        return [
-            each
-            for each in self.entries.values()
-            if each is not entry and not each.may_cool and each.action.targets in (None, entry.action.targets)
-        ]
+    def rivals_of(self, action: ActionGraph) -> list[ActionGraph]:
+        """Return the actions that neither a cooldown nor an empty list of targets can take out of its way."""
+        lists = (None, action.program.targets)
+        others = (each for each in self.actions.values() if each is not action)
+        return [each for each in others if not each.may_cool and each.program.targets in lists]
 
     def number(self, number: Number) -> Node:
-        return (
-            self._leaf(Variable("param", number)) if isinstance(number, str) else self.graph.constant(number)
-        )
+        """Return the node of a constant, or of a param's name."""
+        if isinstance(number, str):
+            return self._leaf(Variable("param", number))
+        return self.graph.constant(number)
 
-    def holds(self, require: Require) -> Node:
-        value = self._value(require.input)
-        cuts = self.cuts.setdefault(Variable("input", require.input), set())
-        if require.above is None and require.below is None:
-            cuts |= {0.0, math.nextafter(0.0, -math.inf)}
-            return abs(value) > 0.0
-        tests = []
-        if require.above is not None:
-            cuts.add(require.above)
-            tests.append(value > require.above)
-        if require.below is not None:
-            cuts.add(math.nextafter(require.below, -math.inf))
-            tests.append(value < require.below)
-        return reduce(self.graph.min, tests)
+    def value(self, name: str) -> Node:
+        """Return the node of an input in game units."""
+        return self._leaf(Variable("input", name))
 
-    def _entry(self, name: str, place: int, action: Action) -> ActionGraph:
-        graph = self.graph
-        parts = [score(graph, part, self.sources) for part in action.consider]
-        total = self.number(action.weight) * combine(graph, action.combine, parts)
-        allowed = reduce(graph.min, map(self.holds, action.requires), graph.constant(1.0))
-        rank_from = self.number(action.rank_from if action.rank else 0.0)
-        nodes = {node.index: node for root in (total, allowed, rank_from) for node in root.nodes()}
-        ordered, may_cool = [nodes[i] for i in sorted(nodes)], self.number(action.cooldown).bounds[1] > 0
-        return ActionGraph(name, place, action, total, allowed, rank_from, ordered, may_cool)
+    def x(self, source: str | Function) -> Node:
+        """Return the node of an input's place in its range, or of a function's result."""
+        if isinstance(source, Function):
+            self._declare(Variable("function", source), UNIT)
+            return self._leaf(Variable("function", source))
+        declared = self.program.inputs[source]
+        return normalise(self.graph, self.value(source), declared.low, declared.high)
+
+    def _copy(self, action: ActionProgram, position: int) -> ActionGraph | None:
+        for source in action.sources:
+            if isinstance(source, Function):  # The reference asks for it even if no score depends on it.
+                self._declare(Variable("function", source), UNIT)
+        evaluate = Evaluation(self._read, self.graph.apply)
+        evaluate.assume(action.ready, 1.0)
+        evaluate.assume(action.boost, 1.0)
+
+        def copy(*nodes: Node) -> list[Node]:
+            return [self.graph.node(evaluate(node)) for node in nodes]
+
+        try:
+            copy(*(term.value for term in action.terms))  # So that variables come in the order written.
+            score, eligible, rank_from = copy(action.raw_score, action.eligible, action.rank_from)
+            formula = ArrayFormula(copy(action.counted, action.rank))
+        except _UnknownSlotError:
+            return None
+        for variable, cut in _cuts_in(nodes_under([eligible])):
+            self.cuts.setdefault(variable, set()).add(cut)
+        nodes = nodes_under([score, eligible, rank_from])
+        return ActionGraph(action.name, position, action, score, eligible, rank_from, nodes, formula)
+
+    def _read(self, slot: Slot) -> Node | float:
+        match slot.kind:
+            case SlotKind.VALUE:
+                return self.value(slot.name)
+            case SlotKind.X:
+                return self.x(slot.name)
+            case SlotKind.PARAM:
+                return self.number(slot.name)
+            case SlotKind.PRESENT:
+                return 1.0
+        raise _UnknownSlotError
 
     def _declare(self, variable: Variable, bounds: Bounds, usual: Bounds | None = None) -> None:
-        self.box[variable], self.usual[variable] = bounds, usual or bounds
+        self.box[variable] = bounds
+        self.usual[variable] = usual or bounds
 
     def _leaf(self, variable: Variable) -> Node:
         return self.graph.leaf(variable, self.box[variable])
 
-    def _value(self, name: str) -> Node:
-        return self._leaf(Variable("input", name))
 
-    def _x(self, name: str) -> Node:
-        declared = self.brain.inputs[name]
-        return normalise(self.graph, self._value(name), declared.low, declared.high)
-
-    def _call(self, function: Function) -> Node:
-        self._declare(variable := Variable("function", function), UNIT)
-        return self._leaf(variable)
+class _UnknownSlotError(Exception):
+    """An action reads a slot that no variable stands for."""
 
 
 def variables_in(nodes: Iterable[Node]) -> list[Variable]:
+    """Return the variables of the leaves among `nodes`, each once."""
     return list(dict.fromkeys(node.value for node in nodes if node.op == "leaf"))
 
 
+def _cuts_in(nodes: Iterable[Node]) -> Iterator[tuple[Variable, float]]:
+    """Yield the last value before each turn of a test of a variable, or its size, against a constant."""
+    for test in nodes:
+        if test.op not in ("lt", "le"):
+            continue
+        left, right = test.args
+        tested, limit = (right, left) if left.op == "constant" else (left, right)
+        if limit.op != "constant":
+            continue
+        turns_above_limit = (test.op == "le") == (limit is right)
+        cut = limit.value if turns_above_limit else math.nextafter(limit.value, -math.inf)
+        if tested.op == "leaf":
+            yield tested.value, cut
+        elif tested.op == "abs" and tested.args[0].op == "leaf":
+            yield tested.args[0].value, cut
+            yield tested.args[0].value, math.nextafter(-cut, -math.inf)
+
+
 class _FiniteGraph(Graph):
-    """Steers a logistic and a logit around their infinities, through which no range can be followed."""
+    """Rewrites a logistic and a logit to avoid their infinities, through which no range can be followed."""
 
     def apply(self, op: str, *values: Node | float) -> Node:
         node = super().apply(op, *values)

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
-from volition.check.prover.brain_graph import SamplePoint, Variable
+from volition.check.prover.brain_graph import ActionGraph, SamplePoint, Variable
 from volition.decide import reference
 from volition.decide.candidate import Candidate
 from volition.decide.input_reader import Measure
@@ -16,12 +16,15 @@ from volition.mind.brain_and_mind import Brain
 from volition.model.considerations import Function
 
 
-def trial(
-    brain: Brain, point: SamplePoint, lists: Collection[str | None], cooling: Collection[str]
+def reference_verdicts(
+    brain: Brain, point: SamplePoint, lists: Collection[str | None], cooling: Iterable[ActionGraph]
 ) -> dict[str, Candidate]:
-    """Each action's verdict, with one target in each of `lists` and none in the others."""
-    state = MindState(cooldowns=dict.fromkeys(cooling, math.inf))
-    situation = Situation(brain, state, _PointView(brain, point, lists), 0.0, PLAIN)
+    """Return each action's candidate, with one target in each of `lists` and none in the others.
+
+    The timers that the `cooling` actions write never run out.
+    """
+    timers = {write.timer: math.inf for action in cooling for write in action.program.on_stop}
+    situation = Situation(brain, MindState(cooldowns=timers), _PointView(brain, point, lists), 0.0, PLAIN)
     return {each.action: each for each in reference.deliberate(situation)[1]}
 
 
@@ -30,8 +33,11 @@ def has_chance(candidate: Candidate) -> bool:
 
 
 class _PointView:
+    """An `InputView` of one point."""
+
     def __init__(self, brain: Brain, point: SamplePoint, lists: Collection[str | None]) -> None:
-        self._point, self._lists = point, lists
+        self._point = point
+        self._lists = lists
         self.params = {name: point[Variable("param", name)] for name in brain.params}
 
     def targets(self, name: str, /) -> Sequence[str]:

@@ -2,80 +2,50 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Mapping
-from typing import Any, NamedTuple
+from collections.abc import Hashable
 
 import numpy as np
 from numpy.typing import NDArray
 
 from volition.check.prover.brain_graph import ActionGraph, Box, SamplePoint
+from volition.compile.arrays import Standing
 
-Numbers = NDArray[np.float64]
-SampleColumns = Mapping[Hashable, Numbers]
-
-_OPERATIONS: dict[str, Callable[..., Any]] = {
-    "add": np.add,
-    "sub": np.subtract,
-    "mul": np.multiply,
-    "div": np.divide,
-    "neg": np.negative,
-    "exp": np.exp,
-    "log": np.log,
-    "pow": np.power,
-    "abs": np.abs,
-    "floor": np.floor,
-    "min": np.minimum,
-    "max": np.maximum,
-    "clamp": lambda a: np.fmin(np.fmax(a, 0.0), 1.0),
-    "where": np.where,
-    "lt": lambda a, b: np.less(a, b) * 1.0,
-    "le": lambda a, b: np.less_equal(a, b) * 1.0,
-}
-
-
-class Standing(NamedTuple):
-    """One action at each point. Its rank is -1 where it is left out or dropped."""
-
-    score: Numbers
-    rank: NDArray[np.int64]
+SampleColumns = dict[Hashable, NDArray[np.float64]]
+"""Each variable's value at every point."""
 
 
 class Samples:
-    def __init__(self, columns: SampleColumns, count: int, threshold: float) -> None:
-        self.columns, self.count, self._threshold = columns, count, threshold
+    """`count` points, at which each action is evaluated at most once."""
+
+    def __init__(self, columns: SampleColumns, count: int) -> None:
+        self.columns = columns
+        self.count = count
         self._standings: dict[ActionGraph, Standing] = {}
 
     def point(self, i: int) -> SamplePoint:
         return {variable: float(column[i]) for variable, column in self.columns.items()}
 
-    def standing(self, entry: ActionGraph) -> Standing:
-        if entry not in self._standings:
-            found: dict[int, Any] = {}
+    def standing(self, action: ActionGraph) -> Standing:
+        """Return the action's score at each point, and its rank, which may be one number for all."""
+        if action not in self._standings:
             with np.errstate(all="ignore"):
-                for node in entry.nodes:
-                    if node.args:
-                        found[node.index] = _OPERATIONS[node.op](*[found[arg.index] for arg in node.args])
-                    else:
-                        found[node.index] = self.columns[node.value] if node.op == "leaf" else node.value
-            score = np.broadcast_to(found[entry.score.index], self.count)
-            rank = np.where(score >= found[entry.rank_from.index], min(entry.action.rank, 2**62), 0)
-            live = (score > self._threshold) & (found[entry.allowed.index] > 0)
-            self._standings[entry] = Standing(score, np.where(live, rank, -1))
-        return self._standings[entry]
+                counted, rank = action.counted_and_rank(self.columns.__getitem__)
+            self._standings[action] = Standing(np.broadcast_to(counted, self.count), rank)
+        return self._standings[action]
 
 
-def generator(seed: int) -> np.random.Generator:
+def seeded_generator(seed: int) -> np.random.Generator:
     return np.random.default_rng(seed % 2**64)
 
 
-def scatter(box: Box, count: int, rng: np.random.Generator) -> dict[Hashable, Numbers]:
-    """Points all over the box. Many lie on its faces and corners, where curves are at their extremes."""
-    on_edge, at_low = rng.choice([0.0, 0.2, 0.6, 1.0], count), rng.choice([0.05, 0.5, 0.5, 0.95], count)
-    return {
-        variable: np.where(
-            rng.random(count) < on_edge,
-            np.where(rng.random(count) < at_low, low, high),
-            np.minimum(low + rng.random(count) * (high - low), high),
-        )
-        for variable, (low, high) in box.items()
-    }
+def scatter(box: Box, count: int, rng: np.random.Generator) -> Samples:
+    """Return points all over the box. Many lie on its faces and corners, where curves have their extremes."""
+    edge_chance = rng.choice([0.0, 0.2, 0.6, 1.0], count)
+    low_chance = rng.choice([0.05, 0.5, 0.5, 0.95], count)
+    columns: SampleColumns = {}
+    for variable, (low, high) in box.items():
+        on_edge = rng.random(count) < edge_chance
+        edge = np.where(rng.random(count) < low_chance, low, high)
+        inside = np.minimum(low + rng.random(count) * (high - low), high)
+        columns[variable] = np.where(on_edge, edge, inside)
+    return Samples(columns, count)

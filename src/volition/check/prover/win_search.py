@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from volition.check.prover.box_judge import BoxJudge, BoxVerdict
+from volition.check.prover.box_judge import OVERHEAD, BoxJudge, BoxVerdict
 from volition.check.prover.brain_graph import (
     NEGLIGIBLE,
     ActionGraph,
@@ -22,13 +22,13 @@ from volition.check.prover.brain_graph import (
     SamplePoint,
     variables_in,
 )
-from volition.check.prover.reference_trial import has_chance, trial
+from volition.check.prover.reference_trial import has_chance, reference_verdicts
 from volition.check.prover.samples import Samples
 
 _FINEST = 1e-18
 """The share of a range that is not worth halving."""
 
-_HAIR = 1e-6
+_NEGLIGIBLE_LEAD = 1e-6
 """A lead of no more than this share of the action's highest score, with no win found, counts as none."""
 
 
@@ -39,129 +39,155 @@ class Defeat:
     proved: bool = True
     reasons: set[str] = field(default_factory=set)
     rivals: dict[str, None] = field(default_factory=dict)
-    most: float = 0.0
+    highest_score: float = 0.0
 
-    def note(self, verdict: BoxVerdict) -> None:
+    def add(self, verdict: BoxVerdict) -> None:
         self.reasons.add(verdict.why or "outscored")
-        self.rivals |= dict.fromkeys(each.name for each in verdict.by)
-        self.most = max(self.most, verdict.most)
+        self.rivals |= dict.fromkeys(each.name for each in verdict.beaten_by)
+        self.highest_score = max(self.highest_score, verdict.highest_score)
 
 
 class WinSearch:
-    def __init__(self, scores: BrainGraph, entry: ActionGraph, box: Box) -> None:
-        self._scores, self._entry, self._box = scores, entry, box
-        self._contest = BoxJudge(scores, entry)
-        self._all = scores.rivals_of(entry)
+    """The search for one action, within one box."""
+
+    def __init__(self, graph: BrainGraph, action: ActionGraph, box: Box) -> None:
+        self._graph = graph
+        self._action = action
+        self._box = box
+        self._judge = BoxJudge(graph, action)
+        self._all_rivals = graph.rivals_of(action)
         self._rivals: list[ActionGraph] = []
         """Those seen to beat it. The boxes are judged against these alone."""
         self._weights: dict[ActionGraph | None, dict[Hashable, float]] = {}
 
     def wins_among(self, samples: Samples) -> bool:
-        mine, places = samples.standing(self._entry), self._scores.places
-        live = (mine.rank >= 0) & (mine.score > NEGLIGIBLE)
-        winning, unopposed, ahead = live.copy(), np.ones(samples.count, bool), np.zeros(samples.count, int)
+        """Return whether it wins at one of the samples, and remember the rivals that beat it most often."""
+        selection = self._graph.selection
+        own = samples.standing(self._action)
+        competes = own.passes(max(selection.threshold, NEGLIGIBLE))
+        winning = competes.copy()
+        opposed = np.zeros(samples.count, bool)
+        ahead = np.zeros(samples.count, int)
         defeats = {}
-        for rival in self._all:
-            score, rank = samples.standing(rival)
-            higher = score >= mine.score if rival.place < self._entry.place else score > mine.score
-            outranked, outscored = rank > mine.rank, (rank == mine.rank) & higher
+        for rival in self._all_rivals:
+            theirs = samples.standing(rival)
+            passes = theirs.passes(selection.threshold)
+            outranked = passes & theirs.outranks(own)
+            outscored = passes & theirs.outscores(own, wins_ties=rival.position < self._action.position)
             winning &= ~outranked
-            unopposed &= rank < 0
+            opposed |= passes
             ahead += outscored
-            defeats[rival] = np.count_nonzero(live & (outranked | outscored))
-        winning &= ahead < places
-        if self._entry.name == self._scores.brain.fallback:
-            winning |= unopposed
+            defeats[rival] = np.count_nonzero(competes & (outranked | outscored))
+        winning &= ahead < self._graph.top
+        if self._action.name == selection.fallback:
+            winning |= ~opposed
         self._rivals = sorted(filter(defeats.get, defeats), key=lambda each: -defeats[each])[:3]
         return any(self._wins_at(samples.point(i)) for i in np.flatnonzero(winning)[:3].tolist())
 
     def defeat(self, work: int) -> Defeat | None:
-        """None when it can win, and also when the search cannot tell."""
-        contest, defeat = self._contest, Defeat()
-        whole = contest.judge(self._all, None if self._box == self._scores.box else self._box)
+        """Return why it never wins. Return None if it can win, or if `work` nodes are too few to tell."""
+        judge = self._judge
+        defeat = Defeat()
+        whole = judge.judge(self._all_rivals, None if self._box == self._graph.box else self._box)
         if whole.why:
-            defeat.note(whole)
+            defeat.add(whole)
             return defeat
-        heap, count, leftover = [(-whole.lead, 0, self._box)], 0, -math.inf
-        while heap and contest.work < work:
-            lead, _, box = heapq.heappop(heap)
-            point = self._inside(box, on_edges=count % 8 == 0)
-            there = contest.judge(self._rivals, {key: (value, value) for key, value in point.items()})
-            if not there.why and self._wins_at(point):
+        heap = [(-whole.lead, 0, self._box)]
+        count = 0
+        open_lead = -math.inf  # The greatest lead in a box that is neither lost nor in the heap.
+        while heap and judge.work < work:
+            negated_lead, _, box = heapq.heappop(heap)
+            point = self._point_in(box, on_edges=count % 8 == 0)
+            at_point = judge.judge(self._rivals, {key: (value, value) for key, value in point.items()})
+            if not at_point.why and self._wins_at(point):
                 return None
-            if not (halves := self._halves(box, there)):
-                if self._wins_at(self._inside(box, on_edges=True)):
+            halves = self._halves(box, at_point)
+            if not halves:
+                if self._wins_at(self._point_in(box, on_edges=True)):
                     return None
-                leftover = max(leftover, -lead)
+                open_lead = max(open_lead, -negated_lead)
             for half in halves:
                 count += 1
-                if (verdict := contest.judge(self._rivals, half)).why:
-                    defeat.note(verdict)
+                verdict = judge.judge(self._rivals, half)
+                if verdict.why:
+                    defeat.add(verdict)
                 else:
                     heapq.heappush(heap, (-verdict.lead, -count, half))
-        if not heap and leftover == -math.inf:
+        if heap:
+            open_lead = max(open_lead, -heap[0][0])
+        elif open_lead == -math.inf:
             return defeat
-        if max(leftover, -heap[0][0] if heap else leftover) > _HAIR * whole.most or whole.most == math.inf:
+        if open_lead > _NEGLIGIBLE_LEAD * whole.highest_score or whole.highest_score == math.inf:
             return None
-        if any(self._wins_at(self._inside(box, on_edges=True)) for *_, box in heapq.nsmallest(20, heap)):
+        if any(self._wins_at(self._point_in(box, on_edges=True)) for *_, box in heapq.nsmallest(20, heap)):
             return None
         defeat.proved = False
         return defeat if defeat.rivals else None
 
     def _wins_at(self, point: SamplePoint) -> bool:
-        """Ask the reference evaluator, and learn who won instead."""
-        scores, entry = self._scores, self._entry
-        cooling = [name for name, each in scores.entries.items() if each.may_cool and each is not entry]
-        verdicts = trial(scores.brain, point, [entry.action.targets], cooling)
-        self._contest.work += sum(len(each.nodes) + 20 for each in scores.entries.values())
-        self._rivals += [e for e in self._all if has_chance(verdicts[e.name]) and e not in self._rivals][:8]
-        mine = verdicts[entry.name]
-        return has_chance(mine) and (entry.name == scores.brain.fallback or (mine.score or 0.0) > NEGLIGIBLE)
+        """Ask the reference evaluator whether it wins, and add those who do to the rivals."""
+        graph, action = self._graph, self._action
+        cooling = [each for each in graph.actions.values() if each is not action]
+        verdicts = reference_verdicts(graph.brain, point, [action.program.targets], cooling)
+        self._judge.work += sum(len(each.nodes) + OVERHEAD for each in graph.actions.values())
+        winners = [each for each in self._all_rivals if has_chance(verdicts[each.name])]
+        self._rivals += [each for each in winners if each not in self._rivals][:8]
+        own = verdicts[action.name]
+        is_fallback = action.name == graph.selection.fallback
+        return has_chance(own) and (is_fallback or (own.score or 0.0) > NEGLIGIBLE)
 
-    def _inside(self, box: Box, *, on_edges: bool) -> SamplePoint:
-        """The middle. With `on_edges`, an end of a range is taken wherever the box touches just one."""
+    def _point_in(self, box: Box, *, on_edges: bool) -> SamplePoint:
+        """Return the middle. With `on_edges`, take an end of a range wherever the box touches just one."""
         point = {}
         for key, (low, high) in box.items():
             at_low, at_high = low == self._box[key][0], high == self._box[key][1]
-            point[key] = (
-                (low if at_low else high) if on_edges and at_low != at_high else self._middle(key, box)
-            )
+            if on_edges and at_low != at_high:
+                point[key] = low if at_low else high
+            else:
+                point[key] = self._middle(key, box)
         return point
 
     def _middle(self, key: Hashable, box: Box) -> float:
-        (low, high), (first, last) = box[key], self._scores.usual[key]
-        if low < last and first < high:
-            low, high = max(low, first), min(high, last)
+        low, high = box[key]
+        usual_low, usual_high = self._graph.usual[key]
+        if low < usual_high and usual_low < high:
+            low, high = max(low, usual_low), min(high, usual_high)
         return min(max(low / 2 + high / 2, low), high)
 
-    def _halves(self, box: Box, there: BoxVerdict) -> list[Box]:
-        """Split at a precondition if there is one, else across the widest variable that matters there."""
+    def _halves(self, box: Box, at_point: BoxVerdict) -> list[Box]:
+        """Split at a condition if there is one, else across the widest variable that matters at the point."""
         weights: dict[Hashable, float] = {}
-        for rival in (None, *(there.by if there.why else self._rivals)):
-            weights |= {key: max(each, weights.get(key, 0.0)) for key, each in self._matters(rival).items()}
-        if not there.by:
+        for rival in (None, *(at_point.beaten_by if at_point.why else self._rivals)):
+            for key, weight in self._variable_weights(rival).items():
+                weights[key] = max(weight, weights.get(key, 0.0))
+        if not at_point.beaten_by:
             weights = dict.fromkeys(weights, 1.0)
         widest, chosen = 0.0, None
         for key, weight in weights.items():
-            (low, high), (first, last) = box[key], self._scores.usual[key]
-            if cuts := [cut for cut in self._scores.cuts.get(key, ()) if low <= cut < high]:
-                chosen = key, max(cuts)
-                break
-            share = min((high - low) / (last - first), 1.0)
+            low, high = box[key]
+            if cuts := [cut for cut in self._graph.cuts.get(key, ()) if low <= cut < high]:
+                return _split(box, key, max(cuts))
+            usual_low, usual_high = self._graph.usual[key]
+            share = min((high - low) / (usual_high - usual_low), 1.0)
             if share > _FINEST and share * weight > widest:
-                widest, chosen = share * weight, (key, min(self._middle(key, box), math.nextafter(high, low)))
+                widest, chosen = share * weight, key
         if chosen is None:
             return []
-        key, cut = chosen
-        return [box | {key: (box[key][0], cut)}, box | {key: (math.nextafter(cut, math.inf), box[key][1])}]
+        low, high = box[chosen]
+        return _split(box, chosen, min(self._middle(chosen, box), math.nextafter(high, low)))
 
-    def _matters(self, rival: ActionGraph | None) -> dict[Hashable, float]:
-        """Variables by how much they matter against a rival. Those in factors that both share hardly do."""
+    def _variable_weights(self, rival: ActionGraph | None) -> dict[Hashable, float]:
+        """Return how much each variable matters against a rival. Those in shared factors hardly do."""
         if rival not in self._weights:
-            entry = rival or self._entry
-            weights: dict[Hashable, float] = dict.fromkeys(variables_in(entry.nodes), 1 / 64)
+            nodes = (rival or self._action).nodes
+            weights: dict[Hashable, float] = dict.fromkeys(variables_in(nodes), 1 / 64)
             if rival is not None:
-                for node in [entry.rank_from, *(node for node, _ in self._contest.quotient(rival))]:
+                for node in [rival.rank_from, *(node for node, _ in self._judge.quotient(rival))]:
                     weights |= dict.fromkeys(variables_in(node.nodes()), 1.0)
             self._weights[rival] = weights
         return self._weights[rival]
+
+
+def _split(box: Box, key: Hashable, cut: float) -> list[Box]:
+    low, high = box[key]
+    return [box | {key: (low, cut)}, box | {key: (math.nextafter(cut, math.inf), high)}]

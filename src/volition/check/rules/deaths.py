@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
-from volition.check.finding import Finding, mend, named, rough, scored
+from volition.check.finding import Finding, fix_cause_first, format_rough, join_names, label_with_score
 from volition.check.need_effects import restorers_of
 from volition.check.scenario_runs import CheckedRun, quiet_world
 from volition.decide.candidate import Candidate
@@ -58,12 +58,14 @@ def deaths(scenario: Scenario, runs: Sequence[CheckedRun], earlier: Sequence[Fin
         if len(runs) > 1:
             message += f" on seed {run.seed}"
         if len(cases) > 1:
-            message += f". It kills {named(agents)}: {len(cases)} of {len(runs) * len(scenario.agents)} lives"
+            message += (
+                f". It kills {join_names(agents)}: {len(cases)} of {len(runs) * len(scenario.agents)} lives"
+            )
         yield Finding(
             code="dies",
             where=f"agents.{death.agent}",
             message=f"{message}.",
-            fix=mend(cause) if cause else _fix(need, decisions),
+            fix=fix_cause_first(cause) if cause else _fix(need, decisions),
             proved=False,
             evidence=tuple(_line(need, each) for each in decisions),
             details={"need": need, "died_at": death.time, "seed": run.seed, "agents": agents},
@@ -110,10 +112,12 @@ def _last_decisions(scenario: Scenario, run: CheckedRun, death: Event) -> list[_
 
 def _line(need: str, decision: _LateDecision) -> str:
     time, level, chosen, remedy = decision
-    did = "idled" if chosen is None else f"chose {scored(chosen)}"
+    did = "idled" if chosen is None else f"chose {label_with_score(chosen)}"
     if remedy is not None:
-        did += ", which restores it" if remedy is chosen else f"; {scored(remedy)} lost: {remedy.why}"
-    return f"at {time:.12g} s, {need} {rough(level)}: {did}"
+        did += (
+            ", which restores it" if remedy is chosen else f"; {label_with_score(remedy)} lost: {remedy.why}"
+        )
+    return f"at {time:.12g} s, {need} {format_rough(level)}: {did}"
 
 
 def _fix(need: str, decisions: Collection[_LateDecision]) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from volition.check.cases import Case
-from volition.check.finding import Finding, listed, mend, scored
+from volition.check.finding import Finding, fix_cause_first, join_words, label_with_score
 from volition.decide.target_identity import NO_ROW
 from volition.errors import KeyPath
 from volition.mind.brain_and_mind import Brain
@@ -54,12 +54,15 @@ def _failure(brain: Brain, case: Case) -> _Failure | None:
     if case.holds(trace := case.trace(brain)):
         return None
     chosen = trace.chosen
-    did = "it chooses nothing" if chosen is None else f"it chooses {scored(chosen)}"
+    did = "it chooses nothing" if chosen is None else f"it chooses {label_with_score(chosen)}"
     wished = [e for e in trace.ranked() if e.action == case.action and case.row in (NO_ROW, e.row)]
     if case.avoid or not wished:
         return _Failure(case, trace.choice.action, "chosen", did)
     return _Failure(
-        case, trace.choice.action, wished[0].verdict, f"{did}; {scored(wished[0])} lost: {wished[0].why}"
+        case,
+        trace.choice.action,
+        wished[0].verdict,
+        f"{did}; {label_with_score(wished[0])} lost: {wished[0].why}",
     )
 
 
@@ -67,7 +70,7 @@ def _finding(group: Sequence[_Failure], cause: Finding | None) -> Finding:
     first, case = group[0], group[0].case
     message, evidence = f"it should {case.wish}, but {first.account}.", []
     if len(group) > 1:
-        instead = listed(
+        instead = join_words(
             dict.fromkeys("nothing" if each.chose is None else repr(each.chose) for each in group), "or"
         )
         wish = case._replace(target=None).wish
@@ -81,7 +84,7 @@ def _finding(group: Sequence[_Failure], cause: Finding | None) -> Finding:
         code="failed-example",
         where=case.where,
         message=message,
-        fix=mend(cause) if cause else fix,
+        fix=fix_cause_first(cause) if cause else fix,
         proved=True,
         evidence=tuple(evidence),
         details={"examples": [each.case.where for each in group]},

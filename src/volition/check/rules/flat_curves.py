@@ -5,63 +5,65 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 
-from volition.check.finding import Finding, pair
+from volition.check.finding import Finding, format_pair
 from volition.check.prover.brain_graph import Box, BrainGraph, Variable, variables_in
 from volition.errors import Fault, KeyPath
 from volition.formulas.bounds import UNIT, Bounds
 from volition.formulas.builtin_curves import Keyframes, Step
 from volition.formulas.curve import changed_fields
 from volition.formulas.graph import Node, bounds_over
-from volition.model.considerations import Consider, Consideration, Piecewise, children, score
+from volition.model.considerations import Consider, Consideration, Piecewise, Sources, children, score
 from volition.world.definition.scenario import Scenario
 
 _ROUNDING = 1e-12
-_NEARLY = 1e-3
+_NEARLY_FLAT = 1e-3
 """The tail of an S-curve is never quite flat. This much counts as flat once its place is off the scale."""
-_GLIMPSE = 0.05
+_KEYFRAME_FOOT = 0.05
 """Keyframes in game units leave only the foot of their first slope on the scale: this share of their rise."""
 
 _MOST_BOXES = 128
-_PLACES = ("at", "midpoint", "center", "shift")
+_POSITION_KEYS = ("at", "midpoint", "center", "shift")
 _PARENT = Variable("input", "$x")
 
 
-def flat_curves(scores: BrainGraph, scenario: Scenario | None) -> Iterator[Finding]:
-    for name, action in (scenario.brain if scenario else scores.brain).actions.items():
+def flat_curves(graph: BrainGraph, scenario: Scenario | None) -> Iterator[Finding]:
+    for name, action in (scenario.brain if scenario else graph.brain).actions.items():
         for i, part in enumerate(action.consider):
-            yield from _within(scores, part, ("actions", name, "consider", i))
+            yield from _flat_parts(graph, part, ("actions", name, "consider", i))
     for name, need in scenario.needs.items() if scenario else ():
-        yield from _within(scores, need.urgency_of(name), ("needs", name, "urgency"))
+        yield from _flat_parts(graph, need.urgency_of(name), ("needs", name, "urgency"))
 
 
-def _within(
-    scores: BrainGraph, part: Consideration, path: KeyPath, parent: str | None = None
+def _flat_parts(
+    graph: BrainGraph, part: Consideration, path: KeyPath, parent: str | None = None
 ) -> Iterator[Finding]:
-    """The outermost flat parts. `parent` is the input whose x a piece takes."""
+    """Yield a finding for each outermost flat part. `parent` is the input whose x a piece takes."""
     if isinstance(part, Consider) and (name := part.input or parent):
-        meant = not part.curve.needs_input and (parent is not None or path[0] == "needs")
-        if not meant and (finding := _flat(scores, part, path, name)):
+        flat_on_purpose = not part.curve.needs_input and (parent is not None or path[0] == "needs")
+        if not flat_on_purpose and (finding := _finding(graph, part, path, name)):
             yield finding
             return
         parent = name
     key, inside = children(part)
     for i, each in enumerate(inside):
-        yield from _within(scores, each, (*path, key, i), parent)
+        yield from _flat_parts(graph, each, (*path, key, i), parent)
 
 
-def _flat(scores: BrainGraph, part: Consider, path: KeyPath, name: str) -> Finding | None:
-    node = score(scores.graph, part, scores.sources, scores.graph.leaf(_PARENT, UNIT))
-    stray = _stray_place(scores, part)
+def _finding(graph: BrainGraph, part: Consider, path: KeyPath, name: str) -> Finding | None:
+    """Return a finding if the part gives one score whatever the input `name` is."""
+    sources = Sources(x=graph.x, value=graph.value, param=graph.number, call=graph.x)
+    node = score(graph.graph, part, sources, graph.graph.leaf(_PARENT, UNIT))
+    off_scale = _position_off_scale(graph, part)
     value: float | None = None
     if any(each.kind != "param" for each in variables_in(node.nodes())) or node.op == "constant":
-        found = _spread(node, scores.box | {_PARENT: UNIT}, _leeway(part) if stray else _ROUNDING)
+        found = _narrow_range(node, graph.box | {_PARENT: UNIT}, _tolerance(part) if off_scale else _ROUNDING)
         if found is None:
             return None
-        value = round(found[0], 2 if stray and found[0] < found[1] else 9) + 0.0
+        value = round(found[0], 2 if off_scale and found[0] < found[1] else 9) + 0.0
         gives = f"{value:g}" if found[1] - found[0] <= _ROUNDING else f"about {value:g}"
     else:
         gives = "the same score"
-    why, fix = _explained(scores, part, name, stray)
+    why, fix = _explain(graph, part, name, off_scale)
     return Finding(
         code="flat-curve",
         where=f"{path[0]}.{path[1]}",
@@ -73,16 +75,16 @@ def _flat(scores: BrainGraph, part: Consider, path: KeyPath, name: str) -> Findi
     )
 
 
-def _leeway(part: Consider) -> float:
-    """The movement that counts as none in a curve with a place off the scale."""
+def _tolerance(part: Consider) -> float:
+    """Return the movement that counts as none in a curve with a position off the scale."""
     if not isinstance(part.curve, Keyframes):
-        return _NEARLY
+        return _NEARLY_FLAT
     heights = [point[1] for point in part.curve.points]
-    return max(_NEARLY, _GLIMPSE * min(max(heights) - min(heights), 1.0))
+    return max(_NEARLY_FLAT, _KEYFRAME_FOOT * min(max(heights) - min(heights), 1.0))
 
 
-def _spread(node: Node, whole: Box, tolerance: float) -> Bounds | None:
-    """The node's range, when that can be shown to be no wider than `tolerance`."""
+def _narrow_range(node: Node, whole: Box, tolerance: float) -> Bounds | None:
+    """Return the node's range, if that can be shown to be no wider than `tolerance`."""
     nodes = node.nodes()
     variables = variables_in(nodes)
     low, high = math.inf, -math.inf
@@ -104,33 +106,37 @@ def _spread(node: Node, whole: Box, tolerance: float) -> Bounds | None:
     return None
 
 
-def _stray_place(scores: BrainGraph, part: Consider) -> tuple[str, float] | None:
-    """A key that marks a place along x, and its number, when that lies outside 0..1."""
-    curve, places = part.curve, []
+def _position_off_scale(graph: BrainGraph, part: Consider) -> tuple[str, float] | None:
+    """Return the first key that puts a position along x outside 0..1, and its number."""
+    curve = part.curve
+    positions = []
     if isinstance(curve, Keyframes):
-        places = [("x", point[0]) for point in curve.points]
+        positions = [("x", point[0]) for point in curve.points]
     elif isinstance(curve, Piecewise):
-        places = [("until", each.until) for each in curve.pieces if each.until is not None]
-    for key in (key for key in _PLACES if key in curve.parameters()):
-        low, high = scores.number(getattr(curve, key)).bounds
-        places.append((key, min(max(0.0, low), high)))
-    return next(((key, number) for key, number in places if not 0.0 <= number <= 1.0), None)
+        positions = [("until", each.until) for each in curve.pieces if each.until is not None]
+    for key in (key for key in _POSITION_KEYS if key in curve.parameters()):
+        low, high = graph.number(getattr(curve, key)).bounds
+        positions.append((key, min(max(0.0, low), high)))
+    return next(((key, number) for key, number in positions if not 0.0 <= number <= 1.0), None)
 
 
-def _explained(
-    scores: BrainGraph, part: Consider, name: str, stray: tuple[str, float] | None
+def _explain(
+    graph: BrainGraph, part: Consider, name: str, off_scale: tuple[str, float] | None
 ) -> tuple[str, str]:
-    curve, declared, whole = part.curve, scores.brain.inputs[name], scores.box[Variable("input", name)]
+    """Return the cause and the fix."""
+    curve = part.curve
+    declared = graph.brain.inputs[name]
+    whole = graph.box[Variable("input", name)]
     low, high = part.range or (declared.low, declared.high)
     if not curve.needs_input:
         return f"its curve is {curve.name}", "Choose another curve, or remove its 'input'."
     if high <= whole[0] or low >= whole[1]:
-        why = f"it reads the range {pair((low, high))}, and {name} stays within {pair(whole)}"
+        why = f"it reads the range {format_pair((low, high))}, and {name} stays within {format_pair(whole)}"
         return why, "Write its 'range' in the input's own units."
     if curve.scale == 0:
         return "its 'scale' is 0", "Remove 'scale', or use 'curve: constant' with no 'input'."
-    if stray is not None:
-        key, number = stray
+    if off_scale is not None:
+        key, number = off_scale
         why = f"{key!r} is {number:g}, but a curve's x runs from 0 to 1"
         if not low <= number <= high or part.input is None:
             return why, f"Bring {key!r} within 0..1."

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from volition.check.finding import Finding, named
+from volition.check.finding import Finding, join_names
 from volition.check.scenario_runs import CheckedRun, instant_actions
 from volition.world.definition.scenario import Scenario
 from volition.world.simulation.snapshots import Event
@@ -14,7 +14,7 @@ _STEPS, _CHANGES = 20, 8
 """So many changes of mind within so many steps are dithering."""
 
 
-def fidgets(scenario: Scenario, runs: Sequence[CheckedRun]) -> Iterator[Finding]:
+def scenario_dithering(scenario: Scenario, runs: Sequence[CheckedRun]) -> Iterator[Finding]:
     instant, reported = instant_actions(scenario), set[str]()
     for run in runs:
         for agent, starts in run.starts.items():
@@ -47,7 +47,7 @@ def _finding(scenario: Scenario, names: list[str], agent: str, spell: Sequence[E
         code="dithering",
         where=f"actions.{names[0]}",
         message=(
-            f"{named(choices)} take no time, so nothing damps them: {agent!r} changed between them "
+            f"{join_names(choices)} take no time, so nothing damps them: {agent!r} changed between them "
             f"{len(spell) - 1} times from {spell[0].time:.12g} s to {spell[-1].time:.12g} s, on seed {seed}."
         ),
         fix="Give each a 'takes' of a few seconds.",

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from volition.check.finding import Finding, listed, mend, named
+from volition.check.finding import Finding, fix_cause_first, join_names, join_words
 from volition.check.need_effects import Effect, drains_of, own_rates, restorers_of
 from volition.world.definition.scenario import Scenario, chain_legs
 
@@ -26,14 +26,16 @@ def unmet_needs(scenario: Scenario, earlier: Sequence[Finding]) -> Iterator[Find
             continue
         bars = [bar for bar in restorers.values() if bar is not None]
         falls = (
-            f"falls by {-rate:g} a second" if rate else f"is spent by {named(each.name for each in drains)}"
+            f"falls by {-rate:g} a second"
+            if rate
+            else f"is spent by {join_names(each.name for each in drains)}"
         )
-        excuses = listed(_excuse(each, bar) for each, bar in restorers.items())
+        excuses = join_words(_excuse(each, bar) for each, bar in restorers.items())
         yield Finding(
             code="unmet-need",
             where=f"needs.{name}",
             message=f"{name!r} {falls}, and nothing restores it{': ' if excuses else ''}{excuses}.",
-            fix=mend(bars[0]) if bars else _fix(name, list(restorers)),
+            fix=fix_cause_first(bars[0]) if bars else _fix(name, list(restorers)),
             proved=all(bar.proved for bar in bars),
             details={"restorers": [f"{each.key}.{each.name}" for each in restorers]},
             follows=bars[0] if bars else None,

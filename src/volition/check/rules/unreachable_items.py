@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 
-from volition.check.finding import Finding, listed, pair
+from volition.check.finding import Finding, format_pair, join_words
 from volition.world.definition.map import Map, is_on_map, map_floor, wall_at
 from volition.world.definition.offers import Item
 from volition.world.definition.scenario import Scenario
@@ -26,12 +26,13 @@ def unreachable_items(scenario: Scenario) -> Iterator[Finding]:
     for name, item in scenario.items.items():
         places = [at for at in item.places if at is not None]
         if lost := [at for at in places if not _reached(standpoints, Goal(at, item.reach))]:
-            why, fix = _explained(plan, item, lost[0], standpoints)
+            why, fix = _explain(plan, item, lost[0], standpoints)
             which = "it" if len(lost) == 1 else "the first"
+            points = join_words(map(format_pair, lost))
             yield Finding(
                 code="unreachable-item",
                 where=f"items.{name}",
-                message=f"no agent can get to {name!r} at {listed(map(pair, lost))}: {which} {why}.",
+                message=f"no agent can get to {name!r} at {points}: {which} {why}.",
                 fix=fix,
                 proved=True,
                 details={"at": [list(at) for at in lost], "all": len(lost) == len(places)},
@@ -49,10 +50,10 @@ def _reached(standpoints: _Standpoints, goal: Goal) -> bool:
     return any(each is not None and each.reaches(goal) for each in standpoints.values())
 
 
-def _explained(plan: Map, item: Item, at: Point, standpoints: _Standpoints) -> tuple[str, str]:
+def _explain(plan: Map, item: Item, at: Point, standpoints: _Standpoints) -> tuple[str, str]:
     if not is_on_map(plan, at):
         return (
-            f"is off the map, which runs from [0, 0] to {pair(plan.size)}",
+            f"is off the map, which runs from [0, 0] to {format_pair(plan.size)}",
             "Move it, or enlarge the map's 'size'.",
         )
     if wall := wall_at(plan, at):
