@@ -289,13 +289,13 @@ def test_the_arrays_agree_with_the_rules_on_which_examples_hold(tmp_path_factory
     ]
     knobs = movable(brain)
     lifted, names = with_params(brain, knobs)
-    margins = Margins(sheet := ExampleBatch(lifted, brain, names, wishes), brain)
+    batch = ExampleBatch(lifted, brain, names, wishes)
 
     with np.errstate(all="ignore"):
         values = {name: np.float64(knob.value) for name, knob in zip(names, knobs, strict=True)}
-        least = margins.contest(sheet.scores(values, 1)).margins[0].min(axis=0)
+        least = Margins(batch).table(batch.scores(values, 1)).margins[0].min(axis=0)
 
-    for case, margin, possible in zip(wishes, least, sheet.wished.any(axis=0), strict=True):
+    for case, margin, possible in zip(wishes, least, batch.wanted.any(axis=0), strict=True):
         faint = any(
             0 < (each.counted or 0) - brain.threshold < 0.002 for each in case.trace(brain).candidates
         )

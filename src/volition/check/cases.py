@@ -51,9 +51,13 @@ class Case(NamedTuple):
     def trace(self, brain: Brain) -> Trace:
         return explain(self.situation(brain))
 
+    def accepts(self, action: str | None, row: int) -> bool:
+        """Whether choosing this candidate meets the case."""
+        return (action == self.action and self.row in (NO_ROW, row)) != self.avoid
+
     def holds(self, trace: Trace) -> bool:
-        row = NO_ROW if trace.chosen is None else trace.chosen.row
-        return (trace.choice.action == self.action and self.row in (NO_ROW, row)) != self.avoid
+        """Whether the traced decision meets the case."""
+        return self.accepts(trace.choice.action, NO_ROW if trace.chosen is None else trace.chosen.row)
 
 
 def cases_of(

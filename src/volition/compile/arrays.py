@@ -80,7 +80,7 @@ class ArrayFormula:
         position = {node.index: i for i, node in enumerate(nodes)}
         self._roots = [position[root.index] for root in roots]
         self._constants = [np.float64(node.value) if node.op == "constant" else None for node in nodes]
-        self._leaves = [(i, node.value) for i, node in enumerate(nodes) if node.op == "leaf"]
+        self.leaves = {node.value: i for i, node in enumerate(nodes) if node.op == "leaf"}
         self._steps = [
             (i, _operation_of(node), [position[arg.index] for arg in node.args])
             for i, node in enumerate(nodes)
@@ -90,7 +90,7 @@ class ArrayFormula:
     def __call__(self, read: Callable[[Any], Any]) -> list[Any]:
         """Return the value of each root. `read` gives a leaf's: an array of floats, or a NumPy float."""
         values: list[Any] = self._constants.copy()
-        for i, leaf in self._leaves:
+        for leaf, i in self.leaves.items():
             values[i] = read(leaf)
         for i, operation, arguments in self._steps:
             values[i] = operation(*map(values.__getitem__, arguments))

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 from volition.formulas.random_draws import splitmix64
 from volition.tune.result import Outcome
+
+_Batch = TypeVar("_Batch")
 
 KnobValues = Sequence[float]
 """A candidate: one value for each knob."""
@@ -36,7 +38,13 @@ class Trial(NamedTuple):
     part: int | None = None
     """Which part of a thorough trial; None for the quick one that steers the search."""
     rough: bool = False
-    """It is early in an attempt, when a rougher judgement will do."""
+    """It is early in an attempt, when a rougher evaluation will do."""
+
+    def share_of(self, batches: Sequence[_Batch]) -> Sequence[_Batch]:
+        """Return the batches that it covers: one if it is quick, else those of its part."""
+        if self.part is None:
+            return [batches[self.seed % len(batches)]]
+        return batches[self.part % len(batches) :: PARTS]
 
 
 class Mark(NamedTuple):

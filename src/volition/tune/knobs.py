@@ -208,7 +208,7 @@ class _Walk:
                 for i, point in enumerate(curve.points)
             ]
             if any(isinstance(each, str) for each in heights):
-                return _TunedKeyframes(curve.points, heights, **changes)
+                return _TunedKeyframes(curve.points, tuple(heights), **changes)
             changes["points"] = [(p[0], y, *p[2:]) for p, y in zip(curve.points, heights, strict=True)]
         return dataclasses.replace(curve, **changes)
 

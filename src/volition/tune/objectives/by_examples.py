@@ -1,7 +1,8 @@
-"""Judge candidates by how well they agree with examples and recorded play."""
+"""The objective of agreeing with examples and recorded play."""
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -12,8 +13,8 @@ from volition.mind.brain_and_mind import Brain
 from volition.tune.judge import GUESSING, PARTS, KnobValues, Mark, Trial, seed_of
 from volition.tune.knobs import Knob, with_params
 from volition.tune.objectives.example_batch import ExampleBatch
-from volition.tune.objectives.gradient_fit import Fit
-from volition.tune.objectives.margins import HINT, Margins
+from volition.tune.objectives.gradient_fit import GradientFit
+from volition.tune.objectives.margins import SCORE_ERROR_WEIGHT, Margins
 from volition.tune.result import Outcome
 from volition.world.definition.scenario import Scenario, brain_of
 
@@ -22,72 +23,78 @@ AGREEMENT = 0.95
 
 _HELD_BACK, _MOST_HELD_BACK = 10, 2000
 """One recorded decision in so many is kept from the search, for the report."""
-_SHEET, _MOST_SHEETS = 600, 8
-_MISLED = 0.02
+_BATCH_SIZE, _MOST_BATCHES = 600, 8
+_MOST_SCORE_ERROR = 0.02
 """Scores that are further off than this came from another kind of brain, and count no more."""
 
 
 class ByExamples:
     def __init__(self, definition: Brain | Scenario, knobs: Sequence[Knob], cases: Sequence[Case]) -> None:
-        self._departs = definition.goals.switches is not None  # Then it is asked to differ from the record.
+        self._may_differ = definition.goals.switches is not None  # That goal asks for other choices.
         lifted, self._names = with_params(definition, knobs)  # type: ignore[type-var]
         self._written = [case for case in cases if not case.record.mind]
-        played = [case for case in cases if case.record.mind]
-        self._fresh = len(played) >= 20 * _HELD_BACK
-        self._played = (
-            _spread(played[_HELD_BACK - 1 :: _HELD_BACK], _MOST_HELD_BACK) if self._fresh else played
-        )
-        if self._fresh:
+        self._played = played = [case for case in cases if case.record.mind]
+        self._holds_back = len(played) >= 20 * _HELD_BACK
+        if self._holds_back:
+            self._played = _spread(played[_HELD_BACK - 1 :: _HELD_BACK], _MOST_HELD_BACK)
             del played[_HELD_BACK - 1 :: _HELD_BACK]
-        played = _spread(played, _SHEET * _MOST_SHEETS)
-        count = max(-(-len(played) // _SHEET), 1)
-        brain = brain_of(definition)
-        self._sheets = [
-            Margins(
-                ExampleBatch(brain_of(lifted), brain, self._names, self._written + played[i::count]), brain
-            )
-            for i in range(count)
+        played = _spread(played, _BATCH_SIZE * _MOST_BATCHES)
+        count = max(math.ceil(len(played) / _BATCH_SIZE), 1)
+        groups = [self._written + played[i::count] for i in range(count)]
+        self._margins = [
+            Margins(ExampleBatch(brain_of(lifted), brain_of(definition), self._names, each))
+            for each in groups
         ]
         self._knobs = knobs
-        self.work = 1e-4 + 1e-7 * self._sheets[0].sheet.size + 4e-6 * len(knobs)
+        self.work = 1e-4 + 1e-7 * self._margins[0].batch.size + 4e-6 * len(knobs)
         self.thrift = 0.3 / (len(self._written) + len(played) + 50)
 
     def guess(self, seed: int, part: int, work: float) -> KnobValues:
-        """Recorded scores lead straight to the brain that made them, and mislead any other: one part in
-        four does without."""
+        """Return first values from a gradient fit.
+
+        Recorded scores lead straight to the brain that made them and mislead any other, so the last
+        part does without them.
+        """
         with np.errstate(all="ignore"), threadpool_limits(1):  # More threads would round differently.
-            fit = Fit(self._sheets[0], self._knobs, self._names, thrift=self.thrift, hinted=part < PARTS - 1)
+            fit = GradientFit(
+                self._margins[0], self._knobs, self._names, thrift=self.thrift, use_scores=part < PARTS - 1
+            )
             point = fit.best(seed_of(seed, GUESSING, part), work, afresh=part % 2 == 1)
         return [knob.moved(share) for knob, share in zip(self._knobs, point.tolist(), strict=True)]
 
     def marks(self, candidates: Sequence[KnobValues], trial: Trial) -> list[Mark]:
         values = np.array(candidates)
         knobs = {name: values[:, i : i + 1] for i, name in enumerate(self._names)}
-        first = (trial.seed if trial.part is None else trial.part) % len(self._sheets)
-        sheets = self._sheets[first::PARTS][: 1 if trial.part is None else None]
+        chosen = trial.share_of(self._margins)
         with np.errstate(all="ignore"):
-            found = [each.losses(each.contest(each.sheet.scores(knobs, len(values)))) for each in sheets]
-        wrong, doubt, slip = np.mean(found, axis=0)
-        losses = doubt + wrong + HINT * np.minimum(slip, _MISLED)
-        return [Mark(loss, self.work * len(sheets), False) for loss in losses.tolist()]
+            found = [each.losses(each.table(each.batch.scores(knobs, len(values)))) for each in chosen]
+        failed, smooth, score_error = np.mean(found, axis=0)
+        losses = smooth + failed + SCORE_ERROR_WEIGHT * np.minimum(score_error, _MOST_SCORE_ERROR)
+        return [Mark(loss, self.work * len(chosen), False) for loss in losses.tolist()]
 
     def observe(self, definition: Brain | Scenario, seed: int, part: int) -> list[int]:
-        """How many hold, by the rules themselves."""
-        brain, groups = brain_of(definition), (self._written, self._played)
+        """Return how many written and how many recorded cases hold, by the reference evaluator."""
+        brain = brain_of(definition)
+        groups = (self._written, self._played)
         return [sum(case.holds(case.trace(brain)) for case in cases[part::PARTS]) for cases in groups]
 
     def outcomes(self, before: Sequence[list[int]], after: Sequence[list[int]]) -> list[Outcome]:
-        kept = "decisions that the search never saw" if self._fresh else "recorded decisions"
+        played_basis = "decisions that the search never saw" if self._holds_back else "recorded decisions"
         goals = [
             ("examples hold", self._written, 1.0, "examples"),
-            ("agrees with recorded play", self._played, None if self._departs else AGREEMENT, kept),
+            (
+                "agrees with recorded play",
+                self._played,
+                None if self._may_differ else AGREEMENT,
+                played_basis,
+            ),
         ]
         found = []
-        for i, (goal, cases, least, what) in enumerate(goals):
+        for i, (goal, cases, least, basis) in enumerate(goals):
             if cases:
                 old, new = (sum(part[i] for part in each) / len(cases) for each in (before, after))
                 met = None if least is None else new >= least
-                found.append(Outcome(goal, 100 * old, 100 * new, "%", met, f"{len(cases):,} {what}"))
+                found.append(Outcome(goal, 100 * old, 100 * new, "%", met, f"{len(cases):,} {basis}"))
         return found
 
 

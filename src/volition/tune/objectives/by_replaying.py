@@ -61,8 +61,7 @@ class ByReplaying:
         self.work = self._cost * max(map(len, self._stretches))
 
     def marks(self, candidates: Sequence[KnobValues], trial: Trial) -> list[Mark]:
-        first = (trial.seed if trial.part is None else trial.part) % len(self._stretches)
-        stretches = self._stretches[first::PARTS][: 1 if trial.part is None else None]
+        stretches = trial.share_of(self._stretches)
         work, marks = self._cost * sum(map(len, stretches)), []
         for values in candidates:
             tally = _play(self._brain, dict(zip(self._names, values, strict=True)), stretches)

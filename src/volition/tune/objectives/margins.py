@@ -1,7 +1,7 @@
-"""How far a sheet's examples are from holding.
+"""How far a batch of examples is from holding.
 
-A count of agreements is flat almost everywhere, so searches follow a smooth stand-in: by how wide a
-margin, as the logarithm of a ratio of scores, the wished option beats each other one.
+A count of agreements is flat almost everywhere, so searches follow a smooth stand-in for the selection: by
+how wide a margin, as the logarithm of a ratio of scores, the wanted option beats each other one.
 """
 
 from __future__ import annotations
@@ -10,88 +10,95 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from volition.mind.brain_and_mind import Brain
 from volition.tune.objectives.example_batch import BatchScores, ExampleBatch, Floats
 
 SHARPNESS = 12.0
-HINT = 10.0
+SCORE_ERROR_WEIGHT = 10.0
 """The weight of the recorded scores, beside that of the choices."""
-FAINT = 0.01
+SCORE_OFFSET = 0.01
 """Added to scores before their ratios are taken."""
 
 
 class MarginTable(NamedTuple):
-    """By candidate, option and example."""
+    """By set of knob values, option and example."""
 
     best: Any
-    """The option that is the best of those wished for."""
+    """The best of the wanted options."""
     margins: Floats
-    """Its margin over each that is not wished for."""
-    by_own: Any
-    by_rival: Any
-    """Whether the margin moves with its own score, and with the rival's. A rank's cut may stand for one."""
-    slips: Floats
-    """By candidate and example: its score less the recorded one, as a share of the highest recorded."""
+    """Its margin over each unwanted one."""
+    moves_with_own: Any
+    moves_with_rival: Any
+    """Whether the margin moves with its own score, and with the rival's. A `rank_from` may stand for one."""
+    score_errors: Floats
+    """Its score less the recorded one, as a share of the highest recorded. It has no axis of options."""
 
 
 class Losses(NamedTuple):
-    """By candidate."""
+    """Weighted means over the examples, by set of knob values."""
 
-    wrong: Floats
-    doubt: Floats
-    slip: Floats
+    failed: Floats
+    smooth: Floats
+    score_error: Floats
 
 
 class Margins:
-    def __init__(self, sheet: ExampleBatch, brain: Brain) -> None:
-        self.sheet, self._threshold = sheet, brain.threshold
-        recorded = np.array([case.recorded for case in sheet.cases], bool)
-        self._scores = recorded * np.array([case.record.choice.score for case in sheet.cases])
-        self.per_score = (self._scores > 0) / max(self._scores.max(initial=0.0), 1e-9)
+    """The margins and losses of one batch. Its arrays are by example."""
+
+    def __init__(self, batch: ExampleBatch) -> None:
+        self.batch = batch
+        way = batch.selection.way
+        recorded = np.array([case.recorded for case in batch.cases], bool)
+        self._recorded_scores = recorded * np.array([case.record.choice.score for case in batch.cases])
+        self.error_scale = (self._recorded_scores > 0) / max(self._recorded_scores.max(initial=0.0), 1e-9)
         # A few written examples are not to drown in many recorded decisions.
-        written = np.array([not case.record.mind for case in sheet.cases], bool)
+        written = np.array([not case.record.mind for case in batch.cases], bool)
         weights = np.where(written, max(0.25 * (~written).sum() / max(written.sum(), 1), 1.0), 1.0)
-        self.weights = sheet.wished.any(axis=0) * weights / max(weights.sum(), 1.0)
-        self._drawn = recorded & (brain.select != "best")
+        self.weights = batch.wanted.any(axis=0) * weights / max(weights.sum(), 1.0)
+        self._drawn = recorded & (way != "best")
         # At a sharpness of 1, the loss is the likelihood of a draw in proportion to score.
-        self.sharpness = np.where(self._drawn & (brain.select == "weighted"), 1.0, SHARPNESS)
-        self._spared = 0 if brain.select != "random" else (brain.top or len(sheet.wished)) - 1
+        self.sharpness = np.where(self._drawn & (way == "weighted"), 1.0, SHARPNESS)
+        self._allowed_ahead = (batch.selection.top or len(batch.wanted)) - 1 if way == "random" else 0
         """How many options may score more than one that was drawn evenly."""
 
-    def losses(self, contest: MarginTable) -> Losses:
-        doubt = np.log1p(np.log1p(self.odds(contest).sum(axis=1)))  # The second log forgives a stray choice.
-        wrong = (contest.margins.min(axis=1) <= 0) & (self.sharpness > 1)
-        return Losses(*((each * self.weights).sum(axis=1) for each in (wrong, doubt, np.abs(contest.slips))))
+    def losses(self, table: MarginTable) -> Losses:
+        smooth = np.log1p(np.log1p(self.odds(table).sum(axis=1)))  # The second log forgives a stray choice.
+        failed = (table.margins.min(axis=1) <= 0) & (self.sharpness > 1)
+        by_example = (failed, smooth, np.abs(table.score_errors))
+        return Losses(*((each * self.weights).sum(axis=1) for each in by_example))
 
-    def odds(self, contest: MarginTable) -> Floats:
-        """Of each rival against the wished option."""
-        odds: Floats = np.exp(-self.sharpness * np.maximum(contest.margins, -30))
+    def odds(self, table: MarginTable) -> Floats:
+        """Return the odds of each rival against the best wanted option."""
+        odds: Floats = np.exp(-self.sharpness * np.maximum(table.margins, -30))
         return odds
 
-    def contest(self, scores: BatchScores) -> MarginTable:
-        sheet = self.sheet
-        level = np.log(scores.counted + FAINT)
+    def table(self, scores: BatchScores) -> MarginTable:
+        batch, ranks = self.batch, self.batch.top_ranks
+        level = np.log(scores.counted + SCORE_OFFSET)
         level[:, 0] += 1e-9  # A score must be above the threshold.
-        order, lift = level, None
-        if sheet.ranks.any():
-            cut = np.log(np.maximum(scores.rank_from, self._threshold + FAINT / 10) + FAINT)
-            lift = np.where(sheet.ranks > 0, level - cut, -np.inf)
-            order = level + 1e3 * sheet.ranks * (lift >= 0)
-        best = np.where(sheet.wished, order, -np.inf).argmax(axis=1)[:, None]
+        order = level
+        rank_margin = None  # At least 0 where an option has its rank.
+        if ranks.any():
+            cut = np.maximum(scores.rank_from, batch.selection.threshold + SCORE_OFFSET / 10)
+            rank_margin = np.where(ranks > 0, level - np.log(cut + SCORE_OFFSET), -np.inf)
+            order = level + 1e3 * ranks * (rank_margin >= 0)
+        best = np.where(batch.wanted, order, -np.inf).argmax(axis=1)[:, None]
 
-        def own(table: Any) -> Any:
-            return np.take_along_axis(np.broadcast_to(table, level.shape), best, axis=1)
+        def of_best(values: Any) -> Any:
+            return np.take_along_axis(np.broadcast_to(values, level.shape), best, axis=1)
 
-        margins, by_own, by_rival = own(level) - level, True, True
-        if self._spared:
-            rivals = np.where(sheet.unwished, margins, np.inf)[:, 1:]
-            last = np.sort(rivals, axis=1)[:, : self._spared].max(axis=1, initial=-np.inf)
+        margins = of_best(level) - level
+        moves_with_own = moves_with_rival = True
+        if self._allowed_ahead:
+            rivals = np.where(batch.unwanted, margins, np.inf)[:, 1:]
+            last = np.sort(rivals, axis=1)[:, : self._allowed_ahead].max(axis=1, initial=-np.inf)
             margins[:, 1:][self._drawn & (rivals <= last[:, None])] = np.inf
-        if lift is not None:  # Each is above 0 just when it is true; `min` is "and", and `max` is "or".
-            mine, rank = own(lift), own(sheet.ranks)
-            outranks = np.where(rank > sheet.ranks, mine, np.minimum(mine, -lift))
-            outranked = np.where(rank < sheet.ranks, lift, np.minimum(lift, -mine))
+        if rank_margin is not None:  # Each is above 0 just when it is true; `min` is "and", `max` is "or".
+            own_margin, own_rank = of_best(rank_margin), of_best(ranks)
+            outranks = np.where(own_rank > ranks, own_margin, np.minimum(own_margin, -rank_margin))
+            outranked = np.where(own_rank < ranks, rank_margin, np.minimum(rank_margin, -own_margin))
             margins = np.maximum(outranks, np.minimum(-outranked, margins))
-            by_own, by_rival = margins != -lift, margins != mine
-        slips = (own(scores.plain)[:, 0] - self._scores) * self.per_score
-        return MarginTable(best, np.where(sheet.unwished, margins, np.inf), by_own, by_rival, slips)
+            moves_with_own = margins != -rank_margin
+            moves_with_rival = margins != own_margin
+        errors = (of_best(scores.score)[:, 0] - self._recorded_scores) * self.error_scale
+        margins = np.where(batch.unwanted, margins, np.inf)
+        return MarginTable(best, margins, moves_with_own, moves_with_rival, errors)
