@@ -12,7 +12,7 @@ from volition.recording.record import situation_of
 from volition.studio.state import decision_map, try_inputs
 from volition.studio.state.background_tasks import Memo
 from volition.studio.state.draft import Version
-from volition.studio.state.explaining import Explainer
+from volition.studio.state.explainer import Explainer
 from volition.studio.state.handles import handles_of
 
 TIES = Brain(

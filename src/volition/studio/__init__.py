@@ -1,1 +1,1 @@
-"""The editor in the browser. `session` holds its state, `views` draws that, and `server` serves it."""
+"""The editor in the browser. `state` holds what it knows, `views` draws that, and `server` serves it."""

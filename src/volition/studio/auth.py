@@ -14,13 +14,14 @@ _REFUSAL = "Refused. Open the whole address that 'volition studio' printed."
 
 
 class TokenGuard:
-    """The token is the first step of every path, so scripts and the socket need it too.
+    """ASGI middleware. The token is the first part of every path, so scripts and the socket need it too.
 
     A cookie would not do: a browser sends it to every other server on this machine.
     """
 
     def __init__(self, app: ASGIApp, token: str, port: int) -> None:
-        self._app, self._token = app, token.encode()
+        self._app = app
+        self._token = token.encode()
         self._hosts = [f"{name}:{port}".removesuffix(":80") for name in (HOST, "localhost")]
         self.origins = [f"http://{host}" for host in self._hosts]
         sockets = " ".join(f"ws://{host}" for host in self._hosts)
@@ -46,9 +47,10 @@ class TokenGuard:
             await PlainTextResponse(_REFUSAL, 403)(scope, receive, send)
 
     def _is_authorised(self, scope: Scope) -> bool:
-        headers, first = Headers(scope=scope), scope["path"].removeprefix("/").partition("/")[0]
+        headers = Headers(scope=scope)
+        token = scope["path"].removeprefix("/").partition("/")[0]
         return (
             headers.getlist("host") in [[host] for host in self._hosts]
             and all(origin in self.origins for origin in headers.getlist("origin"))
-            and secrets.compare_digest(first.encode(errors="replace"), self._token)
+            and secrets.compare_digest(token.encode(errors="replace"), self._token)
         )

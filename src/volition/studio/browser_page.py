@@ -28,7 +28,9 @@ def page(session: Session) -> None:
 class BrowserPage(ui.element, component="screen.js"):
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session, self._drawn_revision, self._answered = session, -1, 0
+        self._session = session
+        self._drawn_revision = -1
+        self._answered = 0
         self._handlers: dict[str, Handler] = {}
         self._refusals: dict[str, dict[str, Any]] = {}
         """By control: why its last event was refused, and any text that was typed."""
@@ -38,27 +40,31 @@ class BrowserPage(ui.element, component="screen.js"):
     def refresh(self) -> None:
         if self._drawn_revision == self._session.pacer.revision:
             return
-        self._drawn_revision, handlers = self._session.pacer.revision, dict[str, Handler]()
+        self._drawn_revision = self._session.pacer.revision
+        handlers: dict[str, Handler] = {}
 
-        def named(handler: Handler) -> list[str]:
+        def collect(handler: Handler) -> list[str]:
             handlers[handler.id] = handler
             return [handler.id, handler.kind]
 
-        tree = json.dumps(frame(self._session), default=named, separators=(",", ":"), check_circular=False)
+        tree = json.dumps(frame(self._session), default=collect, separators=(",", ":"), check_circular=False)
         self._handlers = handlers
         self._refusals = {id: each for id, each in self._refusals.items() if id in handlers}
         # As text, since NiceGUI would wrap each list of a tree to observe it.
         self.props.update(tree=tree, refusals=json.dumps(self._refusals), answered=self._answered)
 
     def _call_handler(self, event: events.GenericEventArguments) -> None:
-        session, (self._answered, id, value, gesture) = self._session, event.args
+        session = self._session
+        self._answered, id, value, gesture = event.args
         self._refusals = {
             other: each for other, each in self._refusals.items() if other != id and each["typed"] is not None
         }
-        session.notice, session.gesture = "", gesture and (self.client.id, gesture)
+        session.notice = ""
+        session.gesture = gesture and (self.client.id, gesture)
         if (handler := self._handlers.get(id)) is not None and value != {"escape": True}:
             try:
-                handler.call(*[] if handler.kind == "click" else [value])
+                arguments = [] if handler.kind == "click" else [value]
+                handler.call(*arguments)
             except Exception as error:
                 typed = value if handler.kind in ("text", "entry") else None
                 self._refusals[id] = {"why": _refusal_text(error), "typed": typed}
@@ -69,10 +75,9 @@ class BrowserPage(ui.element, component="screen.js"):
 
 
 def _refusal_text(error: Exception) -> str:
-    """The control says where it is, so a fault keeps only the end of its path."""
+    """Return up to three faults as text. The control shows the place, so only the end of a path is kept."""
     if not isinstance(error, DefinitionError):
         return error_message(error)
-    told = [
-        str(each if each.file else each._replace(path=each.path[-2:], line=None)) for each in error.faults
-    ]
-    return "\n".join([*told[:3], *[f"And {len(told) - 3} more."] * (len(told) > 3)])
+    faults = [each if each.file else each._replace(path=each.path[-2:], line=None) for each in error.faults]
+    text = "\n".join(map(str, faults[:3]))
+    return f"{text}\nAnd {len(faults) - 3} more." if len(faults) > 3 else text

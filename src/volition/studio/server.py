@@ -29,7 +29,7 @@ _ICON = (
 
 
 def serve(session: Session, port: int, ready: Callable[[str], None]) -> None:
-    """Runs until Ctrl-C. `ready` is given the address. Port 0 is any free one."""
+    """Serve until Ctrl-C, and call `ready` with the address. Raise `UsageError` if the port is not free."""
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
@@ -44,13 +44,12 @@ def serve(session: Session, port: int, ready: Callable[[str], None]) -> None:
     try:
         listener = socket.create_server((HOST, port))
     except OSError as error:
-        cause = os.strerror(error.errno or 0)
-        raise UsageError(
-            f"cannot listen on port {port}: {cause}. Leave out --port for a free one."
-        ) from error
+        message = f"cannot listen on port {port}: {os.strerror(error.errno or 0)}."
+        raise UsageError(f"{message} Leave out --port for a free one.") from error
     with listener:
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # asyncio skips a socket given to it.
-        port, token = listener.getsockname()[1], secrets.token_urlsafe(24)
+        port = listener.getsockname()[1]
+        token = secrets.token_urlsafe(24)
         app = FastAPI(lifespan=lifespan, openapi_url=None)
         guard = TokenGuard(app, token, port)
         core.sio.eio.cors_allowed_origins = guard.origins

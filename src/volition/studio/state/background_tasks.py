@@ -1,23 +1,31 @@
-"""Slow work that stays out of the way of the designer's hand."""
+"""Run slow work without delaying the page's answers to events."""
 
 from __future__ import annotations
 
 import asyncio
 import logging
+import os
+import signal
 from collections.abc import Awaitable, Callable
 from time import monotonic
 from typing import Any, Generic, TypeVar
+
+import loky
 
 from volition.errors import VolitionError
 
 T = TypeVar("T")
 
-_IDLE_AFTER, _YIELD_EVERY, _REDRAW_EVERY = 0.25, 0.01, 0.4
-"""Seconds: after an event before work goes on; of work without a break; between pictures of its progress."""
+# In seconds.
+_IDLE_AFTER_EVENT = 0.25
+_YIELD_EVERY = 0.01
+_REDRAW_EVERY = 0.4
+_WORKER_IDLE_TIMEOUT = 300
+_WORKER_GRACE = 1.0  # Work that is no longer wanted may finish in this time, as a new process starts slowly.
 
 
 class Pacer:
-    """Counts changes, so that pages know when to draw, and holds work back while events come."""
+    """Counts changes, so that pages know when to redraw, and pauses background work while events arrive."""
 
     def __init__(self) -> None:
         self.revision = 0
@@ -31,11 +39,11 @@ class Pacer:
         self._last_event = monotonic()
 
     async def wait_for_idle(self) -> None:
-        while (wait := self._last_event + _IDLE_AFTER - monotonic()) > 0:
+        while (wait := self._last_event + _IDLE_AFTER_EVENT - monotonic()) > 0:
             await asyncio.sleep(wait)
 
     async def yield_to_events(self) -> None:
-        """Call this often in a long loop."""
+        """Let the event loop run now and then. Call this often in a long loop."""
         if monotonic() - self._last_yield > _YIELD_EVERY:
             if monotonic() - self._last_redraw > _REDRAW_EVERY:
                 self.request_redraw()
@@ -45,7 +53,7 @@ class Pacer:
 
 
 class BackgroundTask(Generic[T]):
-    """The result of the latest work that a view asked for. It keeps the last until the next is ready."""
+    """Runs the latest work that a view requested. `value` holds the last result until the next is ready."""
 
     def __init__(self, pacer: Pacer) -> None:
         self.value: T | None = None
@@ -59,6 +67,7 @@ class BackgroundTask(Generic[T]):
         return self._task is not None
 
     def request(self, key: object, work: Callable[[], Awaitable[T]], *, at_once: bool = False) -> T | None:
+        """Start `work` if `key` has changed, cancelling any earlier work. Return the last result."""
         if key != self._key:
             self.cancel()
             self._key, self._task = key, asyncio.create_task(self._run(work, at_once))
@@ -85,7 +94,7 @@ class BackgroundTask(Generic[T]):
 
 
 def error_message(error: Exception) -> str:
-    """For the page. What is not Volition's own error is a bug, so it also goes to the terminal."""
+    """Return an error's text for the page. One that is not Volition's own is a bug, and is also logged."""
     if isinstance(error, VolitionError):
         return str(error)
     logging.getLogger("volition").exception("the studio met an unexpected error", exc_info=error)
@@ -93,7 +102,7 @@ def error_message(error: Exception) -> str:
 
 
 class Memo:
-    """Remembers the last result under each name."""
+    """Caches one result under each name, until it is asked for with a different key."""
 
     def __init__(self) -> None:
         self._last: dict[str, tuple[object, Any]] = {}
@@ -103,3 +112,38 @@ class Memo:
             self._last[name] = (key, make())
         found: T = self._last[name][1]
         return found
+
+
+class Worker:
+    """Runs functions in another process. A thread would hold the GIL, and so make drags stutter."""
+
+    def __init__(self) -> None:
+        self._pool: Any = None
+        self._last: asyncio.Future[Any] | None = None
+
+    async def run(self, function: Callable[..., T], *arguments: object) -> T:
+        if self._last is not None and (await asyncio.wait([self._last], timeout=_WORKER_GRACE))[1]:
+            self.close()
+        if self._pool is None:
+            self._pool = loky.ProcessPoolExecutor(
+                1, initializer=_lower_priority, timeout=_WORKER_IDLE_TIMEOUT
+            )
+        try:
+            future: asyncio.Future[T] = asyncio.wrap_future(self._pool.submit(function, *arguments))
+            future.add_done_callback(lambda ended: ended.cancelled() or ended.exception())
+            self._last = future
+            return await asyncio.shield(future)
+        except loky.BrokenProcessPool:
+            self.close()
+            raise
+
+    def close(self, *, wait: bool = False) -> None:
+        pool, self._pool, self._last = self._pool, None, None
+        if pool is not None:
+            pool.shutdown(wait=wait, kill_workers=True)
+
+
+def _lower_priority() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if hasattr(os, "nice"):
+        os.nice(5)

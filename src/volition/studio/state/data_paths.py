@@ -12,16 +12,16 @@ Data = dict[str, Any]
 
 def get(data: Any, path: KeyPath, default: Any = None) -> Any:
     for step in path:
-        if step not in (
-            range(len(data)) if isinstance(data, list) else data if isinstance(data, dict) else ()
-        ):
+        in_list = isinstance(data, list) and step in range(len(data))
+        in_mapping = isinstance(data, dict) and step in data
+        if not (in_list or in_mapping):
             return default
         data = data[step]
     return data
 
 
 def put(data: Any, path: KeyPath, value: Any) -> Any:
-    """A copy with `value` at `path`, or without that entry when it is None. Missing mappings are made."""
+    """Return a copy with `value` at `path`, or without that entry for None. Missing mappings are made."""
     if not path:
         return value
     step, rest = path[0], path[1:]
@@ -36,17 +36,17 @@ def put(data: Any, path: KeyPath, value: Any) -> Any:
 
 
 def moved(data: Data, path: KeyPath, by: int) -> Data:
-    """With an entry of a list or a mapping `by` places later, as far as there is room."""
-    around = get(data, path[:-1])
-    order = list(range(len(around)) if isinstance(around, list) else around)
+    """Return a copy with an entry of a list or a mapping `by` places later, as far as there is room."""
+    parent = get(data, path[:-1])
+    order = list(range(len(parent)) if isinstance(parent, list) else parent)
     at = order.index(path[-1])
     order.insert(max(at + by, 0), order.pop(at))
-    entries = [around[i] for i in order] if isinstance(around, list) else {key: around[key] for key in order}
+    entries = [parent[i] for i in order] if isinstance(parent, list) else {key: parent[key] for key in order}
     return dict(put(data, path[:-1], entries))
 
 
 def brain_root(data: Data) -> KeyPath:
-    """Where the brain's own keys are."""
+    """Return the path of the brain's own keys, which is empty unless the data is a scenario."""
     return ("brain",) if "needs" in data else ()
 
 
@@ -55,5 +55,5 @@ def table_path(data: Data, table: str) -> KeyPath:
 
 
 def goal_paths(data: Data) -> list[KeyPath]:
-    """A scenario has goals of its own, and its brain's."""
+    """Return the path of the goals, and in a scenario also that of its brain's goals."""
     return list(dict.fromkeys([("goals",), (*brain_root(data), "goals")]))

@@ -37,7 +37,7 @@ class Version:
 
     @property
     def brain(self) -> Brain:
-        """The brain that decides."""
+        """The brain that decides. In a scenario, it includes what the offers add."""
         return brain_of(self.definition)
 
     @property
@@ -65,11 +65,11 @@ class Draft:
         return self.current is not self.saved and self.current.definition != self.saved.definition
 
     def version_before(self, gesture: Hashable) -> Version:
-        """The version at which a drag began."""
+        """Return the version at which a drag began."""
         return self.undo_stack[-1] if gesture is not None and gesture == self._gesture else self.current
 
     def edit(self, data: Data, gesture: Hashable = None) -> None:
-        """Raises `DefinitionError`, and changes nothing, when no file could hold `data`."""
+        """Make `data` the current version. Raise `DefinitionError`, and change nothing, if it is invalid."""
         try:
             version = self._read_changes(data)
         except DefinitionError:
@@ -77,12 +77,14 @@ class Draft:
         self.push(version, gesture)
 
     def push(self, version: Version, gesture: Hashable = None) -> None:
-        """All the changes of one `gesture` are one step to undo."""
+        """Make `version` the current one. All the changes of one `gesture` are one step to undo."""
         if version.definition == self.current.definition:
             return
         if gesture is None or gesture != self._gesture:
             self.undo_stack = [*self.undo_stack[-_MOST_STEPS:], self.current]
-        self.current, self.redo_stack, self._gesture = version, [], gesture
+        self.current = version
+        self.redo_stack = []
+        self._gesture = gesture
         self._assign_colours()
 
     def undo(self) -> None:
@@ -92,7 +94,7 @@ class Draft:
         self._step(self.redo_stack, self.undo_stack)
 
     def colour(self, action: str) -> str:
-        """As in reports at first. It then stays, whatever is moved or removed."""
+        """Return an action's colour. It starts as in reports, and stays whatever is moved or removed."""
         if action not in self._colour_indices:
             self._colour_indices[action] = max(self._colour_indices.values(), default=-1) + 1
         return colours([action], skip=self._colour_indices[action])[action]
@@ -101,7 +103,7 @@ class Draft:
         self._colour_indices[new] = self._colour_indices[old]
 
     def curve(self, shape: Data) -> Curve:
-        """The curve that a consideration's keys describe."""
+        """Return the curve that a consideration's keys describe."""
         part = BrainReader(Reader(Document("")), (), None, self.curves).consideration((), _as_parsed(shape))
         assert isinstance(part, Consider)
         return part.curve
@@ -114,33 +116,33 @@ class Draft:
     def _step(self, source: list[Version], sink: list[Version]) -> None:
         if source:
             sink.append(self.current)
-            self.current, self._gesture = source.pop(), None
+            self.current = source.pop()
+            self._gesture = None
 
     def _read(self, data: Data) -> Brain | Scenario:
         return read_definition(Document("", _as_parsed(data)), self.curves)
 
     def _read_changes(self, data: Data) -> Version:
-        """Reading is slow beside a drag, so untouched actions are left out, and then put back.
+        """Read `data`, but reuse the actions that did not change, as reading all is too slow for a drag.
 
-        One that something else may name is read as a stub.
+        An unchanged action that something else may name is read as a stub.
         """
-        path, old = table_path(data, "actions"), self.current
-        actions, known = get(data, path, {}), get(old.data, path, {})
-        kept = {name: each for name, each in actions.items() if known.get(name) is each}
+        old, path = self.current, table_path(data, "actions")
+        actions, old_actions = get(data, path, {}), get(old.data, path, {})
+        kept = {name: each for name, each in actions.items() if old_actions.get(name) is each}
         named = kept if old.scenario or "goals" in data else kept.keys() & {data.get("fallback")}
         stubs = {name: {"targets": kept[name].get("targets")} for name in named}
-        fresh = {name: each for name, each in actions.items() if name not in kept}
-        slim = Version.of(self._read(put(data, path, fresh | stubs)))
-        brain = slim.written_brain.replace(
-            actions={name: (old if name in kept else slim).written_brain.actions[name] for name in actions}
-        )
-        plain = {name: kept[name] if name in kept else get(slim.data, (*path, name)) for name in actions}
-        definition = slim.scenario.replace(brain=brain) if slim.scenario else brain
-        return Version(definition, put(slim.data, path, plain or None))
+        changed = {name: each for name, each in actions.items() if name not in kept}
+        new = Version.of(self._read(put(data, path, changed | stubs)))
+        merged = {name: (old if name in kept else new).written_brain.actions[name] for name in actions}
+        merged_data = {name: kept[name] if name in kept else get(new.data, (*path, name)) for name in actions}
+        brain = new.written_brain.replace(actions=merged)
+        definition = new.scenario.replace(brain=brain) if new.scenario else brain
+        return Version(definition, put(new.data, path, merged_data or None))
 
 
 def _as_parsed(data: Any) -> Any:
-    """A parser leaves every scalar as text."""
+    """Return the data with every scalar as text, which is how a parser leaves it."""
     if isinstance(data, Mapping):
         return {key: _as_parsed(each) for key, each in data.items()}
     if isinstance(data, (list, tuple)):

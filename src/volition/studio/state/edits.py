@@ -1,4 +1,4 @@
-"""The edits that touch more than one place. Each gives new data, which the draft then checks."""
+"""The edits that touch more than one place. Each returns new data, which the draft then checks."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from typing import Any
 from volition.errors import Fault, KeyPath, UsageError
 from volition.faults import fold
 from volition.files.read import keys
-from volition.studio.state.data_paths import Data, brain_root, get, put, table_path
+from volition.studio.state.data_paths import Data, get, put, table_path
 from volition.studio.state.draft import Version
 from volition.studio.state.mentions import mentions, renamed
 
@@ -30,7 +30,7 @@ _SHARES_NAMES_WITH = {"needs": "inputs", "socials": "actions", "chains": "items"
 
 
 def names_in(version: Version, table: str) -> list[str]:
-    """Actions that only an advertisement makes are among them."""
+    """Return the names in a table. The actions include those that only an advertisement makes."""
     if table == "actions":
         return list(version.brain.actions)
     return list(get(version.data, table_path(version.data, table), ()))
@@ -38,8 +38,8 @@ def names_in(version: Version, table: str) -> list[str]:
 
 def add_part(version: Version, table: str, name: str) -> Data:
     _check_free(version, table, name)
-    data, start, scenario = version.data, _NEW_PARTS.get(table, {}), version.scenario
-    if scenario is not None:
+    data, start = version.data, _NEW_PARTS.get(table, {})
+    if scenario := version.scenario:
         placed = [each.at for each in scenario.agents.values() if each.at is not None]
         if table == "actions":
             data = put(data, ("activities", name), _NEW_PARTS["activities"])
@@ -56,18 +56,19 @@ def rename_part(version: Version, table: str, old: str, new: str) -> Data:
 
 
 def remove_part(version: Version, table: str, name: str) -> Data:
-    """Amounts and examples that speak of it go with it. A curve or a step that uses it stands in the way."""
-    data, own = version.data, (*table_path(version.data, table), name)
+    """Remove a part, with the amounts and examples that name it. Raise `UsageError` if more depends on it."""
+    data = version.data
+    own_path = (*table_path(data, table), name)
     if table == "agents" or (table == "inputs" and name in data.get("needs", ())):
-        return dict(put(data, own, None))
-    found, users = mentions(data, table, name), list[str]()
-    for path, as_key in reversed(found):
+        return dict(put(data, own_path, None))
+    users: list[str] = []
+    for path, as_key in reversed(mentions(data, table, name)):
         if as_key or path[-1] in ("fallback", "action"):
             data = put(data, path, None)
         elif path[-1] in ("choose", "avoid"):
             data = put(data, path[:-1], None)
-        elif path[: len(own)] != own:
-            users.insert(0, Fault(path[len(brain_root(data)) * (path[0] == "brain") :][:2], "").where)
+        elif path[: len(own_path)] != own_path:
+            users.insert(0, Fault(path[1:3] if path[0] == "brain" else path[:2], "").where)
     if users := list(dict.fromkeys(users)):
         more = f" and {len(users) - 4} more" if len(users) > 4 else ""
         raise UsageError(f"{name!r} is used by {', '.join(users[:4])}{more}. Change that first.")
@@ -75,15 +76,16 @@ def remove_part(version: Version, table: str, name: str) -> Data:
 
 
 def put_with_targets(version: Version, action: KeyPath, path: KeyPath, value: Any, input: str | None) -> Data:
-    """With `value` at `path`, which reads `input`. If that is a target's, the action gets those targets."""
-    data, declared = put(version.data, path, value), version.brain.inputs.get(input or "")
+    """Put `value`, which reads `input`, at `path`. If that is a target's, the action gets those targets."""
+    data = put(version.data, path, value)
+    declared = version.brain.inputs.get(input or "")
     if declared and declared.lists and "actions" in action and not declared.lists[0].startswith("$"):
         return dict(put(data, (*action, "targets"), get(data, (*action, "targets"), declared.lists[0])))
     return dict(data)
 
 
 def without_placeholders(data: Data) -> Data:
-    """A new action starts as an activity. Unless that was edited, it gives way to an advertisement."""
+    """Remove the activity that a new action starts with, if it is unedited and an offer has the action."""
     for offer in (each for table in ("items", "chains") for each in data.get(table, {}).values()):
         if get(data, path := ("activities", offer.get("action"))) == _NEW_PARTS["activities"]:
             data = put(data, path, None)
@@ -94,6 +96,7 @@ def _check_free(version: Version, table: str, name: str, but: str | None = None)
     if not name:
         raise UsageError(f"Type the {NOUNS[table]}'s name first.")
     taken = [*names_in(version, table), *names_in(version, _SHARES_NAMES_WITH.get(table, table))]
-    taken += names_in(version, "needs") if table == "inputs" else []
+    if table == "inputs":
+        taken += names_in(version, "needs")
     if any(fold(each) == fold(name) and each != but for each in taken):
         raise UsageError(f"The name {name!r} is taken. Choose another.")

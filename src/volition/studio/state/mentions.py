@@ -14,13 +14,19 @@ from volition.world.definition.adverts import gain_of
 
 _NAMESPACES = {"needs": "inputs", "chains": "items", "socials": "actions"}
 """Tables whose names are used as those of another."""
-_BY_VALUE = {"input": "inputs", "use": "items"} | dict.fromkeys(
-    ("action", "fallback", "choose", "avoid"), "actions"
-)
-_BY_KEY = {"share": "actions", "activities": "actions", "params": "params"} | dict.fromkeys(
-    ("inputs", "needs", "gives", "rates", "advertises", "start", "above"), "inputs"
-)
-_BY_KEY |= {"actions": "actions", "socials": "actions", "items": "items", "chains": "items"}
+_NAMED_BY_VALUE = {
+    "inputs": ("input",),
+    "items": ("use",),
+    "actions": ("action", "fallback", "choose", "avoid"),
+}
+_NAMED_BY_KEY = {
+    "inputs": ("inputs", "needs", "gives", "rates", "advertises", "start", "above"),
+    "items": ("items", "chains"),
+    "actions": ("actions", "socials", "activities", "share"),
+    "params": ("params",),
+}
+_VALUE_TABLES = {key: table for table, names in _NAMED_BY_VALUE.items() for key in names}
+_KEY_TABLES = {key: table for table, names in _NAMED_BY_KEY.items() for key in names}
 _CONSIDERATION = {**keys.GROUP, **keys.CONSIDER, "pieces": keys.GROUP["consider"]}
 
 
@@ -31,7 +37,7 @@ class Mention(NamedTuple):
 
 
 def mentions(data: Data, table: str, name: str) -> list[Mention]:
-    """Its own entry too. Inner ones come before those around them."""
+    """Return each place that names a part, with its own entry. Inner ones come before those around them."""
     found = _find_names(data, (), "scenario" if brain_root(data) else "brain")
     return [
         mention for kind, named, mention in found if (kind, named) == (_NAMESPACES.get(table, table), name)
@@ -43,8 +49,9 @@ def renamed(data: Data, table: str, old: str, new: str) -> Data:
         return _rename_key(data, (table, old), new)
     for path, as_key in mentions(data, table, old):
         data = _rename_key(data, path, new) if as_key else put(data, path, new)
-    for path, _ in mentions(data, table, gain_of(old)) if table == "needs" else ():
-        data = put(data, path, gain_of(new))
+    if table == "needs":
+        for path, _ in mentions(data, table, gain_of(old)):
+            data = put(data, path, gain_of(new))
     word = re.compile(rf"(?<![^.]){re.escape(old)}(?![^.\[])")
     for path in ((*goals, key) for goals in goal_paths(data) for key in ("lock", "only")):
         data = put(data, path, [word.sub(lambda _: new, each) for each in get(data, path, ())] or None)
@@ -72,7 +79,8 @@ def _find_names(data: Any, path: KeyPath, section: str) -> Iterator[tuple[str, s
         return
     declared = _CONSIDERATION if section == "consideration" else keys.SECTIONS[section]
     for key, value in data.items():
-        here, known = (*path, key), declared.get(key)
+        here = (*path, key)
+        known = declared.get(key)
         if known is not None and isinstance(known.type, Part):
             inner = known.type.section.removesuffix("_or_path")
             if known.type.shape == "one":
@@ -80,11 +88,11 @@ def _find_names(data: Any, path: KeyPath, section: str) -> Iterator[tuple[str, s
             else:
                 for step, each in value.items() if isinstance(value, dict) else enumerate(value):
                     yield from _find_names(each, (*here, step), inner)
-        if isinstance(value, dict) and key in _BY_KEY:
-            yield from ((_BY_KEY[key], name, Mention((*here, name), True)) for name in value)
+        if isinstance(value, dict) and key in _KEY_TABLES:
+            yield from ((_KEY_TABLES[key], name, Mention((*here, name), True)) for name in value)
         elif isinstance(value, dict) and key == "with":
             yield from (("params", each, Mention((*here, name), False)) for name, each in value.items())
-        elif isinstance(value, str) and key in _BY_VALUE:
-            yield _BY_VALUE[key], value, Mention(here, False)
+        elif isinstance(value, str) and key in _VALUE_TABLES:
+            yield _VALUE_TABLES[key], value, Mention(here, False)
         elif isinstance(value, str) and (known is None or known.declared is not None):
             yield "params", value, Mention(here, False)

@@ -5,8 +5,23 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from volition.studio.state.trace_index import DecisionLog
+
+
+class TimeWindow(NamedTuple):
+    """The times at the left and right edges of a timeline."""
+
+    start: float
+    end: float
+
+    @property
+    def width(self) -> float:
+        return self.end - self.start
+
+    def share_of(self, time: float) -> float:
+        return (time - self.start) / self.width
 
 
 @dataclass
@@ -28,7 +43,7 @@ class Playhead:
         return self.mind if self.mind in log.lanes else next(iter(log.lanes), "")
 
     def number_in(self, log: DecisionLog) -> int | None:
-        """The decision that is in force."""
+        """Return the number of the mind's latest decision at this time, or None if the log is empty."""
         if self._exact is not None and self._exact[0] is log:
             return self._exact[1]
         if not len(log):
@@ -37,15 +52,19 @@ class Playhead:
         return log.lanes[mind][max(log.index_at(mind, self.time), 0)]
 
     def seek(self, time: float, mind: str | None = None) -> None:
-        self.time, self.mind, self._exact = time, self.mind if mind is None else mind, None
+        self.time = time
+        self._exact = None
+        if mind is not None:
+            self.mind = mind
 
     def go_to(self, log: DecisionLog, number: int) -> None:
-        self.time, self.mind, self._exact = log.times[number], log.minds[number], (log, number)
+        self.seek(log.times[number], log.minds[number])
+        self._exact = (log, number)
 
     def step(
         self, log: DecisionLog, by: int, stops: Callable[[int, int], bool] = lambda here, there: True
     ) -> None:
-        """To the mind's next or last decision at which it `stops`, else as far as there are any."""
+        """Move to the mind's next or previous decision at which it `stops`, or else to its last or first."""
         if (here := self.number_in(log)) is None:
             return
         lane = log.lanes[log.minds[here]]
@@ -53,13 +72,14 @@ class Playhead:
         self.go_to(log, next((each for each in further[1:] if stops(here, each)), further[-1]))
         self.playing = self.following = False
 
-    def window(self, start: float, end: float) -> tuple[float, float]:
-        """The times that are shown. It moves only when the playhead would leave it."""
+    def window(self, start: float, end: float) -> TimeWindow:
+        """Return the times that are shown. They move only when the playhead would leave them."""
         width = (end - start or 1.0) / self.zoom
         if not self.left <= self.time <= self.left + width:
             self.left = self.time - width / 2
         self.left = max(min(self.left, end - width), start)
-        return self.left, self.left + width
+        return TimeWindow(self.left, self.left + width)
 
     def zoom_by(self, factor: float) -> None:
-        self.zoom, self.left = min(max(int(self.zoom * factor), 1), 4**9), float("inf")
+        self.zoom = min(max(int(self.zoom * factor), 1), 4**9)
+        self.left = float("inf")  # So that the next window is centred on the playhead.

@@ -13,9 +13,8 @@ import cloudpickle
 from volition.errors import FileError
 from volition.mind.brain_and_mind import Brain
 from volition.recording.fast_replay import decide_again
-from volition.studio.state.background_tasks import Pacer
+from volition.studio.state.background_tasks import Pacer, Worker
 from volition.studio.state.trace_index import DecisionLog, parse_record
-from volition.studio.state.worker import Worker
 
 _BATCH = 1000
 
@@ -36,12 +35,12 @@ class ReplayChanges:
     first: dict[ActionChange, int] = field(default_factory=dict)
 
     async def catch_up(self, worker: Worker, pacer: Pacer) -> None:
-        log, pickled = self.log, cloudpickle.dumps(self.brain)
+        log = self.log
+        pickled = cloudpickle.dumps(self.brain)
         while self.done < len(log):
             numbers = range(self.done, min(self.done + _BATCH, len(log)))
-            for number, new in await worker.run(
-                _changed_choices, pickled, {each: log.line(each) for each in numbers}
-            ):
+            lines = {each: log.line(each) for each in numbers}
+            for number, new in await worker.run(_changed_choices, pickled, lines):
                 self.changed.append(number)
                 self.by_mind.setdefault(log.minds[number], []).append(number)
                 self.tally[log.actions[number], new] += 1
@@ -52,17 +51,17 @@ class ReplayChanges:
 
 @lru_cache(maxsize=1)
 def _unpickle(pickled: bytes) -> Brain:
-    """So that a brain is compiled once for all its batches."""
+    """Return the same object for the same bytes, so that a brain is compiled once for all its batches."""
     brain: Brain = pickle.loads(pickled)
     return brain
 
 
 def _changed_choices(pickled: bytes, lines: dict[int, bytes]) -> list[tuple[int, str | None]]:
-    found, brain = [], _unpickle(pickled)
+    found = []
     for number, line in lines.items():
-        with suppress(FileError):  # It is told of when the designer comes to that decision.
+        with suppress(FileError):  # A bad line is reported when the playhead reaches it.
             record = parse_record(line, "")
-            old, new = record.choice, decide_again(record, brain)
+            old, new = record.choice, decide_again(record, _unpickle(pickled))
             if (old.action, old.target) != (new.action, new.target):
                 found.append((number, new.action))
     return found

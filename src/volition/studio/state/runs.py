@@ -9,9 +9,8 @@ from typing import Any, NamedTuple
 
 from volition.errors import UsageError
 from volition.recording.recorder import Recorder
-from volition.studio.state.background_tasks import Pacer
+from volition.studio.state.background_tasks import Pacer, Worker
 from volition.studio.state.trace_index import DecisionLog
-from volition.studio.state.worker import Worker
 from volition.world.definition.scenario import Scenario
 from volition.world.navigation.floor import Point
 from volition.world.simulation.world import World
@@ -58,7 +57,8 @@ async def run_scenario(
 def _simulate(scenario: Scenario, seconds: float, seed: int) -> tuple[bytes, list[RunFrame], dict[str, Any]]:
     world, text = World(scenario, seed=seed), io.StringIO()
     world.record(Recorder(text))
-    steps, frames = max(scenario.steps_in(seconds), 1), [_frame(world)]
+    steps = max(scenario.steps_in(seconds), 1)
+    frames = [_frame(world)]
     every = math.ceil(steps / _MOST_FRAMES)
     for step in range(1, steps + 1):
         world.step()
@@ -67,9 +67,8 @@ def _simulate(scenario: Scenario, seconds: float, seed: int) -> tuple[bytes, lis
         if world.over:
             break
         if text.tell() > _MOST_BYTES:
-            raise UsageError(
-                f"This run has too many decisions to keep. Try at most {world.time:.0f} seconds."
-            )
+            advice = f"Try at most {world.time:.0f} seconds."
+            raise UsageError(f"This run has too many decisions to keep. {advice}")
     return text.getvalue().encode(), frames, world.summary()["agents"]
 
 

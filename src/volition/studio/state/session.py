@@ -6,6 +6,7 @@ import asyncio
 from collections import defaultdict
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
 from time import monotonic
 from typing import Any
@@ -17,11 +18,11 @@ from volition.files.read.read_brain import curves_by_name
 from volition.mind.brain_and_mind import Brain
 from volition.recording.record import Record
 from volition.studio.state import try_inputs
-from volition.studio.state.background_tasks import BackgroundTask, Memo, Pacer
+from volition.studio.state.background_tasks import BackgroundTask, Memo, Pacer, Worker
 from volition.studio.state.data_paths import Data, put
 from volition.studio.state.draft import Draft, Version
 from volition.studio.state.edits import without_placeholders
-from volition.studio.state.explaining import Explainer
+from volition.studio.state.explainer import Explainer
 from volition.studio.state.playhead import Playhead
 from volition.studio.state.replaying import ReplayChanges
 from volition.studio.state.runs import StudioRun, run_scenario
@@ -29,7 +30,6 @@ from volition.studio.state.store import Store
 from volition.studio.state.trace_index import DecisionLog, TraceFollower
 from volition.studio.state.try_inputs import InputRef
 from volition.studio.state.tune_job import TuneJob
-from volition.studio.state.worker import Worker
 
 _TICK = 0.1
 
@@ -46,7 +46,7 @@ class PageState:
     x_input: InputRef | None = None
     y_input: InputRef | None = None
     opened: tuple[str, int] | None = None
-    """The candidate whose working is shown, besides the winner's."""
+    """The candidate whose details are shown, besides the winner's."""
     asking: bool = False
     """Whether "Why not?" was asked of it."""
     all_candidates: bool = False
@@ -58,25 +58,28 @@ class PageState:
 
 class Session:
     def __init__(self, store: Store, trace: Path | None = None) -> None:
-        self.store, self.draft = store, Draft(store.load(), curves_by_name(store.curves))
+        self.store = store
+        self.draft = Draft(store.load(), curves_by_name(store.curves))
         self.view = PageState(tab="Debug" if trace else "Edit")
-        self.pacer, self.memo = Pacer(), Memo()
+        self.pacer = Pacer()
+        self.memo = Memo()
         self.gesture: Hashable = None
         """Set while the events of one drag are handled."""
         self.notice = ""
         self.conflict = ""
         """How the file on disk differs, while that is unsettled."""
         self.slider_values: Data = {}
-        """The sliders that have been moved."""
+        """The part of `context` that has been set by hand."""
         self.follower = TraceFollower(trace) if trace else None
         self.playheads = {"Run": Playhead(), "Debug": Playhead(following=True)}
         self.tune_job: TuneJob | None = None
-        self.check_task: BackgroundTask[list[Finding]] = BackgroundTask(self.pacer)
-        self.why_not_task: BackgroundTask[str] = BackgroundTask(self.pacer)
-        self.examples_task: BackgroundTask[dict[KeyPath, bool]] = BackgroundTask(self.pacer)
-        self.run_task: BackgroundTask[StudioRun] = BackgroundTask(self.pacer)
-        self.saved_run_task: BackgroundTask[StudioRun] = BackgroundTask(self.pacer)
-        self.replay_task: BackgroundTask[None] = BackgroundTask(self.pacer)
+        self._tasks: list[BackgroundTask[Any]] = []
+        self.check_task: BackgroundTask[list[Finding]] = self._new_task()
+        self.why_not_task: BackgroundTask[str] = self._new_task()
+        self.examples_task: BackgroundTask[dict[KeyPath, bool]] = self._new_task()
+        self.run_task: BackgroundTask[StudioRun] = self._new_task()
+        self.saved_run_task: BackgroundTask[StudioRun] = self._new_task()
+        self.replay_task: BackgroundTask[None] = self._new_task()
         self._workers: dict[BackgroundTask[Any], Worker] = defaultdict(Worker)
         self._explainer = Explainer()
         self._replayed: ReplayChanges | None = None
@@ -100,19 +103,21 @@ class Session:
         self.edit(put(self.data, path, value))
 
     def navigator(self, **changes: Any) -> Callable[[], None]:
-        """A handler that changes what is looked at."""
+        """Return a handler that sets these fields of `view`."""
         return lambda: vars(self.view).update(changes)
 
     def save(self, *, overwrite: bool = False) -> None:
         if not overwrite:
             self._watch_disk()
         self.store.save(self.version.definition, overwrite=overwrite)
-        self.draft.saved, self.conflict, self.notice = self.version, "", ""
+        self.draft.saved = self.version
+        self.conflict = self.notice = ""
 
     def load(self) -> None:
-        """Take the file as it is on disk. Undo brings back what was here."""
+        """Load the file again. Undo brings back what was here."""
         self.draft.push(Version.of(self.store.load()))
-        self.draft.saved, self.conflict = self.version, ""
+        self.draft.saved = self.version
+        self.conflict = ""
         self.notice = f"Loaded {self.store.path.name} again, as it changed on disk."
 
     def follow(self, path: Path) -> None:
@@ -120,20 +125,21 @@ class Session:
         self.replay_task.reset()
         if self.follower is not None:
             self.follower.close()
-        self.follower, self.playheads["Debug"] = follower, Playhead(following=True)
+        self.follower = follower
+        self.playheads["Debug"] = Playhead(following=True)
 
     @property
     def context(self) -> Data:
-        version, given = self.version, self.slider_values
-        return self.memo("when", (version, given), lambda: try_inputs.with_defaults(version.brain, given))
+        """The inputs, params and targets that the sliders show."""
+        key = (self.version, self.slider_values)
+        return self.memo("context", key, lambda: try_inputs.with_defaults(self.brain, self.slider_values))
 
     def slider_record(self) -> Record:
-        version, context = self.version, self.context
-        return self.memo("tried", (version, context), lambda: try_inputs.record_for(version, context))
+        key = (self.version, self.context)
+        return self.memo("slider record", key, lambda: try_inputs.record_for(*key))
 
     def trace_of(self, record: Record) -> Trace:
-        version = self.version
-        return self.memo("trace", (version, record), lambda: self._explainer.trace(record, version.brain))
+        return self.memo("trace", (self.version, record), lambda: self._explainer.trace(record, self.brain))
 
     def findings(self) -> list[Finding]:
         version, worker = self.version, self._workers[self.check_task]
@@ -142,25 +148,23 @@ class Session:
         return self.check_task.request(version, lambda: worker.run(check, version.definition)) or []
 
     def runs(self) -> tuple[StudioRun | None, StudioRun | None]:
-        """The run of this version, and that of the saved one when they differ."""
+        """Return the run of this version and, if it differs, of the saved one. Start any that are due."""
 
-        def of(task: BackgroundTask[StudioRun], version: Version) -> StudioRun | None:
+        def run(task: BackgroundTask[StudioRun], version: Version) -> StudioRun | None:
             if (scenario := version.scenario) is None:
                 return None
             key = (scenario, self.view.seconds, self.view.seed)
             return task.request(key, lambda: run_scenario(*key, self._workers[task], self.pacer))
 
-        saved = of(self.saved_run_task, self.draft.saved)
-        return (of(self.run_task, self.version), saved) if self.draft.unsaved else (saved, None)
+        saved = run(self.saved_run_task, self.draft.saved)
+        return (run(self.run_task, self.version), saved) if self.draft.unsaved else (saved, None)
 
     def replayed(self, log: DecisionLog) -> ReplayChanges:
-        """What this version does differently in a log. It fills as the work goes on."""
-        version = self.version
-        found = self.memo("replayed", (log, version), lambda: ReplayChanges(log, version.brain))
-        if not self.replay_task.busy or found is not self._replayed:  # Work in hand takes in new lines too.
-            self.replay_task.request(
-                (found, len(log)), lambda: found.catch_up(self._workers[self.replay_task], self.pacer)
-            )
+        """Return the decisions of a log that this version changes. It fills up in the background."""
+        task = self.replay_task
+        found = self.memo("replayed", (log, self.version), lambda: ReplayChanges(log, self.brain))
+        if not task.busy or found is not self._replayed:  # A replay that is under way takes in new lines too.
+            task.request((found, len(log)), lambda: found.catch_up(self._workers[task], self.pacer))
         self._replayed = found
         return found
 
@@ -172,15 +176,8 @@ class Session:
             self.close()
 
     def close(self) -> None:
-        for each in (
-            self.check_task,
-            self.why_not_task,
-            self.examples_task,
-            self.run_task,
-            self.saved_run_task,
-            self.replay_task,
-        ):
-            each.cancel()
+        for task in self._tasks:
+            task.cancel()
         for worker in self._workers.values():
             worker.close(wait=True)
         if self.follower is not None:
@@ -188,23 +185,32 @@ class Session:
         if self.tune_job is not None:
             self.tune_job.stop()
 
+    def _new_task(self) -> BackgroundTask[Any]:
+        self._tasks.append(BackgroundTask(self.pacer))
+        return self._tasks[-1]
+
     async def _tick(self) -> None:
-        last, ticks = monotonic(), 0
-        tuned: object = None
-        while True:
+        last_tick = monotonic()
+        last_progress = None
+        for tick in count(1):
             await asyncio.sleep(_TICK)
-            passed, last, ticks = monotonic() - last, monotonic(), ticks + 1
+            now = monotonic()
             if (head := self.playheads.get(self.view.tab)) and head.playing:
-                head.seek(head.time + passed * head.speed)
+                head.seek(head.time + (now - last_tick) * head.speed)
                 self.pacer.request_redraw()
-            if ticks % 4 == 0:
+            last_tick = now
+            if tick % 4 == 0:
                 job = self.tune_job
-                before, tuned = (
-                    tuned,
-                    job and (job, job.running, job.progress.done, job.progress.candidates, len(job.curves)),
+                progress = job and (
+                    job,
+                    job.running,
+                    job.progress.done,
+                    job.progress.candidates,
+                    len(job.curves),
                 )
-                if self._watch_disk() or tuned != before:
+                if self._watch_disk() or progress != last_progress:
                     self.pacer.request_redraw()
+                last_progress = progress
 
     async def _follow(self) -> None:
         while True:
@@ -216,8 +222,9 @@ class Session:
             await asyncio.sleep(2.5 * _TICK)
 
     def _watch_disk(self) -> bool:
-        """With nothing unsaved, a change on disk is simply taken. Tells whether there is news."""
-        before, name = (self.conflict, self.draft.saved), self.store.path.name
+        """Load a file that changed on disk, or note a conflict with edits. Return whether to redraw."""
+        before = (self.conflict, self.draft.saved)
+        name = self.store.path.name
         try:
             if not self.store.changed_on_disk:
                 self.conflict = ""

@@ -44,7 +44,7 @@ class Store:
         return _contents(self._seen) != self._seen
 
     def load(self) -> Brain | Scenario:
-        """Files that were refused are not read again until they change."""
+        """Read the definition, or raise `FileError`. A faulty file is not parsed again until it changes."""
         if self._refused is not None and self._refused[0] == _contents(self._refused[0]):
             raise FileError(self._refused[1])
         seen = _contents([self.path])
@@ -63,7 +63,7 @@ class Store:
         return definition
 
     def save(self, definition: Brain | Scenario, *, overwrite: bool = False) -> None:
-        """Without `overwrite`, it refuses when a file is not as it was last read or written."""
+        """Write the files. Without `overwrite`, raise `FileError` if one has changed on disk meanwhile."""
         if self.changed_on_disk:
             if not overwrite:
                 raise FileError.at(self.path.name, "not saved, because it has changed on disk.")
@@ -82,7 +82,7 @@ class Store:
             self._seen = _contents([self.path])
 
     def _prepare_overwrite(self, definition: Brain | Scenario) -> None:
-        """Build on the files as they are now, for their comments; or, when that cannot be, as they were."""
+        """Take the files on disk as the base, to keep their comments. If they do not fit, restore the old."""
         seen = self._seen
         try:
             if type(self.load()) is type(definition) and self._seen.keys() == seen.keys():

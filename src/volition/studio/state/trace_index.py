@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import json
+import math
 import os
 from bisect import bisect_right
 from collections.abc import Sequence
@@ -29,7 +30,7 @@ def parse_record(line: bytes, file: str) -> Record:
 
 
 def _is_whole(line: bytes) -> bool:
-    """The last line may be half written, or may only lack its ending."""
+    """Return whether a line is complete. The last may be half written, or may only lack its line ending."""
     try:
         return line.endswith(b"\n") or isinstance(json.loads(line), dict)
     except (ValueError, RecursionError):
@@ -50,7 +51,9 @@ class DecisionLog:
         """What was wrong with the first line that was passed over."""
         self.record = lru_cache(maxsize=8)(self._read)
         self.inputs = lru_cache(maxsize=4096)(lambda number: self._read(number).inputs)
-        self._stream, self._end, self._lines, self._last = stream, 0, 0, b""
+        self._stream = stream
+        self._end = self._line_count = 0
+        self._last_line = b""
         self._starts: list[int] = []
         self._times: list[float] = []
         self._names: dict[str | None, str | None] = {}
@@ -63,7 +66,7 @@ class DecisionLog:
         return self._times if self.timed else range(len(self))
 
     def index_at(self, mind: str, time: float) -> int:
-        """The place in a mind's lane of its last decision up to this time; -1 before its first."""
+        """Return the index in a mind's lane of its last decision up to this time, or -1 before its first."""
         return bisect_right(self.lanes[mind], time, key=self.times.__getitem__) - 1
 
     def line(self, number: int) -> bytes:
@@ -83,9 +86,10 @@ class DecisionLog:
                 try:
                     self._index_line(line)
                 except FileError as error:
-                    self.fault = self.fault or str(error.faults[0]._replace(line=self._lines + 1))
-                self._lines += line.endswith(b"\n")
-                self._end, self._last = self._end + len(line), line
+                    self.fault = self.fault or str(error.faults[0]._replace(line=self._line_count + 1))
+                self._line_count += line.endswith(b"\n")
+                self._end += len(line)
+                self._last_line = line
             await pacer.yield_to_events()
 
     def _index_line(self, line: bytes) -> None:
@@ -101,7 +105,7 @@ class DecisionLog:
         self._starts.append(self._end)
 
     def _parse_start(self, line: bytes) -> tuple[str, float | None, str | None] | None:
-        """What a recorder writes first. The first line, and any odd one, is left to the full reader."""
+        """Parse just the mind, time and action. Return None for the first line, and for any unusual one."""
         if not self._starts or line.count(b'{"volition":1,"mind":') != 1 or not line.rstrip().endswith(b"}}"):
             return None
         try:
@@ -109,12 +113,9 @@ class DecisionLog:
             mind, now, action = head["mind"], head["now"], head["choice"]["action"]
         except (ValueError, KeyError, TypeError, RecursionError):
             return None
-        plain = isinstance(mind, str) and isinstance(action, str | None)
-        return (
-            (mind, now, action)
-            if plain and (now is None or (type(now) is float and now - now == 0))
-            else None
-        )
+        good_names = isinstance(mind, str) and isinstance(action, str | None)
+        good_time = now is None or (type(now) is float and math.isfinite(now))
+        return (mind, now, action) if good_names and good_time else None
 
     def _parse_whole(self, line: bytes) -> tuple[str, float | None, str | None]:
         record = parse_record(line, self.name)
@@ -127,7 +128,8 @@ class TraceFollower:
     def __init__(self, path: Path) -> None:
         if path.exists() and not path.is_file():
             raise FileError.at(path, "this is not a file. Name the trace that your game records.")
-        self.path, self.error = path, ""
+        self.path = path
+        self.error = ""
         self.log = DecisionLog(io.BytesIO(), path.name)
         self.loading = False
         """Whether it is still reading what the file held when it was opened."""
@@ -139,7 +141,8 @@ class TraceFollower:
             found = self.path.stat()
             if (stamp := (found.st_ino, found.st_size, found.st_mtime_ns)) == self._stamp:
                 return
-            self._stamp, self.error = stamp, ""
+            self._stamp = stamp
+            self.error = ""
             if not self._is_same_trace(found):
                 self.loading = True
                 self._open()
@@ -164,8 +167,8 @@ class TraceFollower:
         if not os.path.samestat(found, os.fstat(file.fileno())):
             return False
         with self.path.open("rb") as fresh:  # The open one may answer from its buffer.
-            fresh.seek(log._end - len(log._last))
-            return fresh.read(len(log._last)) == log._last
+            fresh.seek(log._end - len(log._last_line))
+            return fresh.read(len(log._last_line)) == log._last_line
 
     def _open(self) -> None:
         self.close()

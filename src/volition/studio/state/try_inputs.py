@@ -1,7 +1,8 @@
-"""The situation that the designer sets up with sliders, in the form of an example's `when`."""
+"""The context that the designer sets up with sliders, in the form of an example's `when`."""
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
@@ -35,14 +36,14 @@ class InputRef(NamedTuple):
 
 
 def target_lists(brain: Brain) -> list[str]:
-    """The lists of targets that a game supplies. A scenario supplies the rest."""
+    """Return the names of the lists of targets that a game supplies. A scenario supplies the rest."""
     named = [name for each in brain.inputs.values() for name in each.lists]
     named += [each.targets for each in brain.actions.values() if each.targets]
     return [name for name in dict.fromkeys(named) if not name.startswith("$")]
 
 
 def with_defaults(brain: Brain, given: Data) -> Data:
-    """What `given` lacks is at mid-range, with one target in each list. What the brain lacks is left out."""
+    """Return a whole context for the brain. Inputs default to mid-range, and lists to one target."""
 
     def values(own: Mapping[str, Any], list_name: str | None) -> Data:
         return {
@@ -72,13 +73,13 @@ def input_refs(brain: Brain, context: Data) -> list[InputRef]:
 
 
 def with_value(context: Data, ref: InputRef, value: float | None) -> Data:
-    """None makes the input missing."""
-    path = ref.path
-    return dict(put(context, path[:-1], {**get(context, path[:-1]), ref.input: value}))
+    """Return a copy of the context with one input set. None makes it missing."""
+    parent = ref.path[:-1]
+    return dict(put(context, parent, {**get(context, parent), ref.input: value}))
 
 
 def record_for(version: Version, context: Data) -> Record:
-    """As examples are judged: a new mind and, in a scenario, every item at hand."""
+    """Return a record of a new mind in this context. In a scenario every item is at hand, as in examples."""
     if (scenario := version.scenario) is not None:
         params = {name: context[name] for name in version.brain.params if context.get(name) is not None}
         context = Market(scenario).context(Needs(scenario), 0.0, params=params) | context
@@ -86,19 +87,16 @@ def record_for(version: Version, context: Data) -> Record:
 
 
 def context_of(brain: Brain, record: Record) -> Data:
-    """A recorded situation, without the mind's running action and cooldowns."""
+    """Return a record's context. The mind's running action and cooldowns are left out."""
 
     def values(measured: Mapping[str, Any]) -> Data:
-        finite = {name: value for name, (value, _) in measured.items() if value - value == 0}
+        finite = {name: value for name, (value, _) in measured.items() if math.isfinite(value)}
         return {name: finite.get(name) for name in brain.inputs}
 
-    given = (
-        values(grounds_of(record).own.inputs)
-        | grounds_of(record).state.params
-        | dict(grounds_of(record).params)
-    )
+    recorded = grounds_of(record)
+    given = values(recorded.own.inputs) | recorded.state.params | dict(recorded.params)
     for list_name in target_lists(brain):
-        targets, rows = grounds_of(record).lists.get(list_name, ((), ()))
+        targets, rows = recorded.lists.get(list_name, ((), ()))
         given[list_name] = [
             {**values(each.inputs), "id": None if target.id is None else str(target.id)}
             for target, each in zip(targets, rows, strict=True)

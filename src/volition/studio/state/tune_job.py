@@ -14,12 +14,14 @@ from volition.tune.tuner import tune
 
 class TuneJob:
     def __init__(self, version: Version, **options: Any) -> None:
-        self.version, self.cancel = version, threading.Event()
+        self.version = version
+        self.cancel = threading.Event()
         self.progress = Progress(0.0, 0, version.definition)
         self.result: Tuning[Any] | None = None
         self.curves: list[Any] = []
-        """Each that changed, before and after, with the largest change first."""
-        self.error, self.running = "", True
+        """The curves that changed, before and after, with the largest change first."""
+        self.error = ""
+        self.running = True
         self._thread = threading.Thread(target=self._run, kwargs=options, daemon=True)
         self._thread.start()
 

@@ -38,28 +38,21 @@ def frame(session: Session) -> Element:
 
 def _header(session: Session) -> Element:
     draft, store = session.draft, session.store
-    tabs = (
-        button(
-            name,
-            ("tab", name),
-            session.navigator(tab=name),
-            aria_current=(name == session.view.tab and "page") or None,
-        )
-        for name in _TABS
-        if name != "Run" or session.version.scenario
-    )
-    state = "Unsaved edits" if draft.unsaved else "Not saved yet" if store.is_new else "Saved"
-    copy = store.is_new and store.example is not None
+
+    def tab(name: str) -> Element:
+        current = "page" if name == session.view.tab else None
+        return button(name, ("tab", name), session.navigator(tab=name), aria_current=current)
+
+    tabs = (tab(name) for name in _TABS if name != "Run" or session.version.scenario)
+    state = "Not saved yet" if store.is_new else "Saved"
+    is_copy = store.is_new and store.example is not None
+    file = f"A copy of the example, as {store.path.name}" if is_copy else store.path.name
     return h(
         "header",
         h("h1", "Volition studio"),
         h("nav", tabs, aria_label="Views"),
-        h(
-            "span.file",
-            f"A copy of the example, as {store.path.name}" if copy else store.path.name,
-            title=str(store.path),
-        ),
-        h("span.state", state, role="status", is_unsaved=draft.unsaved),
+        h("span.file", file, title=str(store.path)),
+        h("span.state", "Unsaved edits" if draft.unsaved else state, role="status", is_unsaved=draft.unsaved),
         icon_button("undo", "Undo (Ctrl+Z)", "undo", draft.undo, disabled=not draft.undo_stack),
         icon_button("redo", "Redo (Ctrl+Y)", "redo", draft.redo, disabled=not draft.redo_stack),
         button("Save", "save", lambda: _save(session), ".primary", title="Ctrl+S"),

@@ -18,23 +18,20 @@ def edit_effects(session: Session) -> Element | None:
         lines = [h("p", change_summary(session.replayed(log), "the trace's"))]
         return _box(session, "Debug", lines, stale=False)
     if session.version.scenario is not None and session.draft.unsaved:
-        return _box(session, "Run", list(_of_the_run(session)), stale=session.run_task.busy)
+        return _box(session, "Run", list(_run_changes(session)), stale=session.run_task.busy)
     return None
 
 
 def _box(session: Session, tab: str, lines: list[Element], *, stale: bool) -> Element:
-    head = h(
-        ".head",
-        h("h2", "What this brain changes"),
-        button(f"See in {tab}", "effects", session.navigator(tab=tab), ".small"),
-    )
-    return h(".effects", head, *lines or [h("p", "Running\u2026")], is_stale=stale)
+    link = button(f"See in {tab}", "effects", session.navigator(tab=tab), ".small")
+    head = h(".head", h("h2", "What this brain changes"), link)
+    return h(".effects", head, tuple(lines) or h("p", "Running\u2026"), is_stale=stale)
 
 
-def _of_the_run(session: Session) -> Iterator[Element]:
+def _run_changes(session: Session) -> Iterator[Element]:
     now, saved = session.runs()
-    if told := error_text(session.run_task.error):
-        yield told
+    if error := error_text(session.run_task.error):
+        yield error
     if now is None or saved is None:
         return
     for name in list(now.summaries)[:_MOST_AGENTS]:

@@ -1,4 +1,4 @@
-"""One decision: its candidates ranked, the working of each, why one lost, and what it should have been."""
+"""One decision: its ranked candidates, how each scored, why one lost, and what it should have been."""
 
 from __future__ import annotations
 
@@ -21,105 +21,128 @@ from volition.studio.views.widgets.formatting import short_number
 from volition.studio.views.widgets.markup import Element, error_text, h, hint, refusal_area, swatch
 
 _MOST_SHOWN = 20
-_NONE = ("", NO_ROW)
+_NO_CANDIDATE = ("", NO_ROW)
 
 
 def decision_panel(session: Session, recorded: Record | None = None, *intro: Any) -> Element:
-    """Without a record, it is the one that the sliders set up."""
+    """Return the panel for a recorded decision, or else for the one that the sliders set up."""
     try:
-        body: Any = tuple(_ranking(session, recorded or session.slider_record(), recorded is not None))
+        body: Any = tuple(_Ranking(session, recorded).draw())
     except VolitionError as error:
         body = error_text(str(error))
     return h("aside.decision", intro, not recorded and h("h2", "Decision"), body, aria_label="Decision")
 
 
-def _ranking(session: Session, record: Record, is_recorded: bool) -> Iterator[Element]:
-    trace, view = session.trace_of(record), session.view
-    old, new = record.choice, trace.choice
-    yield h("p.headline", trace.headline, aria_live="polite")
-    if is_recorded and (old.action, old.target) != (new.action, new.target):
-        target = "" if old.target is None else f" [{target_name(old.target, old.target.row)}]"
-        yield h("p.changed", f"Changed: the recorded choice was {old.action or 'nothing'}{target}.")
-    ranked = sorted(trace.ranked(), key=lambda each: each.verdict in LEFT_OUT)
-    top = max([1.0, *(each.counted or 0.0 for each in ranked)])
-    edited = view.part if view.tab == "Edit" else None
-    listed = [
-        each
-        for place, each in enumerate(ranked)
-        if place < _MOST_SHOWN
-        or view.all_candidates
-        or place_of(each) == view.opened
-        or ("actions", each.action) == edited
-    ]
-    usual = next((place_of(each) for each in ranked if ("actions", each.action) == edited), None)
-    opened = view.opened or usual
-    rows = (_candidate(session, record, is_recorded, each, top, place_of(each) == opened) for each in listed)
-    yield h("ol.ranking", rows)
-    if len(ranked) > _MOST_SHOWN:
-        label = "Show fewer" if view.all_candidates else f"Show all {len(ranked)}"
-        yield button(label, "all candidates", session.navigator(all_candidates=not view.all_candidates))
-    if not ranked:
-        yield hint("Actions appear here, with their scores.")
+class _Ranking:
+    def __init__(self, session: Session, recorded: Record | None) -> None:
+        self._session = session
+        self._is_recorded = recorded is not None
+        self._record = recorded or session.slider_record()
+
+    def draw(self) -> Iterator[Element]:
+        session, view = self._session, self._session.view
+        trace = session.trace_of(self._record)
+        old, new = self._record.choice, trace.choice
+        yield h("p.headline", trace.headline, aria_live="polite")
+        if self._is_recorded and (old.action, old.target) != (new.action, new.target):
+            target = "" if old.target is None else f" [{target_name(old.target, old.target.row)}]"
+            yield h("p.changed", f"Changed: the recorded choice was {old.action or 'nothing'}{target}.")
+        ranked = sorted(trace.ranked(), key=lambda each: each.verdict in LEFT_OUT)
+        full_bar = max([1.0, *(each.counted or 0.0 for each in ranked)])
+        edited_part = view.part if view.tab == "Edit" else None
+        edited = [place_of(each) for each in ranked if ("actions", each.action) == edited_part]
+        opened = view.opened or next(iter(edited), None)
+        rows = (
+            self._row(each, full_bar, opened=place_of(each) == opened)
+            for i, each in enumerate(ranked)
+            if i < _MOST_SHOWN or view.all_candidates or place_of(each) in (view.opened, *edited)
+        )
+        yield h("ol.ranking", rows)
+        if len(ranked) > _MOST_SHOWN:
+            label = "Show fewer" if view.all_candidates else f"Show all {len(ranked)}"
+            yield button(label, "all candidates", session.navigator(all_candidates=not view.all_candidates))
+        if not ranked:
+            yield hint("Actions appear here, with their scores.")
+
+    def _row(self, candidate: Candidate, full_bar: float, *, opened: bool) -> Element:
+        session, place, label = self._session, place_of(candidate), candidate.label
+        won = candidate.verdict == "chosen"
+        left_out = candidate.verdict in (*LEFT_OUT, "no_targets")
+        is_open = won or opened
+
+        def ask() -> None:
+            session.why_not_task.reset()
+            session.view.opened = place
+            session.view.asking = True
+
+        colour = session.draft.colour(candidate.action)
+        bar = _score_bar((candidate.counted or 0.0) / full_bar, candidate.score, colour)
+        summary = button(
+            (swatch(colour), h("span.label", label, title=label), bar),
+            ("open", place),
+            session.navigator(opened=_NO_CANDIDATE if is_open else place, asking=False),
+            ".link",
+            aria_expanded=str(is_open).lower(),
+            title=candidate.why,
+        )
+        why_not = button("Why not?", ("why", place), ask, ".small", aria_label=f"Why not {label}?")
+        row = h(".row", summary, h("span.won", "chosen") if won else why_not)
+        reason = left_out and h(".working", hint(f"Left out: {candidate.why}."))
+        details = refusal_area(".working", self._details(candidate)) if is_open else reason
+        return h("li", row, details, key=repr(place), is_winner=won, is_out=left_out)
+
+    def _details(self, candidate: Candidate) -> Iterator[Element]:
+        session, action, place = self._session, candidate.action, place_of(candidate)
+        if candidate.verdict != "chosen":
+            yield self._why_not(candidate) if session.view.asking else h("p", f"Not chosen: {candidate.why}.")
+        for step in candidate.steps:
+            yield from _steps(step, session.draft.colour(action), 0)
+        notes = [f"weight {candidate.weight:g}"]
+        if len(candidate.steps) > 1:
+            notes.insert(0, f"{candidate.combine} of {len(candidate.steps)}")
+        if candidate.counted != candidate.score:
+            notes.append(f"{candidate.counted or 0:.3f} with inertia")
+        if candidate.rank:
+            notes.append(f"rank {candidate.rank}")
+        yield hint(", ".join(notes))
+        store = partial(self._store_example, candidate)
+        edit = session.navigator(tab="Edit", part=("actions", action))
+        yield h(
+            ".row",
+            button(f"It should do {action} here", ("should", place), store, ".small"),
+            button("Edit", ("edit", place), edit, ".small", aria_label=f"Edit {action}"),
+        )
+        if session.view.tab == "Try":
+            yield from findings_on(session, ("actions", action))
+
+    def _why_not(self, candidate: Candidate) -> Element:
+        version, task = self._session.version, self._session.why_not_task
+        ask = partial(self._record.why_not, version.brain, candidate.action, target=candidate.target)
+
+        async def work() -> str:
+            return str(await asyncio.to_thread(ask))
+
+        answer = task.request((version, self._record, place_of(candidate)), work, at_once=task.value is None)
+        lines = (h("p", line) for line in (answer or task.error or "Working it out\u2026").splitlines())
+        return h(".answer", lines, is_stale=task.busy, role="status")
+
+    def _store_example(self, candidate: Candidate) -> None:
+        """Add an example that chooses the candidate, in place of any that chooses in the same context."""
+        session, action = self._session, candidate.action
+        context = try_inputs.context_of(session.brain, self._record) if self._is_recorded else session.context
+        example = {"when": context, "choose": action}
+        targets = context.get(session.brain.actions[action].targets or "", ())
+        if candidate.row != NO_ROW and len(targets) > 1:
+            example["target"] = targets[candidate.row]["id"]
+        examples = get(session.data, ("goals", "examples"), ())
+        others = [each for each in examples if "avoid" in each or each["when"] != context]
+        session.set(("goals", "examples"), [*others, example])
+        session.notice = f"Stored an example: choose {action} here. Tune finds numbers that make it so."
 
 
-def _candidate(
-    session: Session, record: Record, is_recorded: bool, each: Candidate, top: float, opened: bool
-) -> Element:
-    view, place, won = session.view, place_of(each), each.verdict == "chosen"
-    colour, is_open = session.draft.colour(each.action), won or opened
-    summary = (
-        swatch(colour),
-        h("span.label", each.label, title=each.label),
-        h("span.bar", h("span", style=f"width:{(each.counted or 0.0) / top:.1%};background:{colour}")),
-        h("span.score", "-" if each.score is None else f"{each.score:.3f}"),
-    )
-    toggle = session.navigator(opened=_NONE if is_open else place, asking=False)
-
-    def ask() -> None:
-        session.why_not_task.reset()
-        view.opened, view.asking = place, True
-
-    asker = button("Why not?", ("why", place), ask, ".small", aria_label=f"Why not {each.label}?")
-    row = h(
-        ".row",
-        button(summary, ("open", place), toggle, ".link", aria_expanded=str(is_open).lower(), title=each.why),
-        h("span.won", "chosen") if won else asker,
-    )
-    details = is_open and refusal_area(".working", _details(session, record, is_recorded, each))
-    out = each.verdict in (*LEFT_OUT, "no_targets")
-    details = details or (out and h(".working", hint(f"Left out: {each.why}.")))
-    return h("li", row, details, key=repr(place), is_winner=won, is_out=out)
-
-
-def _details(session: Session, record: Record, is_recorded: bool, each: Candidate) -> Iterator[Element]:
-    view, won = session.view, each.verdict == "chosen"
-    if view.asking and not won:
-        yield _why_not_answer(session, record, each)
-    elif not won:
-        yield h("p", f"Not chosen: {each.why}.")
-    for step in each.steps:
-        yield from _steps(step, session.draft.colour(each.action), 0)
-    notes = [f"{each.combine} of {len(each.steps)}"] * (len(each.steps) > 1) + [f"weight {each.weight:g}"]
-    notes += [f"{each.counted or 0:.3f} with inertia"] * (each.counted != each.score)
-    yield hint(", ".join(notes + [f"rank {each.rank}"] * bool(each.rank)))
-    yield h(
-        ".row",
-        button(
-            f"It should do {each.action} here",
-            ("should", place_of(each)),
-            partial(_store_example, session, record, is_recorded, each),
-            ".small",
-        ),
-        button(
-            "Edit",
-            ("edit", place_of(each)),
-            session.navigator(tab="Edit", part=("actions", each.action)),
-            ".small",
-            aria_label=f"Edit {each.action}",
-        ),
-    )
-    if view.tab == "Try":
-        yield from findings_on(session, ("actions", each.action))
+def _score_bar(share: float, score: float | None, colour: str) -> Iterator[Element]:
+    yield h("span.bar", h("span", style=f"width:{min(share, 1):.1%};background:{colour}"))
+    yield h("span.score", "-" if score is None else f"{score:.3f}")
 
 
 def _steps(step: TraceStep, colour: str, depth: int) -> Iterator[Element]:
@@ -127,44 +150,9 @@ def _steps(step: TraceStep, colour: str, depth: int) -> Iterator[Element]:
     if step.input is not None:
         amount = wording.amount(step.input, "it" if step.input.startswith("$") else None)
         label = f"{amount} = {short_number(step.value)}"
-    yield h(
-        ".step",
-        h(
-            "span.label",
-            label,
-            title=f"{label}, {'inverted, ' * step.inverted}{step.name}",
-            style=f"padding-left:{depth * 10}px",
-        ),
-        h("span.bar", h("span", style=f"width:{min(step.output or 0.0, 1):.1%};background:{colour}")),
-        h("span.score", "-" if step.output is None else f"{step.output:.3f}"),
-    )
-    for part in step.parts if step.kind == "group" else ():
-        yield from _steps(part, colour, depth + 1)
-
-
-def _why_not_answer(session: Session, record: Record, each: Candidate) -> Element:
-    version, task = session.version, session.why_not_task
-
-    async def work() -> str:
-        return str(await asyncio.to_thread(record.why_not, version.brain, each.action, target=each.target))
-
-    answer = task.request((version, record, place_of(each)), work, at_once=task.value is None)
-    lines = (h("p", line) for line in (answer or task.error or "Working it out\u2026").splitlines())
-    return h(".answer", lines, is_stale=task.busy, role="status")
-
-
-def _store_example(session: Session, record: Record, is_recorded: bool, each: Candidate) -> None:
-    """It replaces any earlier wish for the same situation."""
-    version = session.version
-    context = try_inputs.context_of(version.brain, record) if is_recorded else session.context
-    example = {"when": context, "choose": each.action}
-    among = version.brain.actions[each.action].targets or ""
-    if each.row != NO_ROW and len(context.get(among, ())) > 1:
-        example["target"] = context[among][each.row]["id"]
-    others = [
-        old
-        for old in get(version.data, ("goals", "examples"), ())
-        if "avoid" in old or old["when"] != context
-    ]
-    session.set(("goals", "examples"), [*others, example])
-    session.notice = f"Stored an example: choose {each.action} here. Tune finds numbers that make it so."
+    title = f"{label}, inverted, {step.name}" if step.inverted else f"{label}, {step.name}"
+    name = h("span.label", label, title=title, style=f"padding-left:{depth * 10}px")
+    yield h(".step", name, _score_bar(step.output or 0.0, step.output, colour))
+    if step.kind == "group":
+        for part in step.parts:
+            yield from _steps(part, colour, depth + 1)

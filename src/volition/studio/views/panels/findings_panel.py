@@ -11,7 +11,7 @@ from volition.studio.views.widgets.markup import Element, card, error_text, h, h
 
 
 def part_of(found: Finding) -> tuple[str, str] | None:
-    """The table and the name of the part that it is about."""
+    """Return the table and the name of the part that a finding is about, if there is one."""
     path = path_of(found)
     if path[:1] == ("brain",):
         path = path[1:]
@@ -21,21 +21,21 @@ def part_of(found: Finding) -> tuple[str, str] | None:
 
 
 def findings_on(session: Session, part: tuple[str, str]) -> Iterator[Element]:
-    return (finding(session, each) for each in session.findings() if part_of(each) == part)
+    return (_note(session, each) for each in session.findings() if part_of(each) == part)
 
 
 def all_findings(session: Session) -> Element:
-    found, checked = session.findings(), session.check_task
-    state = "Checking\u2026" if checked.busy else None if found or checked.error else "No faults were found."
-    listed = (finding(session, each, linked=True) for each in found)
-    return card("Findings", state and hint(state), error_text(checked.error), listed)
+    found, task = session.findings(), session.check_task
+    is_clean = not (task.busy or found or task.error)
+    status = (task.busy and hint("Checking\u2026"), is_clean and hint("No faults were found."))
+    notes = (_note(session, each, linked=True) for each in found)
+    return card("Findings", status, error_text(task.error), notes)
 
 
-def finding(session: Session, found: Finding, *, linked: bool = False) -> Element:
+def _note(session: Session, found: Finding, *, linked: bool = False) -> Element:
     part = part_of(found)
-    link = button(
-        found.where, ("finding", found.where, found.message), session.navigator(tab="Edit", part=part)
-    )
+    open_part = session.navigator(tab="Edit", part=part)
+    link = button(found.where, ("finding", found.where, found.message), open_part)
     evidence = h("details", h("summary", "Evidence"), (h("p", each) for each in found.evidence))
     return h(
         ".finding",

@@ -19,7 +19,7 @@ from volition.world.definition.scenario import Scenario
 def floor_plan(
     session: Session, scenario: Scenario, now: RunFrame | None = None, *, moving: KeyPath = ()
 ) -> Element | None:
-    """`moving` is the item or the agent that can be dragged."""
+    """Return the plan, if there is a map. `moving` is the path of the item or agent that can be dragged."""
     if scenario.map is None:
         return None
     width, height = scenario.map.size
@@ -53,15 +53,10 @@ def floor_plan(
     def handles() -> Iterator[Element]:
         given: Any = get(session.data, (*moving, "at")) if moving else None
         for i, point in enumerate(_points(given)):
-            path = (*moving, "at", *[i] * isinstance(given[0], list))
+            path = (*moving, "at", i) if isinstance(given[0], list) else (*moving, "at")
             handler = on("handle", (*path, "handle"), partial(move, path, point))
-            yield h(
-                "button.handle",
-                type="button",
-                style=where(point),
-                aria_label=f"place {i + 1} handle",
-                on=handler,
-            )
+            label = f"place {i + 1} handle"
+            yield h("button.handle", type="button", style=where(point), aria_label=label, on=handler)
 
     def move(path: KeyPath, point: Any, event: dict[str, float]) -> None:
         if "dx" in event:  # A step of a hundredth is 10 cm.
@@ -83,4 +78,6 @@ def floor_plan(
 
 
 def _points(given: Any) -> list[Any]:
-    return [] if not given else list(given) if isinstance(given[0], (list, tuple)) else [given]
+    if not given:
+        return []
+    return list(given) if isinstance(given[0], (list, tuple)) else [given]

@@ -1,4 +1,4 @@
-"""The sliders that set up a situation."""
+"""The sliders that set up a context."""
 
 from __future__ import annotations
 
@@ -18,9 +18,8 @@ from volition.studio.views.widgets.markup import Element, h, hint, refusal_area
 
 def input_slider(session: Session, ref: InputRef, name: str = "") -> Element:
     declared = session.brain.inputs[ref.input]
-    return _slider_row(
-        session, ref, name or ref.input, get(session.context, ref.path), (declared.low, declared.high)
-    )
+    value = get(session.context, ref.path)
+    return _slider_row(session, ref, name or ref.input, value, (declared.low, declared.high))
 
 
 def all_sliders(session: Session) -> Iterator[Element]:
@@ -28,41 +27,18 @@ def all_sliders(session: Session) -> Iterator[Element]:
     refs = input_refs(brain, context)
     own = (input_slider(session, each) for each in refs if each.list_name is None)
     yield h("section", h("h2", "Inputs"), own, hint("An empty box makes an input missing."))
-    for list_name in target_lists(brain):
-        targets = (
-            h(
-                ".target",
-                h(".row", h("b", target["id"]), _remove_button(session, list_name, row, target["id"])),
-                (
-                    input_slider(session, each)
-                    for each in refs
-                    if (each.list_name, each.row) == (list_name, row)
-                ),
-            )
-            for row, target in enumerate(context[list_name])
-        )
-        adder = button(
-            f"+ Add to {list_name}", ("add target", list_name), partial(_add_target, session, list_name)
-        )
-        yield h("section", h("h2", list_name), targets, adder)
-    params = [
-        _slider_row(
-            session,
-            InputRef(name),
-            name,
-            context.get(name, each.value),
-            each.range or (min(each.value, 0), max(each.value, 1)),
-        )
-        for name, each in brain.params.items()
-        if name not in brain.inputs and name not in target_lists(brain)
-    ]
+    for name in target_lists(brain):
+        targets = (_target(session, name, row, refs) for row in range(len(context[name])))
+        add = button(f"+ Add to {name}", ("add target", name), partial(_add_target, session, name))
+        yield h("section", h("h2", name), targets, add)
+    params = []
+    for name, param in brain.params.items():
+        if name not in brain.inputs and name not in target_lists(brain):
+            ends = param.range or (min(param.value, 0), max(param.value, 1))
+            params.append(_slider_row(session, InputRef(name), name, context.get(name, param.value), ends))
     if params:
-        yield h(
-            "section",
-            h("h2", "This character's params"),
-            *params,
-            hint("An empty box restores the brain's own."),
-        )
+        note = hint("An empty box restores the brain's own.")
+        yield h("section", h("h2", "This character's params"), *params, note)
 
 
 def _slider_row(
@@ -88,16 +64,18 @@ def _slider_row(
     )
 
 
-def _remove_button(session: Session, list_name: str, row: int, name: str) -> Element:
+def _target(session: Session, list_name: str, row: int, refs: list[InputRef]) -> Element:
     def remove() -> None:
         session.slider_values = put(session.context, (list_name, row), None)
 
-    return icon_button("close", f"Remove {name}", ("remove target", list_name, row), remove)
+    id = session.context[list_name][row]["id"]
+    remove_button = icon_button("close", f"Remove {id}", ("remove target", list_name, row), remove)
+    sliders = (input_slider(session, each) for each in refs if (each.list_name, each.row) == (list_name, row))
+    return h(".target", h(".row", h("b", id), remove_button), sliders)
 
 
 def _add_target(session: Session, list_name: str) -> None:
     targets = session.context[list_name]
-    id = next(
-        f"{list_name} {i}" for i in count(1) if all(each["id"] != f"{list_name} {i}" for each in targets)
-    )
+    taken = [each["id"] for each in targets]
+    id = next(f"{list_name} {i}" for i in count(1) if f"{list_name} {i}" not in taken)
     session.slider_values = put(session.context, (list_name,), [*targets, {"id": id}])

@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from volition.errors import FileError
-from volition.studio.state.playhead import Playhead
+from volition.studio.state.playhead import Playhead, TimeWindow
 from volition.studio.state.session import Session
 from volition.studio.state.trace_index import DecisionLog, TraceFollower
 from volition.studio.views.timelines.level_strips import Level, LevelSamples, level_pictures, level_strips
@@ -20,6 +20,7 @@ from volition.studio.views.widgets.markup import Element, card, error_text, h, h
 
 _MOST_POINTS, _MOST_INPUTS = 250, 24
 _INK = "#44505c"
+_RECIPE_HELP = "These lines in your game record its decisions, and give it each save that you make here."
 _RECIPE = """\
 recorder = volition.Recorder("trace.jsonl")
 recorder.attach(mind, "guard")
@@ -37,29 +38,22 @@ def debug_tab(session: Session) -> Element:
         if typed:
             session.follow(Path(typed).expanduser())
 
-    path = text_box(
-        "Trace file",
-        "trace",
-        str(follower.path) if follower else "",
-        follow,
-        placeholder="Its path, then Enter",
-    )
-    opener = refusal_area(".row.opener", h("label", "Trace file", path), follower and _state(follower, head))
+    current = str(follower.path) if follower else ""
+    path = text_box("Trace file", "trace", current, follow, placeholder="Its path, then Enter")
+    opener = refusal_area(".row.opener", h("label", "Trace file", path), follower and _status(follower, head))
     if follower is None or not len(log := follower.log):
         recipe = h("pre", _RECIPE.format(file=json.dumps(session.store.path.name, ensure_ascii=False)))
-        words = hint(
-            "These lines in your game record its decisions, and give it each save that you make here."
-        )
         faults = follower and error_text(follower.error or follower.log.fault)
-        return h(".columns", h("main", card("Debug a game", opener, faults, words, recipe)))
+        return h(".columns", h("main", card("Debug a game", opener, faults, hint(_RECIPE_HELP), recipe)))
     start, end = log.times[0], log.times[-1]
     if head.following:
         head.go_to(log, log.lanes[head.mind_in(log)][-1])
     elif not start <= head.time <= end:
         head.seek(min(max(head.time, start), end))
         head.playing = False
-    window, replayed = head.window(start, end), None if follower.loading else session.replayed(log)
-    lanes = [Lane(log, mind, max(end, window[1])) for mind in log.lanes]
+    window = head.window(start, end)
+    replayed = None if follower.loading else session.replayed(log)
+    lanes = [Lane(log, mind, max(end, window.end)) for mind in log.lanes]
     top = card(
         "Timeline",
         error_text(follower.error or (log.fault and f"Passed over {log.fault}")),
@@ -73,22 +67,25 @@ def debug_tab(session: Session) -> Element:
     return h(".columns", h("main", h(".stack", top, changed)), decision_at(session, head, log))
 
 
-def _state(follower: TraceFollower, head: Playhead) -> Iterator[Element]:
+def _status(follower: TraceFollower, head: Playhead) -> Iterator[Element]:
     def follow(on: bool) -> None:
-        head.following, head.playing = on, False
+        head.following = on
+        head.playing = False
 
-    count = plural(len(follower.log), "decision") + "\u2026" * follower.loading
+    count = plural(len(follower.log), "decision")
+    if follower.loading:
+        count += "\u2026"
     waiting = "No decisions yet." if follower.path.exists() else "There is no such file yet. Waiting for it."
     yield h("span.hint", count if len(follower.log) else waiting, role="status")
     yield checkbox("Follow", "follow", head.following, follow, title="Keeps to the newest decision.")
 
 
-def _inputs(session: Session, head: Playhead, log: DecisionLog, window: tuple[float, float]) -> Element:
+def _inputs(session: Session, head: Playhead, log: DecisionLog, window: TimeWindow) -> Element:
     mind, inputs = head.mind_in(log), session.brain.inputs
     levels = [Level(name, (each.low, each.high), _INK) for name, each in inputs.items() if not each.lists]
     levels = levels[:_MOST_INPUTS]
 
-    def at(numbers: list[int]) -> LevelSamples:
+    def read(numbers: list[int]) -> LevelSamples:
         found = []
         for number in numbers:
             with suppress(FileError):
@@ -96,13 +93,13 @@ def _inputs(session: Session, head: Playhead, log: DecisionLog, window: tuple[fl
         return found
 
     def samples() -> LevelSamples:
-        """Strides are powers of two, so that a growing trace meets the records that it has already read."""
+        # The stride is a power of two, so that a growing trace keeps to records that are already cached.
         first, last = (max(log.index_at(mind, time), 0) for time in window)
-        stride, lane = 1 << ((last - first) // _MOST_POINTS).bit_length(), log.lanes[mind]
-        return at([*lane[first // stride * stride : last : stride], *lane[last : last + 2]])
+        stride = 2 ** ((last - first) // _MOST_POINTS).bit_length()
+        lane = log.lanes[mind]
+        return read([*lane[first // stride * stride : last : stride], *lane[last : last + 2]])
 
-    drawn = session.memo(
-        "inputs", (log, len(log), mind, window, levels), lambda: level_pictures(levels, window, samples())
-    )
-    here = at([head.number_in(log) or 0])
-    return level_strips(head, Lane(log, mind, window[1]), window, levels, drawn, here[0][1] if here else {})
+    key = (log, len(log), mind, window, levels)
+    drawn = session.memo("inputs", key, lambda: level_pictures(levels, window, samples()))
+    here = read([head.number_in(log) or 0])
+    return level_strips(head, Lane(log, mind, window.end), window, levels, drawn, here[0][1] if here else {})

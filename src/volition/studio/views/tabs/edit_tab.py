@@ -17,37 +17,32 @@ from volition.studio.views.widgets.formatting import plural
 from volition.studio.views.widgets.markup import Element, card, h, hint, refusal_area, swatch
 
 _SETTINGS, _FINDINGS = ("", "Settings"), ("", "Findings")
+_BRAIN_TABLES = ("inputs", "actions", "params")
+_SCENARIO_TABLES = ("needs", "actions", "items", "chains", "socials", "agents", "inputs", "params")
 
 
 def edit_tab(session: Session) -> Element:
-    view, version = session.view, session.version
-    if view.part not in (_SETTINGS, _FINDINGS) and (
-        view.part is None or view.part[1] not in edits.names_in(version, view.part[0])
-    ):
-        view.part = _first(session)
+    view = session.view
+    exists = view.part and view.part[1] in edits.names_in(session.version, view.part[0])
+    if not exists and view.part not in (_SETTINGS, _FINDINGS):
+        view.part = _first_part(session)
     if view.part is None:
         page = _welcome()
     elif view.part[0]:
         page = part_page(session, *view.part)
     else:
         page = settings_page(session) if view.part == _SETTINGS else all_findings(session)
-    main = h("main", page, tabindex="-1")
-    return h(
-        ".columns",
-        h("aside.outline", _outline(session), aria_label="Parts"),
-        main,
-        decision_panel(session, None, edit_effects(session)),
-    )
+    outline = h("aside.outline", _outline(session), aria_label="Parts")
+    decision = decision_panel(session, None, edit_effects(session))
+    return h(".columns", outline, h("main", page, tabindex="-1"), decision)
 
 
-def _first(session: Session) -> tuple[str, str] | None:
-    """Something with a curve, if there is any."""
+def _first_part(session: Session) -> tuple[str, str] | None:
+    """Return the part to open at first, which has a curve if any has."""
     version = session.version
-    data_at = version.written_brain.actions
-    parts = [("actions", name) for name, action in data_at.items() if action.consider]
-    parts += [
-        (table, name) for table in ("needs", "actions", "inputs") for name in edits.names_in(version, table)
-    ]
+    parts = [("actions", name) for name, action in version.written_brain.actions.items() if action.consider]
+    for table in ("needs", "actions", "inputs"):
+        parts += [(table, name) for name in edits.names_in(version, table)]
     return parts[0] if parts else None
 
 
@@ -57,50 +52,31 @@ def _welcome() -> Element:
         "Add an action: something that the character can do, such as flee.",
         "Give the action a consideration, which turns the input into a score. The best score wins.",
     )
-    return card(
-        "An empty brain",
-        h("ol", (h("li", each) for each in steps)),
-        hint("Type a name on the left, and press Enter."),
-    )
+    note = hint("Type a name on the left, and press Enter.")
+    return card("An empty brain", h("ol", (h("li", each) for each in steps)), note)
 
 
 def _outline(session: Session) -> Iterator[Element]:
     findings = session.findings()
-    flagged = Counter(map(part_of, findings))
+    counts = Counter(map(part_of, findings))
 
-    def link(part: tuple[str, str], *label: object, count: int = 0) -> Element:
-        badge = (
-            h("span.badge", str(count), title=plural(count, "finding"), aria_hidden="true") if count else None
-        )
+    def link(part: tuple[str, str], count: int) -> Element:
+        table, name = part
+        colour = table == "actions" and swatch(session.draft.colour(name))
+        badge = count and h("span.badge", str(count), title=plural(count, "finding"), aria_hidden="true")
+        label = (colour, h("span", name), badge)
         current = "true" if part == session.view.part else None
-        return button(
-            (*label, badge),
-            ("open", part),
-            session.navigator(part=part, opened=None, asking=False),
-            ".link",
-            aria_current=current,
-            data_opens_page="",
-        )
+        open_part = session.navigator(part=part, opened=None, asking=False)
+        return button(label, ("open", part), open_part, ".link", aria_current=current, data_opens_page="")
 
     def add(table: str, name: str) -> None:
         session.edit(edits.add_part(session.version, table, name))
         session.view.part = (table, name)
 
-    yield link(_FINDINGS, h("span", "Findings"), count=len(findings))
-    yield link(_SETTINGS, h("span", "Settings"))
-    scenario = ("needs", "actions", "items", "chains", "socials", "agents", "inputs", "params")
-    for table in scenario if session.version.scenario else ("inputs", "actions", "params"):
-        links = (
-            link(
-                (table, name),
-                table == "actions" and swatch(session.draft.colour(name)),
-                h("span", name),
-                count=flagged[table, name],
-            )
-            for name in edits.names_in(session.version, table)
-        )
+    yield link(_FINDINGS, len(findings))
+    yield link(_SETTINGS, 0)
+    for table in _SCENARIO_TABLES if session.version.scenario else _BRAIN_TABLES:
+        links = (link((table, name), counts[table, name]) for name in edits.names_in(session.version, table))
         label = f"Add {edits.NOUNS[table]}"
-        adder = text_box(
-            label, ("add", table), "", partial(add, table), kind="entry", placeholder=f"+ {label}"
-        )
-        yield refusal_area("section", h("h2", table.capitalize()), links, adder)
+        box = text_box(label, ("add", table), "", partial(add, table), kind="entry", placeholder=f"+ {label}")
+        yield refusal_area("section", h("h2", table.capitalize()), links, box)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from bisect import bisect_left, bisect_right
 from collections.abc import Mapping
 
-from volition.studio.state.playhead import Playhead
+from volition.studio.state.playhead import Playhead, TimeWindow
 from volition.studio.state.runs import StudioRun
 from volition.studio.state.session import Session
 from volition.studio.views.panels.findings_panel import findings_on
@@ -22,7 +22,8 @@ _MOST_POINTS = 400
 
 
 def run_tab(session: Session) -> Element:
-    (now, saved), head = session.runs(), session.playheads["Run"]
+    now, saved = session.runs()
+    head = session.playheads["Run"]
     task = session.run_task if session.draft.unsaved else session.saved_run_task
     options = (option_field(session, "seconds", above=0), option_field(session, "seed", whole=True))
     state = h("span.hint", "Running\u2026" if task.busy else "", role="status")
@@ -34,8 +35,10 @@ def run_tab(session: Session) -> Element:
     run, other = (saved, now) if head.on_saved and saved else (now, saved)
     end = max(now.end, saved.end if saved else 0)
     if head.time >= end:
-        head.time, head.playing = end, False
-    window, mind = head.window(0.0, end), head.mind_in(run.log)
+        head.time = end
+        head.playing = False
+    window = head.window(0.0, end)
+    mind = head.mind_in(run.log)
     lanes = [
         _lane(each, name, each is saved)
         for name in {**now.log.lanes, **run.log.lanes}
@@ -56,10 +59,8 @@ def run_tab(session: Session) -> Element:
     )
     summaries = card("Outcomes", outcomes(session, head, now, saved), findings_on(session, ("agents", mind)))
     tally = replayed and change_tally(session, head, replayed)
-    parts = (
-        (top, h(".stack", card("Plan", picture), tally), summaries) if picture else (top, summaries, tally)
-    )
-    main = h("main", h(".stage", parts, is_mapped=picture, is_stale=task.busy))
+    parts = (h(".stack", card("Plan", picture), tally), summaries) if picture else (summaries, tally)
+    main = h("main", h(".stage", top, parts, is_mapped=picture, is_stale=task.busy))
     return h(".columns", main, decision_at(session, head, run.log))
 
 
@@ -74,7 +75,7 @@ def _needs(
     run: StudioRun,
     other: StudioRun | None,
     mind: str,
-    window: tuple[float, float],
+    window: TimeWindow,
     needs: Mapping[str, float | None],
 ) -> Element:
     colours = need_colours(session)
@@ -83,10 +84,9 @@ def _needs(
     def samples(run: StudioRun | None) -> LevelSamples:
         if run is None or mind not in run.summaries:
             return ()
-        until = min(window[1], _lane(run, mind, False).end)
-        first, last = (
-            bisect_left(run.frames, time, key=lambda each: each.time) for time in (window[0], until)
-        )
+        until = min(window.end, _lane(run, mind, False).end)
+        first = bisect_left(run.frames, window.start, key=lambda each: each.time)
+        last = bisect_left(run.frames, until, key=lambda each: each.time)
         frames = run.frames[max(first - 1, 0) : last + 1]
         frames = frames[:: len(frames) // _MOST_POINTS + 1] + frames[-1:]
         return [(each.time, each.agents[mind].needs) for each in frames]

@@ -21,11 +21,22 @@ from volition.studio.views.widgets.colours import need_colours
 from volition.studio.views.widgets.form_controls import button, checkbox, icon_button
 from volition.studio.views.widgets.formatting import plural, short_number
 from volition.studio.views.widgets.forms import form, key_field, option_field
-from volition.studio.views.widgets.markup import Element, card, error_text, h, hint, swatch, table
+from volition.studio.views.widgets.markup import (
+    Element,
+    card,
+    error_text,
+    h,
+    hint,
+    refusal_area,
+    swatch,
+    table,
+)
 from volition.tune.result import Tuning, before_and_after
 
 _MOST_EXAMPLES, _MOST_CURVES, _MOST_MOVES = 100, 12, 60
-_VERDICTS = {True: h("b.good", "met"), False: h("b.bad", "not met"), None: ""}
+_GOAL_VERDICTS = {True: h("b.good", "met"), False: h("b.bad", "not met"), None: ""}
+_EXAMPLE_VERDICTS = {True: h("b.good", "holds"), False: h("b.bad", "fails"), None: ""}
+_EDITED = "You have edited since this search began. Accepting drops those edits; Undo brings them back."
 
 
 def tune_tab(session: Session) -> Element:
@@ -49,53 +60,41 @@ def _goals(session: Session) -> Element:
 
 
 def _examples(session: Session) -> Element:
-    version = session.version
-    paths = [
-        (*at, "examples", i)
-        for at in goal_paths(version.data)
-        for i in range(len(get(version.data, (*at, "examples"), ())))
-    ]
+    version, task = session.version, session.examples_task
+    lists = [(*goals, "examples") for goals in goal_paths(version.data)]
+    paths = [(*path, i) for path in lists for i in range(len(get(version.data, path, ())))]
 
-    def judged() -> dict[KeyPath, bool]:
+    def check_examples() -> dict[KeyPath, bool]:
         cases = zip(paths[:_MOST_EXAMPLES], cases_of(version.definition), strict=False)
         return {path: case.holds(case.trace(version.brain)) for path, case in cases}
 
-    holds = session.examples_task.request(version, lambda: asyncio.to_thread(judged), at_once=True) or {}
+    holds = task.request(version, lambda: asyncio.to_thread(check_examples), at_once=True) or {}
 
     def row(path: KeyPath) -> tuple[Any, ...]:
         example = get(version.data, path)
         action = example.get("choose") or example["avoid"]
-        expected = f"{'avoid ' * ('avoid' in example)}{action}" + (
-            f" [{example['target']}]" if "target" in example else ""
-        )
-        verdict = {True: h("b.good", "holds"), False: h("b.bad", "fails"), None: ""}[
-            None if session.examples_task.busy else holds.get(path)
-        ]
-        tools = (
-            icon_button("tune", "Try this example", (*path, "try"), partial(show, example["when"])),
+        expected = f"avoid {action}" if "avoid" in example else action
+        if "target" in example:
+            expected += f" [{example['target']}]"
+        verdict = "" if task.busy else _EXAMPLE_VERDICTS[holds.get(path)]
+        tools = h(
+            ".row.tight",
+            icon_button("tune", "Try this example", (*path, "try"), partial(try_it, example["when"])),
             icon_button("delete", "Remove example", (*path, "remove"), partial(session.set, path, None)),
         )
-        return (
-            (swatch(session.draft.colour(action)), expected),
-            _context_text(example["when"]),
-            verdict,
-            h(".row.tight", tools),
-        )
+        colour = swatch(session.draft.colour(action))
+        return (colour, expected), _context_text(example["when"]), verdict, tools
 
-    def show(context: dict[str, Any]) -> None:
-        session.slider_values, session.view.tab = (
-            context_of(version.brain, record_for(version, context)),
-            "Try",
-        )
+    def try_it(context: dict[str, Any]) -> None:
+        session.slider_values = context_of(version.brain, record_for(version, context))
+        session.view.tab = "Try"
 
     if not paths:
-        return card(
-            "Examples",
-            hint('None yet. Open a candidate in any decision, and press "It should do \u2026 here".'),
-        )
+        note = hint('None yet. Open a candidate in any decision, and press "It should do \u2026 here".')
+        return card("Examples", note)
     more = len(paths) > _MOST_EXAMPLES and hint(f"And {len(paths) - _MOST_EXAMPLES:,} more, in the file.")
     rows = table(("it should do", "when", "now", ""), map(row, paths[:_MOST_EXAMPLES]))
-    return card("Examples", error_text(session.examples_task.error), rows, more)
+    return card("Examples", error_text(task.error), rows, more)
 
 
 def _context_text(context: dict[str, Any]) -> str:
@@ -116,16 +115,10 @@ def _search(session: Session) -> Element:
         session.tune_job = TuneJob(session.version, effort=view.effort, seed=view.seed, examples=examples)
 
     if job is not None and job.running:
-        words = (
-            "Stopping\u2026"
-            if job.cancel.is_set()
-            else f"{job.progress.done:.0%}, {plural(job.progress.candidates, 'candidate')} tried"
-        )
+        progress = f"{job.progress.done:.0%}, {plural(job.progress.candidates, 'candidate')} tried"
+        status = h("span", "Stopping\u2026" if job.cancel.is_set() else progress, role="status")
         bar = h("progress", value=job.progress.done, aria_label="Tuning")
-        return card(
-            "Search",
-            h(".row", bar, h("span", words, role="status"), button("Cancel", "tune", job.cancel.set)),
-        )
+        return card("Search", h(".row", bar, status, button("Cancel", "tune", job.cancel.set)))
     imitate = follower and checkbox(
         f"Imitate {follower.path.name}", "imitate", view.imitate, partial(setattr, view, "imitate")
     )
@@ -136,7 +129,7 @@ def _search(session: Session) -> Element:
         button("Start tuning", "tune", start, ".primary"),
     )
     note = hint("An effort of 1 is about a minute on two cores. Nothing changes until you accept the result.")
-    return card("Search", h(".row", row, data_refusals=""), note, job and error_text(job.error))
+    return card("Search", refusal_area(".row", row), note, job and error_text(job.error))
 
 
 def _result(session: Session) -> Iterator[Element]:
@@ -154,27 +147,20 @@ def _result(session: Session) -> Iterator[Element]:
         button("Accept", "accept", partial(close, True), ".primary", disabled=not result.moves),
         button("Discard", "discard", partial(close, False)),
     )
-    outcomes = table(
-        ("goal", "before", "after", ""),
+    outcomes = (
         (
-            (
-                h("span", o.goal, title=f"Measured on {o.basis}"),
-                *before_and_after(o),
-                _VERDICTS[o.met],
-            )
-            for o in result.outcomes
-        ),
+            h("span", each.goal, title=f"Measured on {each.basis}"),
+            *before_and_after(each),
+            _GOAL_VERDICTS[each.met],
+        )
+        for each in result.outcomes
     )
     edited = job.version.definition != session.version.definition
     yield card(
         "Before and after",
         result.interrupted and hint("It was cancelled, so this is the best so far."),
-        edited
-        and h(
-            "p.changed",
-            "You have edited since this search began. Accepting drops those edits; Undo brings them back.",
-        ),
-        outcomes,
+        edited and h("p.changed", _EDITED),
+        table(("goal", "before", "after", ""), outcomes),
         session.memo("tuned curves", (job, len(job.curves)), lambda: _curves(session, job)),
         _moves(result),
         tools=tools,
@@ -182,44 +168,29 @@ def _result(session: Session) -> Iterator[Element]:
 
 
 def _curves(session: Session, job: TuneJob) -> Element:
-    def picture(pair: Any) -> Element:
+    def figure(pair: Any) -> Element:
         old, new = pair.before, pair.after
         top = max(1.0, *old.scores, *new.scores)
-        need = (
-            need_colours(session).get(new.owner.removesuffix(" urgency"))
-            if pair.measure == "urgency"
-            else None
-        )
-        colour = need or session.draft.colour(new.owner)
-        lines = (
-            line((y / top for y in each.scores[:: len(each.scores) // 100 or 1]), *classes)
-            for each, classes in ((old, (GREY, ".other")), (new, (colour, ".own")))
-        )
-        across = ticks(new.values[0], new.values[-1], 3) if new.input else ()
-        return h(
-            "figure",
-            h("figcaption", swatch(colour), new.owner),
-            chart(
-                across,
-                ticks(0, top, 2),
-                (new.input or "", pair.measure.partition(",")[0]),
-                drawing(lines),
-                classes=".small",
-            ),
-        )
 
-    note = job.curves and hint(
-        f"Dashed is before.{' These are the largest changes.' * (len(job.curves) > _MOST_CURVES)}"
-    )
-    return h(".stack", h(".multiples", map(picture, job.curves[:_MOST_CURVES])), note or None)
+        def heights(curve: Any) -> Iterator[float]:
+            return (y / top for y in curve.scores[:: len(curve.scores) // 100 or 1])
+
+        need = new.owner.removesuffix(" urgency") if pair.measure == "urgency" else ""
+        colour = need_colours(session).get(need) or session.draft.colour(new.owner)
+        lines = drawing(line(heights(old), GREY, ".other"), line(heights(new), colour, ".own"))
+        x_ticks = ticks(new.values[0], new.values[-1], 3) if new.input else ()
+        titles = (new.input or "", pair.measure.partition(",")[0])
+        picture = chart(x_ticks, ticks(0, top, 2), titles, lines, classes=".small")
+        return h("figure", h("figcaption", swatch(colour), new.owner), picture)
+
+    note = "Dashed is before."
+    if len(job.curves) > _MOST_CURVES:
+        note += " These are the largest changes."
+    return h(".stack", h(".multiples", map(figure, job.curves[:_MOST_CURVES])), job.curves and hint(note))
 
 
 def _moves(result: Tuning[Any]) -> Element:
     rows = ((each.where, f"{each.before:g}", f"{each.after:g}") for each in result.moves[:_MOST_MOVES])
     more = len(result.moves) > _MOST_MOVES and hint(f"And {len(result.moves) - _MOST_MOVES} more.")
-    return h(
-        "details",
-        h("summary", f"{plural(len(result.moves), 'number')} changed"),
-        table(("number", "before", "after"), rows),
-        more,
-    )
+    summary = h("summary", f"{plural(len(result.moves), 'number')} changed")
+    return h("details", summary, table(("number", "before", "after"), rows), more)

@@ -30,16 +30,14 @@ def decision_at(session: Session, head: Playhead, log: DecisionLog) -> Element:
         return h("aside.decision", h("h2", "Decision"), error_text(str(error)))
 
     def try_it() -> None:
-        session.slider_values, session.view.tab = try_inputs.context_of(session.brain, record), "Try"
+        session.slider_values = try_inputs.context_of(session.brain, record)
+        session.view.tab = "Try"
 
     lane = log.lanes[record.mind]
     place = f"{record.mind} at {time_label(log, log.times[number])}"
-    count = f"decision {bisect_left(lane, number) + 1:,} of {len(lane):,}{', as saved' * head.on_saved}"
-    intro = h(
-        ".row",
-        h("p.moment", h("b", place), h("small", count)),
-        button("Try from here", "try it", try_it, ".small"),
-    )
+    count = f"decision {bisect_left(lane, number) + 1:,} of {len(lane):,}"
+    moment = h("p.moment", h("b", place), h("small", f"{count}, as saved" if head.on_saved else count))
+    intro = h(".row", moment, button("Try from here", "try it", try_it, ".small"))
     return decision_panel(session, record, intro)
 
 
@@ -47,7 +45,7 @@ def change_summary(replayed: ReplayChanges, whose: str) -> str:
     total, done, changed = len(replayed.log), replayed.done, len(replayed.changed)
     if total - done > total / 100:  # A trace that is being written is always a little ahead.
         return f"Replaying {whose} {plural(total, 'decision')}: {done / total:.0%} done, {changed:,} changed."
-    return f"{changed:,} of {whose} {plural(done, 'decision')} change{'s' * (changed == 1)}."
+    return f"{changed:,} of {whose} {plural(done, 'decision')} {'changes' if changed == 1 else 'change'}."
 
 
 def change_stepper(session: Session, head: Playhead, replayed: ReplayChanges, whose: str) -> Element:
@@ -74,20 +72,16 @@ def change_tally(session: Session, head: Playhead, replayed: ReplayChanges) -> E
 
     def row(old: str | None, new: str | None, count: int) -> tuple[object, ...]:
         first = replayed.first[old, new]
-        go = button(
-            time_label(log, log.times[first]),
-            ("change", old, new),
-            partial(_jump, session, head, log, first),
-            ".small",
-        )
+        jump = partial(_jump, session, head, log, first)
+        go = button(time_label(log, log.times[first]), ("change", old, new), jump, ".small")
         return named(old), "another target" if old == new else named(new), f"{count:,}", go
 
-    rows = [row(*turn, count) for turn, count in replayed.tally.most_common(_MOST_CHANGES)]
+    rows = [row(old, new, count) for (old, new), count in replayed.tally.most_common(_MOST_CHANGES)]
     return card("Commonest changes", table(("was", "is now", "times", "first at"), rows)) if rows else None
 
 
 def _jump(session: Session, head: Playhead, log: DecisionLog, number: int) -> None:
-    """In a scenario, what is replayed is the saved version's run."""
+    """Move the playhead to a replayed decision. In a scenario, that is in the saved version's run."""
     head.go_to(log, number)
     head.playing = head.following = False
     head.on_saved = head is session.playheads["Run"]

@@ -17,12 +17,10 @@ from volition.world.definition.parts import IDLE
 
 
 def survival_text(run: StudioRun, name: str) -> str:
-    told = run.summaries[name]
-    return (
-        f"alive at {clock(run.end)}"
-        if told["alive"]
-        else f"died of {told['cause']} at {clock(told['died_at'])}"
-    )
+    summary = run.summaries[name]
+    if summary["alive"]:
+        return f"alive at {clock(run.end)}"
+    return f"died of {summary['cause']} at {clock(summary['died_at'])}"
 
 
 def happiness_text(run: StudioRun, name: str) -> str:
@@ -36,46 +34,39 @@ def compared(
     measure: Callable[[StudioRun, str], str],
     show: Callable[[StudioRun, str], Any] | None = None,
 ) -> Iterator[Any]:
-    """An agent's figure, after that of the saved version when it differs."""
+    """Yield an agent's figure, after that of the saved version when it differs."""
     if saved is not None and name in saved.summaries and measure(saved, name) != measure(now, name):
         yield h("span.was", (show or measure)(saved, name), " \u2192 ")
     yield (show or measure)(now, name)
 
 
 def outcomes(session: Session, head: Playhead, now: StudioRun, saved: StudioRun | None) -> Element:
-    def last_decision(run: StudioRun, name: str) -> None:
+    def go_to_death(run: StudioRun, name: str) -> None:
         head.go_to(run.log, run.log.lanes[name][-1])
-        head.on_saved, head.playing = run is saved, False
+        head.on_saved = run is saved
+        head.playing = False
 
-    def fate(run: StudioRun, name: str) -> Element:
+    def survival(run: StudioRun, name: str) -> Element:
+        text = survival_text(run, name)
         if run.summaries[name]["alive"]:
-            return h("b.good", survival_text(run, name))
-        go = partial(last_decision, run, name)
+            return h("b.good", text)
+        go = partial(go_to_death, run, name)
         return button(
-            survival_text(run, name),
-            ("death", name, run is saved),
-            go,
-            ".small.grave",
-            title="Go to its last decision.",
+            text, ("death", name, run is saved), go, ".small.grave", title="Go to its last decision."
         )
 
-    def count(name: str, action: str) -> Element:
-        times = compared(
-            now, saved, name, lambda run, name: str(run.summaries[name]["actions"].get(action, 0))
-        )
-        return h(
-            "span", swatch(action_colour(session, None if action == IDLE else action)), f"{action} ", times
-        )
+    def starts(name: str, action: str) -> Element:
+        def count(run: StudioRun, name: str) -> str:
+            return str(run.summaries[name]["actions"].get(action, 0))
+
+        colour = action_colour(session, None if action == IDLE else action)
+        return h("span", swatch(colour), f"{action} ", compared(now, saved, name, count))
 
     def row(name: str) -> tuple[Any, ...]:
         summaries = [run.summaries[name] for run in (now, saved) if run and name in run.summaries]
-        started = sorted({action for each in summaries for action in each["actions"]})
+        actions = sorted({action for each in summaries for action in each["actions"]})
+        fate = compared(now, saved, name, survival_text, survival)
         happiness = compared(now, saved, name, happiness_text)
-        return (
-            name,
-            compared(now, saved, name, survival_text, fate),
-            happiness,
-            h(".legend", map(partial(count, name), started)),
-        )
+        return name, fate, happiness, h(".legend", (starts(name, action) for action in actions))
 
     return table(("agent", "fate", "mean happiness", "times started"), map(row, now.summaries))

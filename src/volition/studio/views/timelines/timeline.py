@@ -9,7 +9,8 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from volition.report.clock import clock
-from volition.studio.state.playhead import Playhead
+from volition.studio.state.handles import clamp
+from volition.studio.state.playhead import Playhead, TimeWindow
 from volition.studio.state.replaying import ReplayChanges
 from volition.studio.state.session import Session
 from volition.studio.state.trace_index import DecisionLog
@@ -29,7 +30,7 @@ class Lane(NamedTuple):
     mind: str
     end: float
     on_saved: bool = False
-    """It is of the saved version's run."""
+    """Whether it belongs to the run of the saved version."""
     died: bool = False
 
 
@@ -40,27 +41,25 @@ def time_label(log: DecisionLog, time: float) -> str:
     return f"{clock(time)}{fraction}" if time >= 0 else f"{time:g} s"
 
 
-def time_ticks(log: DecisionLog, window: tuple[float, float]) -> Ticks:
-    span = window[1] - window[0]
-    if not log.timed or span < 4:
-        return ticks(
-            *window,
-            words=lambda time: time_label(log, round(time, 6)) if log.timed else short_number(time + 1),
-        )
-    gap = next((each for each in _GAPS if span / each <= 8), 3600 * math.ceil(span / 28800))
+def _time_ticks(log: DecisionLog, window: TimeWindow) -> Ticks:
+    if not log.timed:
+        return ticks(*window, label=lambda number: short_number(number + 1))
+    if window.width < 4:
+        return ticks(*window, label=lambda time: time_label(log, round(time, 6)))
+    gap = next((each for each in _GAPS if window.width / each <= 8), 3600 * math.ceil(window.width / 28800))
     return ticks_every(*window, gap, partial(time_label, log))
 
 
-def cursor(head: Playhead, window: tuple[float, float]) -> Element:
-    return h(".cursor", style=f"left:{min(max((head.time - window[0]) / (window[1] - window[0]), 0), 1):.3%}")
+def lane_plot(head: Playhead, window: TimeWindow, lane: Lane, id: object, *content: Any) -> Element:
+    """Return a plot of `content` under the playhead's cursor. Dragging along it moves the playhead."""
 
-
-def scrub_handler(head: Playhead, window: tuple[float, float], lane: Lane, id: object) -> Any:
     def seek(event: dict[str, float]) -> None:
-        head.seek(window[0] + event["x"] * (window[1] - window[0]), lane.mind)
-        head.on_saved, head.playing, head.following = lane.on_saved, False, False
+        head.seek(window.start + event["x"] * window.width, lane.mind)
+        head.on_saved = lane.on_saved
+        head.playing = head.following = False
 
-    return on("drag", id, seek)
+    cursor = h(".cursor", style=f"left:{clamp(window.share_of(head.time)):.3%}")
+    return h(".plot", content, cursor, on=on("drag", id, seek))
 
 
 def transport_controls(head: Playhead, log: DecisionLog, end: float) -> Element:
@@ -70,9 +69,12 @@ def transport_controls(head: Playhead, log: DecisionLog, end: float) -> Element:
     def play() -> None:
         if head.time >= end:
             head.seek(log.times[0])
-        head.playing, head.following = not head.playing, False
+        head.playing = not head.playing
+        head.following = False
 
     minds = {each: each for each in log.lanes}
+    mind_menu = select("Character", "mind", head.mind_in(log), minds, partial(head.seek, head.time))
+    zoom_out, zoom_in = partial(head.zoom_by, 1 / 4), partial(head.zoom_by, 4)
     return h(
         ".row.transport",
         icon_button("first_page", "Previous action", "back far", partial(head.step, log, -1, switches)),
@@ -82,12 +84,9 @@ def transport_controls(head: Playhead, log: DecisionLog, end: float) -> Element:
         icon_button("last_page", "Next action", "on far", partial(head.step, log, 1, switches)),
         select("Speed", "speed", head.speed, _SPEEDS, partial(setattr, head, "speed")),
         h("span.clock", time_label(log, round(head.time, 2))),
-        len(minds) > 1
-        and select("Character", "mind", head.mind_in(log), minds, partial(head.seek, head.time)),
-        icon_button(
-            "zoom_out", "Zoom out", "zoom out", partial(head.zoom_by, 1 / 4), disabled=head.zoom == 1
-        ),
-        icon_button("zoom_in", "Zoom in", "zoom in", partial(head.zoom_by, 4)),
+        len(minds) > 1 and mind_menu,
+        icon_button("zoom_out", "Zoom out", "zoom out", zoom_out, disabled=head.zoom == 1),
+        icon_button("zoom_in", "Zoom in", "zoom in", zoom_in),
     )
 
 
@@ -95,10 +94,10 @@ def timeline(
     session: Session,
     head: Playhead,
     lanes: Sequence[Lane],
-    window: tuple[float, float],
+    window: TimeWindow,
     replayed: ReplayChanges | None,
 ) -> Iterator[Element]:
-    """Decisions that `replayed` changes are marked on the lanes of its log."""
+    """Yield the lanes, the time axis and the legend. Decisions that `replayed` changes are marked."""
     log = next(each.log for each in lanes if each.on_saved == head.on_saved)
     mind = head.mind_in(log)
     names = list(dict.fromkeys(each.mind for each in lanes))
@@ -110,16 +109,13 @@ def timeline(
     marked = (key, replayed, replayed and len(replayed.changed))
     marks = session.memo("marks", marked, lambda: [_marks(each, window, replayed) for each in shown])
 
-    def row(lane: Lane, picture: Element, changed: Element | None) -> Element:
-        share, name = (lane.end - window[0]) / (window[1] - window[0]), lane.mind + " (saved)" * lane.on_saved
+    def row(lane: Lane, picture: Element, changes: Element | None) -> Element:
+        name = f"{lane.mind} (saved)" if lane.on_saved else lane.mind
+        end, death = window.share_of(lane.end), None
+        if lane.died and 0 <= end <= 1:
+            death = h("span.death", "\u2020", style=f"left:{end:.2%}", title="Died")
+        plot = lane_plot(head, window, lane, ("lane", lane.mind, lane.on_saved), picture, changes, death)
         chosen = (lane.mind, lane.on_saved) == (mind, head.on_saved)
-        death = (
-            lane.died
-            and 0 <= share <= 1
-            and h("span.death", "\u2020", style=f"left:{share:.2%}", title="Died")
-        )
-        handler = scrub_handler(head, window, lane, ("lane", lane.mind, lane.on_saved))
-        plot = h(".plot", picture, changed, death, cursor(head, window), on=handler)
         return h(".lane", h("span.name", name, title=name), plot, is_chosen=chosen)
 
     def seek(time: float) -> None:
@@ -127,8 +123,8 @@ def timeline(
         head.playing = head.following = False
 
     yield h(".lanes", (row(lane, each[0], mark) for lane, each, mark in zip(shown, bars, marks, strict=True)))
-    yield h(".lane.ruler", h("span.name"), x_axis(time_ticks(log, window)))
-    scrubber = slider("Time", "time", head.time, window, seek, step=(window[1] - window[0]) / 1000)
+    yield h(".lane.ruler", h("span.name"), x_axis(_time_ticks(log, window)))
+    scrubber = slider("Time", "time", head.time, window, seek, step=window.width / 1000)
     yield h(".lane.ruler", h("span.name"), scrubber)
     seen = list(dict.fromkeys(action for _, actions in bars for action in actions))
     named = [(each or "nothing", action_colour(session, each)) for each in seen[:_MOST_NAMED]]
@@ -137,8 +133,8 @@ def timeline(
     yield legend(named, more, hidden)
 
 
-def _bars(session: Session, lane: Lane, window: tuple[float, float]) -> tuple[Element, list[str | None]]:
-    """Where decisions are too many to see, a column shows the one that was in force at its start."""
+def _bars(session: Session, lane: Lane, window: TimeWindow) -> tuple[Element, list[str | None]]:
+    """Return a lane's bars and its actions. In a crowded lane, a column shows the action at its start."""
     log, (left, right) = lane.log, window
     numbers, times, stop = log.lanes[lane.mind], log.times, min(lane.end, right)
     first, last = max(log.index_at(lane.mind, left), 0), log.index_at(lane.mind, stop)
@@ -162,12 +158,15 @@ def _bars(session: Session, lane: Lane, window: tuple[float, float]) -> tuple[El
     return drawing(shapes), sorted(strips, key=lambda action: -len(strips[action]))
 
 
-def _marks(lane: Lane, window: tuple[float, float], replayed: ReplayChanges | None) -> Element | None:
+def _marks(lane: Lane, window: TimeWindow, replayed: ReplayChanges | None) -> Element | None:
+    """Return a mark for each changed decision, with at most one in a column."""
     if replayed is None or replayed.log is not lane.log:
         return None
-    time, changed = lane.log.times.__getitem__, replayed.by_mind.get(lane.mind, [])
-    width, at, xs = (window[1] - window[0]) / _COLUMNS, bisect_left(changed, window[0], key=time), []
-    while at < len(changed) and (context := time(changed[at])) <= window[1]:
-        xs.append(1000 * (context - window[0]) / (window[1] - window[0]))
-        at = bisect_right(changed, context + width, at + 1, key=time)
-    return h(".marks", drawing(h("path", d="".join(f"M{x:.1f} 0V1000" for x in xs))))
+    time_of = lane.log.times.__getitem__
+    changed = replayed.by_mind.get(lane.mind, [])
+    path = ""
+    i = bisect_left(changed, window.start, key=time_of)
+    while i < len(changed) and (time := time_of(changed[i])) <= window.end:
+        path += f"M{1000 * (time - window.start) / window.width:.1f} 0V1000"
+        i = bisect_right(changed, time + window.width / _COLUMNS, i + 1, key=time_of)
+    return h(".marks", drawing(h("path", d=path)))

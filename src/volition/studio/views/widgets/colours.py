@@ -1,6 +1,8 @@
-"""The colours of what is not an action."""
+"""The colours of actions and needs."""
 
 from __future__ import annotations
+
+from collections import Counter
 
 from volition.check.need_effects import restorers_of
 from volition.report.palette import colours
@@ -14,23 +16,21 @@ def action_colour(session: Session, action: str | None) -> str:
 
 
 def need_colours(session: Session) -> dict[str, str]:
-    """A need takes the colour of an action that restores it, so that line and bar go together."""
+    """Give each need the colour of an action that restores it, if it can, so that line and bar match."""
 
-    def make() -> dict[str, str]:
+    def assign() -> dict[str, str]:
         if (scenario := session.version.scenario) is None:
             return {}
         restorers = {
-            need: [e.action for e in restorers_of(scenario, need) if e.action] for need in scenario.needs
+            need: Counter(each.action for each in restorers_of(scenario, need) if each.action)
+            for need in scenario.needs
         }
         found: dict[str, str] = {}
-        for need in sorted(scenario.needs, key=lambda need: len(set(restorers[need]))):
-            offered = map(
-                session.draft.colour, sorted(restorers[need], key=restorers[need].count, reverse=True)
-            )
+        for need in sorted(scenario.needs, key=lambda need: len(restorers[need])):
+            offered = (session.draft.colour(action) for action, _ in restorers[need].most_common())
             if colour := next((each for each in offered if each not in found.values()), None):
                 found[need] = colour
-        return found | colours(
-            (each for each in scenario.needs if each not in found), len(scenario.full_brain.actions)
-        )
+        others = [need for need in scenario.needs if need not in found]
+        return found | colours(others, len(scenario.full_brain.actions))
 
-    return session.memo("need colours", session.version, make)
+    return session.memo("need colours", session.version, assign)

@@ -15,7 +15,7 @@ def button(
 
 
 def icon_button(icon: str, label: str, id: object, call: Callable[[], object], **attributes: Any) -> Element:
-    """A button with one of the icons that NiceGUI brings."""
+    """Return a button with one of the icons that NiceGUI brings."""
     picture = h("i.material-icons", icon, aria_hidden="true")
     return button(picture, id, call, ".tool", title=label, aria_label=label, **attributes)
 
@@ -30,7 +30,7 @@ def text_box(
     wraps: bool = False,
     **attributes: Any,
 ) -> Element:
-    """A "text" is sent on Enter and on leaving it, and an "entry" only on Enter."""
+    """Return a box. One of kind "text" is sent on Enter and on leaving it, an "entry" only on Enter."""
     attributes |= {"type": None if wraps else "text", "autocomplete": "off", "spellcheck": "false"}
     handler = on(kind, id, lambda typed: call(typed.strip()))
     return h("textarea" if wraps else "input", aria_label=label, value=value, on=handler, **attributes)
@@ -69,7 +69,7 @@ def slider(
 
 
 def round_step(width: float) -> float:
-    """The power of ten that gives from 100 to 1,000 steps."""
+    """Return the power of ten that divides `width` into 100 to 1,000 steps."""
     return float("1e" + f"{width / 100:e}".partition("e")[2])
 
 

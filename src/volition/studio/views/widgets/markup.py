@@ -1,4 +1,4 @@
-"""Elements and controls as plain data, which `screen.js` draws. A string is always text, never markup."""
+"""Elements as plain data, which `screen.js` draws. A string is always text, never markup."""
 
 from __future__ import annotations
 
@@ -23,7 +23,10 @@ def on(kind: str, id: object, call: Callable[..., object]) -> Handler:
 
 
 def h(tag: str, *children: Any, **attributes: Any) -> Element:
-    """`h("p.hint", "text")`. A child may be a tuple or a generator of children. What is false is left out."""
+    """Build an element, as in `h("p.hint", "text")`. `is_open=True` adds the class `open`.
+
+    A child may be a tuple or a generator of children. A child that is false is left out.
+    """
     name, *classes = tag.split(".")
     classes += [key[3:] for key, value in attributes.items() if key.startswith("is_") and value]
     own = {
@@ -45,7 +48,7 @@ def _append_children(node: Element, children: Iterable[Any]) -> None:
 
 
 def refusal_area(tag: str, *children: Any, **attributes: Any) -> Element:
-    """An element at whose end its controls' refusals are shown."""
+    """Return an element at whose end the errors of the controls inside it are shown."""
     return h(tag, *children, data_refusals="", **attributes)
 
 
