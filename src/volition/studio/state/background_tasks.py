@@ -70,7 +70,8 @@ class BackgroundTask(Generic[T]):
         """Start `work` if `key` has changed, cancelling any earlier work. Return the last result."""
         if key != self._key:
             self.cancel()
-            self._key, self._task = key, asyncio.create_task(self._run(work, at_once))
+            self._key = key
+            self._task = asyncio.create_task(self._run(work, at_once))
         return self.value
 
     def cancel(self) -> None:
@@ -80,7 +81,9 @@ class BackgroundTask(Generic[T]):
 
     def reset(self) -> None:
         self.cancel()
-        self._key, self.value, self.error = None, None, ""
+        self._key = None
+        self.value = None
+        self.error = ""
 
     async def _run(self, work: Callable[[], Awaitable[T]], at_once: bool) -> None:
         try:

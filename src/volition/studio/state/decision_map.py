@@ -33,7 +33,8 @@ def cell_centres(brain: BrainDefinition, ref: InputRef) -> NDArray[np.float64]:
 
 def winners(situation: Situation, x: InputRef, y: InputRef | None, memo: Memo) -> NDArray[np.intp]:
     """Return the index of the chosen action, or `NO_CANDIDATE`, by row from the bottom and by column."""
-    brain, program = situation.brain, lower(situation.brain)
+    brain = situation.brain
+    program = lower(situation.brain)
     axes = {y: cell_centres(brain, y)[:, None]} if y else {}
     axes[x] = cell_centres(brain, x)[None, :]
     axes_key = (x, y, [brain.inputs[ref.input] for ref in axes])

@@ -127,7 +127,8 @@ class Draft:
 
         An unchanged action that something else may name is read as a stub.
         """
-        old, path = self.current, table_path(data, "actions")
+        old = self.current
+        path = table_path(data, "actions")
         actions, old_actions = get(data, path, {}), get(old.data, path, {})
         kept = {name: each for name, each in actions.items() if old_actions.get(name) is each}
         named = kept if old.scenario or "goals" in data else kept.keys() & {data.get("fallback")}

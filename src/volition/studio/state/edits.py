@@ -38,7 +38,8 @@ def names_in(version: Version, table: str) -> list[str]:
 
 def add_part(version: Version, table: str, name: str) -> Data:
     _check_free(version, table, name)
-    data, start = version.data, _NEW_PARTS.get(table, {})
+    data = version.data
+    start = _NEW_PARTS.get(table, {})
     if scenario := version.scenario:
         placed = [each.at for each in scenario.agents.values() if each.at is not None]
         if table == "actions":

@@ -19,7 +19,8 @@ class Explainer:
 
     def trace(self, record: Record, brain: Brain) -> Trace:
         """Return what `record.replay(brain)` does."""
-        situation, values = situation_of(record, brain), grounds_of(record).own
+        situation = situation_of(record, brain)
+        values = grounds_of(record).own
         without_inputs = with_grounds(record, own=values._replace(inputs={}))
         lists = [(name, each.targets) for name, each in brain.actions.items()]
         key = (without_inputs, brain.inputs, brain.params, brain.threshold, lists)

@@ -55,7 +55,8 @@ async def run_scenario(
 
 
 def _simulate(scenario: Scenario, seconds: float, seed: int) -> tuple[bytes, list[RunFrame], dict[str, Any]]:
-    world, text = World(scenario, seed=seed), io.StringIO()
+    world = World(scenario, seed=seed)
+    text = io.StringIO()
     world.record(Recorder(text))
     steps = max(scenario.steps_in(seconds), 1)
     frames = [_frame(world)]

@@ -142,7 +142,8 @@ class Session:
         return self.memo("trace", (self.version, record), lambda: self._explainer.trace(record, self.brain))
 
     def findings(self) -> list[Finding]:
-        version, worker = self.version, self._workers[self.check_task]
+        version = self.version
+        worker = self._workers[self.check_task]
         if not version.brain.actions:
             return []
         return self.check_task.request(version, lambda: worker.run(check, version.definition)) or []

@@ -51,7 +51,8 @@ class CurveEditor:
             sample_scores(session.brain, ref.consider, session.context), colour_of(session, ref), ".own"
         )
         sliders = (each for each in input_refs(session.brain, session.context) if each.input == ref.input)
-        slider, marker = next(sliders, None), None
+        slider = next(sliders, None)
+        marker = None
         if slider is not None and (value := get(session.context, slider.path)) is not None:
             marker = h(".cursor", style=f"left:{clamp((value - axis.low) / (axis.high - axis.low)):.2%}")
         picture = chart(
@@ -79,7 +80,9 @@ class CurveEditor:
         return h(".row", menu, checkbox("Pin this curve", "pin", path in view.pinned, pin, title=title))
 
     def _overlaid(self, siblings: list[ConsiderationRef]) -> list[ConsiderationRef]:
-        view, ref, curves = self._session.view, self._ref, _all_curves(self._session)
+        view = self._session.view
+        ref = self._ref
+        curves = _all_curves(self._session)
         found = [each for each in curves if each.path in view.pinned]
         if view.overlay == "input":
             found += [each for each in curves if each.input == ref.input and "pieces" not in each.path]

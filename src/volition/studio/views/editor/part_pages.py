@@ -101,7 +101,8 @@ def _action_cards(session: Session, name: str, path: KeyPath) -> Iterator[Elemen
 
 
 def _requires_card(session: Session, action: KeyPath) -> Element:
-    list_path, options = (*action, "requires"), input_options(session)
+    list_path = (*action, "requires")
+    options = input_options(session)
 
     def add(input: str | None) -> None:
         entries = [*get(session.data, list_path, ()), input]

@@ -25,7 +25,8 @@ def findings_on(session: Session, part: tuple[str, str]) -> Iterator[Element]:
 
 
 def all_findings(session: Session) -> Element:
-    found, task = session.findings(), session.check_task
+    found = session.findings()
+    task = session.check_task
     is_clean = not (task.busy or found or task.error)
     status = (task.busy and hint("Checking\u2026"), is_clean and hint("No faults were found."))
     notes = (_note(session, each, linked=True) for each in found)

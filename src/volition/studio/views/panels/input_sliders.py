@@ -57,9 +57,9 @@ def _slider_row(
             raise UsageError(f"{ref.input}: {error}") from error
 
     return refusal_area(
-        ".dial",
+        ".input-slider",
         h("span.name", name, title=name),
-        slider(ref.label, ("dial", ref.path), ends[0] if value is None else value, ends, change),
+        slider(ref.label, ("slider", ref.path), ends[0] if value is None else value, ends, change),
         text_box(f"{ref.label} value", ("typed", ref.path), as_text(value), typed, placeholder="missing"),
     )
 

@@ -65,8 +65,10 @@ def run_tab(session: Session) -> Element:
 
 
 def _lane(run: StudioRun, name: str, on_saved: bool) -> Lane:
-    fate = run.summaries[name]
-    return Lane(run.log, name, run.end if fate["alive"] else fate["died_at"], on_saved, not fate["alive"])
+    summary = run.summaries[name]
+    return Lane(
+        run.log, name, run.end if summary["alive"] else summary["died_at"], on_saved, not summary["alive"]
+    )
 
 
 def _needs(

@@ -28,7 +28,7 @@ _MAP_HELP = (
 
 
 def try_tab(session: Session) -> Element:
-    sliders = h("aside.dials", all_sliders(session), aria_label="Situation")
+    sliders = h("aside.sliders", all_sliders(session), aria_label="Situation")
     return h(".columns", sliders, h("main", _map_card(session)), decision_panel(session))
 
 

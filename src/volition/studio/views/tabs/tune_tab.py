@@ -51,7 +51,8 @@ def _goals(session: Session) -> Element:
         needing_a_world = ["seconds", *(key for key in OUTCOMES if key != "switches")]
         fields = form(session, ("goals",), keys.GOALS, without=needing_a_world)
         return card("Goals", note, fields, classes=".explained")
-    aim, alive = "to be as happy as it can", None
+    aim = "to be as happy as it can"
+    alive = None
     if any(need.fatal for need in scenario.needs.values()):
         aim = f"to stay alive, and {aim}"
         alive = h(".row", key_field(session, ("goals", "alive"), keys.GOALS["alive"]._replace(default=True)))

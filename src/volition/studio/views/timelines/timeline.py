@@ -111,7 +111,8 @@ def timeline(
 
     def row(lane: Lane, picture: Element, changes: Element | None) -> Element:
         name = f"{lane.mind} (saved)" if lane.on_saved else lane.mind
-        end, death = window.share_of(lane.end), None
+        end = window.share_of(lane.end)
+        death = None
         if lane.died and 0 <= end <= 1:
             death = h("span.death", "\u2020", style=f"left:{end:.2%}", title="Died")
         plot = lane_plot(head, window, lane, ("lane", lane.mind, lane.on_saved), picture, changes, death)
@@ -135,8 +136,11 @@ def timeline(
 
 def _bars(session: Session, lane: Lane, window: TimeWindow) -> tuple[Element, list[str | None]]:
     """Return a lane's bars and its actions. In a crowded lane, a column shows the action at its start."""
-    log, (left, right) = lane.log, window
-    numbers, times, stop = log.lanes[lane.mind], log.times, min(lane.end, right)
+    log = lane.log
+    left, right = window
+    numbers = log.lanes[lane.mind]
+    times = log.times
+    stop = min(lane.end, right)
     first, last = max(log.index_at(lane.mind, left), 0), log.index_at(lane.mind, stop)
     places: Any = range(first, last + 1)
     if len(places) > _COLUMNS:
