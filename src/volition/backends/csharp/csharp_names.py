@@ -61,13 +61,10 @@ class CSharpNames:
         """Return an action's member of `ActionId`."""
         return "ActionId.None" if name is None else f"ActionId.{self.actions[name]}"
 
-    def owner(self, name: str) -> str:
-        """Return the variable that has an input as a field: `target` or `inputs`."""
-        return "target" if self.program.inputs[name].lists else "inputs"
-
     def reading(self, name: str) -> str:
-        """Return the expression for an input's `Reading`."""
-        return f"{self.owner(name)}.{self.inputs[name]}"
+        """Return the expression for an input's `Reading`, in a method that has `inputs` and `target`."""
+        owner = "target" if self.program.inputs[name].lists else "inputs"
+        return f"{owner}.{self.inputs[name]}"
 
     def normalised(self, name: str) -> str:
         """Return the expression for where an input lies in its range, from 0 to 1."""

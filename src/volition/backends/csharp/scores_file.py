@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager
 from typing import NamedTuple
 
 from volition.backends.csharp.csharp_expressions import CSharpFormulaWriter
@@ -20,12 +20,12 @@ class _Dispatcher(NamedTuple):
     """A method that the runtime calls with an action. `default` serves the actions that have no case."""
 
     returns: str
-    parameters: str
+    parameters: Sequence[str]
     default: str
 
 
-_OF_ACTION = "double[] param, MindState state, double now"
-_OF_CANDIDATE = f"Inputs inputs, int row, {_OF_ACTION}"
+_OF_ACTION = ("double[] param", "MindState state", "double now")
+_OF_CANDIDATE = ("Inputs inputs", "int row", *_OF_ACTION)
 _DISPATCHERS = {
     "Ready": _Dispatcher("bool", _OF_ACTION, "return true;"),
     "MayStart": _Dispatcher("bool", _OF_CANDIDATE, "return true;"),
@@ -34,15 +34,8 @@ _DISPATCHERS = {
     "IsComplete": _Dispatcher("bool", _OF_CANDIDATE, "return true;"),
     "RawScore": _Dispatcher("double", _OF_CANDIDATE, "return 0.0;"),
     "Boost": _Dispatcher("double", _OF_CANDIDATE, "return 1.0;"),
-    "Rank": _Dispatcher("double", f"{_OF_CANDIDATE}, double counted", "return 0.0;"),
-    "OnStop": _Dispatcher("void", "MindState state, double now", "break;"),
-}
-_VARIABLE_TYPES = {
-    "inputs": "Inputs",
-    "param": "double[]",
-    "state": "MindState",
-    "now": "double",
-    "counted": "double",
+    "Rank": _Dispatcher("double", (*_OF_CANDIDATE, "double counted"), "return 0.0;"),
+    "OnStop": _Dispatcher("void", ("MindState state", "double now"), "break;"),
 }
 
 
@@ -57,7 +50,9 @@ def scores_source(names: CSharpNames, term_comments: Mapping[str, Sequence[str]]
                 if statement != _DISPATCHERS[method].default:
                     cases[method][names.action(name)] = statement
         for method, (returns, parameters, default) in _DISPATCHERS.items():
-            with source.member(f"internal static {returns} {method}(ActionId action, {parameters})"):
+            with source.member(
+                f"internal static {returns} {method}(ActionId action, {', '.join(parameters)})"
+            ):
                 source.switch("action", cases[method], default)
         with source.member(
             "[MethodImpl(MethodImplOptions.AggressiveInlining)]",
@@ -78,77 +73,66 @@ class _ActionMethods:
 
     def write(self, term_comments: Sequence[str]) -> dict[str, str]:
         """Write the methods, and return the statement for this action's case in each dispatcher."""
-        action = self._action
-        self._condition("Ready", action.ready)
-        self._condition("MayStart", action.eligible)
-        self._condition("MayContinue", action.may_continue)
-        self._condition("InHold", action.in_hold)
-        self._condition("IsComplete", action.complete)
-        self._number("RawScore", action.raw_score, SlotBinding(self._names), term_comments)
-        self._number("Boost", action.boost, SlotBinding(self._names))
-        given_counted = SlotBinding(self._names)
+        action, binding, given_counted = self._action, SlotBinding(self._names), SlotBinding(self._names)
         given_counted.assume(action.counted, "counted")
+        self._condition("Ready", action.ready, binding)
+        self._condition("MayStart", action.eligible, binding)
+        self._condition("MayContinue", action.may_continue, binding)
+        self._condition("InHold", action.in_hold, binding)
+        self._condition("IsComplete", action.complete, binding)
+        self._number("RawScore", action.raw_score, binding, term_comments)
+        self._number("Boost", action.boost, binding)
         self._number("Rank", action.rank, given_counted)
-        self._on_stop()
+        if action.on_stop:
+            self._on_stop(SlotBinding(self._names, last_params=True))
         return self._statements
 
-    def _condition(self, method: str, node: Node) -> None:
-        binding = SlotBinding(self._names)
+    def _condition(self, method: str, node: Node, binding: SlotBinding) -> None:
         root = binding.copy(node)
         if root.op == "constant":
             self._statements[method] = f"return {boolean(root.value)};"
             return
-        with self._method(method, binding):
+        with self._method(method):
             self._source.line(*binding.declarations(root))
             CSharpFormulaWriter(self._source, root).return_truth(root)
 
-    def _number(
-        self, method: str, node: Node, binding: SlotBinding, term_comments: Sequence[str] = ()
-    ) -> None:
+    def _number(self, method: str, node: Node, binding: SlotBinding, comments: Sequence[str] = ()) -> None:
         source, action, root = self._source, self._action, binding.copy(node)
         if root.op == "constant":
             self._statements[method] = f"return {literal(root.value)};"
             return
         writer = CSharpFormulaWriter(source, root)
-        with self._method(method, binding):
+        with self._method(method):
             source.line(*binding.declarations(root))
-            for i, comment in enumerate(term_comments):
+            for i, comment in enumerate(comments):
                 writer.declare(binding.copy(action.terms[i].value), f"c{i + 1}", comment)
             source.gap()
-            if len(term_comments) > 1:
-                source.line(f"// {action.combine} of {len(term_comments)}")
+            if len(comments) > 1:
+                source.line(f"// {action.combine} of {len(comments)}")
             source.line(f"return {writer.expression(root)};")
 
-    def _on_stop(self) -> None:
-        source, binding = self._source, SlotBinding(self._names, last_params=True)
-        writes = [
-            (timer, binding.copy(when), binding.copy(value)) for timer, when, value in self._action.on_stop
-        ]
-        writes = [(timer, when, value) for timer, when, value in writes if not when.equals(0.0)]
-        if not writes:
-            return
-        binding.variables |= {"state", "now"}
-        with self._method("OnStop", binding):
-            for i, (timer, when, value) in enumerate(writes):
+    def _on_stop(self, binding: SlotBinding) -> None:
+        source = self._source
+        with self._method("OnStop"):
+            for i, write in enumerate(self._action.on_stop):
+                when, value = binding.copy(write.when), binding.copy(write.value)
+                if when.equals(0.0):
+                    continue
                 time = CSharpFormulaWriter(source, value, f"v{i}t").expression(value)
-                statement = f"state.WriteTimer(TimerId.{self._names.timers[timer]}, {time}, now);"
-                if when.op != "constant":
-                    statement = (
-                        f"if ({CSharpFormulaWriter(source, when, f'w{i}t').condition(when)}) {statement}"
-                    )
-                source.line(statement)
+                statement = f"state.WriteTimer(TimerId.{self._names.timers[write.timer]}, {time}, now);"
+                condition = CSharpFormulaWriter(source, when, f"w{i}t").condition(when)
+                source.line(statement if when.op == "constant" else f"if ({condition}) {statement}")
 
-    @contextmanager
-    def _method(self, method: str, binding: SlotBinding) -> Iterator[None]:
-        """Open a method whose parameters are what `binding` reads, and keep the statement that calls it."""
-        arguments = [variable for variable in _VARIABLE_TYPES if variable in binding.variables]
-        parameters = [f"{_VARIABLE_TYPES[variable]} {variable}" for variable in arguments]
-        if self._action.targets is not None and "target" in binding.variables:
+    def _method(self, method: str) -> AbstractContextManager[None]:
+        """Open a method, and keep the statement that calls it. It takes a target in place of a row."""
+        returns, declared, _ = _DISPATCHERS[method]
+        parameters = [each for each in declared if each != "int row"]
+        arguments = [each.split()[-1] for each in parameters]
+        if "int row" in declared and self._action.targets is not None:
             targets = self._names.lists[self._action.targets]
-            arguments.append(f"ref inputs.{targets.field}[row]")
-            parameters.append(f"ref {targets.type} target")
-        name, returns = method + self._names.actions[self._action.name], _DISPATCHERS[method].returns
+            parameters.insert(1, f"ref {targets.type} target")
+            arguments.insert(1, f"ref inputs.{targets.field}[row]")
+        name = method + self._names.actions[self._action.name]
         call = f"{name}({', '.join(arguments)})"
         self._statements[method] = f"{call}; break;" if returns == "void" else f"return {call};"
-        with self._source.member(f"static {returns} {name}({', '.join(parameters)})"):
-            yield
+        return self._source.member(f"static {returns} {name}({', '.join(parameters)})")
