@@ -1,1 +1,1 @@
-"""Reading and writing users' files, with a line for every fault. Files hold data and never code."""
+"""Read and write users' files, with a line number for every fault. Files hold data and never code."""

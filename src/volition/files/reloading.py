@@ -33,8 +33,8 @@ _WatchedContents = dict[Path, bytes | None]
 class Reloader:
     """Watches a brain file, or a scenario with its brain file. Call `poll` from the game loop.
 
-    It looks once in `interval` seconds of wall time, and takes a save when two looks in a row find it.
-    The file must be sound at first: like `load`, this raises when it is not.
+    It reads the files once in `interval` seconds of wall time, and loads a save when two reads in a row
+    agree. Like `load`, it raises `FileError` if the file has faults at the start.
     """
 
     def __init__(
@@ -42,13 +42,15 @@ class Reloader:
     ) -> None:
         if (seconds := finite(interval)) is None or seconds < 0:
             raise UsageError(f"interval must be a number of seconds from 0, not {interval!r}.")
-        self._interval, self._curves = seconds, curves_by_name(curves)
+        self._interval = seconds
+        self._curves = curves_by_name(curves)
         self._path = Path(locate(path)).absolute()
         self._attached: WeakKeyDictionary[Mind | Crowd | World, None] = WeakKeyDictionary()
         self._error: VolitionError | None = None
-        self._tried: _WatchedContents = {}
+        self._last_loaded: _WatchedContents = {}
         self._current = self._load()
-        self._seen, self._due = self._tried, monotonic() + seconds
+        self._last_polled = self._last_loaded
+        self._next_poll = monotonic() + seconds
 
     @property
     def path(self) -> Path:
@@ -66,55 +68,55 @@ class Reloader:
         return self._error
 
     def attach(self, user: Mind | Crowd | World) -> None:
-        """Give a mind, a crowd or a world the current version, and each later one. It is not kept alive."""
+        """Swap the current version into a mind, crowd or world, and each later one. It is held weakly."""
         if not isinstance(user, (Mind, World)) and not _is_crowd(user):
             hint = " Attach its .mind." if isinstance(getattr(user, "mind", None), Mind) else ""
             raise UsageError(f"attach takes a Mind, a Crowd or a World, not {type(user).__name__}.{hint}")
         if isinstance(user, World) and not isinstance(self._current, Scenario):
             raise UsageError(f"{self._path.name} is a brain. For a world, watch the scenario that names it.")
-        _hand_over(self._current, [user])
+        _swap_into(self._current, [user])
         self._attached[user] = None
 
     def detach(self, user: Mind | Crowd | World) -> None:
-        """Leave it with the version that it has."""
+        """Stop updating a mind, crowd or world. It keeps the version that it has."""
         self._attached.pop(user, None)
 
     def poll(self) -> bool:
-        """True when a save was dealt with: it is `current` and swapped in, or else `error` says why not."""
-        if (now := monotonic()) < self._due:
+        """Check the files. True if a save was found: it is now `current`, or `error` says why not."""
+        if (now := monotonic()) < self._next_poll:
             return False
-        self._due = now + self._interval
-        before, self._seen = self._seen, _contents(self._tried)
-        if self._seen == self._tried or self._seen != before:
+        self._next_poll = now + self._interval
+        before, self._last_polled = self._last_polled, _read_contents(self._last_loaded)
+        if self._last_polled == self._last_loaded or self._last_polled != before:
             return False
         outcome: Brain | Scenario | VolitionError
         try:
             outcome = self._load()
         except VolitionError as error:
             outcome = error
-        if any(before.get(path, read) != read for path, read in self._tried.items()) or (
-            _contents(self._tried) != self._tried
-        ):  # It was written again meanwhile, so what was read may be half of it.
-            self._tried = dict.fromkeys(self._tried, b"\0")
+        changed_before_load = any(before.get(path, read) != read for path, read in self._last_loaded.items())
+        if changed_before_load or _read_contents(self._last_loaded) != self._last_loaded:
+            # It was written again meanwhile, so what was read may be half of it.
+            self._last_loaded = dict.fromkeys(self._last_loaded, b"\0")
             return False
-        self._error = outcome if isinstance(outcome, VolitionError) else self._take(outcome)
+        self._error = outcome if isinstance(outcome, VolitionError) else self._try_swap(outcome)
         return True
 
     def _load(self) -> Brain | Scenario:
         """Load the file, and note the bytes of each file that it is made from."""
-        self._tried = _contents([self._path])
+        self._last_loaded = _read_contents([self._path])
         refuse_world(self._path)
         document = parse_file(self._path)
         if isinstance(named := get_any_case(document.data, "brain"), str):
-            self._tried |= _contents([brain_path(document.file, named)])
+            self._last_loaded |= _read_contents([brain_path(document.file, named)])
         return read_definition(document, self._curves)
 
-    def _take(self, new: Brain | Scenario) -> VolitionError | None:
+    def _try_swap(self, new: Brain | Scenario) -> VolitionError | None:
         if isinstance(new, Brain) != isinstance(self._current, Brain):
             was, now = ("scenario", "brain") if isinstance(new, Brain) else ("brain", "scenario")
             return FileError.at(self._path, f"this was a {was} and is now a {now}. Undo that, or restart.")
         try:
-            _hand_over(new, list(self._attached))
+            _swap_into(new, list(self._attached))
         except VolitionError as error:
             return error
         self._current = new
@@ -129,14 +131,15 @@ def _is_crowd(user: object) -> bool:
     return isinstance(user, Crowd)
 
 
-def _hand_over(new: Brain | Scenario, users: list[Mind | Crowd | World]) -> None:
-    """To all of them or, when one cannot take it, to none."""
+def _swap_into(new: Brain | Scenario, users: list[Mind | Crowd | World]) -> None:
+    """Swap `new` into every user. If one cannot take it, raise and change none."""
     brain = brain_of(new)
     minds = [each for each in users if not isinstance(each, World)]
     for mind in minds:
-        if isinstance(mind, Mind) and core_of(mind).clockless:
-            refuse_timed(brain, "mind")
-        elif not isinstance(mind, Mind):
+        if isinstance(mind, Mind):
+            if core_of(mind).clockless:
+                refuse_timed(brain, "mind")
+        else:
             from volition.crowd.crowd import check_swap  # It needs an extra, which a `Crowd` has loaded.
 
             check_swap(mind, brain)
@@ -149,7 +152,7 @@ def _hand_over(new: Brain | Scenario, users: list[Mind | Crowd | World]) -> None
         swap.apply()
 
 
-def _contents(paths: Iterable[Path]) -> _WatchedContents:
+def _read_contents(paths: Iterable[Path]) -> _WatchedContents:
     found: _WatchedContents = {}
     for path in paths:
         try:

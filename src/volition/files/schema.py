@@ -7,12 +7,12 @@ from typing import Any
 
 from volition.files.read import keys
 from volition.files.read.read_brain import curves_by_name
-from volition.files.read.reader import adapter
+from volition.files.read.reader import type_adapter
 from volition.formulas.curve import Curve, curve_summary, is_built_in
 
 
 def json_schema(curves: Iterable[type[Curve]] = ()) -> dict[str, Any]:
-    """The schema, with any curves of your own. It describes the tidy form; `load` forgives more."""
+    """Return the schema, with any curves of your own. It has the standard spellings; `load` accepts more."""
     known = curves_by_name(curves)
     sections = {name: _object(section) for name, section in keys.SECTIONS.items()}
     by_curve = []
@@ -31,7 +31,7 @@ def json_schema(curves: Iterable[type[Curve]] = ()) -> dict[str, Any]:
     values = {"anyOf": [value, {"type": "array", "items": target}]}
     sections["values"] = {"type": "object", "additionalProperties": values}
     shorthands = {
-        "input": adapter(keys.INPUT["range"].type).json_schema(),
+        "input": type_adapter(keys.INPUT["range"].type).json_schema(),
         "param": {"type": "number"},
         "require": {"type": "string"},
         "chainstep": {"type": "string"},
@@ -54,18 +54,20 @@ def _ref(name: str) -> dict[str, Any]:
 
 def _object(section: keys.Section) -> dict[str, Any]:
     required = [name for name, key in section.items() if key.required]
-    return {
+    schema = {
         "type": "object" if required else ["object", "null"],
         "properties": {name: _property(key) for name, key in section.items()},
         "additionalProperties": False,
-        **({"required": required} if required else {}),
     }
+    if required:
+        schema["required"] = required
+    return schema
 
 
 def _property(key: keys.Key) -> dict[str, Any]:
     schema: dict[str, Any]
     if not isinstance(key.type, keys.Part):
-        schema = adapter(key.type).json_schema()
+        schema = type_adapter(key.type).json_schema()
     elif key.type.shape == "list":
         schema = {"type": "array", "items": _ref(key.type.section)}
     elif key.type.shape == "named":
@@ -83,4 +85,7 @@ def _property(key: keys.Key) -> dict[str, Any]:
             "maximum": declared.at_most,
         }
         schema |= {word: limit for word, limit in limits.items() if limit is not None}
-    return schema | {"description": key.help} | ({} if key.default is None else {"default": key.default})
+    schema["description"] = key.help
+    if key.default is not None:
+        schema["default"] = key.default
+    return schema

@@ -14,11 +14,14 @@ from volition.files.syntax.disk import detect_encoding, read_error
 from volition.recording.record import Record, record_from_json
 from volition.recording.recorder import TRACE_VERSION
 
-_RECORD = re.compile(r'\{"volition":\d+,"mind":')
+_RECORD_START = re.compile(r'\{"volition":\d+,"mind":')
 
 
 def read_trace(path: str | os.PathLike[str]) -> Iterator[Record]:
-    """The decisions in a trace file, one at a time. A last line that was cut off is passed over."""
+    """Yield the decisions in a trace file. A last line that was cut off is skipped.
+
+    Raises `FileError` if the file cannot be read, or another line is not a record.
+    """
     try:
         with Path(path).open("rb") as raw:
             lines = io.TextIOWrapper(raw, detect_encoding(raw.peek(4)[:4]), errors="replace")
@@ -29,19 +32,21 @@ def read_trace(path: str | os.PathLike[str]) -> Iterator[Record]:
 
 
 def parse_records(path: object, lines: Iterator[str]) -> Iterator[Record]:
-    broken = None
+    """Yield the record on each line, as `read_trace` does. `path` is for error messages."""
+    broken_line = None
     for number, line in enumerate(lines, start=1):
         if not line.strip(" \t\n\0"):
             continue
-        if broken is not None:
-            raise FileError.at(path, "this line is not valid JSON, and it is not the last.", broken)
+        if broken_line is not None:
+            raise FileError.at(path, "this line is not valid JSON, and it is not the last.", broken_line)
         try:
             # A game that crashed mid-line, and then appended, left a stub in front of this record.
-            data = json.loads(line[max((each.start() for each in _RECORD.finditer(line)), default=0) :])
+            start = max((each.start() for each in _RECORD_START.finditer(line)), default=0)
+            data = json.loads(line[start:])
         except (ValueError, RecursionError) as error:
             if not line.startswith("{"):
                 raise FileError.at(path, "this is not a line of a Volition trace.", number) from error
-            broken = number
+            broken_line = number
             continue
         try:
             if data["volition"] > TRACE_VERSION:

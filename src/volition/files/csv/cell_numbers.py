@@ -1,20 +1,20 @@
-"""The numbers in a spreadsheet's cells, whose commas and points mean what the rest of the file shows."""
+"""Parse the numbers in a CSV file, inferring its decimal mark from all of its cells."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterable
 
-from volition.files.syntax.scalars import described, parse_flag, parse_number
+from volition.files.syntax.scalars import describe_value, parse_flag, parse_number
 
-_FLAGS = {
+_LOCAL_FLAGS = {
     **dict.fromkeys(("wahr", "vrai", "verdadero", "vero", "verdadeiro", "waar"), True),
     **dict.fromkeys(("falsch", "faux", "falso", "onwaar"), False),
 }
 
 
 def _readings(cell: str) -> dict[str, float]:
-    """The number that a cell spells, by each decimal mark under which it spells one."""
+    """Return the number that a cell spells under each decimal mark, `.` or `,`, for which it spells one."""
     word = re.sub(r"[\s\u2019']", " ", cell.replace("\u2212", "-").removeprefix("'"))
     found = {}
     for mark, other in (".,", ",."):
@@ -32,32 +32,33 @@ class NumberFormat:
     """Reads the cells of one file. `1,250` is read only where the other cells settle what it means."""
 
     def __init__(self, cells: Iterable[str], separator: str) -> None:
-        shown: set[str] = set()
+        marks_used: set[str] = set()
         for cell in cells:
             try:
                 readings = _readings(cell)
             except ValueError:
                 continue
             if len(readings) == 1:
-                shown |= readings.keys()
-        self._mark = next(iter(shown)) if len(shown) == 1 else None
-        self._plain = separator == "," and "," not in shown
+                marks_used |= readings.keys()
+        self._decimal_mark = next(iter(marks_used)) if len(marks_used) == 1 else None
+        self._assume_point = separator == "," and "," not in marks_used
 
     def value(self, cell: str) -> float | None:
-        """None for an empty cell. Raises ValueError with the cause."""
+        """Return a cell's number, or None if it is empty. Raises ValueError if it spells none, or two."""
         if not cell:
             return None
-        if (flag := _FLAGS.get(cell.lower(), parse_flag(cell))) is not None:
+        flag = _LOCAL_FLAGS.get(cell.lower(), parse_flag(cell))
+        if flag is not None:
             return float(flag)
         readings = _readings(cell)
         if not readings:
             hint = " Write it in the input's own units, without '%'." if cell.endswith("%") else ""
-            raise ValueError(f"must be a number, true or false, or empty, not {described(cell)}.{hint}")
+            raise ValueError(f"must be a number, true or false, or empty, not {describe_value(cell)}.{hint}")
         if len(set(readings.values())) == 1:
             return next(iter(readings.values()))
-        if self._mark:
-            return readings[self._mark]
-        if self._plain and "," not in cell:
+        if self._decimal_mark:
+            return readings[self._decimal_mark]
+        if self._assume_point and "," not in cell:
             return readings["."]
         small, large = sorted(readings.values())
         raise ValueError(f"{cell} may mean {small:g} or {large:.0f}. Write {cell}0 or {large:.0f}.")

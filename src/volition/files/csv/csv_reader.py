@@ -1,4 +1,4 @@
-"""A CSV file as rows of cells, however a spreadsheet saved it. What the columns mean is for `examples`."""
+"""Read a CSV file as rows of cells, in any dialect. What the columns mean belongs in `headings`."""
 
 from __future__ import annotations
 
@@ -12,43 +12,48 @@ from volition.errors import FileError
 from volition.files.syntax.disk import PathLike, decode_text, detect_encoding, read_bytes
 
 _SEPARATORS = ",;\t|"
-_BINARY = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF")
+_BINARY_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF")
 _SAVE_AS_CSV = "this is not a CSV file. In your spreadsheet program, save or export the sheet as CSV."
 
 
-class Row(NamedTuple):
+class CsvRow(NamedTuple):
     line: int
     cells: list[str]
 
 
-class Sheet(NamedTuple):
+class CsvTable(NamedTuple):
     separator: str
-    above: list[Row]
-    header: Row
-    rows: list[Row]
+    above: list[CsvRow]
+    header: CsvRow
+    rows: list[CsvRow]
 
 
-def read_sheet(path: PathLike, fit: Callable[[list[str]], int]) -> Sheet:
-    """The header is the first row that `fit` rates highest, under any separator. Empty rows are left out."""
-    text, separators = _text(path), _SEPARATORS
+def read_csv(path: PathLike, header_score: Callable[[list[str]], int]) -> CsvTable:
+    """Return a file's non-empty rows. The header is the first with the best score, under any separator.
+
+    Raises `FileError` if the file is empty, is not CSV or has an unclosed quote.
+    """
+    text = _read_csv_text(path)
+    separators = _SEPARATORS
     if declared := re.match(r'(?i)\s*"?sep=([^\w"\n])"?[,;\t ]*(?=\n|\Z)', text):
-        text, separators = "\n" * declared.group().count("\n") + text[declared.end() :], declared[1]
-    best: tuple[tuple[int, int], str, int] | None = None
+        separators = declared[1]
+        text = "\n" * declared.group().count("\n") + text[declared.end() :]  # Line numbers stay.
+    candidates = []
     for separator in separators:
-        for i, row in enumerate(_rows(path, text, separator, strict=False)):
-            rating = (fit(row.cells), len(row.cells) if i == 0 else 0)
-            if best is None or rating[0] > best[0][0] or (rating[0] == 0 and rating > best[0]):
-                best = rating, separator, i
-    if best is None or not text.strip(_SEPARATORS + ' "\n'):
+        for i, row in enumerate(_parse_rows(path, text, separator, strict=False)):
+            score = header_score(row.cells)
+            width = len(row.cells) if i == 0 and score == 0 else 0  # Failing all else, the widest first row.
+            candidates.append(((score, width), separator, i))
+    if not candidates or not text.strip(_SEPARATORS + ' "\n'):
         raise FileError.at(path, "the file is empty. It needs a header, and a row for each example.", 1)
-    _, separator, at = best
-    rows = _rows(path, text, separator, strict=True)
-    return Sheet(separator, rows[:at], rows[at], rows[at + 1 :])
+    _, separator, at = max(candidates, key=lambda candidate: candidate[0])
+    rows = _parse_rows(path, text, separator, strict=True)
+    return CsvTable(separator, rows[:at], rows[at], rows[at + 1 :])
 
 
-def _text(path: PathLike) -> str:
+def _read_csv_text(path: PathLike) -> str:
     data = read_bytes(path)
-    if data.startswith(_BINARY):
+    if data.startswith(_BINARY_SIGNATURES):
         raise FileError.at(path, _SAVE_AS_CSV)
     try:
         text = decode_text(path, data)
@@ -65,15 +70,16 @@ def _text(path: PathLike) -> str:
     return text
 
 
-def _rows(path: PathLike, text: str, separator: str, *, strict: bool) -> list[Row]:
+def _parse_rows(path: PathLike, text: str, separator: str, *, strict: bool) -> list[CsvRow]:
     # Spaces after a closing quote are harmless, but a strict reader stops at them.
     text = re.sub(rf'" +(?=[{re.escape(separator)}\n]|\Z)', '"', text)
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=strict)
-    rows, line = [], 1
+    rows = []
+    line = 1
     try:
         for cells in reader:
             if any(cell.strip() for cell in cells):
-                rows.append(Row(line, [cell.replace("\u200b", "").strip() for cell in cells]))
+                rows.append(CsvRow(line, [cell.replace("\u200b", "").strip() for cell in cells]))
             line = reader.line_num + 1
     except csv.Error as error:
         if strict or not rows:

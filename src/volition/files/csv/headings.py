@@ -1,4 +1,4 @@
-"""What the headings of a sheet of examples mean for one brain."""
+"""Match the headings of a CSV file of examples to a brain's inputs and params."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from typing import NamedTuple
 from volition.faults import fold, suggest
 from volition.mind.brain_and_mind import Brain
 
-_SPECIAL = {
+_ROLES = {
     **dict.fromkeys(("choose", "action"), "choose"),
     **dict.fromkeys(("note", "notes", "comment", "comments", "remark", "remarks"), "note"),
     "avoid": "avoid",
@@ -16,7 +16,7 @@ _SPECIAL = {
 }
 
 
-class Column(NamedTuple):
+class CsvColumn(NamedTuple):
     role: str
     """`"value"`, `"choose"`, `"avoid"`, `"target"` or `"note"`."""
     name: str = ""
@@ -24,26 +24,29 @@ class Column(NamedTuple):
     """Which target of its list it describes."""
 
 
-def loosely(name: str) -> str:
-    """A name without its letter case, in which spaces and underscores are alike."""
+def _normalise(name: str) -> str:
+    """Return a name in lower case, with each run of spaces and underscores as one space."""
     return re.sub(r"[\s_]+", " ", fold(name)).strip()
 
 
-class ColumnNames:
-    """Finds the name that a cell means: by its spelling, or loosely when only one matches."""
+class CellMatcher:
+    """Maps a cell to a name: by exact spelling, or else normalised if only one name matches.
+
+    Each argument maps spellings to names, and earlier ones win.
+    """
 
     def __init__(self, *spellings: dict[str, str]) -> None:
-        self._found: dict[str, str] = {}
+        self._exact: dict[str, str] = {}
         self._loose: dict[str, str] = {}
         for meanings in reversed(spellings):
             alike: dict[str, set[str]] = {}
             for spelling, name in meanings.items():
-                alike.setdefault(loosely(spelling), set()).add(name)
-            self._found |= meanings
+                alike.setdefault(_normalise(spelling), set()).add(name)
+            self._exact |= meanings
             self._loose |= {key: names.pop() for key, names in alike.items() if len(names) == 1}
 
     def __call__(self, cell: str) -> str | None:
-        return self._found.get(cell) or self._loose.get(loosely(cell))
+        return self._exact.get(cell) or self._loose.get(_normalise(cell))
 
 
 class Headings:
@@ -51,40 +54,41 @@ class Headings:
         self._brain = brain
         paths = {each.from_: name for name, each in brain.params.items() if each.from_}
         paths |= {each.from_: name for name, each in brain.inputs.items() if each.from_}
-        self._named = ColumnNames({name: name for name in (*brain.inputs, *brain.params)}, paths)
+        self._match_name = CellMatcher({name: name for name in (*brain.inputs, *brain.params)}, paths)
 
-    def columns(self, cells: list[str]) -> list[Column | None]:
-        """None for a heading that means nothing.
+    def columns(self, cells: list[str]) -> list[CsvColumn | None]:
+        """Return what each heading means, or None for an unknown one.
 
         An input named like a special column wins, unless the heading comes twice: the second is special.
         """
-        found: list[Column | None] = []
+        found: list[CsvColumn | None] = []
         for cell in cells:
-            value, role = self._value(cell), _SPECIAL.get(fold(cell))
-            found.append(Column(role) if role and (value is None or value in found) else value)
+            value = self._value_column(cell)
+            role = _ROLES.get(fold(cell))
+            found.append(CsvColumn(role) if role and (value is None or value in found) else value)
         if not any(each and each.role in ("choose", "avoid") for each in found):
             for i, cell in reversed(list(enumerate(cells))):
-                if (role := _SPECIAL.get(fold(cell), "")) in ("choose", "avoid"):
-                    found[i] = Column(role)
+                if (role := _ROLES.get(fold(cell), "")) in ("choose", "avoid"):
+                    found[i] = CsvColumn(role)
                     break
         return found
 
-    def fit(self, cells: list[str]) -> int:
-        """How much a row looks like the header."""
+    def header_score(self, cells: list[str]) -> int:
+        """Return how many different known headings a row has."""
         return len({each for each in self.columns(cells) if each})
 
-    def unknown(self, cell: str) -> str:
+    def unknown_message(self, cell: str) -> str:
         name, mark, _ = cell.rpartition("#")
-        if mark and self._named(name.strip()):
+        if mark and self._match_name(name.strip()):
             return "only a target's input takes '#', and then a whole number from 1, as in 'distance#2'."
         known = [*self._brain.inputs, *self._brain.params, "choose", "avoid", "target", "note"]
         return f"there is no input or param of this name.{suggest(cell, known)}"
 
-    def _value(self, cell: str) -> Column | None:
-        if name := self._named(cell):
-            return Column("value", name)
+    def _value_column(self, cell: str) -> CsvColumn | None:
+        if name := self._match_name(cell):
+            return CsvColumn("value", name)
         numbered = re.fullmatch(r"(.*?)\s*#\s*([1-9][0-9]{0,5})", cell)
-        name = self._named(numbered[1]) if numbered else None
+        name = self._match_name(numbered[1]) if numbered else None
         if numbered and name and name in self._brain.inputs and self._brain.inputs[name].lists:
-            return Column("value", name, int(numbered[2]))
+            return CsvColumn("value", name, int(numbered[2]))
         return None

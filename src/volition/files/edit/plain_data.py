@@ -1,4 +1,4 @@
-"""A brain or a scenario as plain data in the file's keys, with every default left out."""
+"""Convert a brain or a scenario to plain data in the file format, with every default left out."""
 
 from __future__ import annotations
 
@@ -19,14 +19,14 @@ from volition.world.definition.scenario import Scenario
 
 
 def to_data(definition: Brain | Scenario) -> dict[str, Any]:
-    """What the file holds, as plain data."""
-    body = _brain(definition) if isinstance(definition, Brain) else _scenario(definition)
+    """Return what the definition's file holds. Raises `UsageError` if a file cannot hold it."""
+    body = _section(definition, keys.BRAIN) if isinstance(definition, Brain) else _scenario(definition)
     return {"volition": keys.FORMAT_VERSION, **body}
 
 
 def _scenario(scenario: Scenario) -> dict[str, Any]:
     data = _section(scenario, keys.SCENARIO, skip="brain") | {"agents": _plain(scenario.agents)}
-    brain = _brain(scenario.brain)
+    brain = _section(scenario.brain, keys.BRAIN)
     implied = {name: Input(*need.range) for name, need in scenario.needs.items()}
     written = [name for name, each in scenario.brain.inputs.items() if implied.get(name) != each]
     if list(dict.fromkeys([*written, *implied])) == list(scenario.brain.inputs):
@@ -34,23 +34,19 @@ def _scenario(scenario: Scenario) -> dict[str, Any]:
     return data | {"brain": {key: value for key, value in brain.items() if value != {}}}
 
 
-def _brain(brain: Brain) -> dict[str, Any]:
-    return _section(brain, keys.BRAIN)
-
-
 def _section(part: Any, section: keys.Section, skip: str = "") -> dict[str, Any]:
-    """The keys of a section whose values differ from the defaults."""
+    """Return the keys of a section whose values in `part` differ from the defaults."""
     defaults = {field.name: field.default for field in dataclasses.fields(part)}
     data = {}
     for key, declared in section.items():
         name = "from_" if key == "from" else key
-        if name in defaults and key != skip and (value := getattr(part, name)) != defaults[name]:
-            plain = _plain(value)
-            empty_is_default = defaults[name] is not None and not isinstance(defaults[name], Consider)
-            if declared.required or not (
-                plain == declared.default or (empty_is_default and plain in ({}, []))
-            ):
-                data[key] = plain
+        if name not in defaults or key == skip or getattr(part, name) == defaults[name]:
+            continue
+        plain = _plain(getattr(part, name))
+        empty_is_default = defaults[name] is not None and not isinstance(defaults[name], Consider)
+        is_default = plain == declared.default or (empty_is_default and plain in ({}, []))
+        if declared.required or not is_default:
+            data[key] = plain
     return data
 
 
@@ -62,9 +58,8 @@ def _plain(value: Any) -> Any:
     if isinstance(value, (Consider, Group, Function)):
         return consideration_to_data(value)
     if isinstance(value, Piece):
-        return ({} if value.until is None else {"until": _plain(value.until)}) | consideration_to_data(
-            value.consideration
-        )
+        until = {} if value.until is None else {"until": _plain(value.until)}
+        return until | consideration_to_data(value.consideration)
     if isinstance(value, Input):
         return {"range": _plain((value.low, value.high)), **_section(value, keys.INPUT)}
     if isinstance(value, Require) and value == Require(value.input):
@@ -73,7 +68,7 @@ def _plain(value: Any) -> Any:
         return str(value.use)
     if isinstance(value, Action):
         data = _section(value, keys.ACTION)
-        return dict(sorted(data.items(), key=lambda entry: entry[0] in keys.GROUP))
+        return dict(sorted(data.items(), key=lambda entry: entry[0] in keys.GROUP))  # Considerations last.
     if dataclasses.is_dataclass(value):
         return _section(value, keys.SECTIONS[type(value).__name__.lower()])
     if isinstance(value, Mapping):
@@ -82,6 +77,7 @@ def _plain(value: Any) -> Any:
 
 
 def consideration_to_data(part: Consideration) -> dict[str, Any]:
+    """Return a consideration as a file holds it. Raises `UsageError` if a file cannot hold it."""
     if isinstance(part, Function):
         raise UsageError(
             f"the function {part.name!r} is Python code, and a file holds only data. Use a reader."
@@ -89,11 +85,12 @@ def consideration_to_data(part: Consideration) -> dict[str, Any]:
     if isinstance(part, Group):
         return _section(part, keys.GROUP) | {"consider": _plain(part.consider)}
     data = _section(part, keys.CONSIDER, skip="curve")
-    kind, numbers = type(part.curve), _plain(changed_fields(part.curve))
+    kind = type(part.curve)
+    numbers = _plain(changed_fields(part.curve))
     if kind.name != keys.CONSIDER["curve"].default:
         data["curve"] = kind.name
     if not is_built_in(kind):
-        curves_by_name([kind])  # It may not take a built-in curve's name.
+        curves_by_name([kind])  # Raises if it has a built-in curve's name.
         if other := [key for key in numbers if key not in kind.parameters()]:
             raise UsageError(
                 f"{kind.__name__}.{other[0]} is not a number, and a file holds only a curve's numbers."

@@ -1,4 +1,4 @@
-"""A curve as an engine's editor drew it, and the `keyframes` points that follow it."""
+"""Convert the keys of an engine's curve to the Hermite points of `keyframes`."""
 
 from __future__ import annotations
 
@@ -10,13 +10,13 @@ from typing import NamedTuple
 CurvePoint = tuple[float, float, float, float]
 """x, y, in_slope, out_slope."""
 
-LARGEST = 3.5e38
+MAX_FLOAT32 = 3.5e38
 """No number of either engine is larger."""
-THIRD = 1 / 3
+DEFAULT_WEIGHT = 1 / 3
 TOLERANCE = 0.001
 """How closely a weighted span is followed, as a share of the curve's height when that is above 1."""
 
-_MOST_HALVINGS = 14
+_MAX_HALVINGS = 14
 _SAMPLES = 64
 
 
@@ -27,8 +27,8 @@ class EngineKey(NamedTuple):
     y: float
     in_slope: float
     out_slope: float
-    in_weight: float = THIRD
-    out_weight: float = THIRD
+    in_weight: float = DEFAULT_WEIGHT
+    out_weight: float = DEFAULT_WEIGHT
 
 
 class EngineCurve(NamedTuple):
@@ -38,37 +38,40 @@ class EngineCurve(NamedTuple):
     notes: tuple[str, ...] = ()
 
 
-class Found(NamedTuple):
-    """What a file holds: its curves, and a sentence on each kind of thing that was passed over."""
+class FoundCurves(NamedTuple):
+    """A file's curves, and a sentence on each kind of thing in it that was skipped."""
 
     curves: list[EngineCurve]
-    passed_over: list[str]
+    skipped: list[str]
 
 
-def points_of(keys: Sequence[EngineKey]) -> tuple[list[CurvePoint], float]:
-    """Hermite points that follow the keys, and the largest error in y."""
+def hermite_points(keys: Sequence[EngineKey]) -> tuple[list[CurvePoint], float]:
+    """Return Hermite points that follow the keys, and the largest error in y."""
     heights = [key.y for key in keys]
     tolerance = TOLERANCE * max(max(heights) - min(heights), 1.0)
-    points, error = [_point(keys[0])], 0.0
+    points = [_point(keys[0])]
+    error = 0.0
     for a, b in pairwise(keys):
         if a.x == b.x:
             points.append(_point(b))
         elif math.isinf(a.out_slope) or math.isinf(b.in_slope):
             points[-1] = (*points[-1][:3], 0.0)
-            points += [(b.x, a.y, 0.0, 0.0)] * (a.y != b.y) + [_point(b._replace(in_slope=0.0))]
-        elif abs(a.out_weight - THIRD) < 1e-7 and abs(b.in_weight - THIRD) < 1e-7:
+            if a.y != b.y:
+                points.append((b.x, a.y, 0.0, 0.0))
+            points.append(_point(b._replace(in_slope=0.0)))
+        elif abs(a.out_weight - DEFAULT_WEIGHT) < 1e-7 and abs(b.in_weight - DEFAULT_WEIGHT) < 1e-7:
             points.append(_point(b))
         else:
-            for start, end, missed in _pieces(_Bezier(a, b), 0.0, 1.0, tolerance, _MOST_HALVINGS):
+            for start, end, span_error in _subdivide(_Bezier(a, b), 0.0, 1.0, tolerance, _MAX_HALVINGS):
                 points[-1] = (*points[-1][:3], start[3])
                 points.append(end)
-                error = max(error, missed)
+                error = max(error, span_error)
             points[-1] = (b.x, b.y, points[-1][2], _point(b)[3])
     return points, error
 
 
-def heights_reached(points: Sequence[CurvePoint]) -> tuple[float, float]:
-    """The lowest and the highest y, between the points too."""
+def y_range(points: Sequence[CurvePoint]) -> tuple[float, float]:
+    """Return the lowest and the highest y, between the points too."""
     heights = [point[1] for point in points]
     for a, b in pairwise(points):
         if a[0] < b[0]:
@@ -80,8 +83,8 @@ def heights_reached(points: Sequence[CurvePoint]) -> tuple[float, float]:
     return min(heights), max(heights)
 
 
-def tidy(number: float) -> float:
-    """Without the digits that the engines' own floats lack."""
+def round_digits(number: float) -> float:
+    """Round to 8 significant digits, about what the engines' floats hold."""
     return float(f"{number:.8g}") + 0.0
 
 
@@ -90,7 +93,7 @@ class _Bezier(NamedTuple):
     b: EngineKey
 
     def at(self, u: float) -> tuple[float, float, float, float]:
-        """x, y, and how fast each changes with u."""
+        """Return x, y, and their derivatives by u."""
         a, b = self
         leaves, arrives = a.out_weight * (b.x - a.x), b.in_weight * (b.x - a.x)
         x, dx = _cubic(u, a.x, a.x + leaves, b.x - arrives, b.x)
@@ -98,19 +101,19 @@ class _Bezier(NamedTuple):
         return x, y, dx, dy
 
     def point(self, u: float, chord: float) -> CurvePoint:
-        """Where the curve is upright or a handle has no length, the slope is that of the chord."""
+        """Return the point at u. If it is vertical or a handle has no length, its slope is `chord`."""
         x, y, dx, dy = self.at(u)
         pace = dx / (self.b.x - self.a.x)
-        slope = tidy(dy / dx if pace > 1e-12 else chord)
-        if 0 < u < 1 and pace > 0.01:  # Where it is nearly upright, every digit counts.
-            x = tidy(x)
-        return min(max(x, self.a.x), self.b.x), tidy(y), slope, slope
+        slope = round_digits(dy / dx if pace > 1e-12 else chord)
+        if 0 < u < 1 and pace > 0.01:  # Where it is nearly vertical, every digit counts.
+            x = round_digits(x)
+        return min(max(x, self.a.x), self.b.x), round_digits(y), slope, slope
 
 
-def _pieces(
+def _subdivide(
     curve: _Bezier, low: float, high: float, tolerance: float, halvings: int
 ) -> Iterator[tuple[CurvePoint, CurvePoint, float]]:
-    """Halve a stretch until one Hermite span follows each part. Gives each span's ends and its error."""
+    """Halve `low..high` until one Hermite span fits each part. Yield each span's two ends and its error."""
     (x0, y0, *_), (x1, y1, *_) = curve.at(low), curve.at(high)
     chord = (y1 - y0) / (x1 - x0) if x1 > x0 else 0.0
     start, end = curve.point(low, chord), curve.point(high, chord)
@@ -123,8 +126,8 @@ def _pieces(
     if error <= tolerance or not halvings:
         yield start, end, error
     else:
-        yield from _pieces(curve, low, (low + high) / 2, tolerance, halvings - 1)
-        yield from _pieces(curve, (low + high) / 2, high, tolerance, halvings - 1)
+        yield from _subdivide(curve, low, (low + high) / 2, tolerance, halvings - 1)
+        yield from _subdivide(curve, (low + high) / 2, high, tolerance, halvings - 1)
 
 
 def _cubic(u: float, p0: float, p1: float, p2: float, p3: float) -> tuple[float, float]:

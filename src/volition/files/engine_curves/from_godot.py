@@ -10,16 +10,22 @@ from itertools import groupby
 from pathlib import Path
 
 from volition.errors import FileError
-from volition.files.engine_curves.engine_curve import LARGEST, EngineCurve, EngineKey, Found, tidy
+from volition.files.engine_curves.engine_curve import (
+    MAX_FLOAT32,
+    EngineCurve,
+    EngineKey,
+    FoundCurves,
+    round_digits,
+)
 
 _STRING = r'"(?:[^"\\]++|\\.)*+"'
-_MARK = re.compile(rf'{_STRING}|;[^\n]*|[\[\](){{}}\n"]', re.DOTALL)
+_TOKEN = re.compile(rf'{_STRING}|;[^\n]*|[\[\](){{}}\n"]', re.DOTALL)
 _START = re.compile(r"^[ \t]*\[\s*(gd_resource|gd_scene|sub_resource)\b", re.MULTILINE)
 _ATTRIBUTE = re.compile(rf"(\w+)\s*=\s*({_STRING}|[^\s\]]+)", re.DOTALL)
 _REFERENCE = re.compile(rf'{_STRING}|SubResource\(\s*"?([^\s")]+)"?\s*\)', re.DOTALL)
 _NUMBER = r"\s*([-+]?(?:(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|inf_neg|inf|nan))\s*"
 _POINT = re.compile(rf"\s*Vector2\s*\({_NUMBER},{_NUMBER}\)\s*,{_NUMBER},{_NUMBER},\s*\d\s*,\s*\d\s*(?:,|$)")
-_AGAIN = "Save the file again from Godot."
+_SAVE_AGAIN = "Save the file again from Godot."
 
 
 @dataclass
@@ -35,44 +41,50 @@ def is_godot(text: str) -> bool:
     return _START.search(text) is not None
 
 
-def read_godot(file: str, text: str) -> Found:
-    sections, found = _sections(file, text), Found([], [])
-    names, main_type = _names(sections, Path(file).stem), None
+def read_godot(file: str, text: str) -> FoundCurves:
+    """Return the curves in a file's text. Raises `FileError` if it is malformed."""
+    sections = _sections(file, text)
+    names = _names(sections, Path(file).stem)
+    found = FoundCurves([], [])
+    main_type = None
     for section, name in zip(sections, names, strict=True):
-        kind = section.attributes.get("type")
+        kind = main_type if section.tag == "resource" else section.attributes.get("type")
         if section.tag == "gd_resource":
             main_type = kind
         elif section.tag == "ext_resource" and kind == "Curve":
             path = section.attributes.get("path")
-            found.passed_over.append(f"It uses the curve in {path!r}. Import that file for it.")
-        elif (section.tag, kind) == ("sub_resource", "Curve") or (section.tag, main_type) == (
-            "resource",
-            "Curve",
-        ):
+            found.skipped.append(f"It uses the curve in {path!r}. Import that file for it.")
+        elif section.tag in ("resource", "sub_resource") and kind == "Curve":
             data, line = section.properties.get("_data", ("[]", section.line))
-            found.curves.append(EngineCurve(name, line, _as_sampled(_keys(file, data, line))))
+            found.curves.append(EngineCurve(name, line, _align_jumps(_keys(file, data, line))))
     return found
 
 
 def _statements(file: str, text: str) -> Iterator[tuple[str, int]]:
-    """Each heading or property, and its line. One goes on while a string or a bracket is open."""
+    """Yield each heading or property, and its line. One goes on while a string or a bracket is open."""
     text += "\n"
-    start, line, depth, parts, kept = 0, 1, 0, [], 0
-    for mark in _MARK.finditer(text):
-        sign = mark[0]
-        if sign == '"' or depth < 0:
+    start = kept = depth = 0
+    line = 1
+    parts = []  # The statement's text before `kept`, without its comments.
+    for mark in _TOKEN.finditer(text):
+        token = mark[0]
+        if token == '"' or depth < 0:
             break
-        if sign[0] == ";":
+        if token[0] == ";":
             parts.append(text[kept : mark.start()])
             kept = mark.end()
-        depth += (sign in ("[", "(", "{")) - (sign in ("]", ")", "}"))
-        if sign == "\n" and depth == 0:
+        elif token in ("[", "(", "{"):
+            depth += 1
+        elif token in ("]", ")", "}"):
+            depth -= 1
+        elif token == "\n" and depth == 0:
             if statement := "".join([*parts, text[kept : mark.start()]]).strip():
                 yield statement, line
             line += text.count("\n", start, mark.end())
-            start, kept, parts = mark.end(), mark.end(), []
+            start = kept = mark.end()
+            parts = []
     if start < len(text):
-        raise FileError.at(file, f"the quotes or brackets from here on do not match. {_AGAIN}", line)
+        raise FileError.at(file, f"the quotes or brackets from here on do not match. {_SAVE_AGAIN}", line)
 
 
 def _sections(file: str, text: str) -> list[_GodotSection]:
@@ -85,12 +97,12 @@ def _sections(file: str, text: str) -> list[_GodotSection]:
             key, _, value = statement.partition("=")
             sections[-1].properties[_unquoted(key.strip())] = (value.strip(), line)
         elif not statement.startswith("#"):
-            raise FileError.at(file, f"this is neither a heading nor a property. {_AGAIN}", line)
+            raise FileError.at(file, f"this is neither a heading nor a property. {_SAVE_AGAIN}", line)
     return sections
 
 
 def _names(sections: list[_GodotSection], stem: str) -> list[str]:
-    """A section's own name, or else the path of properties by which it is first reached.
+    """Return each section's own name, or else the path of properties by which it is first reached.
 
     Godot writes a resource before those that use it, so names pass from the end of the file to its start.
     """
@@ -113,11 +125,12 @@ def _names(sections: list[_GodotSection], stem: str) -> list[str]:
 
 
 def _keys(file: str, data: str, line: int) -> list[EngineKey]:
-    inside, at = data.removeprefix("[").removesuffix("]").strip(), 0
+    inside = data.removeprefix("[").removesuffix("]").strip()
+    at = 0
     keys: list[EngineKey] = []
     while at < len(inside):
         if not (point := _POINT.match(inside, at)):
-            message = f"point {len(keys)} is not Vector2(x, y), two tangents and two modes. {_AGAIN}"
+            message = f"point {len(keys)} is not Vector2(x, y), two tangents and two modes. {_SAVE_AGAIN}"
             raise FileError.at(file, message, line)
         keys.append(EngineKey(*(float(each.replace("inf_neg", "-inf")) for each in point.groups())))
         at = point.end()
@@ -125,27 +138,30 @@ def _keys(file: str, data: str, line: int) -> list[EngineKey]:
         # A linear tangent towards a point straight above is infinite, but that span has no width.
         has_span = (i > 0 and keys[i - 1].x != key.x, i + 1 < len(keys) and keys[i + 1].x != key.x)
         slopes = [s if used or math.isfinite(s) else 0.0 for s, used in zip(key[2:4], has_span, strict=True)]
-        if not all(abs(each) <= LARGEST for each in (key.x, key.y, *slopes)):
+        if not all(abs(each) <= MAX_FLOAT32 for each in (key.x, key.y, *slopes)):
             raise FileError.at(file, f"point {i} holds a number that is not finite. Move it in Godot.", line)
         keys[i] = EngineKey(key.x, key.y, *slopes)
     return keys
 
 
-def _as_sampled(keys: list[EngineKey]) -> list[EngineKey]:
+def _align_jumps(keys: list[EngineKey]) -> list[EngineKey]:
     """At the very x of a jump, `keyframes` gives the later key. Where Godot does not, move the jump."""
     kept: list[EngineKey] = []
     for x, group in groupby(keys, lambda key: key.x):
         stack = list(group)
         if len(stack) > 1 and (y := _height_at_jump(keys, x)) != stack[-1].y:
-            after = min([tidy(x + 1e-7 * max(abs(x), 1.0)), *(key.x for key in keys if key.x > x)])
-            held = [stack[0]] if y == stack[0].y else [stack[0], EngineKey(x, y, 0.0, 0.0)]
-            stack = [*held[:-1], held[-1]._replace(out_slope=0.0), stack[-1]._replace(x=after, in_slope=0.0)]
+            after = min([round_digits(x + 1e-7 * max(abs(x), 1.0)), *(key.x for key in keys if key.x > x)])
+            moved = stack[-1]._replace(x=after, in_slope=0.0)
+            if y == stack[0].y:
+                stack = [stack[0]._replace(out_slope=0.0), moved]
+            else:
+                stack = [stack[0], EngineKey(x, y, 0.0, 0.0), moved]
         kept += stack
     return kept
 
 
 def _height_at_jump(keys: list[EngineKey], x: float) -> float:
-    """Godot bisects for a span that touches x, so the side it takes depends on the keys' positions."""
+    """Return Godot's y at a jump. It bisects for a span that touches x, so either side may be taken."""
     low, high = 0, len(keys) - 1
     while high - low > 1:
         middle = (low + high) // 2

@@ -12,7 +12,13 @@ from ruamel.yaml.error import YAMLError
 from ruamel.yaml.nodes import MappingNode, ScalarNode, SequenceNode
 
 from volition.errors import FileError
-from volition.files.engine_curves.engine_curve import LARGEST, THIRD, EngineCurve, EngineKey, Found
+from volition.files.engine_curves.engine_curve import (
+    DEFAULT_WEIGHT,
+    MAX_FLOAT32,
+    EngineCurve,
+    EngineKey,
+    FoundCurves,
+)
 from volition.files.syntax.parse_yaml import yaml_parser
 
 _HEADER = re.compile(r"^---(?: +!u!(\d+) +&(-?\d+))?.*", re.MULTILINE)
@@ -20,12 +26,12 @@ _OVERRIDE = re.compile(r"propertyPath: +['\"]?(\S+)\.m_Curve\.Array")
 _CURVE = re.compile(r"m_Curve['\"]? *:")
 _PARTICLE_SYSTEM = "198"
 _WEIGHTED_IN, _WEIGHTED_OUT = 1, 2
-_REPEATS = (0, 1)  # Ping-pong and loop. 2 is clamp.
-_REPEATED = "Unity repeats it beyond its end keys. Here it is flat there."
-_CUT = "It lacks the fields that follow the keys, so the file may be cut short."
+_REPEATING_WRAP_MODES = (0, 1)  # Ping-pong and loop. 2 is clamp.
+_REPEAT_NOTE = "Unity repeats it beyond its end keys. Here it is flat there."
+_TRUNCATED_NOTE = "It lacks the fields that follow the keys, so the file may be cut short."
 
 
-class _Object(NamedTuple):
+class _UnityObject(NamedTuple):
     """One of the file's YAML documents. A scene has thousands, so only those that matter are parsed."""
 
     file: str
@@ -38,7 +44,7 @@ class _Object(NamedTuple):
         return self.line + int(node.start_mark.line)
 
     def parse(self) -> dict[str, Any]:
-        """Its fields, as nodes."""
+        """Return its fields as YAML nodes. Raises `FileError` if it is not valid YAML."""
         try:
             with yaml_parser() as yaml:
                 top = _fields(yaml.compose(self.text))
@@ -53,8 +59,10 @@ def is_unity(text: str) -> bool:
     return "tag:unity3d.com" in text[:512] or "--- !u!" in text or _CURVE.search(text) is not None
 
 
-def read_unity(file: str, text: str) -> Found:
-    listed, found = list(_objects(file, text)), Found([], [])
+def read_unity(file: str, text: str) -> FoundCurves:
+    """Return the curves in a file's text. Raises `FileError` if one is malformed."""
+    listed = list(_objects(file, text))
+    found = FoundCurves([], [])
     objects = {each.ident: each for each in listed}
     with_curves = [each for each in listed if _CURVE.search(each.text)]
     for each in with_curves:
@@ -62,34 +70,37 @@ def read_unity(file: str, text: str) -> Found:
             fields = each.parse()
             owner = _name(fields, objects) or Path(file).stem
             for name, curve in _curves(owner, fields):
-                found.curves.extend(_drawn(each, name, curve))
+                found.curves.extend(_engine_curves(each, name, curve))
     if any(each.kind == _PARTICLE_SYSTEM for each in with_curves):
-        found.passed_over.append("The curves of particle systems are left out.")
+        found.skipped.append("The curves of particle systems are left out.")
     for name in dict.fromkeys(_OVERRIDE.findall(text)):
-        found.passed_over.append(
+        found.skipped.append(
             f"A prefab instance overrides keys of {name!r}, and the rest of that curve is in the prefab. "
             "Apply the overrides or unpack the instance, and import it then."
         )
     return found
 
 
-def _objects(file: str, text: str) -> Iterator[_Object]:
-    headers, line, counted = list(_HEADER.finditer(text)), 1, 0
+def _objects(file: str, text: str) -> Iterator[_UnityObject]:
+    headers = list(_HEADER.finditer(text))
+    line = 1
+    counted = 0
     if not headers:
-        yield _Object(file, None, None, 1, text)
+        yield _UnityObject(file, None, None, 1, text)
     for header, end in zip(headers, [*(each.start() for each in headers[1:]), len(text)], strict=False):
-        line, counted = line + text.count("\n", counted, header.start()), header.start()
-        yield _Object(file, header[1], header[2], line, text[header.end() : end])
+        line += text.count("\n", counted, header.start())
+        counted = header.start()
+        yield _UnityObject(file, header[1], header[2], line, text[header.end() : end])
 
 
-def _name(fields: dict[str, Any], objects: dict[str | None, _Object]) -> str:
-    """An asset's own name, or that of a component's game object."""
+def _name(fields: dict[str, Any], objects: dict[str | None, _UnityObject]) -> str:
+    """Return an asset's own name, or that of a component's game object."""
     holder = objects.get(_text(_fields(fields.get("m_GameObject")).get("fileID")))
     return _text(fields.get("m_Name")) or (_text(holder.parse().get("m_Name")) if holder else "")
 
 
 def _curves(owner: str, fields: dict[str, Any]) -> Iterator[tuple[str, dict[str, Any]]]:
-    """Each curve, in the order written, after the path of fields that leads to it."""
+    """Yield the path and the fields of each curve, in file order."""
     todo: list[tuple[str, Any]] = [(owner, fields)]
     seen: set[int] = set()  # An alias could lead in circles.
     while todo:
@@ -107,24 +118,31 @@ def _curves(owner: str, fields: dict[str, Any]) -> Iterator[tuple[str, dict[str,
 
 
 def _is_curve(fields: dict[str, Any]) -> bool:
-    """A script's own field may be named `m_Curve` too."""
+    """Whether these are an AnimationCurve's fields. A script's own field may be named `m_Curve` too."""
     return "m_Curve" in fields and (isinstance(fields["m_Curve"], SequenceNode) or "m_PreInfinity" in fields)
 
 
-def _drawn(source: _Object, name: str, curve: dict[str, Any]) -> Iterator[EngineCurve]:
-    """One curve, or one for each axis when its values are vectors, as in an animation clip."""
+def _engine_curves(source: _UnityObject, name: str, curve: dict[str, Any]) -> Iterator[EngineCurve]:
+    """Yield one curve, or one for each axis when its values are vectors, as in an animation clip."""
     listed = curve["m_Curve"]
     nodes = listed.value if isinstance(listed, SequenceNode) else []
-    for axis in list(_fields(_fields(nodes[0]).get("value")) if nodes else ()) or [""]:
+    axes = list(_fields(_fields(nodes[0]).get("value"))) if nodes else []
+    for axis in axes or [""]:
         keys = [_key(source, node, axis) for node in nodes]
-        wraps = [_text(curve.get(side)) in map(str, _REPEATS) for side in ("m_PreInfinity", "m_PostInfinity")]
+        wraps = [
+            _text(curve.get(side)) in map(str, _REPEATING_WRAP_MODES)
+            for side in ("m_PreInfinity", "m_PostInfinity")
+        ]
         repeats = len(keys) > 1 and ((wraps[0] and keys[0].x > 0) or (wraps[1] and keys[-1].x < 1))
-        cut = "serializedVersion" in curve and "m_PostInfinity" not in curve
-        notes = (_REPEATED,) * repeats + (_CUT,) * cut
-        yield EngineCurve(f"{name}.{axis}" if axis else name, source.line_of(listed), keys, notes)
+        notes = []
+        if repeats:
+            notes.append(_REPEAT_NOTE)
+        if "serializedVersion" in curve and "m_PostInfinity" not in curve:
+            notes.append(_TRUNCATED_NOTE)
+        yield EngineCurve(f"{name}.{axis}" if axis else name, source.line_of(listed), keys, tuple(notes))
 
 
-def _key(source: _Object, node: Any, axis: str) -> EngineKey:
+def _key(source: _UnityObject, node: Any, axis: str) -> EngineKey:
     fields = _fields(node)
 
     def number(name: str) -> float:
@@ -136,14 +154,14 @@ def _key(source: _Object, node: Any, axis: str) -> EngineKey:
             value = float(written)
         except ValueError:
             value = math.nan
-        if not (abs(value) <= LARGEST or (math.isinf(value) and name.endswith("Slope"))):
+        if not (abs(value) <= MAX_FLOAT32 or (math.isinf(value) and name.endswith("Slope"))):
             message = f"{name} must be a number such as 0.5, not {written!r}."
             raise FileError.at(source.file, message, source.line_of(given))
         return value
 
     mode = int(number("weightedMode")) if "weightedMode" in fields else 0
     weights = (
-        min(max(number(name), 0.0), 1.0) if mode & bit else THIRD
+        min(max(number(name), 0.0), 1.0) if mode & bit else DEFAULT_WEIGHT
         for name, bit in (("inWeight", _WEIGHTED_IN), ("outWeight", _WEIGHTED_OUT))
     )
     return EngineKey(number("time"), number("value"), number("inSlope"), number("outSlope"), *weights)

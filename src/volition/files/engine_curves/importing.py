@@ -12,7 +12,13 @@ from itertools import pairwise
 from typing import Any
 
 from volition.errors import FileError
-from volition.files.engine_curves.engine_curve import EngineCurve, Found, heights_reached, points_of, tidy
+from volition.files.engine_curves.engine_curve import (
+    EngineCurve,
+    FoundCurves,
+    hermite_points,
+    round_digits,
+    y_range,
+)
 from volition.files.engine_curves.from_godot import is_godot, read_godot
 from volition.files.engine_curves.from_unity import is_unity, read_unity
 from volition.files.syntax.disk import PathLike, decode_text, detect_encoding, read_bytes
@@ -37,14 +43,17 @@ class ImportedCurve:
     """Sentences on each way in which it will not act as it did in the engine."""
 
     def to_dict(self) -> dict[str, Any]:
-        """Its keys in a brain file."""
+        """Return the keys that give this curve in a brain file."""
         return {"curve": "keyframes", "points": [list(point) for point in self.curve.points]}
 
 
 def import_curves(path: PathLike, *, fit: bool = False) -> dict[str, ImportedCurve]:
-    """A file's curves by name. `fit` squeezes those that were drawn outside 0..1 into it."""
+    """Return a Unity or Godot file's curves by name. `fit` scales those drawn outside 0..1 into it.
+
+    Raises `FileError` if the file cannot be read, or has no curve.
+    """
     file = os.fspath(path)
-    drawings, passed_over = _read(file)
+    drawings, skipped = _read(file)
     curves: dict[str, ImportedCurve] = {}
     uses: Counter[str] = Counter()
     for drawn in drawings:
@@ -53,18 +62,18 @@ def import_curves(path: PathLike, *, fit: bool = False) -> dict[str, ImportedCur
             uses[drawn.name] += 1
             name = f"{drawn.name}#{uses[drawn.name] + 1}"
         if drawn.keys:
-            curves[name] = _imported(file, drawn, fit)
+            curves[name] = _convert(file, drawn, fit)
         else:
-            passed_over.append(f"The curve {drawn.name!r} has no keys.")
+            skipped.append(f"The curve {drawn.name!r} has no keys.")
     if not curves:
         message = "there is no curve to import: no Unity AnimationCurve or Godot Curve with keys."
-        raise FileError.at(file, " ".join([message, *passed_over]))
-    for sentence in passed_over:
+        raise FileError.at(file, " ".join([message, *skipped]))
+    for sentence in skipped:
         _log.warning("%s: %s", file, sentence)
     return curves
 
 
-def _read(file: str) -> Found:
+def _read(file: str) -> FoundCurves:
     data = read_bytes(file, _MAX_BYTES)
     if data.startswith((b"RSRC", b"RSCC", b"GDPC")):
         raise FileError.at(file, "this is a binary Godot file. In Godot, save it as .tres or .tscn.")
@@ -91,45 +100,49 @@ def _read(file: str) -> Found:
     )
 
 
-def _imported(file: str, drawn: EngineCurve, fit: bool) -> ImportedCurve:
+def _convert(file: str, drawn: EngineCurve, fit: bool) -> ImportedCurve:
     for a, b in pairwise(drawn.keys):
         if b.x < a.x:
             message = f"in {drawn.name!r}, x {b.x:g} comes after x {a.x:g}. Put the keys in order."
             raise FileError.at(file, message, drawn.line)
-    points, error = points_of(drawn.keys)
+    points, error = hermite_points(drawn.keys)
     notes = list(drawn.notes)
-    left, right, (bottom, top) = points[0][0], points[-1][0], heights_reached(points)
-    x0, x1 = _frame(left, right, _SLACK)
-    y0, y1 = _frame(bottom, top, _SLACK + error)
+    left, right = points[0][0], points[-1][0]
+    bottom, top = y_range(points)
+    x0, x1 = _widen_unit_range(left, right, _SLACK)
+    y0, y1 = _widen_unit_range(bottom, top, _SLACK + error)
     if (x0, x1) != (0, 1):
-        fix = (
-            f"Give its input the range [{x0:g}, {x1:g}]."
-            if fit
-            else "Only 0..1 is used. --fit squeezes it in."
-        )
+        if fit:
+            fix = f"Give its input the range [{x0:g}, {x1:g}]."
+        else:
+            fix = "Only 0..1 is used. --fit squeezes it in."
         notes.append(f"It is drawn outside 0..1: x runs from {left:g} to {right:g}. {fix}")
     if (y0, y1) != (0, 1):
-        fix = (
-            f"{y0:g} is now 0, and {y1:g} is 1."
-            if fit
-            else "Scores are cut at 0 and 1. --fit squeezes it in."
-        )
+        if fit:
+            fix = f"{y0:g} is now 0, and {y1:g} is 1."
+        else:
+            fix = "Scores are cut at 0 and 1. --fit squeezes it in."
         notes.append(f"It is drawn outside 0..1: y runs from {bottom:g} to {top:g}. {fix}")
     if fit and (x0, x1, y0, y1) != (0, 1, 0, 1):
         width, height = x1 - x0, y1 - y0
-        slant = width / height
+        slope_scale = width / height
         points = [
-            (tidy((x - x0) / width), tidy((y - y0) / height), tidy(a * slant), tidy(b * slant))
+            (
+                round_digits((x - x0) / width),
+                round_digits((y - y0) / height),
+                round_digits(a * slope_scale),
+                round_digits(b * slope_scale),
+            )
             for x, y, a, b in points
         ]
         error /= height
     if error:
         step = 10.0 ** (math.floor(math.log10(error)) - 1)
-        error = tidy(math.ceil(error / step) * step)
+        error = round_digits(math.ceil(error / step) * step)
         notes.append(f"Its weighted keys are approximated, to within {error:g}.")
     return ImportedCurve(Keyframes(points), drawn.line, error, tuple(notes))
 
 
-def _frame(low: float, high: float, slack: float) -> tuple[float, float]:
-    """0..1, widened to hold what lies outside it."""
+def _widen_unit_range(low: float, high: float, slack: float) -> tuple[float, float]:
+    """Return 0..1, widened to `low` and `high` where they lie more than `slack` outside it."""
     return low if low < -slack else 0.0, high if high > 1 + slack else 1.0

@@ -1,4 +1,4 @@
-"""The curve classes needed to read a file again, when nobody passes them in."""
+"""Find the curve classes that are needed to read a file again, when the caller does not pass them."""
 
 from __future__ import annotations
 
@@ -17,10 +17,11 @@ from volition.world.definition.scenario import Scenario
 
 
 def curves_used(definition: Brain | Scenario, raw: Any) -> Curves:
-    """The definition's curves, and a stand-in for any user's curve that only the file still names."""
+    """Return the definition's curves, and a stand-in for each user's curve that only `raw` names."""
     brain = definition if isinstance(definition, Brain) else definition.brain
     parts = [part for action in brain.actions.values() for part in action.consider]
-    parts += [need.urgency for need in definition.needs.values()] if isinstance(definition, Scenario) else []
+    if isinstance(definition, Scenario):
+        parts += [need.urgency for need in definition.needs.values()]
     used = {type(each.curve) for part in parts for _, each in walk(part) if isinstance(each, Consider)}
     known = dict(curves_by_name(used))
     numbers: dict[str, dict[str, str]] = {}
@@ -29,18 +30,20 @@ def curves_used(definition: Brain | Scenario, raw: Any) -> Curves:
             numbers.setdefault(name, {}).update({fold(key): "float" for key in own})
     for name, own in numbers.items():
         members = {"__module__": "builtins", "__annotations__": own, "name": name, **dict.fromkeys(own, 0.0)}
-        known[name] = type("StandIn", (_Unknown,), members)
+        known[name] = type("StandIn", (_StandInCurve,), members)
     return known
 
 
 def _curves_named(raw: Any) -> Iterator[tuple[str, Any]]:
+    """Yield the name of each curve in parsed data, and the keys under its `with`."""
     if isinstance(name := get_any_case(raw, "curve"), str):
         own = get_any_case(raw, "with")
         yield fold(name.strip()), [key for key in own if key.isidentifier()] if isinstance(own, dict) else []
-    for each in raw.values() if isinstance(raw, dict) else raw if isinstance(raw, list) else ():
-        yield from _curves_named(each)
+    if isinstance(raw, (dict, list)):
+        for each in raw.values() if isinstance(raw, dict) else raw:
+            yield from _curves_named(each)
 
 
-class _Unknown(Curve):
+class _StandInCurve(Curve):
     def formula(self, ops: Ops[T], x: T, /, *args: Any, **numbers: Any) -> T:
         return x

@@ -24,7 +24,7 @@ FORMAT_VERSION = 1
 
 
 class Part(NamedTuple):
-    """A value that is itself a section of the format, which the reader takes apart."""
+    """The type of a key whose value is itself a section of the format."""
 
     section: str
     shape: str = "one"
@@ -32,6 +32,8 @@ class Part(NamedTuple):
 
 
 class Key(NamedTuple):
+    """One key of the format. `declared` gives a number's limits, and `nullable` allows an empty value."""
+
     type: Any
     """A pydantic type, or a `Part`."""
     help: str
@@ -180,7 +182,7 @@ CHAIN: Section = {
 
 SOCIAL: Section = {**_OFFER, "takes": _TAKES, "reach": _REACH}
 
-_AREAS = Annotated[dict[str, v.Points], BeforeValidator(v.a_mapping)]
+_AREAS = Annotated[dict[str, v.Points], BeforeValidator(v.check_mapping)]
 
 MAP: Section = {
     "size": Key(v.Pair, "[width, height] in metres from the origin.", required=True),
@@ -241,14 +243,14 @@ SHORTHANDS = {"input": "range", "param": "value", "require": "input", "chainstep
 
 
 def own_keys(curve: type[Curve]) -> Section:
-    """The keys of a curve's own numbers, which for a user's curve go under `with`."""
+    """Return the keys of a curve's own numbers, which for a user's curve go under `with`."""
     return {
         key: number_key(each) for key, each in curve.parameters().items() if key not in Curve.parameters()
     }
 
 
 def curve_keys(curve: type[Curve]) -> Section:
-    """The keys that a curve adds to a consideration."""
+    """Return the keys that a curve adds to a consideration."""
     keys = dict(own_keys(curve))
     if not is_built_in(curve):
         keys = {"with": Key(Part(f"with_{fold(curve.name)}"), "The curve's own numbers.")}

@@ -22,7 +22,10 @@ from volition.world.definition.scenario import Scenario
 
 
 def locate(path: PathLike) -> PathLike:
-    """The path itself or, when it is a bare word that names no file, the bundled example of that name."""
+    """Return `path` or, for a bare word that names no file, the bundled example of that name.
+
+    Raises `FileError` if there is no such example.
+    """
     if not isinstance(path, str) or not path.isidentifier() or Path(path).is_file():
         return path
     examples = bundled()
@@ -37,16 +40,19 @@ def load(path: str | os.PathLike[str], *, curves: Iterable[type[Curve]] = ()) ->
     `curves` are your own curve classes that the file names. A `FileError` lists all the file's faults.
     """
     known = curves_by_name(curves)
-    refuse_world(path := locate(path))
+    path = locate(path)
+    refuse_world(path)
     return read_definition(parse_file(path), known)
 
 
 def refuse_world(path: PathLike) -> None:
+    """Raise `FileError` if the file is a saved world."""
     if is_saved_world(path):
         raise FileError.at(path, "this is a saved world. Open it with load_world, or with 'volition run'.")
 
 
 def read_definition(document: Document, known: Curves) -> Brain | Scenario:
+    """Return the brain or the scenario in a document. Raises `FileError` with all of its faults."""
     reader = Reader(document)
     loaded: Brain | Scenario | None
     if is_scenario(reader.document.data):

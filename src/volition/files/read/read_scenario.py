@@ -21,16 +21,17 @@ from volition.world.definition.scenario import Scenario
 
 
 def is_scenario(raw: object) -> bool:
+    """Whether parsed data has a key that only a scenario has."""
     return has_key(raw, "needs", "brain", "items", "activities", "agents")
 
 
 def read_scenario(reader: Reader, curves: Curves) -> Scenario | None:
-    """The scenario, or None when it has faults, which are then in `reader`."""
+    """Return the scenario, or None if it cannot be built. Its faults are recorded in `reader`."""
 
-    def elsewhere(key: str) -> str | None:
+    def stray_key_hint(key: str) -> str | None:
         return " In a scenario, it belongs under 'brain'." if key in keys.BRAIN else None
 
-    fields = reader.section((), reader.document.data, keys.SCENARIO, elsewhere)
+    fields = reader.section((), reader.document.data, keys.SCENARIO, stray_key_hint)
     need_fields = {
         name: reader.section(at, each, keys.NEED)
         for name, at, each in reader.named(("needs",), fields.get("needs"))
@@ -45,14 +46,18 @@ def read_scenario(reader: Reader, curves: Curves) -> Scenario | None:
     brain = BrainReader(*source, curves, supplied)
     # An urgency is in the scenario's file even when the brain is not.
     urgency_reader = BrainReader(reader, (), None, curves)
-    urgency_reader.input_named, urgency_reader.param_named = brain.input_named, brain.param_named
+    urgency_reader.match_input = brain.match_input
+    urgency_reader.match_param = brain.match_param
     for name, need in needs.items():
-        changes: dict[str, Any] = {key: brain.param_named(getattr(need, key)) for key in NEED_NUMBERS}
+        changes: dict[str, Any] = {key: brain.match_param(getattr(need, key)) for key in NEED_NUMBERS}
         if name in urgencies:
             changes["urgency"] = urgency_reader.consideration(("needs", name, "urgency"), urgencies[name])
         needs[name] = dataclasses.replace(need, **changes)
 
-    fields |= _Parts(reader, brain, needs, fields).read() | {"needs": needs, "brain": brain.brain()}
+    fields |= _ScenarioTableReader(reader, brain, needs, fields).read() | {
+        "needs": needs,
+        "brain": brain.brain(),
+    }
     if "goals" in fields:
         offers = [*fields.get("items", {}).values(), *fields.get("chains", {}).values()]
         advertised = [*(each.action for each in offers if each.action), *fields.get("socials", ()), IDLE]
@@ -69,34 +74,32 @@ def read_scenario(reader: Reader, curves: Curves) -> Scenario | None:
         return None
 
 
-class _Parts:
+class _ScenarioTableReader:
     """Reads the tables whose entries name needs, params, actions and items."""
 
     def __init__(
         self, reader: Reader, brain: BrainReader, needs: Mapping[str, Need], fields: Mapping[str, Any]
     ) -> None:
-        self._reader, self._fields, self._brain = reader, fields, brain
-        self._keyed = dict.fromkeys(("rates", "gives", "advertises", "start"), NameMatcher(needs))
-        self._keyed["params"] = brain.param_named
-        tables = [each for key in ("items", "chains") if isinstance(each := fields.get(key), dict)]
+        self._reader = reader
+        self._fields = fields
+        self._brain = brain
+        self._key_matchers = dict.fromkeys(("rates", "gives", "advertises", "start"), NameMatcher(needs))
+        self._key_matchers["params"] = brain.match_param
+        tables = [fields[key] for key in ("items", "chains") if isinstance(fields.get(key), dict)]
         # An action that only items name is declared by the first to do so.
-        named = [
-            action
-            for table in tables
-            for raw in table.values()
-            if isinstance(action := get_any_case(raw, "action"), str)
-        ]
-        spelled = {fold(action): action for action in reversed(named)}
+        named = [get_any_case(raw, "action") for table in tables for raw in table.values()]
+        spelled = {fold(action): action for action in reversed(named) if isinstance(action, str)}
         for action in brain.actions:
             spelled.pop(fold(action), None)
-        self._naming = {
-            "liking": brain.param_named,
+        self._value_matchers = {
+            "liking": brain.match_param,
             "action": NameMatcher([*brain.actions, *spelled.values()]),
             "use": NameMatcher(name for table in tables for name in table),
         }
 
     def read(self) -> dict[str, Any]:
-        reader, found = self._reader, dict[str, Any]()
+        reader = self._reader
+        found: dict[str, Any] = {}
         kinds = {"activities": Activity, "items": Item, "chains": Chain, "socials": Social, "agents": Agent}
         for key, kind in kinds.items():
             if key in self._fields:
@@ -106,20 +109,20 @@ class _Parts:
                 }
                 found[key] = {name: part for name, part in parts.items() if part is not None}
         for key in {"activities", "socials"} & found.keys():
-            found[key] = reader.respelled((key,), found[key], NameMatcher(self._brain.actions))
+            found[key] = reader.match_keys((key,), found[key], NameMatcher(self._brain.actions))
         if self._fields.get("map") is not None:
             found["map"] = self._part(("map",), self._fields["map"], Map)
         return found
 
     def _part(self, path: KeyPath, raw: object, kind: type[Any]) -> Any:
-        reader, section = self._reader, keys.SECTIONS[kind.__name__.lower()]
+        reader = self._reader
+        section = keys.SECTIONS[kind.__name__.lower()]
         own = reader.section(path, raw, section)
-        own |= {
-            key: reader.respelled((*path, key), own[key], self._keyed[key])
-            for key in own
-            if key in self._keyed
-        }
-        own |= {key: self._naming[key](own[key]) for key in own if key in self._naming}
+        for key, value in own.items():
+            if key in self._key_matchers:
+                own[key] = reader.match_keys((*path, key), value, self._key_matchers[key])
+            elif key in self._value_matchers:
+                own[key] = self._value_matchers[key](value)
         if "steps" in own:
             listed = reader.listed((*path, "steps"), own["steps"])
             steps = [
@@ -127,16 +130,17 @@ class _Parts:
                 for at, each in listed
             ]
             own["steps"] = [step for step in steps if step is not None]
-        return reader.build(
-            path, kind, own, needs=[key for key, declared in section.items() if declared.required]
-        )
+        required = [key for key, declared in section.items() if declared.required]
+        return reader.build(path, kind, own, required)
 
 
 def brain_path(scenario_file: str, named: str) -> Path:
+    """Return the path of the brain file that a scenario names, relative to the scenario's folder."""
     return Path(scenario_file).parent / named.replace("\\", "/")
 
 
 def _brain_source(reader: Reader, raw: object) -> tuple[Reader, KeyPath, object] | None:
+    """Return the reader, the path and the data of the inline or named brain. None after a fault."""
     if not isinstance(raw, str):
         return reader, ("brain",), raw
     try:

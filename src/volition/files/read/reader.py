@@ -1,4 +1,4 @@
-"""Take a `Document` apart section by section, carrying on past each fault so that all are reported."""
+"""Read a `Document` section by section, carrying on past each fault so that all are reported."""
 
 from __future__ import annotations
 
@@ -11,23 +11,22 @@ from volition.errors import DefinitionError, Fault, FileError, KeyPath
 from volition.faults import MOST_FAULTS, fold, nearest, suggest
 from volition.files.read.keys import FORMAT_VERSION, Part, Section
 from volition.files.syntax.document import Document
-from volition.files.syntax.scalars import a_mapping
+from volition.files.syntax.scalars import check_mapping
 
 V = TypeVar("V")
-
 
 _ADAPTERS: dict[int, TypeAdapter[Any]] = {}
 
 
-def adapter(kind: Any) -> TypeAdapter[Any]:
-    """The validator of one of the types in `values`. They are slow to hash, and live for ever."""
+def type_adapter(kind: Any) -> TypeAdapter[Any]:
+    """Return the validator of one of the types in `scalars`. It is cached by id, since they hash slowly."""
     if id(kind) not in _ADAPTERS:
         _ADAPTERS[id(kind)] = TypeAdapter(kind)
     return _ADAPTERS[id(kind)]
 
 
 class NameMatcher:
-    """Finds the declared name that was meant by one in another letter case, when only one matches."""
+    """Maps a name to the only declared name that differs from it in letter case, or else to itself."""
 
     def __init__(self, names: Iterable[str]) -> None:
         self._names = set(names)
@@ -60,6 +59,7 @@ def as_list(raw: object) -> list[Any]:
 
 
 def has_key(raw: object, *keys: str) -> bool:
+    """Whether `raw` is a mapping that has one of the keys, in any letter case."""
     return isinstance(raw, dict) and any(fold(each) in keys for each in raw)
 
 
@@ -72,11 +72,13 @@ class Reader:
         self.faults += document.faults
 
     def fault(self, path: KeyPath, message: str) -> None:
+        """Record a fault with the line of `path`. Raises `FileError` once there are `MOST_FAULTS`."""
         self.faults.append(Fault(path, message, self.document.file, self.document.line_of(path)))
         if len(self.faults) >= MOST_FAULTS:
             self.raise_any()
 
     def raise_any(self) -> None:
+        """Raise a `FileError` with the recorded faults in file order, if there are any."""
         faults = sorted(dict.fromkeys(self.faults), key=lambda fault: (fault.file or "", fault.line or 0))
         if len(self.faults) >= MOST_FAULTS:
             faults[MOST_FAULTS:] = [
@@ -86,24 +88,32 @@ class Reader:
             raise FileError(faults)
 
     def mapping(self, path: KeyPath, raw: object) -> dict[str, Any]:
+        """Return `raw` as a mapping. If it is not one, record a fault and return an empty one."""
         try:
-            return a_mapping(raw)
+            return check_mapping(raw)
         except ValueError as error:
             self.fault(path, str(error))
             return {}
 
     def named(self, path: KeyPath, raw: object) -> Iterator[tuple[str, KeyPath, Any]]:
-        """Each name of a mapping, with its path and its value."""
+        """Yield the name, the path and the value of each entry of a mapping."""
         return ((name, (*path, name), value) for name, value in self.mapping(path, raw).items())
 
     def listed(self, path: KeyPath, raw: object) -> list[tuple[KeyPath, Any]]:
-        """Each entry of a list with its path. A lone entry is a list of one."""
+        """Return the path and the value of each entry of a list. A lone entry is a list of one."""
         return [((*path, i), entry) for i, entry in enumerate(as_list(raw))]
 
     def section(
-        self, path: KeyPath, raw: object, keys: Section, elsewhere: Callable[[str], str | None] | None = None
+        self,
+        path: KeyPath,
+        raw: object,
+        keys: Section,
+        stray_key_hint: Callable[[str], str | None] | None = None,
     ) -> dict[str, Any]:
-        """A section's well-formed keys and their values. `elsewhere` says where a stray key belongs."""
+        """Return a section's valid keys with their converted values, and record faults for the others.
+
+        `stray_key_hint` may return a sentence on where an unknown key belongs.
+        """
         found: dict[str, Any] = {}
         entries = self.mapping(path, raw)
         known = {fold(key): key for key in keys}
@@ -111,13 +121,13 @@ class Reader:
         for written, value in entries.items():
             key = known.get(fold(written))
             if key is None:
-                hint = elsewhere(fold(written)) if elsewhere else None
+                hint = stray_key_hint(fold(written)) if stray_key_hint else None
                 offered = [each for each in keys if not each.startswith("$")]
                 self.fault((*path, written), f"this key is unknown here.{hint or suggest(written, offered)}")
                 key = None if hint else nearest(written, offered)
                 if key is None or key in seen:
                     continue
-                seen.add(key)  # Read on as if it were mended, so that one slip is one fault.
+                seen.add(key)  # Read on as if it were corrected, so that one typo is one fault.
                 found |= self._value((*path, written), key, keys, value, quiet=True)
             elif key in found:
                 self.fault((*path, written), "this key is here twice, in different letter case. Remove one.")
@@ -141,10 +151,11 @@ class Reader:
         if value is None and declared.nullable:
             return {}
         try:
-            return {key: adapter(declared.type).validate_python(value)}
+            return {key: type_adapter(declared.type).validate_python(value)}
         except ValidationError as error:
-            for each in () if quiet else error.errors():
-                self.fault((*path, *each["loc"]), each["msg"].removeprefix("Value error, "))
+            if not quiet:
+                for each in error.errors():
+                    self.fault((*path, *each["loc"]), each["msg"].removeprefix("Value error, "))
             return {}
 
     def _check_version(self, path: KeyPath, version: float) -> None:
@@ -154,21 +165,24 @@ class Reader:
         elif version < 1 or not version.is_integer():
             self.fault(path, f"there is no format version {version:g}. Write 'volition: {FORMAT_VERSION}'.")
 
-    def respelled(self, path: KeyPath, entries: Mapping[str, V], spellings: NameMatcher) -> dict[str, V]:
-        """A mapping whose keys refer to declared names."""
+    def match_keys(self, path: KeyPath, entries: Mapping[str, V], matcher: NameMatcher) -> dict[str, V]:
+        """Return `entries` with each key replaced by the declared name that it matches."""
         found: dict[str, V] = {}
         for written, value in entries.items():
-            if (name := spellings(written)) in found:
+            if (name := matcher(written)) in found:
                 self.fault((*path, written), f"{name!r} is here twice, in different letter case. Remove one.")
             found[name] = value
         return found
 
     def build(
-        self, path: KeyPath, make: Callable[..., V], fields: Mapping[str, Any], needs: Collection[str] = ()
+        self, path: KeyPath, make: Callable[..., V], fields: Mapping[str, Any], required: Collection[str] = ()
     ) -> V | None:
-        """`make(**fields)`. When the model refuses some fields, it tries again without them."""
+        """Return `make(**fields)`. Fields that it refuses are recorded as faults, and left out of a retry.
+
+        Returns None if it still fails, or a `required` field is missing.
+        """
         fields = {"from_" if key == "from" else key: value for key, value in fields.items()}
-        while all(key in fields for key in needs):
+        while all(key in fields for key in required):
             try:
                 return make(**fields)
             except DefinitionError as error:

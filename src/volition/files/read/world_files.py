@@ -1,4 +1,4 @@
-"""A running world in a file: its scenario and its state, as JSON."""
+"""Write and read a running world: its scenario and its state, as JSON."""
 
 from __future__ import annotations
 
@@ -23,39 +23,42 @@ from volition.world.simulation.saved_world import SavedWorld, restored, saved
 from volition.world.simulation.world import World
 
 WORLD_VERSION = 1
-_MOST_BYTES = 1024 * 2**20
+_MAX_BYTES = 1024 * 2**20
 
 
 @dataclass(config=ConfigDict(extra="forbid", allow_inf_nan=False, defer_build=True))
 class _WorldFileState:
-    """The records inside take their strictness from this."""
+    """Holds the state, so that this pydantic config applies to the dataclasses inside it."""
 
     state: SavedWorld
 
 
 @cache
-def _records() -> TypeAdapter[_WorldFileState]:
+def _state_adapter() -> TypeAdapter[_WorldFileState]:
     return TypeAdapter(_WorldFileState)
 
 
 def world_text(world: World, scenario: object) -> str:
-    """The file's text. `scenario` is the world's, as a scenario file would hold it."""
-    state = _records().dump_python(_WorldFileState(saved(world)), mode="json")
+    """Return a saved world's text. `scenario` is the world's, as `to_data` gives it."""
+    state = _state_adapter().dump_python(_WorldFileState(saved(world)), mode="json")
     data = {"volition": WORLD_VERSION, "saved_world": True, "scenario": scenario, **state}
     return json.dumps(data, ensure_ascii=False, allow_nan=False, separators=(",", ":")) + "\n"
 
 
 def is_saved_world(path: PathLike) -> bool:
-    """Whether it is JSON with the mark of one. A tool may have sorted the keys, so it can be anywhere."""
+    """Whether the file is JSON with `"saved_world": true` anywhere, since a tool may have sorted the keys."""
     if not read_start(path).lstrip().startswith("{"):
         return False
-    return re.search(r'"saved_world"\s*:\s*true', read_text(path, _MOST_BYTES)) is not None
+    return re.search(r'"saved_world"\s*:\s*true', read_text(path, _MAX_BYTES)) is not None
 
 
 def load_world(path: str | os.PathLike[str], *, curves: Iterable[type[Curve]] = ()) -> World:
-    """A world that `save` wrote, which goes on exactly as if it had never stopped."""
+    """Return the world that `save` wrote, which goes on exactly as if it had never stopped.
+
+    `curves` are your own curve classes that it uses. Raises `FileError` if the file is not a valid one.
+    """
     file = os.fspath(path)
-    text = read_text(path, _MOST_BYTES)
+    text = read_text(path, _MAX_BYTES)
     data = load_json(file, text) if text.lstrip().startswith("{") else None
     if not isinstance(data, dict) or not {"saved_world", "scenario", "state"} <= data.keys():
         raise FileError.at(file, "this is not a saved world. For a scenario, use World(load(path)).")
@@ -69,7 +72,7 @@ def load_world(path: str | os.PathLike[str], *, curves: Iterable[type[Curve]] = 
     scenario = read_scenario(reader, curves_by_name(curves))
     faults = [Fault(("scenario", *each.path), each.message, file) for each in reader.faults]
     try:
-        state = _records().validate_python({"state": data["state"]}).state
+        state = _state_adapter().validate_python({"state": data["state"]}).state
     except ValidationError as error:
         faults += [Fault(each["loc"], f"{each['msg']}.", file) for each in error.errors()]
     if faults or scenario is None:

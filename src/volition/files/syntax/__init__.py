@@ -1,1 +1,1 @@
-"""Bytes to text, and YAML or JSON text to a tree that knows its lines."""
+"""Decode files, parse YAML and JSON into trees that know their line numbers, and write YAML."""

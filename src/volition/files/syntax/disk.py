@@ -1,4 +1,4 @@
-"""Bytes on disk: decoding text as editors save it, and writing without ever leaving half a file."""
+"""Read and decode files, and write them atomically."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ PathLike = str | os.PathLike[str]
 MAX_BYTES = 8 * 1024 * 1024
 
 _LINE_END = re.compile(r"\r\n|\r|\n")
-_MARKS = (
+_BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),  # Before UTF-16's, which it starts with.
     (codecs.BOM_UTF32_BE, "utf-32"),
     (codecs.BOM_UTF16_LE, "utf-16"),
@@ -26,8 +26,8 @@ _MARKS = (
 
 
 def detect_encoding(start: bytes) -> str:
-    """The encoding that a file's first four bytes show."""
-    for mark, encoding in _MARKS:
+    """Return the encoding that a file's first four bytes show."""
+    for mark, encoding in _BYTE_ORDER_MARKS:
         if start.startswith(mark):
             return encoding
     if len(start) > 1 and start[:2].count(0) == 1:
@@ -36,6 +36,7 @@ def detect_encoding(start: bytes) -> str:
 
 
 def read_error(path: PathLike, error: OSError) -> FileError:
+    """Return the `FileError` that explains an `OSError` from reading `path`."""
     if isinstance(error, FileNotFoundError):
         return FileError.at(path, "there is no such file.")
     if Path(path).is_dir():
@@ -44,7 +45,7 @@ def read_error(path: PathLike, error: OSError) -> FileError:
 
 
 def read_start(path: PathLike) -> str:
-    """The first few hundred characters, to tell what kind of file it is. Empty when it cannot be read."""
+    """Return the text of a file's first 512 bytes, or an empty string if it cannot be read."""
     try:
         if not Path(path).is_file():  # A pipe can be read only once.
             return ""
@@ -56,6 +57,7 @@ def read_start(path: PathLike) -> str:
 
 
 def read_bytes(path: PathLike, limit: int = MAX_BYTES) -> bytes:
+    """Return a file's bytes. Raises `FileError` if it cannot be read, or is over `limit` bytes."""
     try:
         with Path(path).open("rb") as file:
             data = file.read(limit + 1)
@@ -69,11 +71,12 @@ def read_bytes(path: PathLike, limit: int = MAX_BYTES) -> bytes:
 
 
 def read_text(path: PathLike, limit: int = MAX_BYTES) -> str:
+    """Return a file's text. Raises `FileError` as `read_bytes` and `decode_text` do."""
     return decode_text(path, read_bytes(path, limit))
 
 
 def decode_text(path: PathLike, data: bytes) -> str:
-    """A file's text, with every line ending as `\\n`."""
+    """Return the text of a file's bytes, with `\\n` line endings. Raises `FileError` if they are not text."""
     encoding = detect_encoding(data[:4])
     try:
         text = data.decode(encoding)
@@ -84,26 +87,27 @@ def decode_text(path: PathLike, data: bytes) -> str:
 
 
 def encode_like(text: str, original: bytes) -> bytes:
-    """The reverse of `decode_text`: text in the encoding, byte order mark and line endings of `original`."""
+    """Return `text` with the encoding, byte order mark and line endings of `original`."""
     encoding = detect_encoding(original[:4]).removesuffix("-sig")
     if encoding in ("utf-16", "utf-32"):
         encoding += "-le" if original.startswith(codecs.BOM_UTF16_LE) else "-be"
     whole = original.decode(encoding)
     body = whole.lstrip("\ufeff")
-    old, endings = _LINE_END.split(body), _LINE_END.findall(body)
-    new = text.split("\n")
-    kept = [max(sorted(set(endings)), key=endings.count, default="\n")] * len(new)
+    old, new = _LINE_END.split(body), text.split("\n")
+    endings = _LINE_END.findall(body)
+    commonest = max(sorted(set(endings)), key=endings.count, default="\n")
+    new_endings = [commonest] * len(new)
     if len(set(endings)) > 1:
         for _, i, i_end, j, j_end in difflib.SequenceMatcher(None, old, new).get_opcodes():
             for ending, line in zip(endings[i:i_end], range(j, j_end), strict=False):
-                kept[line] = ending
-    kept[-1] = ""
-    lines = (line + ending for line, ending in zip(new, kept, strict=True))
+                new_endings[line] = ending
+    new_endings[-1] = ""
+    lines = (line + ending for line, ending in zip(new, new_endings, strict=True))
     return (whole[: len(whole) - len(body)] + "".join(lines)).encode(encoding)
 
 
 def write_atomically(path: PathLike, content: str | bytes) -> None:
-    """Replace the file whole or not at all. A link is followed, and the file keeps its permissions."""
+    """Replace the file whole, or raise `FileError`. A link is followed, and permissions are kept."""
     target = Path(os.path.realpath(path))
     temporary = target.parent / f".volition-{secrets.token_hex(6)}.tmp"
     try:

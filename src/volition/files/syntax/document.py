@@ -30,10 +30,10 @@ class Document:
     file: str
     data: Any = None
     faults: list[Fault] = field(default_factory=list)
-    """What was wrong with the text, short of stopping the parser."""
+    """Faults in the text that did not stop the parser."""
 
     def line_of(self, path: KeyPath) -> int:
-        """The line of what is at `path`, or of the nearest thing around it."""
+        """Return the line of the value at `path` or, if it is missing, of its nearest ancestor."""
         node, line = self.data, 1
         for step in path:
             if isinstance(node, MappingNode) and isinstance(step, str):
@@ -49,18 +49,19 @@ class Document:
 
 
 @dataclass
-class _Open:
+class _OpenNode:
     node: MappingNode | SequenceNode
+    line: int
     key: str | None = None
     key_line: int = 0
 
 
 class TreeBuilder:
-    """Takes a parser's values in reading order, and nests them."""
+    """Builds a `Document` from a parser's values, which are given in reading order."""
 
     def __init__(self, file: str) -> None:
         self.document = Document(file)
-        self._open: list[_Open] = []
+        self._open: list[_OpenNode] = []
 
     @property
     def depth(self) -> int:
@@ -77,7 +78,7 @@ class TreeBuilder:
 
     @property
     def path(self) -> KeyPath:
-        """Where the innermost open mapping or list is."""
+        """The path of the innermost open mapping or list."""
         return tuple(
             len(each.node) if isinstance(each.node, SequenceNode) else each.key or ""
             for each in self._open[:-1]
@@ -91,7 +92,7 @@ class TreeBuilder:
 
     def begin(self, node: MappingNode | SequenceNode, line: int) -> None:
         self.check_depth(1, line)
-        self._open.append(_Open(node, key_line=line))
+        self._open.append(_OpenNode(node, line))
 
     def check_depth(self, more: int, line: int) -> None:
         if self.depth + more > MAX_NESTING:
@@ -99,13 +100,13 @@ class TreeBuilder:
                 self.document.file, f"this nests deeper than the limit of {MAX_NESTING}.", line
             )
 
-    def end(self, line: int) -> MappingNode | SequenceNode:
-        """Close the innermost mapping or list, which began on `line`."""
-        node = self._open.pop().node
-        self.add(node, line)
-        return node
+    def end(self) -> None:
+        """Close the innermost mapping or list."""
+        closed = self._open.pop()
+        self.add(closed.node, closed.line)
 
     def add(self, value: Any, line: int) -> None:
+        """Add a key or a value to the innermost open mapping or list."""
         if not self._open:
             self.document.data = value
             return
@@ -117,11 +118,13 @@ class TreeBuilder:
             if not isinstance(value, str):
                 message = "a key must be a name, not a list or a mapping. Look for doubled braces."
                 raise FileError.at(self.document.file, message, line)
-            top.key, top.key_line = value, line
+            top.key = value
+            top.key_line = line
         else:
             key, top.key = top.key, None
             if key in top.node:
                 first = top.node.lines[key]
                 self.fault(f"this key is already on line {first}. Remove or rename one.", top.key_line, key)
             else:
-                top.node[key], top.node.lines[key] = value, top.key_line
+                top.node[key] = value
+                top.node.lines[key] = top.key_line

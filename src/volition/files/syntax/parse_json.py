@@ -1,4 +1,4 @@
-"""JSON text to a `Document`. The standard library judges the syntax, and a scan finds the lines."""
+"""Parse JSON into a `Document`. `json` checks the syntax, and a scan of the tokens finds the lines."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ TOKEN = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"|[\[\]{}\n]|[^\s\[\]{},:"]+')
 
 
 def load_json(file: str, text: str, **hooks: Any) -> Any:
-    """JSON as plain data, or a `FileError` with the line."""
+    """Return `json.loads(text, **hooks)`. Raises `FileError` with the line if it is not valid JSON."""
     try:
         return json.loads(text, **hooks)
     except json.JSONDecodeError as error:
@@ -33,7 +33,9 @@ def load_json(file: str, text: str, **hooks: Any) -> Any:
 
 
 def parse_json(file: str, text: str) -> Document:
-    tree, line, starts = TreeBuilder(file), 1, []
+    """Return the text's `Document`. Raises `FileError` if it is not valid JSON, or nests too deep."""
+    tree = TreeBuilder(file)
+    line = 1
     if text.strip():
         load_json(file, text, parse_int=str, parse_float=str)
     for match in TOKEN.finditer(text):
@@ -42,9 +44,8 @@ def parse_json(file: str, text: str) -> Document:
             line += 1
         elif token in ("{", "["):
             tree.begin(MappingNode() if token == "{" else SequenceNode(), line)
-            starts.append(line)
         elif token in ("}", "]"):
-            tree.end(starts.pop())
+            tree.end()
         else:
             tree.add(scalar_text(token), line)
     return tree.document

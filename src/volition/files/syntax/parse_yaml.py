@@ -1,4 +1,4 @@
-"""YAML text to a `Document`, from the parser's events, so that limits apply before anything is built."""
+"""Parse YAML into a `Document`. It reads the parser's events, so limits apply before anything is built."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ MAX_ALIASED = 200_000
 NULLS = ("", "~", "null", "Null", "NULL")
 _PLAIN_TAGS = {f"tag:yaml.org,2002:{name}" for name in ("str", "int", "float", "bool", "null", "map", "seq")}
 _MERGE = "<<\0"  # No file can spell this, so a quoted "<<" stays an ordinary key.
-_GLUED = re.compile(r"[^\W\d][\w ]*:[^\s/\\]")
+_KEY_WITHOUT_SPACE = re.compile(r"[^\W\d][\w ]*:[^\s/\\]")
 
 
 @contextmanager
@@ -33,11 +33,12 @@ def yaml_parser() -> Iterator[YAML]:
 
 
 def parse_yaml(file: str, text: str) -> Document:
-    parser = _Parser(file, text)
+    """Return the text's `Document`. Raises `FileError` if it is not valid YAML, or passes a limit."""
+    parser = _YamlEventReader(file, text)
     try:
         with yaml_parser() as yaml:
             for event in yaml.parse(text):
-                parser.take(event)
+                parser.handle(event)
     except FileError:
         raise
     except MarkedYAMLError as error:
@@ -61,7 +62,7 @@ def _syntax_error(file: str, text: str, error: MarkedYAMLError) -> FileError:
             return FileError.at(file, "YAML does not allow a tab here. Use spaces.", number + 1)
         if "\u00a0" in code:
             return FileError.at(file, "this line has a no-break space. Use ordinary spaces.", number + 1)
-        if _GLUED.match(code.lstrip(" -")):
+        if _KEY_WITHOUT_SPACE.match(code.lstrip(" -")):
             return FileError.at(file, "a key needs a space after its colon.", number + 1)
     hint = " Check its indentation, and quote any name that holds a colon."
     if "flow" in str(error.context) or "quoted" in str(error.context):
@@ -70,20 +71,22 @@ def _syntax_error(file: str, text: str, error: MarkedYAMLError) -> FileError:
 
 
 @dataclass
-class _Collection:
+class _OpenCollection:
     start: Any
     values_before: int
     height: int = 1
 
 
-class _Parser:
+class _YamlEventReader:
     def __init__(self, file: str, text: str) -> None:
-        self.file, self.text, self.tree = file, text, TreeBuilder(file)
-        self._open: list[_Collection] = []
+        self.file = file
+        self.text = text
+        self.tree = TreeBuilder(file)
+        self._open: list[_OpenCollection] = []
         self._anchors: dict[str, tuple[Any, int, int]] = {}  # The value, its size and its height.
         self._values = self._aliased = self._documents = 0
 
-    def take(self, event: Any) -> None:
+    def handle(self, event: Any) -> None:
         line = event.start_mark.line + 1
         tag = getattr(event, "tag", None)
         if tag is not None and tag not in _PLAIN_TAGS:
@@ -101,18 +104,20 @@ class _Parser:
             self.tree.begin(
                 MappingNode() if isinstance(event, events.MappingStartEvent) else SequenceNode(), line
             )
-            self._open.append(_Collection(event, self._values))
+            self._open.append(_OpenCollection(event, self._values))
             self._values += 1
         elif isinstance(event, events.CollectionEndEvent):
             self._end(event)
 
     def _scalar(self, event: Any, line: int) -> None:
-        tree, value, bare = self.tree, event.value, not event.style and event.tag is None
+        tree = self.tree
+        value = event.value
+        bare = not event.style and event.tag is None
         if isinstance(tree.parent, MappingNode) and tree.key is None:
             if bare and value.startswith("\u00a0"):
                 raise FileError.at(self.file, "this line has a no-break space. Use ordinary spaces.", line)
             value = _MERGE if bare and value == "<<" else value
-        elif bare and value == "" and self._is_mistyped_pair(line):
+        elif bare and value == "" and self._report_mistyped_pair(line):
             tree.drop_key()
             return
         elif bare and value in NULLS:
@@ -122,22 +127,20 @@ class _Parser:
         self._values += 1
         tree.add(value, line)
 
-    def _is_mistyped_pair(self, line: int) -> bool:
-        """YAML reads `{at: 0,5}` and `{at:0.5}` as keys with no value. Say what really happened."""
+    def _report_mistyped_pair(self, line: int) -> bool:
+        """Report `{at: 0,5}` or `{at:0.5}`, which YAML reads as a key with no value. True if it was one."""
         parent, key = self.tree.parent, self.tree.key
         if not isinstance(parent, MappingNode) or key is None or not self._open[-1].start.flow_style:
             return False
         last = next(reversed(parent), None)
-        if (
-            re.fullmatch(r"\d+([.e][-+]?\d+)?", key)
-            and last
-            and re.fullmatch(r"[-+]?[\d.]+", str(parent[last]))
-        ):
-            self.tree.fault(decimal_comma(f"{parent[last]},{key}"), line, last)
+        follows_number = last and re.fullmatch(r"[-+]?[\d.]+", str(parent[last]))
+        if last and follows_number and re.fullmatch(r"\d+([.e][-+]?\d+)?", key):
+            self.tree.fault(decimal_comma_message(f"{parent[last]},{key}"), line, last)
         elif ":" in key:
             self.tree.fault(f"{key!r} needs a space after its colon: {key.replace(':', ': ', 1)}", line)
             name, _, value = key.partition(":")
-            parent[name], parent.lines[name] = parent.get(name, value), line  # So no other fault follows.
+            parent.setdefault(name, value)  # So that no other fault follows.
+            parent.lines[name] = line
         else:
             return False
         return True
@@ -153,16 +156,18 @@ class _Parser:
         if self._aliased > MAX_ALIASED:
             raise FileError.at(self.file, f"aliases add more than the limit of {MAX_ALIASED:,} values.", line)
         self.tree.check_depth(height, line)
-        self._grow(height)
+        self._record_child_height(height)
         self.tree.add(value, line)
 
-    def _grow(self, height: int) -> None:
+    def _record_child_height(self, height: int) -> None:
         if self._open:
             self._open[-1].height = max(self._open[-1].height, height + 1)
 
     def _end(self, event: Any) -> None:
-        collection, node = self._open.pop(), self.tree.parent
-        start, line = collection.start, collection.start.start_mark.line + 1
+        collection = self._open.pop()
+        node = self.tree.parent
+        start = collection.start
+        line = start.start_mark.line + 1
         if isinstance(node, MappingNode) and _MERGE in node:
             self._merge(node)
         elif (
@@ -172,19 +177,21 @@ class _Parser:
         ):
             # In `[0,5, 0,7]`, the commas without a space are surely decimal ones.
             written = re.sub(r"\s#.*", "", self.text[start.start_mark.index : event.end_mark.index])
-            glued = re.search(r"(?<![\d.])-?\d+,\d+(?![\d.])", written)
-            if glued and re.search(r",\s+[-\d.]", written) and "." not in written:
+            unspaced = re.search(r"(?<![\d.])-?\d+,\d+(?![\d.])", written)
+            if unspaced and re.search(r",\s+[-\d.]", written) and "." not in written:
                 self.tree.fault(
-                    f"{decimal_comma(glued.group())} If it is two, put a space after the comma.", line
+                    f"{decimal_comma_message(unspaced.group())} If it is two, put a space after the comma.",
+                    line,
                 )
-        self._grow(collection.height)
-        self.tree.end(line)
+        self._record_child_height(collection.height)
+        self.tree.end()
         if start.anchor:
             self._anchors[start.anchor] = (node, self._values - collection.values_before, collection.height)
 
     def _merge(self, node: MappingNode) -> None:
         merged, line = node.pop(_MERGE), node.lines.pop(_MERGE)
-        own, before = dict(node), [key for key in node if node.lines[key] < line]
+        own = dict(node)
+        before = [key for key in node if node.lines[key] < line]
         node.clear()
         node.update((key, own[key]) for key in before)
         for other in merged if isinstance(merged, SequenceNode) else [merged]:
@@ -197,7 +204,7 @@ class _Parser:
         node.update(own)
 
 
-def decimal_comma(number: str) -> str:
+def decimal_comma_message(number: str) -> str:
     return (
         f"{number} looks like one number with a comma in it. Write decimals with a point, and no other mark."
     )

@@ -1,4 +1,4 @@
-"""From a path to a `Document`, in the syntax that its suffix says."""
+"""Parse a file as JSON or YAML, according to its suffix."""
 
 from __future__ import annotations
 
@@ -17,10 +17,12 @@ def is_json(path: PathLike) -> bool:
 
 
 def parse_file(path: PathLike) -> Document:
+    """Return a file's `Document`. Raises `FileError` if it cannot be read, is empty or does not parse."""
     return parse_text(path, read_text(path))
 
 
 def parse_text(path: PathLike, text: str) -> Document:
+    """Return the `Document` of a file's text. Raises `FileError` if it is empty or does not parse."""
     document = (parse_json if is_json(path) else parse_yaml)(os.fspath(path), text)
     if document.data is None:
         raise FileError.at(path, "the file is empty. 'volition new guard' gives one to start from.", 1)

@@ -1,4 +1,4 @@
-"""Plain data as YAML text, laid out as a person would write it."""
+"""Write plain data as YAML, with short collections on one line."""
 
 from __future__ import annotations
 
@@ -15,30 +15,32 @@ _LONGEST_INLINE = 100
 
 
 def yaml_file(data: dict[str, Any]) -> str:
-    return _dumped(_styled(data, 0))
+    """Return the text of a whole file."""
+    return _dump(_to_node(data, 0))
 
 
 def yaml_line(value: Any) -> str:
-    """A value on one line, in brackets if it has parts."""
+    """Return a value on one line, with collections in flow style."""
     if isinstance(value, dict):  # In a list, the emitter would leave the braces off a lone pair.
         return "{" + ", ".join(f"{yaml_line(key)}: {yaml_line(each)}" for key, each in value.items()) + "}"
     if isinstance(value, list):
         return "[" + ", ".join(map(yaml_line, value)) + "]"
     if value is None:
         return "null"
-    holder = CommentedSeq([_styled(value, 0)])
+    holder = CommentedSeq([_to_node(value, 0)])
     holder.fa.set_flow_style()
-    return _dumped(holder).strip()[1:-1]
+    return _dump(holder).strip()[1:-1]
 
 
 def yaml_lines(value: dict[str, Any] | list[Any], depth: int, step: int) -> str:
-    """A mapping or list that lies `depth` deep in its file, with a line for each entry."""
-    node = _styled(value, depth)
+    """Return a collection that lies `depth` deep in its file in block style, indenting by `step`."""
+    node = _to_node(value, depth)
     node.fa.set_block_style()
-    return textwrap.dedent(_dumped(node, step)).rstrip("\n")
+    return textwrap.dedent(_dump(node, step)).rstrip("\n")
 
 
 def fits_a_line(value: Any, depth: int) -> bool:
+    """Whether a value that lies `depth` deep in its file is written on one line."""
     if not value or not isinstance(value, (dict, list)):
         return True
     if isinstance(value, dict):
@@ -49,7 +51,7 @@ def fits_a_line(value: Any, depth: int) -> bool:
     return inline and len(str(value)) <= _LONGEST_INLINE * 2
 
 
-def _dumped(node: Any, step: int = 2) -> str:
+def _dump(node: Any, step: int = 2) -> str:
     yaml, text = YAML(), io.StringIO()
     yaml.indent(mapping=step, sequence=step + 2, offset=step)
     yaml.width = 1 << 20
@@ -57,14 +59,15 @@ def _dumped(node: Any, step: int = 2) -> str:
     return text.getvalue()
 
 
-def _styled(value: Any, depth: int) -> Any:
+def _to_node(value: Any, depth: int) -> Any:
+    """Return a value as ruamel's types, which carry its flow style and its quotes."""
     node: CommentedMap | CommentedSeq
     if isinstance(value, dict):
-        node = CommentedMap({_styled(key, depth): _styled(each, depth + 1) for key, each in value.items()})
+        node = CommentedMap({_to_node(key, depth): _to_node(each, depth + 1) for key, each in value.items()})
         if isinstance(actions := node.get("actions"), CommentedMap) and actions:
             actions.fa.set_block_style()
     elif isinstance(value, list):
-        node = CommentedSeq(_styled(each, depth + 1) for each in value)
+        node = CommentedSeq(_to_node(each, depth + 1) for each in value)
     elif isinstance(value, str) and not re.fullmatch(r"\w+([ .-]\w+)*", value):
         return DoubleQuotedScalarString(value)  # Left to itself, the emitter misses a few that need it.
     else:
