@@ -66,7 +66,7 @@ def test_slots_walls_needs_and_deadlines_hold_through_any_disturbance(seed):
                 continue
             if agent.phase == "acting" and agent.item and (item := now.items[agent.item]).at:
                 assert math.dist(agent.position, item.at) <= world.scenario.items[item.name].reach + 1e-6
-                assert walls.intersection(shapely.LineString([agent.position, item.at])).route_length < 1e-5
+                assert walls.intersection(shapely.LineString([agent.position, item.at])).length < 1e-5
             if agent.phase == "acting" and agent.partner:
                 other = now.agents[agent.partner]
                 assert (other.phase, other.partner) == ("acting", name) and math.dist(

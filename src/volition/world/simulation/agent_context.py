@@ -6,7 +6,6 @@ import math
 from collections.abc import Callable
 from typing import Any
 
-from volition.mind.brain_and_mind import core_of
 from volition.world.definition.adverts import FREE, Advert, Target, list_of
 from volition.world.definition.scenario import adverts_by_action, adverts_by_section, chain_legs
 from volition.world.simulation.character import Character
@@ -42,7 +41,7 @@ class ContextBuilder:
         world = self._world
         around = character.surroundings(self._world.market)
         adverts = adverts_by_section(self._scenario)
-        param = core_of(character.mind).last_param
+        param = character.mind_core.last_param
         in_sight = around.in_sight
         pruner = None if everything else self.pruner
         if pruner is not None and (character.state.idle or sum(map(len, in_sight.values())) > _FEW_ITEMS):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Literal
 
-from volition.mind.brain_and_mind import Mind
+from volition.mind.brain_and_mind import Mind, core_of
 from volition.world.navigation.floor import (
     Floor,
     Goal,
@@ -81,6 +81,7 @@ class Character:
 
     def __init__(self, state: AgentState, mind: Mind, needs: Needs, floor: Floor, step: float) -> None:
         self.state, self.mind, self.needs, self.floor = state, mind, needs, floor
+        self.mind_core = core_of(mind)  # Read at every step, where a call shows in benchmarks/life.py.
         self.stride = state.speed * step
         self.order = 0  # Its index among the living agents.
         self.changes: list[float] = []

@@ -6,7 +6,6 @@ import math
 from itertools import zip_longest
 
 from volition.errors import UsageError
-from volition.mind.brain_and_mind import core_of
 from volition.world.definition.map import placement_error
 from volition.world.definition.parts import Agent
 from volition.world.definition.scenario import Scenario, chain_legs, expect_scenario, floor_of
@@ -154,7 +153,7 @@ class ScenarioSwap:
                 del mind.params[name]
             elif agent.params[name] != was.params.get(name):
                 mind.params[name] = agent.params[name]
-        character.needs._switch_to(Needs(new, start=agent.start, seed=core_of(mind).state.seed))
+        character.needs._switch_to(Needs(new, start=agent.start, seed=character.mind_core.state.seed))
         state.critical = [need for need in state.critical if need in new.needs]
         self._core.tasks.set_rates(character, reread_params=True)
 

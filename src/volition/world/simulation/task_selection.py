@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from volition.decide.mind_state import Choice
 from volition.errors import UsageError
-from volition.mind.brain_and_mind import core_of
 from volition.world.definition.parts import GO, IDLE, USE
 from volition.world.definition.scenario import adverts_by_action
 from volition.world.simulation.agent_context import ContextBuilder
@@ -48,7 +47,9 @@ class TaskSelector:
     def _decide(self, character: Character) -> None:
         world, state, mind = self._world, character.state, character.mind
         # A recording must hold every decision, and every offer.
-        needs_all_offers = core_of(mind).listener is not None or mind.brain is not world.scenario.full_brain
+        needs_all_offers = (
+            character.mind_core.listener is not None or mind.brain is not world.scenario.full_brain
+        )
         pruner = None if needs_all_offers or state.invited_by is not None else self.contexts.pruner
         if state.idle and pruner is not None and pruner.is_vain(character):
             return

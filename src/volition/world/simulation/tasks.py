@@ -7,7 +7,6 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from volition.mind.brain_and_mind import core_of
 from volition.world.definition.chains import Leg, sum_amounts
 from volition.world.definition.offers import Item, Social
 from volition.world.definition.parts import Activity
@@ -140,9 +139,8 @@ class Tasks:
         """Work out each need's change per step for the current task. `reread_params` updates base rates."""
         scenario, task = self._world.scenario, character.state.task
         if reread_params:
-            core = core_of(character.mind)
-            character.params_seen = core.param_values
-            rates = character.needs._rates(core.last_param)
+            character.params_seen = character.mind_core.param_values
+            rates = character.needs._rates(character.mind_core.last_param)
             character.base_changes = [rate * scenario.step for rate in rates]
         character.changes = character.base_changes
         if task is not None and task.phase == "acting" and task.kind == "activity":
@@ -155,7 +153,7 @@ class Tasks:
     def advance(self, character: Character) -> None:
         """Run one step: advance the task, apply rates and gains to the needs, and react to low needs."""
         state, needs = character.state, character.needs
-        if character.params_seen is not core_of(character.mind).param_values:
+        if character.params_seen is not character.mind_core.param_values:
             self.set_rates(character, reread_params=True)
         task, changes = state.task, character.changes
         if task is not None:

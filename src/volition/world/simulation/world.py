@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from volition.errors import UsageError
 from volition.explain.trace import Trace
 from volition.faults import Faults, finite, unknown, whole_seed
-from volition.mind.brain_and_mind import Mind, core_of
+from volition.mind.brain_and_mind import Mind
 from volition.model.table import table_of
 from volition.world.definition.map import is_on_map, placement_error
 from volition.world.definition.offers import Item
@@ -101,7 +101,7 @@ class World:
     def snapshot(self) -> Snapshot:
         """Return a frozen copy of every agent's and item's state."""
         for character in self._state.living:
-            if character.params_seen is not core_of(character.mind).param_values:
+            if character.params_seen is not character.mind_core.param_values:
                 self._core.tasks.set_rates(character, reread_params=True)
         return observing.snapshot(self._state)
 
