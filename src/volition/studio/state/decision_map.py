@@ -5,7 +5,8 @@ It evaluates the brain's `Program` over arrays, and picks as `select: best` does
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -38,38 +39,38 @@ def winners(situation: Situation, x: InputRef, y: InputRef | None, memo: Memo) -
     axes = {y: cell_centres(brain, y)[:, None]} if y else {}
     axes[x] = cell_centres(brain, x)[None, :]
     axes_key = (x, y, [brain.inputs[ref.input] for ref in axes])
+    readers: dict[tuple[str | None, int], Callable[[Slot], Any]] = {}
     action_indices, standings = [], []
     for index, action in enumerate(program.actions.values()):
         rows = [NO_ROW] if action.targets is None else range(len(situation.view.targets(action.targets)))
         for row in rows:
-            swept = {ref.input: axes[ref] for ref in axes if ref.applies_to(action.targets, row)}
-            fixed = SlotValues(situation, (action.name, row), favoured=None)
+            if (action.targets, row) not in readers:  # Candidates with one target read the same values.
+                swept = {ref.input: axes[ref] for ref in axes if ref.applies_to(action.targets, row)}
+                fixed = SlotValues(situation, (action.name, row), favoured=None)
+                readers[action.targets, row] = cache(partial(_read, swept, fixed))
+            read = readers[action.targets, row]
+            numbers = [value for value in map(read, action.slots) if not isinstance(value, np.ndarray)]
+            key = (action, numbers, axes_key)
             action_indices.append(index)
-            standings.append(_standing(action, row, swept, fixed, axes_key, memo))
+            standings.append(memo(f"map of {action.name} {row}", key, partial(_evaluate, action, read)))
     best = best_candidates(standings, program.selection.threshold, (CELLS, CELLS))
     fallback = program.selection.fallback
     otherwise = NO_CANDIDATE if fallback is None else list(program.actions).index(fallback)
     return np.array([*action_indices, otherwise])[best]  # `NO_CANDIDATE` is -1, so it takes the last.
 
 
-def _standing(
-    action: ActionProgram, row: int, swept: Mapping[str, Any], fixed: SlotValues, axes_key: object, memo: Memo
-) -> Standing:
-    """Evaluate one candidate over the grid, unless all that it reads is as it was the last time."""
-    numbers, arrays = {}, {}
-    for slot in action.slots:
-        if slot.kind is SlotKind.PRESENT:  # A swept input is never missing.
-            numbers[slot] = fixed(Slot(slot.kind, tuple(name for name in slot.name if name not in swept)))
-        elif slot.kind is SlotKind.VALUE and slot.name in swept:
-            arrays[slot] = swept[slot.name]
-        elif slot.kind is SlotKind.X and slot.name in swept:
-            arrays[slot] = normalise(ARRAYS, swept[slot.name], *fixed.range_of(slot.name))
-        else:
-            numbers[slot] = fixed(slot)
+def _read(swept: Mapping[str, Any], fixed: SlotValues, slot: Slot) -> Any:
+    """Return an array for a slot of a swept input, and a number for any other."""
+    if slot.kind is SlotKind.PRESENT:  # A swept input is never missing.
+        return fixed(Slot(slot.kind, tuple(name for name in slot.name if name not in swept)))
+    if slot.kind is SlotKind.VALUE and slot.name in swept:
+        return swept[slot.name]
+    if slot.kind is SlotKind.X and slot.name in swept:
+        return normalise(ARRAYS, swept[slot.name], *fixed.range_of(slot.name))
+    return fixed(slot)
 
-    def evaluate() -> Standing:
-        evaluation = Evaluation((numbers | arrays).__getitem__, apply_to_arrays)
-        with np.errstate(all="ignore"):
-            return Standing(evaluation(action.counted), evaluation(action.rank))
 
-    return memo(f"map of {action.name} {row}", (action, numbers, axes_key), evaluate)
+def _evaluate(action: ActionProgram, read: Callable[[Slot], Any]) -> Standing:
+    evaluation = Evaluation(read, apply_to_arrays)
+    with np.errstate(all="ignore"):
+        return Standing(evaluation(action.counted), evaluation(action.rank))

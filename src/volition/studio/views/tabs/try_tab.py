@@ -109,9 +109,11 @@ def _row_runs(region: np.ndarray) -> Iterator[str]:
 
 def _label_position(region: np.ndarray) -> tuple[float, float]:
     """Return the middle one of the cells that are furthest from a region's edge."""
+    padded = np.pad(region, 1)
     while region.any():
-        rows, columns = np.nonzero(region)
-        padded = np.pad(region, 1)
+        innermost = region
+        padded[1:-1, 1:-1] = region
         region = region & padded[:-2, 1:-1] & padded[2:, 1:-1] & padded[1:-1, :-2] & padded[1:-1, 2:]
+    rows, columns = np.nonzero(innermost)
     middle = np.argmin((rows - rows.mean()) ** 2 + (columns - columns.mean()) ** 2)
     return (columns[middle] + 0.5) / CELLS, (rows[middle] + 0.5) / CELLS
