@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -24,8 +25,10 @@ def program(*names):
 
 
 class _ReferenceEvaluator:
-    def __init__(self, generated):
-        self.brain, self.senses, self.timed = generated.brain, generated.senses, generated.timed
+    def __init__(self, compiled):
+        self.brain, self.reader, self.program = compiled.brain, compiled.reader, compiled.program
+        self.needs_time = compiled.needs_time
+        self.timer_writes = partial(reference.timer_writes, self.brain)
 
     def choose(self, state, readings, now, options, params):
         return reference.deliberate(Situation(self.brain, state, readings, now, options))[0]

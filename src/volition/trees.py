@@ -129,7 +129,7 @@ class UtilitySelector(Selector):
         if failed in after.cooldowns:
             before.cooldowns[failed] = after.cooldowns[failed]
         if before.action == failed:  # It was forced.
-            before.stop(self.mind.brain, None)
+            before.clear_running()
 
     def _running(self) -> Behaviour | None:
         child = self.current_child

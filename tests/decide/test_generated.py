@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 from strategies import COMBINERS, INPUTS, PARAMS, considerations
 from support import ReferenceMind
 
-from volition import Action, Brain, Consider, DefinitionError, Group, Input, curves
-from volition.decide.generated.scan import write_scan
-from volition.decide.input_reader import InputReader
+from volition import Action, Brain, Consider, DefinitionError, Group, Input, Param, curves, load, save
+from volition.backends.python.python_expressions import FunctionWriter
+from volition.compile.lowering import ActionLowering
 
 
 def agree(brain, xs=(0.0, 0.013, 0.4, 0.77, 1.0)):
@@ -19,18 +19,80 @@ def of_x(*parts, **rules):
     return Brain(inputs={"x": Input()}, actions={"a": Action(*parts, **rules)})
 
 
-@pytest.mark.parametrize("mode", ["best", "shortlist", "one"])
-def test_no_name_enters_the_source(mode):
+@pytest.fixture
+def sources(monkeypatch):
+    """The source of each function that is compiled during the test."""
+    found, compiled = [], FunctionWriter.compiled
+    monkeypatch.setattr(
+        FunctionWriter, "compiled", lambda self: found.append("\n".join(self.lines)) or compiled(self)
+    )
+    return found
+
+
+def test_no_name_enters_the_source(sources):
     name = "MARK'\"\\\n{0} #"
     brain = Brain(
         inputs={name: Input(of=name), name * 2: Input(from_=name * 3)},
         params={name: 0.5},
-        actions={name: Action(Consider(name), Consider(name * 2), weight=name, targets=name, requires=name)},
+        actions={
+            name: Action(
+                Consider(name),
+                Consider(name * 2),
+                weight=name,
+                targets=name,
+                requires=name,
+                hold=name,
+                cooldown=name,
+            )
+        },
     )
 
-    code = write_scan(InputReader(brain, [name * 2]), mode, only=name if mode == "one" else None)
-    assert code.lines and "MARK" not in "".join(code.lines)
-    assert brain.mind().decide({name: [{name: 1}], name * 3: 1})[:3:2] == (name, 0.5)
+    brain.mind(readers={name * 2: lambda context: 1})
+
+    assert sources and "MARK" not in "".join(sources)
+    assert brain.mind().decide({name: [{name: 1}], name * 3: 1}, 0)[:3:2] == (name, 0.5)
+
+
+@pytest.mark.parametrize("edit", ["in code", "in its file"])
+def test_editing_one_action_of_160_lowers_and_compiles_that_action_alone(
+    edit, sources, monkeypatch, tmp_path
+):
+    inputs = {f"in{i}": Input() for i in range(12)}
+    actions = {
+        f"a{i}": Action(*(Consider(f"in{(i + j) % 12}", curves.Bell(i / 160, 0.3)) for j in range(3)))
+        for i in range(160)
+    }
+    mind = Brain(inputs=inputs, actions=actions).mind()
+    edited = mind.brain.with_action("a80", actions["a80"].replace(weight=7))
+    if edit == "in its file":
+        save(edited, tmp_path / "brain.yaml")
+        edited = load(tmp_path / "brain.yaml")
+    lowered, program = [], ActionLowering.program
+    monkeypatch.setattr(ActionLowering, "program", lambda self: lowered.append(program(self)) or lowered[-1])
+    sources.clear()
+
+    mind.brain = edited
+
+    assert [each.name for each in lowered] == ["a80"]
+    assert len(sources) == 1
+    assert mind.decide(dict.fromkeys(inputs, 0.5))[:3:2] == ("a80", 7)
+
+
+def test_an_unedited_action_follows_a_change_to_the_inputs_or_params_that_it_reads():
+    action = Action(Consider("near"), Consider("x"), weight="w", targets="foes")
+    inputs = {"x": Input(), "near": Input(of="foes")}
+    brain = Brain(inputs=inputs, params={"w": Param(1, (0, 1))}, actions={"a": action})
+    mind, context = brain.mind(), {"x": 0.5, "y": 0, "foes": [{"near": 0.5}]}
+
+    def score(**changes):
+        return brain.replace(**changes).mind().decide(context).score
+
+    assert mind.decide(context).score == 0.25
+    assert score(inputs={"y": Input(), **inputs}) == 0.25
+    assert score(inputs={**inputs, "near": Input(0, 2, of="foes")}) == 0.125
+    assert score(inputs={**inputs, "x": Input(0, 4)}) == 0.0625
+    assert score(params={"v": 0, "w": Param(1, (0, 1))}) == 0.25
+    assert score(params={"w": Param(8, (0, 8))}) == 2
 
 
 @given(

@@ -135,7 +135,7 @@ def _played(brain: Brain, where: str, record: Record) -> Iterator[Case]:
         raise UsageError(f"{where}: {unknown('action', action, brain.actions)}")
     if forced := state.manner == FORCED:
         state = state.copy()
-        state.stop(brain, None)
+        state.clear_running()
         state.cooldowns.pop(action or "", None)
         record = with_grounds(record, state=state)
     if target is None or brain.actions[action or ""].targets is None:

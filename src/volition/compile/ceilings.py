@@ -27,18 +27,25 @@ class CeilingTable:
     tops: tuple[float, ...]
 
 
-def partial_ceiling(action: ActionProgram, known: Collection[int]) -> Node:
-    """Return a bound made of the terms at the positions `known`, with the others at their highest.
+class PartialCeilings:
+    """Bounds on a score of which some terms have been computed. They share their common nodes."""
 
-    The `value` of each leaf is a node of the program: one of those terms, or the weight.
-    """
-    graph = Graph()
-    terms = [term.value for term in action.terms]
-    others = [graph.constant(term.bounds[1]) for i, term in enumerate(terms) if i not in known]
-    if any(other.value == math.inf for other in others):
-        return graph.constant(math.inf)
-    parts = [*(_stand_in(graph, terms[i]) for i in known), *others]
-    return _stand_in(graph, action.weight) * combine(graph, action.combine, parts)
+    def __init__(self, action: ActionProgram) -> None:
+        self._action = action
+        self._graph = Graph()
+
+    def given(self, known: Collection[int]) -> Node:
+        """Return a bound made of the terms at the positions `known`, with the others at their highest.
+
+        The `value` of each leaf is a node of the program: one of those terms, or the weight.
+        """
+        action, graph = self._action, self._graph
+        terms = [term.value for term in action.terms]
+        others = [terms[i].bounds[1] for i in sorted(set(range(len(terms))).difference(known))]
+        if math.inf in others:
+            return graph.constant(math.inf)
+        parts = [*(_stand_in(graph, terms[i]) for i in known), *map(graph.constant, others)]
+        return _stand_in(graph, action.weight) * combine(graph, action.combine, parts)
 
 
 def table_ceiling(

@@ -182,6 +182,10 @@ class Program:
     selection: Selection
 
     @cached_property
+    def param_positions(self) -> Mapping[str, int]:
+        return {name: position for position, name in enumerate(self.params)}
+
+    @cached_property
     def timers(self) -> tuple[str, ...]:
         """The timers that any action writes."""
         written = (write.timer for action in self.actions.values() for write in action.on_stop)

@@ -9,7 +9,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Collection, Mapping, Sequence
 from operator import itemgetter
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 from volition.decide.context import ABSENT, as_number, as_targets, follow, why_absent
 from volition.decide.target_identity import NO_ROW
@@ -32,6 +32,16 @@ class Measure(NamedTuple):
     range: tuple[float, float] | None = None
 
 
+class InputView(Protocol):
+    """A decision's inputs, live or recorded."""
+
+    @property
+    def params(self) -> Mapping[str, float]: ...
+    def targets(self, name: str, /) -> Sequence[Any]: ...
+    def is_costly(self, source: str | Function, /) -> bool: ...
+    def measure(self, source: str | Function, among: str | None, row: int, /) -> Measure: ...
+
+
 def measure(raw: object, name: str) -> Measure:
     what = f"the input {name!r}"
     if not isinstance(raw, Reading):
@@ -43,12 +53,12 @@ def measure(raw: object, name: str) -> Measure:
 class SourceReader:
     """The plain inputs of one source: the context, or each target of one list."""
 
-    __slots__ = ("_getter", "_paths", "_senses", "_source", "index", "names")
+    __slots__ = ("_getter", "_paths", "_reader", "_source", "index", "names")
 
-    def __init__(self, senses: InputReader, paths: Mapping[str, str], source: str) -> None:
+    def __init__(self, reader: InputReader, paths: Mapping[str, str], source: str) -> None:
         self.names = tuple(paths)
         self.index = {name: column for column, name in enumerate(paths)}
-        self._senses, self._source = senses, source
+        self._reader, self._source = reader, source
         self._paths = keys = tuple(paths.values())
         self._getter: Callable[[Any], Sequence[Any]]
         self._getter = itemgetter(*keys) if len(keys) > 1 else lambda source: [source[key] for key in keys]
@@ -74,7 +84,7 @@ class SourceReader:
             values.append(value)
             if value != value:
                 absent = (source, self._paths[column], self._source) if each is ABSENT else None
-                self._senses.report(f"the input {self.names[column]!r}", strict, absent)
+                self._reader.report(f"the input {self.names[column]!r}", strict, absent)
             elif own is not None:
                 ranges[column] = own
         return values, ranges
@@ -103,6 +113,10 @@ class InputReader:
             if name is not None
         }
         self.params = {name: param.from_ for name, param in brain.params.items() if param.from_ is not None}
+
+    def layout(self) -> dict[str | None, dict[str, int]]:
+        """Return the column of each plain input, for the context (under None) and for each list."""
+        return {None: self.own.index} | {name: each.index for name, each in self.lists.items()}
 
     def report(
         self,
@@ -134,41 +148,41 @@ class Rows(NamedTuple):
 class Readings:
     """What one decision knows of the context. Each input is read once, or once a target."""
 
-    __slots__ = ("asked", "context", "lists", "params", "ranges", "readers", "senses", "strict", "values")
+    __slots__ = ("asked", "context", "lists", "params", "ranges", "reader", "readers", "strict", "values")
 
     def __init__(
         self,
-        senses: InputReader,
+        reader: InputReader,
         context: object,
         readers: Mapping[str, Callable[..., Any]],
         strict: bool,
         lists: Mapping[str, Sequence[object]] | None = None,
     ) -> None:
-        self.senses, self.context, self.readers, self.strict = senses, context, readers, strict
-        self.values, self.ranges = senses.own.read(context, strict)
+        self.reader, self.context, self.readers, self.strict = reader, context, readers, strict
+        self.values, self.ranges = reader.own.read(context, strict)
         self.asked: dict[tuple[object, str | None, int], Measure] | None = None
         self.lists: dict[str, Rows] = _NOTHING
         self.params: dict[str, float] = _NOTHING
         """The params that the context supplies."""
-        if senses.lists:
+        if reader.lists:
             self.lists = {}
-            for name in senses.lists if lists is None else lists:
+            for name in reader.lists if lists is None else lists:
                 self._read_list(name, follow(context, name) if lists is None else lists[name])
-        if senses.params:
+        if reader.params:
             self.params = {}
-            for name, path in senses.params.items():
+            for name, path in reader.params.items():
                 raw, what = follow(context, path), f"the param {name!r}"
                 if (value := as_number(raw.value if isinstance(raw, Reading) else raw, what)) == value:
                     self.params[name] = value
                 elif raw is ABSENT and lists is None:
-                    senses.report(what, False, (context, path, "the context"), "Its own value is used.")
+                    reader.report(what, False, (context, path, "the context"), "Its own value is used.")
 
     def _read_list(self, name: str, found: object) -> None:
         if found is ABSENT or found is None:
             absent = (self.context, name, "the context") if found is ABSENT else None
-            self.senses.report(f"the list of targets {name!r}", self.strict, absent)
+            self.reader.report(f"the list of targets {name!r}", self.strict, absent)
             found = ()
-        targets, read, strict = as_targets(found, name), self.senses.lists[name].read, self.strict
+        targets, read, strict = as_targets(found, name), self.reader.lists[name].read, self.strict
         rows: list[Sequence[float]] = []
         ranges = {}
         for target in targets:
@@ -182,13 +196,13 @@ class Readings:
         return self.lists[name].targets
 
     def is_costly(self, source: str | Function) -> bool:
-        return isinstance(source, Function) or source in self.senses.costly
+        return isinstance(source, Function) or source in self.reader.costly
 
     def measure(self, source: str | Function, among: str | None = None, row: int = NO_ROW) -> Measure:
         """An input or a function's result, for the candidate at `row` of the list `among`."""
-        if not (source.takes_target if isinstance(source, Function) else self.senses.brain.inputs[source].of):
+        if not (source.takes_target if isinstance(source, Function) else self.reader.brain.inputs[source].of):
             among, row = None, NO_ROW
-        if isinstance(source, Function) or source in self.senses.costly:
+        if isinstance(source, Function) or source in self.reader.costly:
             key = (source, among, row)
             if self.asked is None:
                 self.asked = {}
@@ -196,11 +210,11 @@ class Readings:
                 self.asked[key] = self._ask(source, () if among is None else (self.targets(among)[row],))
             return self.asked[key]
         if among is None:
-            column, values, ranges = self.senses.own.index[source], self.values, self.ranges
+            column, values, ranges = self.reader.own.index[source], self.values, self.ranges
         else:
             rows = self.lists[among]
             column, values, ranges = (
-                self.senses.lists[among].index[source],
+                self.reader.lists[among].index[source],
                 rows.values[row],
                 rows.ranges.get(row),
             )
@@ -215,5 +229,5 @@ class Readings:
             what = f"the input {source!r}"
             found = measure(self.readers[source](self.context, *target), source)
         if found.value != found.value:
-            self.senses.report(what, self.strict)
+            self.reader.report(what, self.strict)
         return found

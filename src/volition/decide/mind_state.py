@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 import dataclasses
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Final, NamedTuple
+from typing import Any, Final, NamedTuple
 
+from volition.compile.program import Program
+from volition.decide.input_reader import InputView
 from volition.decide.target_identity import TargetKey
 from volition.formulas.parameters import Number
 from volition.model.brain_definition import BrainDefinition, param_limits
 from volition.pickling import PickledByName
-
-if TYPE_CHECKING:
-    from volition.decide.situation import InputView
 
 # How the running action came to run.
 CHOSEN: Final = "chosen"
@@ -46,8 +45,11 @@ class Decision(NamedTuple):
     timed_out: bool = False
 
 
-OutcomeFields = tuple[str | None, int, float, int, str, bool, bool]
-"""An `Decision`, or the bare tuple that is quicker to make."""
+DecisionFields = tuple[str | None, int, float, int, str, bool, bool]
+"""A `Decision`, or the bare tuple that is quicker to make."""
+
+TimerWrites = Callable[["MindState", str, float], Iterable[tuple[str, float]]]
+"""From a state, the action that stops and the time, gives the timers to write and their new values."""
 
 _new = tuple.__new__  # Half the time of calling a named tuple's class.
 
@@ -89,7 +91,12 @@ class MindState(PickledByName):
         return now is not None and action in self.cooldowns and now < self.cooldowns[action]
 
     def commit(
-        self, brain: BrainDefinition, outcome: OutcomeFields, view: InputView, now: float | None
+        self,
+        brain: BrainDefinition,
+        outcome: DecisionFields,
+        view: InputView,
+        now: float | None,
+        writes: TimerWrites,
     ) -> Choice:
         """Make the outcome the running action."""
         action, row, score, rank, manner, drew, timed_out = outcome
@@ -104,7 +111,7 @@ class MindState(PickledByName):
             if same:
                 self.target = key
         if not same or manner != self.manner:
-            self.start(brain, action, key, now, rank, manner)
+            self.start(action, key, now, rank, manner, writes)
         if drew:
             self.draws += 1
         if self.announce:
@@ -113,16 +120,16 @@ class MindState(PickledByName):
 
     def start(
         self,
-        brain: BrainDefinition,
         action: str | None,
         key: TargetKey | None,
         now: float | None,
         rank: int,
         manner: str,
+        writes: TimerWrites,
     ) -> None:
-        """Begin a candidate, and its hold. A change of target within one action starts no cooldown."""
+        """Make a candidate the running one. A change of target does not count as its action stopping."""
         if now is not None and action != self.action:
-            self.stop(brain, now)
+            self._write_timers(now, writes)
         self.action = action
         self.target = key
         self.started_at = now
@@ -131,25 +138,35 @@ class MindState(PickledByName):
         if action is not None:
             self.lingering = None
 
-    def stop(self, brain: BrainDefinition, now: float | None) -> None:
-        """End the running action, and start its cooldown."""
-        if self.action is not None and self.manner != FALLBACK and now is not None:
-            cooldown = brain.actions[self.action].cooldown
-            if cooldown and (cooldown := self.number(brain, cooldown, self.context_params)):
-                self.cooldowns = {name: end for name, end in self.cooldowns.items() if end > now}
-                self.cooldowns[self.action] = now + cooldown
+    def finish(self, now: float | None, writes: TimerWrites, *, lingers: bool) -> None:
+        """End the running action."""
+        if self.action is not None and lingers:
+            self.lingering = (self.action, self.target)
+        if now is not None:
+            self._write_timers(now, writes)
+        self.clear_running()
+        self.announce = False
+
+    def clear_running(self) -> None:
+        """Forget the running action, and write no timer."""
         self.action = self.target = self.started_at = None
         self.rank, self.manner = 0, CHOSEN
 
-    def carry_over(self, brain: BrainDefinition) -> None:
-        """Forget what this brain has no place for. A mind's own params stay, in case they come back."""
-        actions = brain.actions
-        self.cooldowns = {n: end for n, end in self.cooldowns.items() if n in actions and actions[n].cooldown}
-        self.context_params = {name: v for name, v in self.context_params.items() if name in brain.params}
-        if self.lingering is not None and not (
-            self.lingering[0] in actions and actions[self.lingering[0]].linger
-        ):
-            self.lingering = None
+    def _write_timers(self, now: float, writes: TimerWrites) -> None:
+        if self.action is not None and self.manner != FALLBACK:
+            for timer, value in writes(self, self.action, now):
+                self.cooldowns = {name: end for name, end in self.cooldowns.items() if end > now}
+                self.cooldowns[timer] = value
+
+    def carry_over(self, program: Program) -> None:
+        """Forget what a new brain has no place for. A mind's own params stay, in case they come back."""
+        actions = program.actions
+        self.cooldowns = {name: end for name, end in self.cooldowns.items() if name in program.timers}
+        self.context_params = {name: v for name, v in self.context_params.items() if name in program.params}
+        if self.lingering is not None:
+            name = self.lingering[0]
+            if name not in actions or not actions[name].lingers:
+                self.lingering = None
         if self.action is not None and self.action not in actions:
-            self.stop(brain, None)
+            self.clear_running()
             self.announce = True

@@ -28,8 +28,8 @@ from volition.model.considerations import Consideration, Function, Group, childr
 def score_alone(brain: BrainDefinition, name: str, context: object, target: object) -> float | None:
     """One action's score for one target, reading nothing that the score does not use."""
     action = brain.actions[name]
-    senses = _reader_for_score(brain, name)
-    view = Readings(senses, context, {}, False, {} if action.targets is None else {action.targets: [target]})
+    reader = _reader_for_score(brain, name)
+    view = Readings(reader, context, {}, False, {} if action.targets is None else {action.targets: [target]})
     row = NO_ROW if action.targets is None else 0
     return _scored(Situation(brain, MindState(), view, None, PLAIN), name, row, ask=True).score
 
@@ -76,7 +76,9 @@ def settle(situation: Situation, candidates: list[Candidate]) -> Decision:
         outcome = Decision(*place_of(current), current.score or 0.0, manner=FORCED)
         _conclude(candidates, outcome, "it is forced", "forced", f"{current.action} is forced")
     elif situation.options.expired():
-        outcome = situation.out_of_time(running)
+        outcome = situation.out_of_time(
+            running, lambda name: not situation.state.is_cooling(name, situation.now)
+        )
         _conclude(candidates, outcome, "the time budget ran out", "timed_out", "the time budget ran out")
     elif current is not None and _is_held(situation, current, candidates):
         outcome = Decision(*place_of(current), current.score or 0.0, current.rank)
@@ -87,6 +89,12 @@ def settle(situation: Situation, candidates: list[Candidate]) -> Decision:
         outcome = situation.nothing_left()
         _conclude(candidates, outcome, "it is the fallback, and nothing else is left", "", "")
     return outcome
+
+
+def timer_writes(brain: BrainDefinition, state: MindState, name: str, now: float) -> list[tuple[str, float]]:
+    """Return the cooldown that starts when an action stops, with the time at which it is over."""
+    cooldown = state.number(brain, brain.actions[name].cooldown, state.context_params)
+    return [(name, now + cooldown)] if cooldown else []
 
 
 def _examined(

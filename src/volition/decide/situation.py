@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple, Protocol
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
-from volition.decide.input_reader import Measure
+from volition.decide.input_reader import InputView
 from volition.decide.mind_state import CHOSEN, FALLBACK, Decision, MindState
 from volition.decide.options import Options
 from volition.decide.target_identity import NO_ROW, TargetKey
@@ -18,16 +18,6 @@ from volition.model.considerations import Function
 
 Place = tuple[str, int]
 """A candidate: its action's name, and its row in that action's targets."""
-
-
-class InputView(Protocol):
-    """A decision's inputs, live or recorded."""
-
-    @property
-    def params(self) -> Mapping[str, float]: ...
-    def targets(self, name: str, /) -> Sequence[Any]: ...
-    def is_costly(self, source: str | Function, /) -> bool: ...
-    def measure(self, source: str | Function, among: str | None, row: int, /) -> Measure: ...
 
 
 class Situation(NamedTuple):
@@ -105,16 +95,14 @@ class Situation(NamedTuple):
             self.brain.fallback, NO_ROW, manner=CHOSEN if self.brain.fallback is None else FALLBACK
         )
 
-    def out_of_time(self, running: Place | None) -> Decision:
-        """The running action, else the fallback, else any action that needs no target."""
+    def out_of_time(self, running: Place | None, is_ready: Callable[[str], bool]) -> Decision:
+        """Return the running action, else the fallback, else any that is ready and needs no target."""
         if running is not None and self.options.allows(running[0]):
             return Decision(*running, rank=self.state.rank, manner=self.state.manner, timed_out=True)
         free = [
             name
             for name, action in self.brain.actions.items()
-            if action.targets is None
-            and self.options.allows(name)
-            and not self.state.is_cooling(name, self.now)
+            if action.targets is None and self.options.allows(name) and is_ready(name)
         ]
         if self.brain.fallback is not None or not free:
             return self.nothing_left()._replace(timed_out=True)

@@ -6,8 +6,8 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from volition.decide.input_reader import Measure
-from volition.decide.situation import InputView, Place, Situation
+from volition.decide.input_reader import InputView, Measure
+from volition.decide.situation import Place, Situation
 from volition.decide.target_identity import NO_ROW
 from volition.model.actions import Require
 from volition.model.brain_definition import BrainDefinition, once_per_brain, sources_of

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from volition.decide import reference
@@ -54,5 +55,6 @@ def explain(situation: Situation, examined: list[Candidate] | None = None) -> Tr
     """Decide with the reference evaluator, and change nothing. `examined` saves scoring them again."""
     candidates = reference.examine(situation) if examined is None else examined
     outcome = reference.settle(situation, candidates)
-    choice = situation.state.copy().commit(situation.brain, outcome, situation.view, situation.now)
-    return Trace(choice, tuple(candidates), situation.now)
+    brain, state, view, now, _ = situation
+    choice = state.copy().commit(brain, outcome, view, now, partial(reference.timer_writes, brain))
+    return Trace(choice, tuple(candidates), now)

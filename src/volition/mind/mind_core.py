@@ -6,7 +6,7 @@ import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, MutableMapping
 from typing import Any
 
-from volition.decide.generated.evaluator import Evaluator
+from volition.decide.compiled_evaluator import evaluator_of
 from volition.decide.input_reader import Readings
 from volition.decide.mind_state import FORCED, Choice, MindState
 from volition.decide.options import PLAIN, options_for, refuse_timed, time_for
@@ -45,9 +45,9 @@ class MindCore:
     def adopt(self, brain: BrainDefinition) -> None:
         """Use this brain from now on, and carry the state over by name."""
         check_bound(brain)
-        self.evaluator = Evaluator.of(brain, frozenset(self.readers.keys() & brain.inputs.keys()))
+        self.evaluator = evaluator_of(brain, frozenset(self.readers.keys() & brain.inputs.keys()))
         self.brain = brain
-        self.state.carry_over(brain)
+        self.state.carry_over(self.evaluator.program)
         self.gather_params()
 
     def swap_brain(self, brain: BrainDefinition) -> None:
@@ -80,16 +80,16 @@ class MindCore:
         options = PLAIN
         if not (among is None and budget is None and inertia and select is None and top is None):
             options = options_for(self.brain, among, budget, inertia, select, top)
-        is_usable = not evaluator.timed if now is None else type(now) is float and math.isfinite(now)
+        is_usable = not evaluator.needs_time if now is None else type(now) is float and math.isfinite(now)
         if not is_usable:
             now = time_for(self.brain, now)
-        readings = Readings(evaluator.senses, context, self.readers, self.strict)
+        readings = Readings(evaluator.reader, context, self.readers, self.strict)
         outcome = evaluator.choose(state, readings, now, options, self.param_values)
         self.clockless = now is None
         if self.listener is None:
-            return state.commit(self.brain, outcome, readings, now)
+            return state.commit(self.brain, outcome, readings, now, evaluator.timer_writes)
         before = Situation(self.brain, state.copy(), readings, now, options)
-        choice = state.commit(self.brain, outcome, readings, now)
+        choice = state.commit(self.brain, outcome, readings, now, evaluator.timer_writes)
         self.listener(before, readings, choice, outcome[1])
         return choice
 
@@ -106,22 +106,18 @@ class MindCore:
         """Return all that `decide` would go by with these arguments."""
         options = options_for(self.brain, among, budget, inertia, select, top)
         now = time_for(self.brain, now)
-        readings = Readings(self.evaluator.senses, context, self.readers, self.strict)
+        readings = Readings(self.evaluator.reader, context, self.readers, self.strict)
         return Situation(self.brain, self.state, readings, now, options)
 
     def finish(self, now: float | None) -> None:
-        state = self.state
-        if state.action is not None:
-            now = time_for(self.brain, now)
-            if self.brain.actions[state.action].linger:
-                state.lingering = (state.action, state.target)
-            state.stop(self.brain, now)
-            state.announce = False
+        if self.state.action is not None:
+            lingers = self.evaluator.program.actions[self.state.action].lingers
+            self.state.finish(time_for(self.brain, now), self.evaluator.timer_writes, lingers=lingers)
 
     def force(self, action: str, target: object, now: float | None) -> None:
         check_target(self.brain, action, target)
         key = None if target is None else TargetKey.of(target)
-        self.state.start(self.brain, action, key, time_for(self.brain, now), 0, FORCED)
+        self.state.start(action, key, time_for(self.brain, now), 0, FORCED, self.evaluator.timer_writes)
         self.state.announce = True
 
     def saved_state(self) -> dict[str, Any]:

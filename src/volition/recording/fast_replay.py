@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from volition.decide.generated.evaluator import Evaluator
-from volition.decide.input_reader import InputReader, Measure, Ranges, Readings, Rows, SourceReader
+from volition.decide.compiled_evaluator import evaluator_of
+from volition.decide.input_reader import InputReader, InputView, Measure, Ranges, Readings, Rows, SourceReader
 from volition.decide.mind_state import Choice
-from volition.decide.situation import InputView
 from volition.decide.target_identity import NO_ROW
 from volition.mind.brain_and_mind import Brain
 from volition.model.considerations import Function
@@ -19,10 +18,10 @@ def decide_again(record: Record, brain: Brain) -> Choice:
     if record.choice.timed_out:
         return record.replay(brain).choice
     _, state, view, now, options = situation_of(record, brain)
-    evaluator = Evaluator.of(brain, grounds_of(record).readers.intersection(brain.inputs))
+    evaluator = evaluator_of(brain, grounds_of(record).readers.intersection(brain.inputs))
     params = [state.param(brain, name, {}) for name in brain.params]
-    outcome = evaluator.choose(state, _RecordedReadings(evaluator.senses, view), now, options, params)
-    return state.commit(brain, outcome, view, now)
+    outcome = evaluator.choose(state, _RecordedReadings(evaluator.reader, view), now, options, params)
+    return state.commit(brain, outcome, view, now, evaluator.timer_writes)
 
 
 class _RecordedReadings(Readings):
@@ -30,11 +29,11 @@ class _RecordedReadings(Readings):
 
     __slots__ = ("_view",)
 
-    def __init__(self, senses: InputReader, view: InputView) -> None:
-        self.senses, self._view, self.params = senses, view, dict(view.params)
-        self.values, self.ranges = self._row(senses.own, None, NO_ROW)
+    def __init__(self, reader: InputReader, view: InputView) -> None:
+        self.reader, self._view, self.params = reader, view, dict(view.params)
+        self.values, self.ranges = self._row(reader.own, None, NO_ROW)
         self.lists = {}
-        for name, columns in senses.lists.items():
+        for name, columns in reader.lists.items():
             targets = view.targets(name)
             rows = [self._row(columns, name, row) for row in range(len(targets))]
             ranges = {row: own for row, (_, own) in enumerate(rows) if own}

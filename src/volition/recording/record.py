@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from volition.compile.lowering import lower
 from volition.decide.input_reader import Measure
 from volition.decide.mind_state import Choice, MindState
 from volition.decide.options import Options
@@ -110,7 +111,7 @@ def situation_of(record: Record, brain: Brain) -> Situation:
         raise UsageError(f"{timed!r} has a cooldown or a timed hold, but this was recorded without `now`.")
     grounds = record._grounds
     view, state = _RecordedView(grounds, brain), grounds.state.copy()
-    state.carry_over(brain)
+    state.carry_over(lower(brain))
 
     def key(action: str, old: TargetKey | None) -> TargetKey | None:
         targets = view.targets(brain.actions[action].targets or "")

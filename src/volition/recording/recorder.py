@@ -172,7 +172,7 @@ def _grounds(before: Situation, readings: Readings, complete: bool) -> dict[str,
             for among, rows in readings.lists.items()
         },
         "params": {name: json_number(number) for name, number in readings.params.items()},
-        "readers": sorted(readings.senses.costly),
+        "readers": sorted(readings.reader.costly),
         "options": asked,
         "state": saved,
     }

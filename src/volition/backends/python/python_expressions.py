@@ -1,10 +1,10 @@
-"""Write a traced graph as Python statements. It knows operations, and nothing of curves or rules."""
+"""Write formula graphs as a Python function. It knows operations, and nothing of slots or rules."""
 
 from __future__ import annotations
 
 import math
 from collections import ChainMap
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -12,12 +12,14 @@ from volition.formulas.bounds import UNKNOWN
 from volition.formulas.graph import Node
 from volition.formulas.ops import REAL
 
-NAMESPACE: dict[str, Any] = {
+_NAMESPACE: dict[str, Any] = {
     "inf": math.inf,
     "nan": math.nan,
     **{name: getattr(math, name) for name in ("exp", "log")},
     **{f"safe_{name}": getattr(REAL, name) for name in ("exp", "log", "pow", "div", "floor")},
     "abs": abs,
+    "trunc": math.trunc,
+    "__builtins__": {},
 }
 """All that emitted expressions refer to. The safe versions never raise, and the bare ones are faster."""
 
@@ -29,21 +31,45 @@ _DEEPEST_BRANCH = 40
 _LONGEST_EXPRESSION = 160
 
 
-class Writer:
-    """Collects the lines of one function. A leaf's key is the Python expression that gives it."""
+class FunctionWriter:
+    """Collects the lines of one function. A subclass says how to read a leaf.
 
-    def __init__(self) -> None:
-        self.lines: list[str] = []
-        self._depth = 0
-        self._known: ChainMap[int, str] = ChainMap()
+    No name from a brain enters the source: any object other than a number is passed in with `constant`.
+    """
+
+    def __init__(self, arguments: str) -> None:
+        self.lines = [f"def generated({arguments}):"]
+        self._namespace = dict(_NAMESPACE)
+        self._depth = 1
+        self._known: ChainMap[Node, str] = ChainMap()
+        """The variable that holds each node's value, at this point of the function."""
         self._temporaries = 0
+
+    def read_leaf(self, leaf: Node) -> str:
+        """Return Python for a leaf, after writing whatever statements it needs."""
+        raise NotImplementedError
+
+    def compiled(self) -> Callable[..., Any]:
+        exec(compile("\n".join(self.lines), "<volition brain>", "exec"), self._namespace)
+        function: Callable[..., Any] = self._namespace.pop("generated")
+        return function
+
+    def constant(self, value: object) -> str:
+        """Return a global name that holds any object."""
+        name = f"k{len(self._namespace)}"
+        self._namespace[name] = value
+        return name
+
+    def assume(self, node: Node, text: str) -> None:
+        """Use this name or literal for the node from here on."""
+        self._known[node] = text
 
     def line(self, *lines: str) -> None:
         self.lines += ["    " * self._depth + text for text in lines]
 
     @contextmanager
     def block(self, header: str) -> Iterator[None]:
-        """An indented block. What is computed inside it is not known after it."""
+        """Write an indented block. What is computed inside it is not known after it."""
         self.line(header)
         self._depth += 1
         self._known, temporaries = self._known.new_child(), self._temporaries
@@ -51,35 +77,43 @@ class Writer:
         self._known, self._temporaries = self._known.parents, temporaries
         self._depth -= 1
 
-    def assign(self, name: str, text: str) -> None:
-        if text != name:
-            self.line(f"{name} = {text}")
-
     def variable(self, node: Node) -> str:
-        """A name or literal that holds the node's value from here on."""
+        """Return a name or literal that holds the node's value from here on."""
         text = self.expression(node)
-        return text if not node.args or node.index in self._known else self._store(node, text)
+        return text if node.op == "constant" or node in self._known else self._store(node, text)
 
     def expression(self, node: Node) -> str:
-        """Python for the node, after writing whatever statements it needs."""
+        """Return Python for the node, after writing whatever statements it needs."""
         # Long sums and products lean left. Walking down that side in a loop keeps recursion shallow.
         spine = []
-        while node.args and node.index not in self._known:
+        while node.args and node not in self._known:
             spine.append(node)
             node = node.args[0]
-        text = self._known[node.index] if node.args else _atom(node)
+        text = self._start(node)
         for node in reversed(spine):
             text = self._operation(node, text)
-            if node.index not in self._known and (node.uses > 1 or len(text) > _LONGEST_EXPRESSION):
+            if node not in self._known and (node.uses > 1 or len(text) > _LONGEST_EXPRESSION):
                 text = self._store(node, text)
         return text
 
+    def _start(self, node: Node) -> str:
+        """Return Python for a constant, a leaf, or a node that is known."""
+        if node.op == "constant":
+            return literal(node.value)
+        if node in self._known:
+            return self._known[node]
+        text = self.read_leaf(node)
+        if text.isidentifier():
+            self._known[node] = text
+        return self._store(node, text) if node.uses > 1 and node not in self._known else text
+
     def _store(self, node: Node, text: str) -> str:
-        name = self._known[node.index] = self._temporary()
+        name = self._known[node] = self.temporary()
         self.line(f"{name} = {text}")
         return name
 
-    def _temporary(self) -> str:
+    def temporary(self) -> str:
+        """Return a new variable's name."""
         self._temporaries += 1
         return f"t{self._temporaries}"
 
@@ -96,7 +130,7 @@ class Writer:
                 self.line(f"if {test}: {name} = 0.0")
             return name
         if op in ("min", "max") or (op == "pow" and rest[0].equals(2.0)):
-            left = first if not a.args or a.index in self._known else self._store(a, first)
+            left = first if a.op == "constant" or a in self._known else self._store(a, first)
             if op == "pow":
                 return f"({left} * {left})"
             right = self.variable(rest[0])
@@ -115,18 +149,18 @@ class Writer:
         one, other = self._unknown_in(yes), self._unknown_in(no)
         for index in sorted(one.keys() & other.keys()):
             self.variable(one[index])  # Both sides need it, so it is written once, before them.
-        name = self._temporary()
+        name = self.temporary()
         for header, side in ((f"if {condition}:", yes), ("else:", no)):
             with self.block(header):
                 self.line(f"{name} = {self.expression(side)}")
-        self._known[node.index] = name
+        self._known[node] = name
         return name
 
     def _unknown_in(self, root: Node) -> dict[int, Node]:
         found, stack = {}, [root]
         while stack:
             node = stack.pop()
-            if node.args and node.index not in found and node.index not in self._known:
+            if node.args and node.index not in found and node not in self._known:
                 found[node.index] = node
                 stack += node.args
         return found
@@ -134,7 +168,3 @@ class Writer:
 
 def literal(number: float) -> str:
     return f"({number!r})" if math.copysign(1.0, number) < 0 else repr(number)
-
-
-def _atom(node: Node) -> str:
-    return literal(node.value) if node.op == "constant" else str(node.value)
