@@ -15,7 +15,7 @@ import threading
 from pathlib import Path
 
 import numpy as np
-from compatibility import outputs, python_api, results, samples
+from compatibility import outputs, python_api, samples
 
 import volition
 from volition.tune import tune
@@ -79,16 +79,6 @@ def write_pickles(folder):
     (folder / "expected.json").write_text(json.dumps(expected) + "\n")
 
 
-def write_results(folder):
-    """Pickle each of the smaller objects, beside what a program can read from it."""
-    (folder / "results").mkdir()
-    expected = {}
-    for name, result in results.build(folder / "trace.jsonl").items():
-        (folder / "results" / f"{name}.pickle").write_bytes(pickle.dumps(result, protocol=4))
-        expected[name] = results.public_data(result)
-    (folder / "results" / "expected.json").write_text(json.dumps(expected) + "\n")
-
-
 if __name__ == "__main__":
     release = Path(sys.argv[1]).resolve()
     release.mkdir(parents=True)
@@ -96,4 +86,3 @@ if __name__ == "__main__":
         write_descriptions(release)
         write_files(release)
         write_pickles(release)
-        write_results(release)

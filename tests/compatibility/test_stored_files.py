@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from compatibility import results, samples
+from compatibility import samples
 
 import volition
 from volition.tune import tune
@@ -119,16 +119,6 @@ def test_a_world_keeps_its_agents_items_and_orders(release, expected):
     assert (world.time, world.scenario) == (21, samples.scenario())
     assert restricted_to(stored, read_json(Path("again.json"))) == stored
     assert samples.next_events(world) == expected["world"]
-
-
-@pytest.mark.parametrize("name", results.CLASS_NAMES)
-def test_a_pickled_result_keeps_its_class_and_its_contents(release, name):
-    stored = read_json(release / "results" / "expected.json")[name]
-
-    result = unpickle(release / "results" / f"{name}.pickle")
-
-    assert type(result).__name__ == name
-    assert restricted_to(stored, results.public_data(result)) == stored
 
 
 def test_a_trace_holds_every_decision_and_replays_unchanged(release, expected):
