@@ -4,6 +4,7 @@ import os
 import shutil
 from functools import partial
 from pathlib import Path
+from unittest import mock
 
 import pytest
 
@@ -28,7 +29,6 @@ class _ReferenceEvaluator:
     def __init__(self, compiled):
         self.brain, self.reader, self.program = compiled.brain, compiled.reader, compiled.program
         self.needs_time = compiled.needs_time
-        self.timer_writes = partial(reference.timer_writes, self.brain)
 
     def choose(self, state, readings, now, options, params):
         return reference.deliberate(Situation(self.brain, state, readings, now, options))[0]
@@ -38,6 +38,7 @@ class _ReferenceCore(MindCore):
     def adopt(self, brain):
         super().adopt(brain)
         self.evaluator = _ReferenceEvaluator(self.evaluator)
+        self.timer_writes = partial(reference.timer_writes, brain)
 
 
 class ReferenceMind(Mind):
@@ -46,6 +47,12 @@ class ReferenceMind(Mind):
     def __init__(self, brain, *, seed=0, params=None, readers=None, strict=False):
         self._core = _ReferenceCore(brain, seed, readers or {}, strict)
         self.params.update(params or {})
+
+
+def mind_of_separate_actions(brain, **options):
+    """A mind whose brain is compiled as a large one is: each action alone, and scanned by its ceiling."""
+    with mock.patch("volition.backends.python.compiled_program.MOST_ACTIONS_IN_ONE_SCAN", 0):
+        return brain.replace().mind(**options)  # A copy, as a brain keeps what was compiled for it.
 
 
 class Ramp(curves.Curve):

@@ -3,21 +3,23 @@
 import json
 import random
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from strategies import brains, meddle, random_context, random_options, random_readers
-from support import ReferenceMind
+from support import ReferenceMind, mind_of_separate_actions
 
 from volition import Mind, Recorder, read_trace
 
 seeds = st.integers(0, 2**32)
 
 
-@given(brains(), brains(), seeds)
-def test_both_evaluators_make_the_same_choices_with_the_same_scores(brain, other, seed):
+@pytest.mark.parametrize("compiled", [Mind, mind_of_separate_actions])
+@given(brain=brains(), other=brains(), seed=seeds)
+def test_both_evaluators_make_the_same_choices_with_the_same_scores(compiled, brain, other, seed):
     rng = random.Random(seed)
     readers = random_readers(rng)
-    minds = [kind(brain, seed=seed, readers=readers) for kind in (ReferenceMind, Mind)]
+    minds = [kind(brain, seed=seed, readers=readers) for kind in (ReferenceMind, compiled)]
     for step in range(40):
         context, options, now = random_context(rng), random_options(rng, minds[0].brain), step / 2
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from strategies import COMBINERS, INPUTS, PARAMS, considerations
-from support import ReferenceMind
+from support import ReferenceMind, mind_of_separate_actions
 
 from volition import Action, Brain, Consider, DefinitionError, Group, Input, Param, curves, load, save
 from volition.backends.python.python_expressions import FunctionWriter
@@ -74,7 +74,8 @@ def test_editing_one_action_of_160_lowers_and_compiles_that_action_alone(
     mind.brain = edited
 
     assert [each.name for each in lowered] == ["a80"]
-    assert len(sources) == 1
+    assert len([each for each in sources if "leader" in each]) == 1  # One scan, of that action.
+    assert sum(map(len, sources)) < 5000
     assert mind.decide(dict.fromkeys(inputs, 0.5))[:3:2] == ("a80", 7)
 
 
@@ -105,10 +106,10 @@ def test_ceiling_tables_never_rule_out_the_winner(actions, combine):
         params=PARAMS,
         actions={str(i): Action(*parts, combine=combine) for i, parts in enumerate(actions)},
     )
-    minds = brain.mind(), ReferenceMind(brain)
+    minds = brain.mind(), mind_of_separate_actions(brain), ReferenceMind(brain)
     for i in range(33):  # Every edge of a cell, and a point inside each.
         context = {"a": i / 32, "c": 100 * (i * 7 % 33) / 32, "deep": None, "foes": [], "loot": []}
-        assert minds[0].decide(context) == minds[1].decide(context)
+        assert minds[0].decide(context) == minds[1].decide(context) == minds[2].decide(context)
 
 
 def test_a_square_agrees_to_the_last_bit():

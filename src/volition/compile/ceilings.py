@@ -7,8 +7,10 @@ new graph, so the program's own is left as it is.
 from __future__ import annotations
 
 import math
-from collections.abc import Collection, Container, Sequence
+from collections.abc import Callable, Collection, Container, Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
 
 from volition.compile.program import ActionProgram, SlotKind
 from volition.formulas.bounds import RULES, UNKNOWN, Bounds, span
@@ -25,6 +27,13 @@ class CeilingTable:
 
     input: str
     tops: tuple[float, ...]
+
+
+class ProductCeiling(NamedTuple):
+    """A bound that is `highest` times an entry of each of `shares`, which are all at most 1."""
+
+    highest: float
+    shares: tuple[CeilingTable, ...]
 
 
 class PartialCeilings:
@@ -67,6 +76,52 @@ def table_ceiling(
         for term in terms
     ]
     return _stand_in(graph, action.weight) * _folded(combine(graph, action.combine, tops))
+
+
+def as_product(ceiling: Node) -> ProductCeiling:
+    """Return a product that is never below a finite bound from `table_ceiling`."""
+    highest, table = ceiling.bounds[1], ceiling.value
+    if isinstance(table, CeilingTable) and highest > 0.0:
+        return ProductCeiling(highest, (_mapped(table, lambda top: top / highest),))
+    if ceiling.op == "mul":
+        return _product(map(as_product, ceiling.args))
+    if ceiling.op in ("div", "pow") and ceiling.args[1].op == "constant":
+        inner, number = as_product(ceiling.args[0]), ceiling.args[1].value
+        return (
+            _power(inner, number) if ceiling.op == "pow" else inner._replace(highest=inner.highest / number)
+        )
+    if ceiling.op == "min":  # The least of some numbers is at most their geometric mean.
+        operands = _operands(ceiling)
+        return _power(_product(map(as_product, operands)), 1.0 / len(operands))
+    if ceiling.op == "add":  # A sum s is at most m * exp(s / m - 1), and close to it near m.
+        m = 0.8 * highest  # About what a winner scores.
+        tables = [each.value for each in _operands(ceiling) if isinstance(each.value, CeilingTable)]
+        shares = [_mapped(each, partial(_share_of_sum, max(each.tops), m)) for each in tables]
+        return ProductCeiling(m * math.exp(highest / m - 1.0), tuple(shares))
+    return ProductCeiling(highest, ())
+
+
+def _operands(node: Node) -> list[Node]:
+    """Return a, b and c of `op(op(a, b), c)`."""
+    return [each for arg in node.args for each in (_operands(arg) if arg.op == node.op else [arg])]
+
+
+def _product(factors: Iterable[ProductCeiling]) -> ProductCeiling:
+    highests, shares = zip(*factors, strict=True)
+    return ProductCeiling(math.prod(highests), sum(shares, ()))
+
+
+def _power(base: ProductCeiling, exponent: float) -> ProductCeiling:
+    shares = tuple(_mapped(table, lambda share: share**exponent) for table in base.shares)
+    return ProductCeiling(base.highest**exponent, shares)
+
+
+def _share_of_sum(highest: float, m: float, top: float) -> float:
+    return math.exp((top - highest) / m)
+
+
+def _mapped(table: CeilingTable, function: Callable[[float], float]) -> CeilingTable:
+    return CeilingTable(table.input, tuple(map(function, table.tops)))
 
 
 def _stand_in(graph: Graph, node: Node) -> Node:

@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
-import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Sequence
 
-from volition.backends.python.frame import Frame
-from volition.backends.python.scan import CompiledProgram, Scan
+from volition.backends.python.compiled_program import CompiledProgram
+from volition.backends.python.scan_writer import Leader
+from volition.backends.python.shortlist import Shortlist
+from volition.backends.python.slot_writer import SlotLayout
+from volition.compile.evaluation import Evaluation
 from volition.compile.lowering import lower
 from volition.decide.input_reader import InputReader, Readings
 from volition.decide.mind_state import CHOSEN, FORCED, Decision, DecisionFields, MindState
-from volition.decide.options import Options
+from volition.decide.options import PLAIN, Options
 from volition.decide.situation import Place, Situation
+from volition.decide.slot_values import SlotValues
 from volition.decide.target_identity import NO_ROW
+from volition.formulas.graph import Node
 from volition.model.brain_definition import BrainDefinition, once_per_brain, timed_action
 
 
@@ -29,11 +33,18 @@ class CompiledEvaluator:
         self.brain = brain
         self.needs_time = timed_action(brain) is not None
         self.reader = InputReader(brain, on_demand)
-        self.program = lower(brain, on_demand)
-        self.compiled = CompiledProgram(self.program, self.reader.layout())
-        actions = self.program.actions
-        self._may_hold = {name for name, each in actions.items() if not each.in_hold.equals(0.0)}
-        self._places = {name: (name, NO_ROW) for name, each in actions.items() if each.targets is None}
+        self.program = program = lower(brain, on_demand)
+        self.compiled = compiled = CompiledProgram(SlotLayout(program, self.reader.layout()))
+        self._threshold = program.selection.threshold
+        self._wins_tie = compiled.wins_tie
+        self._ranked = [each for each in program.actions.values() if each.top_rank]
+        self._unheld: dict[str | None, Place | None] = {}
+        """The running actions, with their places, after which a decision may need only a scan."""
+        if program.selection.way == "best":
+            self._unheld[None] = None
+            for name, action in program.actions.items():
+                if action.targets is None and name not in compiled.holds:
+                    self._unheld[name] = (name, NO_ROW)
 
     def choose(
         self,
@@ -43,69 +54,89 @@ class CompiledEvaluator:
         options: Options,
         params: Sequence[float],
     ) -> DecisionFields:
-        """Return the decision, and change nothing. `params` are the mind's own, in the brain's order."""
-        compiled = self.compiled
-        if readings.params:
-            params = [state.param(self.brain, name, readings.params) for name in self.brain.params]
-        frame = Frame(params, state, now)
-        frame.inputs = readings
-        frame.xs, keys = compiled.order.prepare(readings.values, readings.ranges)
+        """Return the decision, and change nothing. `params` are the mind's own, in the brain's order.
 
-        # A `Situation` takes a tenth of a usual decision's time to make, so it is made only when needed.
-        running: Place | None
-        if state.target is None and state.lingering is None:
-            running = self._places.get(state.action or "")
-            favoured = running if options.inertia else None
-        else:
-            situation = Situation(self.brain, state, readings, now, options)
-            running = situation.locate(state.action, state.target)
-            favoured = situation.favoured(running)
+        Usually nothing is forced, held or drawn, and no target is sought. That case is done here, in two
+        thirds of the time that `_choose_fully` would take.
+        """
+        if (
+            state.action not in self._unheld
+            or options is not PLAIN
+            or state.manner == FORCED
+            or state.target is not None
+            or state.lingering is not None
+            or readings.params
+        ):
+            return self._choose_fully(Situation(self.brain, state, readings, now, options), params)
+        running, compiled = self._unheld[state.action], self.compiled
+        _, rank, _, winner, score = compiled.scan(
+            readings, params, state, now, running, running, None, None, None,
+            self._threshold, self._wins_tie, compiled.no_leader,
+        )  # fmt: skip
+        if winner is None:
+            return Situation(self.brain, state, readings, now, options).nothing_left()
+        return winner[0], winner[1], score + 0.0, int(rank), CHOSEN, False, False
+
+    def _choose_fully(self, situation: Situation, params: Sequence[float]) -> Decision:
+        _, state, readings, now, options = situation
+        compiled, selection = self.compiled, self.program.selection
+        running = situation.locate(state.action, state.target)
         if running is not None and state.manner == FORCED:
-            found = compiled.actions[running[0]].examine(frame, running[1], False, -math.inf, True)
-            return Decision(*running, 0.0 if found is None else found[2] + 0.0, manner=FORCED)
+            forced_score = self.program.actions[running[0]].forced_score
+            return Decision(*running, _value(forced_score, situation, running), manner=FORCED)
 
-        among, deadline, _, way, top = options
-        expired = None if deadline is None else options.expired
-        if running is not None and running[0] in self._may_hold and state.manner == CHOSEN:
-            held = self._held(Scan(compiled, frame, running, favoured, among, expired, 1), running, state)
-            if held is not None and not options.expired():
-                return held
+        if readings.params:
+            params = [situation.number(name) for name in self.program.params]
+        favoured = situation.favoured(running)
+        expired = None if options.deadline is None else options.expired
 
-        selection = self.program.selection
-        way = way or selection.way
-        places = 1 if way == "best" else top or selection.top or math.inf
-        scan = Scan(compiled, frame, running, favoured, among, expired, places)
-        scan.examine_all(keys)
-        is_late = expired is not None and expired()
-        if scan.kept and way == "best" and not is_late:
-            action, row, score = scan.best()
-            return action, row, score, int(scan.rank), CHOSEN, False, False
+        def scan(among: Collection[str] | None, shortlist: Shortlist | None) -> Leader:
+            leader: Leader = compiled.scan(
+                readings, params, state, now, running, favoured, among, expired, shortlist,
+                self._threshold, self._wins_tie, compiled.no_leader,
+            )  # fmt: skip
+            return leader
 
-        situation = Situation(self.brain, state, readings, now, options)
-        if is_late:
-            return situation.out_of_time(running, lambda name: compiled.actions[name].is_ready(frame, NO_ROW))
-        if not scan.kept:
+        if running is not None and state.manner == CHOSEN and running[0] in compiled.holds:
+            name, row = running
+            held = options.allows(name) and compiled.holds[name](
+                readings, params, state, now, row, running == favoured
+            )
+            if held:
+                own_rank, score = held
+                rank = max(state.rank, own_rank)
+                rivals = {
+                    each.name for each in self._ranked if each.top_rank > rank and options.allows(each.name)
+                }
+                rivals.discard(name)
+                is_outranked = bool(rivals) and scan(rivals, None)[1] > rank
+                if not is_outranked and not options.expired():
+                    return Decision(name, row, score + 0.0, int(own_rank))
+
+        way, shortlist = options.select or selection.way, None
+        if way != "best":
+            shortlist = Shortlist(compiled.positions, self._threshold, options.top or selection.top, running)
+        _, rank, _, winner, score = scan(options.among, shortlist)
+        if options.expired():
+            return situation.out_of_time(
+                running,
+                lambda name: bool(_value(self.program.actions[name].ready, situation, (name, NO_ROW))),
+            )
+        if shortlist:
+            winner, score = shortlist.pick(way, situation.draw())
+        if winner is None:
             return situation.nothing_left()
-        return Decision(*scan.drawn(way, situation.draw()), int(scan.rank), drew=True)
+        return Decision(*winner, score + 0.0, int(rank), drew=shortlist is not None)
 
-    def _held(self, rivals: Scan, running: Place, state: MindState) -> Decision | None:
-        """Return the running candidate with its present score and rank, if its hold keeps it."""
-        (name, row), frame = running, rivals.frame
-        action = self.compiled.actions[name]
-        if (rivals.among is not None and name not in rivals.among) or not action.is_holding(frame, row):
-            return None
-        found = action.examine(frame, row, running == rivals.favoured, -math.inf, False)
-        _, rank, score = found or (0.0, *action.rank_if_left_out(frame, row), 0.0)
-        if rivals.finds_rank_above(max(state.rank, rank), other_than=name):
-            return None
-        return Decision(name, row, score + 0.0, int(rank))
+    def timer_writes(self, state: MindState, name: str, now: float) -> Sequence[tuple[str, float]]:
+        """Return the timers, with their new values, that are written when an action stops."""
+        if name not in self.compiled.writes:
+            return ()
+        params = [state.param(self.brain, each, state.context_params) for each in self.program.params]
+        writes = self.compiled.writes[name](None, params, state, now)
+        return [(timer, value) for timer, when, value in writes if when]
 
-    def timer_writes(self, state: MindState, name: str, now: float) -> Iterator[tuple[str, float]]:
-        """Yield the timers, with their new values, that are written when an action stops."""
-        action = self.compiled.actions[name]
-        if action.program.on_stop:
-            params = [state.param(self.brain, each, state.context_params) for each in self.brain.params]
-            values = action.on_stop(Frame(params, state, now), NO_ROW)
-            for write, when, value in zip(action.program.on_stop, values[::2], values[1::2], strict=True):
-                if when:
-                    yield write.timer, value
+
+def _value(node: Node, situation: Situation, place: Place) -> float:
+    """Interpret a node that is needed too seldom to be worth compiling."""
+    return float(Evaluation(SlotValues(situation, place, None))(node)) + 0.0

@@ -25,7 +25,17 @@ Listener = Callable[[Situation, Readings, Choice, int], None]
 class MindCore:
     """Other packages reach it through `core_of(mind)`."""
 
-    __slots__ = ("brain", "clockless", "evaluator", "listener", "param_values", "readers", "state", "strict")
+    __slots__ = (
+        "brain",
+        "clockless",
+        "evaluator",
+        "listener",
+        "param_values",
+        "readers",
+        "state",
+        "strict",
+        "timer_writes",
+    )
 
     def __init__(
         self, brain: BrainDefinition, seed: int, readers: Mapping[str, Callable[..., Any]], strict: bool
@@ -47,6 +57,7 @@ class MindCore:
         check_bound(brain)
         self.evaluator = evaluator_of(brain, frozenset(self.readers.keys() & brain.inputs.keys()))
         self.brain = brain
+        self.timer_writes = self.evaluator.timer_writes
         self.state.carry_over(self.evaluator.program)
         self.gather_params()
 
@@ -87,9 +98,9 @@ class MindCore:
         outcome = evaluator.choose(state, readings, now, options, self.param_values)
         self.clockless = now is None
         if self.listener is None:
-            return state.commit(self.brain, outcome, readings, now, evaluator.timer_writes)
+            return state.commit(self.brain, outcome, readings, now, self.timer_writes)
         before = Situation(self.brain, state.copy(), readings, now, options)
-        choice = state.commit(self.brain, outcome, readings, now, evaluator.timer_writes)
+        choice = state.commit(self.brain, outcome, readings, now, self.timer_writes)
         self.listener(before, readings, choice, outcome[1])
         return choice
 
@@ -112,12 +123,12 @@ class MindCore:
     def finish(self, now: float | None) -> None:
         if self.state.action is not None:
             lingers = self.evaluator.program.actions[self.state.action].lingers
-            self.state.finish(time_for(self.brain, now), self.evaluator.timer_writes, lingers=lingers)
+            self.state.finish(time_for(self.brain, now), self.timer_writes, lingers=lingers)
 
     def force(self, action: str, target: object, now: float | None) -> None:
         check_target(self.brain, action, target)
         key = None if target is None else TargetKey.of(target)
-        self.state.start(action, key, time_for(self.brain, now), 0, FORCED, self.evaluator.timer_writes)
+        self.state.start(action, key, time_for(self.brain, now), 0, FORCED, self.timer_writes)
         self.state.announce = True
 
     def saved_state(self) -> dict[str, Any]:

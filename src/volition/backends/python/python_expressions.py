@@ -6,6 +6,8 @@ import math
 from collections import ChainMap
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import lru_cache
+from types import CodeType
 from typing import Any
 
 from volition.formulas.bounds import UNKNOWN
@@ -50,7 +52,7 @@ class FunctionWriter:
         raise NotImplementedError
 
     def compiled(self) -> Callable[..., Any]:
-        exec(compile("\n".join(self.lines), "<volition brain>", "exec"), self._namespace)
+        exec(_code_of("\n".join(self.lines)), self._namespace)
         function: Callable[..., Any] = self._namespace.pop("generated")
         return function
 
@@ -166,5 +168,11 @@ class FunctionWriter:
         return found
 
 
+@lru_cache(maxsize=16)
+def _code_of(source: str) -> CodeType:
+    """A source comes again when only the constants that it names have changed."""
+    return compile(source, "<volition brain>", "exec")
+
+
 def literal(number: float) -> str:
-    return f"({number!r})" if math.copysign(1.0, number) < 0 else repr(number)
+    return f"({float(number)!r})" if math.copysign(1.0, number) < 0 else repr(float(number))

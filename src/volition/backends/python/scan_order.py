@@ -1,29 +1,29 @@
-"""Order a program's actions by the most that they can score now, so that a scan can stop early.
+"""Scan a large program's actions from the one that can score most, and stop where none can matter.
 
-Most ceilings are products of table entries, one table for each input. As logarithms they are sums, and the
-sums of all actions are made at once: each input has, for each cell of its x, one long integer with a lane of
-bits for every action. Adding these integers takes a tenth of the time of a look-up for each action.
+A ceiling is a product of table entries, one table for each input. As logarithms they are sums, and the sums
+of all actions are made at once: each input has, for each cell of its x, one long integer with a lane of bits
+for every action. Adding these integers takes a tenth of the time of a look-up for each action.
 
-A lane holds a key: the action's cost, which is minus the logarithm of its ceiling, above its position in
-`actions`. So the lowest key is the most promising action.
+A lane holds a key: the action's cost, which is minus the logarithm of its ceiling, above its index. So the
+lowest key is that of the most promising action. A cost of 0 stands for no ceiling.
 """
 
 from __future__ import annotations
 
+import heapq
 import math
 import struct
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Sequence
+from typing import Any
 
-from volition.backends.python.action_compiler import CompiledAction
-from volition.backends.python.frame import x_of
-from volition.backends.python.slot_writer import CELLS, NormalisingWriter, cell_of
-from volition.compile.ceilings import CeilingTable
-from volition.compile.program import Program
-from volition.formulas.bounds import Bounds
+from volition.backends.python.slot_writer import CELLS, SlotLayout, SlotWriter
+from volition.compile.ceilings import ProductCeiling
+from volition.compile.program import ActionProgram
 
-COST_STEP = 2.0 ** (-1 / 64)
+ScanFunction = Callable[..., Any]
+
+_COST_STEP = 2.0 ** (-1 / 64)
 """Each unit of cost multiplies a ceiling by this."""
 
 _HIGHEST_COST = 1023
@@ -32,73 +32,70 @@ _HIGHEST_COST = 1023
 _MOST_INPUTS = 64
 """Only the tables of the most used inputs count, as each costs an addition over all actions."""
 
-Prepare = Callable[[Sequence[float], Mapping[int, Bounds] | None], tuple[Sequence[float], int]]
-"""From the context's values and their own ranges, gives the x of each, and all keys as one integer."""
+
+def ordered_scan(
+    actions: Sequence[tuple[ActionProgram, ScanFunction, ProductCeiling | None]], layout: SlotLayout
+) -> ScanFunction:
+    """Return a scan of all the actions, made of each one's own scan and its ceiling."""
+    by_rank = sorted(actions, key=lambda each: -each[0].top_rank)
+    plain = [each for each in by_rank if not any(map(layout.is_on_demand, each[0].sources))]
+    last = [scan for action, scan, _ in by_rank if any(map(layout.is_on_demand, action.sources))]
+    scans, ceilings = [scan for _, scan, _ in plain], [ceiling for _, _, ceiling in plain]
+
+    bits = len(plain).bit_length()
+    highest = max((each.highest for each in ceilings if each), default=0.0)
+    scale = max(highest, 1e-200) * 1.001 / _COST_STEP  # With a margin for rounding, and a cost of at least 1.
+    lanes = struct.Struct(f"<{len(plain)}{'I' if bits <= 16 else 'Q'}")
+    packed_keys = _key_adder(ceilings, scale, bits, lanes, layout)
+
+    def scan(*arguments: Any) -> Any:
+        *shared, leader = arguments
+        keys = list(lanes.unpack(packed_keys(shared[0]).to_bytes(lanes.size, "little")))
+        heapq.heapify(keys)
+        while keys:
+            cost, index = divmod(heapq.heappop(keys), 1 << bits)
+            bar, rank = leader[:2]
+            if cost and (rank or scale * _COST_STEP**cost <= bar):
+                break  # The rest have no rank, and lower ceilings still.
+            leader = scans[index](*shared, leader)
+        for each in last:  # So that readers are called only for candidates that can still win.
+            leader = each(*shared, leader)
+        return leader
+
+    return scan
 
 
-class ScanOrder:
-    """The order of the actions that call no reader. `columns` is the layout of the context's inputs."""
+def _key_adder(
+    ceilings: Sequence[ProductCeiling | None],
+    scale: float,
+    bits: int,
+    lanes: struct.Struct,
+    layout: SlotLayout,
+) -> Callable[[Any], int]:
+    """Return a function from a decision's inputs to all keys as one integer."""
 
-    def __init__(
-        self, program: Program, actions: Sequence[CompiledAction], columns: Mapping[str, int]
-    ) -> None:
-        self.actions = sorted(actions, key=lambda each: (-each.program.top_rank, -each.ceiling))
-        self.position_bits = len(actions).bit_length()
-        self.lanes = struct.Struct(f"<{len(actions)}{'I' if self.position_bits <= 16 else 'Q'}")
-        """Splits the bytes of the integer into keys."""
-        highest = max((each.ceiling for each in actions if each.tables is not None), default=0.0)
-        self.scale = max(highest, 1e-200) * 1.001 / COST_STEP  # With a margin for rounding.
-        """An action scores at most `scale * COST_STEP ** cost`. A cost of 0 stands for no bound."""
+    def packed(numbers: Sequence[int]) -> int:
+        return int.from_bytes(lanes.pack(*numbers), "little")
 
-        base = [
-            position + (0 if each.tables is None else _cost(each.ceiling / self.scale) << self.position_bits)
-            for position, each in enumerate(self.actions)
-        ]
-        uses = Counter(table.input for each in actions for table in each.tables or ())
-        costs = {name: [[0] * len(actions) for _ in CELLS] for name, _ in uses.most_common(_MOST_INPUTS)}
-        for position, each in enumerate(self.actions):
-            for table in each.tables or ():
-                for lanes, cost in zip(costs.get(table.input, ()), _costs_of(table), strict=False):
-                    lanes[position] += cost << self.position_bits
+    base = [
+        index + (_cost(each.highest / scale) << bits if each else 0) for index, each in enumerate(ceilings)
+    ]
+    tables = [(index, table) for index, each in enumerate(ceilings) if each for table in each.shares]
+    uses = Counter(table.input for _, table in tables)
+    costs = {name: [[0] * len(base) for _ in CELLS] for name, _ in sorted(uses.most_common(_MOST_INPUTS))}
+    for index, table in tables:
+        for numbers, share in zip(costs.get(table.input, ()), table.tops, strict=False):
+            numbers[index] += _cost(share) << bits
 
-        tables = {columns[name]: tuple(map(self._packed, by_cell)) for name, by_cell in costs.items()}
-        ranges = tuple((program.inputs[name].low, program.inputs[name].high) for name in columns)
-        self.prepare = _preparer(ranges, tuple(sorted(tables)))(
-            self._packed(base), *(tables[column] for column in sorted(tables))
-        )
-
-    def _packed(self, lanes: Sequence[int]) -> int:
-        return int.from_bytes(self.lanes.pack(*lanes), "little")
+    writer = SlotWriter("inputs", layout)
+    writer.bind_context(costs, with_cells=costs)
+    look_ups = [f"{writer.constant(tuple(map(packed, costs[name])))}[{writer.cell(name)}]" for name in costs]
+    writer.line(f"return {' + '.join([writer.constant(packed(base)), *look_ups])}")
+    return writer.compiled()
 
 
 def _cost(share: float) -> int:
     """Return the highest cost whose ceiling is no lower than `share`, which is at most 1."""
-    if share <= COST_STEP**_HIGHEST_COST:
+    if share <= _COST_STEP**_HIGHEST_COST:
         return _HIGHEST_COST
-    return int(math.log(share) / math.log(COST_STEP))
-
-
-def _costs_of(table: CeilingTable) -> list[int]:
-    highest = max(table.tops)
-    return [_cost(top / highest) if highest else 0 for top in table.tops]
-
-
-@lru_cache(maxsize=64)
-def _preparer(ranges: tuple[Bounds, ...], tabled: tuple[int, ...]) -> Callable[..., Prepare]:
-    """Compile a function that takes the base keys and a table for each of the columns `tabled`."""
-    writer = NormalisingWriter(", ".join(["base", *(f"table{column}" for column in tabled)]))
-    xs = "".join(f"x{column}, " for column in range(len(ranges)))
-
-    def with_own_ranges(values: Sequence[float], own: Mapping[int, Bounds]) -> list[float]:
-        return [x_of(values[column], own.get(column), each) for column, each in enumerate(ranges)]
-
-    with writer.block("def prepare(values, own_ranges):"):
-        writer.line(f"if own_ranges: ({xs}) = {writer.constant(with_own_ranges)}(values, own_ranges)")
-        with writer.block("else:"):
-            writer.line(f"({xs}) = values")
-            for column, declared in enumerate(ranges):
-                writer.assign_x(f"x{column}", f"x{column}", declared)
-        keys = " + ".join(["base", *(f"table{column}[{cell_of(f'x{column}')}]" for column in tabled)])
-        writer.line(f"return ({xs}), {keys}")
-    writer.line("return prepare")
-    return writer.compiled()
+    return int(math.log(share, _COST_STEP))
