@@ -57,14 +57,12 @@ class PartialCeilings:
         return _stand_in(graph, action.weight) * combine(graph, action.combine, parts)
 
 
-def table_ceiling(
-    action: ActionProgram, cells: Sequence[Bounds], inputs: Container[str], *, with_params: bool = False
-) -> Node:
+def table_ceiling(action: ActionProgram, cells: Sequence[Bounds], inputs: Container[str]) -> Node:
     """Return a bound made of look-ups, which cost a fraction of computing a curve.
 
     `cells` are the ranges of x that the entries of a table stand for. Each term that reads the x of one of
-    `inputs` and nothing else gets a table. The `value` of a leaf is a `CeilingTable`, or the weight's node.
-    With `with_params`, a term may read params too, and its table holds for all within their limits.
+    `inputs`, and nothing else but params, gets a table. The `value` of a leaf is a `CeilingTable`, or the
+    weight's node.
     """
     graph = Graph()
     terms = [term.value for term in action.terms]
@@ -72,7 +70,7 @@ def table_ceiling(
         return graph.constant(math.inf)
     worth_tables = 1 < len(terms) <= _MOST_TERMS  # With one term, a look-up saves too little.
     tops = [
-        _look_up(graph, term, cells, inputs, with_params) if worth_tables else graph.constant(term.bounds[1])
+        _look_up(graph, term, cells, inputs) if worth_tables else graph.constant(term.bounds[1])
         for term in terms
     ]
     return _stand_in(graph, action.weight) * _folded(combine(graph, action.combine, tops))
@@ -128,13 +126,9 @@ def _stand_in(graph: Graph, node: Node) -> Node:
     return graph.constant(node.value) if node.op == "constant" else graph.leaf(node, node.bounds)
 
 
-def _look_up(
-    graph: Graph, term: Node, cells: Sequence[Bounds], inputs: Container[str], with_params: bool
-) -> Node:
+def _look_up(graph: Graph, term: Node, cells: Sequence[Bounds], inputs: Container[str]) -> Node:
     nodes = term.nodes()
-    slots = [node.value for node in nodes if node.op == "leaf"]
-    if with_params:
-        slots = [slot for slot in slots if slot.kind is not SlotKind.PARAM]
+    slots = [node.value for node in nodes if node.op == "leaf" and node.value.kind is not SlotKind.PARAM]
     if len(slots) != 1 or slots[0].kind is not SlotKind.X or slots[0].name not in inputs:
         return graph.constant(term.bounds[1])
     return _table_leaf(graph, slots[0].name, _highest(nodes, slots[0], cells))

@@ -26,7 +26,7 @@ from volition.crowd import crowd_decision, saved_crowd
 from volition.crowd.columns import Array, Columns
 from volition.crowd.crowd_decision import Choices
 from volition.crowd.crowd_params import CrowdParams
-from volition.crowd.crowd_state import FIELDS, NONE, CrowdState, NumberSource
+from volition.crowd.crowd_state import FIELDS, NONE, CrowdState, ParamSource
 
 __all__ = ["Choices", "Crowd"]
 
@@ -101,7 +101,7 @@ class Crowd:
 
     def finish(self, agents: Any, now: float | None = None) -> None:
         """These agents' running actions have ended. Harmless for those that run none."""
-        self._state.finish(self._indices(agents), time_for(self.brain, now), self._numbers())
+        self._state.finish(self._indices(agents), time_for(self.brain, now), self._last_params())
 
     def force(self, agents: Any, action: str, target: Any = None, now: float | None = None) -> None:
         """Run this action until `finish` or the next `force`. `target` is an id, or one for each agent."""
@@ -113,7 +113,7 @@ class Crowd:
             or (ids.astype(np.int64) < 0).any()
         ):
             raise UsageError(f"target must be an id from 0, or one for each of the {len(indices)} agents.")
-        self._state.force(indices, action, ids, time_for(self.brain, now), self._numbers())
+        self._state.force(indices, action, ids, time_for(self.brain, now), self._last_params())
 
     def add(self, count: int = 1) -> range:
         """Add new agents at the end, and give their indices. Their seeds follow the last that was used."""
@@ -181,9 +181,9 @@ class Crowd:
         )
         params._become(self.brain, state.size, own, from_context)
 
-    def _numbers(self) -> NumberSource:
-        varied = self._params._varied(self._params._from_context)
-        return lambda number, agents: self._params._at(number, varied, agents)
+    def _last_params(self) -> ParamSource:
+        """Return the params as the last decision had them, which may be from its columns."""
+        return self._params._source(self._params._varied(self._params._from_context))
 
     def _index(self, agent: int) -> int:
         return _count("agent", agent, -len(self), len(self) - 1) % len(self)

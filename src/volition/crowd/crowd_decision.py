@@ -8,13 +8,16 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from volition.backends.llvm import launcher
-from volition.backends.llvm.table_writer import Variant, table_of
+from volition.backends.llvm.instruction_table import PackedTable
+from volition.backends.llvm.table_writer import TableVariant, TableWriter
+from volition.compile.lowering import lower
+from volition.compile.program import Program
 from volition.crowd.columns import Array, Columns
 from volition.crowd.crowd_params import CrowdParams
 from volition.crowd.crowd_state import BY_CHOICE, BY_FALLBACK, BY_FORCE, NONE, CrowdState
 from volition.decide.options import Options
 from volition.errors import InputError
-from volition.formulas.parameters import Number
+from volition.model.brain_definition import BrainDefinition, once_per_brain
 
 _MOST_PLACES = 2**22
 """Targets times actions. Beyond this, float32 cannot number the candidates."""
@@ -43,35 +46,30 @@ def decide(
     options: Options,
     threads: int,
 ) -> Choices:
-    """Nothing is changed until the kernel has run."""
-    brain, size, varied = state.brain, state.size, params._varied(columns.params)
-
-    def numbers(number: Number, agents: Array) -> Any:
-        return params._at(number, varied, agents)
-
-    counts: dict[Hashable, int]
-    select, top, counts = options.select or brain.select, options.top or brain.top, {}
-    candidates = (
-        0 if select == "best" else sum(columns.widths.get(a.targets or "", 1) for a in brain.actions.values())
-    )
-    for among, width in columns.widths.items():
-        counts["targets", among] = width
-        if width * len(brain.actions) > _MOST_PLACES or candidates > _MOST_KEPT:
-            raise InputError(
-                f"{width:,} targets in {among!r} are more than a crowd can tell apart. Pass fewer."
-            )
-    if top is not None and top < candidates:
-        counts["top"] = top
+    """Choose for every agent, and commit the choices. Nothing is changed until the kernel has run."""
+    brain, size = state.brain, state.size
+    program, varied = lower(brain), params._varied(columns.params)
+    param_source = params._source(varied)
+    way = options.select or program.selection.way
+    counts, candidates = _loop_counts(program, columns, way, options.top or program.selection.top)
     running = state.running(columns)
     forced = (state.manner == BY_FORCE) & (running != NONE) if state.any_forced else None
-    flags = ("top" in counts, options.among is not None, forced is not None)
-    names = (frozenset(varied), frozenset(columns.ranged), frozenset(columns.ids))
-    table = table_of(brain, Variant(columns.real, select, *flags, *names))
+    variant = TableVariant(
+        real=columns.real,
+        way=way,
+        has_top="top" in counts,
+        has_among=options.among is not None,
+        any_forced=forced is not None,
+        fixed_params=frozenset(
+            (name, each.value) for name, each in brain.params.items() if name not in varied
+        ),
+        ranged=frozenset(columns.ranged),
+        with_ids=frozenset(columns.ids),
+    )
+    table = _table_of(brain, variant)
 
-    arrays: dict[Hashable, Any] = {
-        **columns.arrays,
-        **{(..., "param", name): each for name, each in varied.items()},
-    }
+    arrays: dict[Hashable, Any] = {**columns.arrays, **state.clock_columns(now, param_source)}
+    arrays |= {(..., "param", name): each for name, each in varied.items()}
     arrays |= {"running": running, "action": state.action, "started_rank": state.rank, "forced": forced}
     # In one piece, the allocator uses the same memory again in the next frame, rather than fresh pages.
     results = np.empty((len(table.stored), size), columns.real)
@@ -79,36 +77,57 @@ def decide(
         arrays[name] = row if name == "score" else row.view(np.int32)[:size]
     if "favoured" in table.columns:
         arrays["favoured"] = state.favoured(columns, running) if options.inertia else np.array(NONE)
-    if "within_hold" in table.columns:
-        arrays["within_hold"] = state.within_hold(now, numbers)
+    if "in_hold" in table.columns:
+        arrays["in_hold"] = state.in_hold(now, param_source)
     if "draw" in table.columns:
         arrays["draw"] = state.drawn()
-    for name in brain.actions if options.among is not None else state.cooldowns:
-        cooling = name in state.cooldowns and options.allows(name)
-        arrays[..., "barred", name] = (
-            now < state.cooldowns[name] if cooling else np.array(not options.allows(name))
-        )
+    if options.among is not None:
+        arrays |= {(..., "allowed", name): np.array(name in options.among) for name in program.actions}
     launcher.run(table, arrays, counts, size=size, kept=candidates, threads=threads)
 
     action, manner = arrays["chosen"], np.int8(BY_CHOICE)
-    if select != "best":
+    if way != "best":
         state.draws += (action != NONE) & (arrays.get("kept", 0) == 0)
     if forced is not None:
         manner, state.any_forced = forced * np.int8(BY_FORCE), bool(forced.any())
-    if brain.fallback is not None:
+    if program.selection.fallback is not None:
         nothing = action == NONE
         manner = manner + nothing * np.int8(BY_FALLBACK)
-        action += nothing * np.int32(state.index[brain.fallback] - NONE)
+        action += nothing * np.int32(state.index[program.selection.fallback] - NONE)
     row, target = _targets(state, columns, action, arrays.get("row"))
-    changed = state.commit(action, target, row, arrays.get("rank", 0), manner, now, numbers)
+    changed = state.commit(action, target, row, arrays.get("rank", 0), manner, now, param_source)
     params._from_context = {
         name: np.array(np.broadcast_to(each, size), float) for name, each in columns.params.items()
     }
     return Choices(action, row, arrays["score"], changed)
 
 
+@once_per_brain
+def _table_of(brain: BrainDefinition, variant: TableVariant) -> PackedTable:
+    return TableWriter(lower(brain), variant).packed()
+
+
+def _loop_counts(
+    program: Program, columns: Columns, way: str, top: int | None
+) -> tuple[dict[Hashable, int], int]:
+    """Return how often each of the kernel's loops runs, and how many candidates it keeps for a draw."""
+    candidates = 0
+    if way != "best":
+        candidates = sum(columns.widths.get(each.targets or "", 1) for each in program.actions.values())
+    counts: dict[Hashable, int] = {}
+    for targets, width in columns.widths.items():
+        counts["targets", targets] = width
+        if width * len(program.actions) > _MOST_PLACES or candidates > _MOST_KEPT:
+            raise InputError(
+                f"{width:,} targets in {targets!r} are more than a crowd can tell apart. Pass fewer."
+            )
+    if top is not None and top < candidates:
+        counts["top"] = top
+    return counts, candidates
+
+
 def _targets(state: CrowdState, columns: Columns, action: Array, rows: Array | None) -> tuple[Array, Any]:
-    """The column of each chosen target, and its id."""
+    """Return the column of each chosen target, and its id."""
     if rows is None:
         return state.no_targets, NONE
     lists = state.list_of[action]

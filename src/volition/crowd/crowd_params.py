@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from volition.crowd.columns import Array, by_agent
+from volition.crowd.crowd_state import ParamSource
 from volition.errors import InputError, UsageError
 from volition.faults import unknown
-from volition.formulas.parameters import Number
 from volition.model.brain_definition import BrainDefinition, param_limits
 
 
@@ -97,14 +97,13 @@ class CrowdParams(MutableMapping[str, Any]):
             found[name] = value
         return found
 
-    def _at(self, number: Number, varied: Mapping[str, Array], agents: Array) -> Any:
-        """A number, or the values of the param that it names for some agents."""
-        if not isinstance(number, str):
-            return number
-        if number not in varied:
-            return self._brain.params[number].value
-        return (
-            np.broadcast_to(varied[number], self._size)[agents]
-            .astype(float)
-            .clip(*param_limits(self._brain)[number])
-        )
+    def _source(self, varied: Mapping[str, Array]) -> ParamSource:
+        """Return a function that gives a param for some agents, within its limits. See `_varied`."""
+
+        def values(name: str, agents: Array | slice) -> Any:
+            if name not in varied:
+                return np.float64(self._brain.params[name].value)
+            own = np.broadcast_to(varied[name], self._size)[agents]
+            return own.astype(float).clip(*param_limits(self._brain)[name])
+
+        return values

@@ -1,17 +1,18 @@
-"""Every agent's state as arrays, and how a decision changes it. It mirrors `decide.state`."""
+"""Every agent's state as arrays, and how a decision changes it. It mirrors `decide.mind_state`."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from typing import Any
 
 import numpy as np
 
+from volition.compile.lowering import lower
+from volition.compile.program import Slot, SlotKind
+from volition.crowd.clock_formulas import clock_formulas
 from volition.crowd.columns import Array, Columns
 from volition.decide.mind_state import CHOSEN, FALLBACK, FORCED
-from volition.formulas.parameters import Number
 from volition.formulas.random_draws import draw
-from volition.model.actions import UNTIL_FINISHED
 from volition.model.brain_definition import BrainDefinition
 
 MANNERS = (CHOSEN, FALLBACK, FORCED)
@@ -34,8 +35,10 @@ FIELDS: dict[str, tuple[type, float]] = {
 }
 """Each array's type, and its value for a new agent."""
 
-NumberSource = Callable[[Number, Array], Any]
-"""Gives a number, or a param's values, for some agents."""
+ParamSource = Callable[[str, Array | slice], Any]
+"""Gives a param's values for some agents."""
+
+EVERYONE = slice(None)
 
 _AT_ONCE = 8192  # Arrays of this length stay in the cache through the many passes of a draw.
 
@@ -78,18 +81,18 @@ class CrowdState:
 
     def adopt(self, brain: BrainDefinition, names: list[str]) -> None:
         """Carry over by name, from a brain with these actions."""
-        actions, index = brain.actions, {name: i for i, name in enumerate(brain.actions)}
+        program = lower(brain)
+        actions, index = program.actions, {name: i for i, name in enumerate(program.actions)}
         action = np.array([*(index.get(name, NONE) for name in names), NONE], np.int32)[self.action]
         lost = np.flatnonzero((action == NONE) & (self.action != NONE))
         self.action = action
         self._clear(lost)
         self.announce[lost] = True
-        lingers = [index[name] if name in actions and actions[name].linger else NONE for name in names]
+        lingers = [index[name] if name in actions and actions[name].lingers else NONE for name in names]
         self.lingering = np.array([*lingers, NONE], np.int32)[self.lingering]
         self.cooldowns = {
             name: self.cooldowns[name] if name in self.cooldowns else np.full(self.size, -np.inf)
-            for name, each in actions.items()
-            if each.cooldown != 0
+            for name in program.timers
         }
         self.brain, self.index = brain, index
         self.lists = list(dict.fromkeys(each.targets for each in actions.values() if each.targets))
@@ -97,15 +100,15 @@ class CrowdState:
         self.list_of = np.array(
             [*(self.lists.index(a.targets) if a.targets else NONE for a in actions.values()), NONE]
         )
-        self.lingers = np.array([*(each.linger for each in actions.values()), False])
+        self.lingers = np.array([*(each.lingers for each in actions.values()), False])
         self.any_lingers = bool(self.lingers.any())
         self.targeted |= bool(self.lists)
-        self.ranked |= any(each.rank for each in actions.values())
+        self.ranked |= any(each.top_rank for each in actions.values())
 
     # Before a decision.
 
     def running(self, columns: Columns) -> Array:
-        """The place of each running candidate; -1 when there is none, or its target is gone."""
+        """Return the place of each running candidate: -1 when there is none, or its target is gone."""
         return self._locate(columns, self.action, self.target, self.row)
 
     def favoured(self, columns: Columns, running: Array) -> Array:
@@ -130,23 +133,38 @@ class CrowdState:
             place[agents] = np.where(rows == NONE, NONE, rows * len(self.index) + action[agents])
         return place
 
-    def within_hold(self, now: float | None, numbers: NumberSource) -> Array:
-        holds = [each.hold for each in self.brain.actions.values()]
-        fixed = np.array([*(0.0 if isinstance(each, str) else each for each in holds), 0.0])[self.action]
-        within = np.zeros(self.size, bool)
-        if now is not None:
-            within = (now < self.started_at + fixed) & (fixed > 0)
-        for index, hold in enumerate(holds):
-            if hold == UNTIL_FINISHED:
-                within |= self.action == index
-            elif isinstance(hold, str):
-                agents = np.flatnonzero(self.action == index)
-                within[agents] = now < self.started_at[agents] + numbers(hold, agents)
-        within &= self.manner == BY_CHOICE
-        return within
+    def in_hold(self, now: float | None, params: ParamSource) -> Array:
+        """Return which agents run an action that was chosen on its score, and is `in_hold`."""
+        with np.errstate(all="ignore"):
+            found = clock_formulas(self.brain).in_hold(self.action, self._slots(EVERYONE, now, params))
+        found &= self.manner == BY_CHOICE
+        return found
+
+    def clock_columns(self, now: float | None, params: ParamSource) -> dict[Hashable, Array]:
+        """Return the kernel's columns that are made of times."""
+        formulas = clock_formulas(self.brain).columns
+        if not formulas:
+            return {}
+        read = self._slots(EVERYONE, now, params)
+        with np.errstate(all="ignore"):
+            return {name: np.asarray(formula(read)[0]) for name, formula in formulas.items()}
+
+    def _slots(self, agents: Array | slice, now: float | None, params: ParamSource) -> Callable[[Slot], Any]:
+        """Return a function that gives a time or a param for these agents."""
+
+        def read(slot: Slot) -> Any:
+            if slot.kind is SlotKind.NOW:
+                return np.float64(np.nan if now is None else now)
+            if slot.kind is SlotKind.STARTED_AT:
+                return self.started_at[agents]
+            if slot.kind is SlotKind.TIMER:
+                return self.cooldowns[slot.name][agents]
+            return params(slot.name, agents)
+
+        return read
 
     def drawn(self) -> Array:
-        """Each agent's next draw, by the very function that a `Mind` uses."""
+        """Return each agent's next draw, by the very function that a `Mind` uses."""
         found, seed = np.empty(self.size), np.uint64(self.seed % 2**64)
         for start in range(0, self.size, _AT_ONCE):
             some = slice(start, start + _AT_ONCE)
@@ -163,12 +181,12 @@ class CrowdState:
         rank: Any,
         manner: Any,
         now: float | None,
-        numbers: NumberSource,
+        params: ParamSource,
     ) -> Array:
-        """Make these the running actions. Gives which have changed."""
+        """Make these the running actions. Return which have changed."""
         changed = action != self.action
         if now is not None and self.cooldowns:
-            self._cool(np.flatnonzero(changed), now, numbers)
+            self._write_timers(np.flatnonzero(changed), now, params)
         if self.targeted:
             changed |= target != self.target
             self.target[:], self.row[:] = target, row
@@ -185,7 +203,7 @@ class CrowdState:
         self.announce[:] = False
         return changed  # type: ignore[no-any-return]
 
-    def finish(self, agents: Array, now: float | None, numbers: NumberSource) -> None:
+    def finish(self, agents: Array, now: float | None, params: ParamSource) -> None:
         agents = agents[self.action[agents] != NONE]
         lingering = agents[self.lingers[self.action[agents]]]
         self.lingering[lingering] = self.action[lingering]
@@ -194,28 +212,28 @@ class CrowdState:
             self.row[lingering],
         )
         if now is not None:
-            self._cool(agents, now, numbers)
+            self._write_timers(agents, now, params)
         self._clear(agents)
         self.announce[agents] = False
 
-    def force(self, agents: Array, name: str, targets: Any, now: float | None, numbers: NumberSource) -> None:
+    def force(self, agents: Array, name: str, targets: Any, now: float | None, params: ParamSource) -> None:
         if now is not None:
-            self._cool(agents[self.action[agents] != self.index[name]], now, numbers)
+            self._write_timers(agents[self.action[agents] != self.index[name]], now, params)
             self.timed = True
         self._clear(agents)
         self.action[agents], self.target[agents], self.manner[agents] = self.index[name], targets, BY_FORCE
         self.started_at[agents] = np.nan if now is None else now
         self.lingering[agents], self.announce[agents], self.any_forced = NONE, True, True
 
-    def _cool(self, agents: Array, now: float, numbers: NumberSource) -> None:
-        """Start the cooldowns of these agents' running actions."""
+    def _write_timers(self, agents: Array, now: float, params: ParamSource) -> None:
+        """Make the `on_stop` writes of these agents' running actions."""
         agents = agents[self.manner[agents] != BY_FALLBACK]
         actions = self.action[agents]
-        for name, ends in self.cooldowns.items():
-            own = agents[actions == self.index[name]]
-            cooldown = numbers(self.brain.actions[name].cooldown, own)
-            with np.errstate(over="ignore"):
-                ends[own] = np.where(cooldown > 0, now + cooldown, ends[own])
+        for index, timer, formula in clock_formulas(self.brain).writes:
+            own, ends = agents[actions == index], self.cooldowns[timer]
+            with np.errstate(all="ignore"):
+                when, value = formula(self._slots(own, now, params))
+            ends[own] = np.where(when, value, ends[own])
 
     def _clear(self, agents: Array) -> None:
         for name in ("action", "target", "row", "started_at", "rank", "manner"):

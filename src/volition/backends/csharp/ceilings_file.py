@@ -64,7 +64,7 @@ def _ceiling(names: CSharpNames, action: ActionProgram, tables: list[tuple[str, 
         tables.append((action.name, leaf))
         return binding.graph.leaf(f"top[{start} + at{names.inputs[leaf.input]}]")
 
-    ceiling = table_ceiling(action, _CELL_RANGES, names.context_inputs, with_params=True)
+    ceiling = table_ceiling(action, _CELL_RANGES, names.context_inputs)
     return binding.graph.node(Evaluation(read, binding.graph.apply)(ceiling))
 
 
