@@ -78,23 +78,24 @@ class World:
         """Advance by whole steps."""
         if not isinstance(count, int) or count < 0:
             raise UsageError(f"step takes a count of steps, not {count!r}. For seconds, use run.")
-        state, tasks = self._state, self._core.tasks
+        state, core = self._state, self._core
+        has_items = bool(state.scenario.items)  # Asking at every step shows in benchmarks/life.py.
         for _ in range(count):
             if not state.living and state.characters:
                 return
-            if state.scenario.items:
-                tasks.serve_queues()
+            if has_items:
+                core.tasks.serve_queues()
             for character in state.living:
                 if character.state.task is None:
-                    self._core.selector.assign_task(character)
+                    core.selector.assign_task(character)
             state.set_clock(state.steps + 1)
             for character in state.living:
-                tasks.advance(character)
+                core.tasks.advance(character)
             if state.listeners:
                 state.dispatch_events()
                 for callback in state.step_callbacks:
                     callback()
-                tasks = self._core.tasks  # A listener may have swapped the scenario.
+                has_items = bool(state.scenario.items)  # A listener may have changed the scenario.
 
     # Looking.
 
