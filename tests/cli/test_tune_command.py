@@ -74,7 +74,7 @@ def test_a_stopped_run_leaves_the_file_that_it_was_to_replace(command, sleepy, m
     def stop(search):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("volition.tune.search.cma_search.Search._take_back", stop)
+    monkeypatch.setattr("volition.tune.search.cma_search.CmaSearch._take_back", stop)
 
     status, _, _ = command("tune", "day.yaml", "-o", "day.yaml", *QUICK)
 

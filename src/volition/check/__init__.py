@@ -1,4 +1,4 @@
-"""Find design faults in a brain or a scenario. Each code has a module, and `checks` runs them all."""
+"""Find design faults in a brain or a scenario. `rules` has a module for each code, and `checks` runs them."""
 
 from volition.check.checks import check
 from volition.check.finding import Finding

@@ -1,4 +1,4 @@
-"""Written examples and recorded play in one form: a recorded situation, and what is wished of it."""
+"""Written examples and recorded play in one form: a recorded situation, and the choice wanted in it."""
 
 from __future__ import annotations
 
@@ -33,18 +33,18 @@ class Case(NamedTuple):
     """None for a recorded decision that chose nothing."""
     target: str | None = None
     row: int = NO_ROW
-    """The wished target's place in its list; `NO_ROW` when any will do."""
+    """The wanted target's position in its list; `NO_ROW` when any will do."""
     avoid: bool = False
     recorded: bool = False
     """A mind made this choice by its scores."""
 
     @property
-    def wish(self) -> str:
+    def wanted_text(self) -> str:
         target = "" if self.target is None else f" [{self.target}]"
         return f"{'avoid' if self.avoid else 'choose'} {self.action or 'nothing'}{target}"
 
     def situation(self, brain: Brain) -> Situation:
-        """A recorded mind keeps its draw. For any other wish, what scores best is what counts."""
+        """Return its situation for this brain. Only a recorded choice is drawn; any other must score best."""
         found = situation_of(self.record, brain)
         return found if self.recorded else found._replace(options=found.options._replace(select="best"))
 
@@ -63,23 +63,23 @@ class Case(NamedTuple):
 def cases_of(
     definition: Brain | Scenario, examples: ExampleSource | Iterable[ExampleSource] = ()
 ) -> list[Case]:
-    """The definition's own examples, and then those given."""
+    """Return the cases of the definition's own examples, and then of those given."""
     own = {"goals": definition.goals}
     if isinstance(definition, Scenario):
         own["brain.goals"] = definition.brain.goals
     cases = [
-        _written(definition, f"{key}.examples[{i}]", example)
+        _case_of_example(definition, f"{key}.examples[{i}]", example)
         for key, goals in own.items()
         for i, example in enumerate(goals.examples)
     ]
     several = isinstance(examples, Iterable) and not isinstance(examples, str)
     for i, source in enumerate(examples if several else [examples]):  # type: ignore[arg-type]
         if isinstance(source, (str, os.PathLike)):
-            cases += _in_file(definition, source)
+            cases += _cases_in_file(definition, source)
         elif isinstance(source, Example):
-            cases.append(_written(definition, source.place or f"examples[{i}]", source))
+            cases.append(_case_of_example(definition, source.place or f"examples[{i}]", source))
         elif isinstance(source, Record):
-            cases += _played(brain_of(definition), f"examples[{i}]", source)
+            cases += _cases_of_record(brain_of(definition), f"examples[{i}]", source)
         else:
             raise UsageError(
                 f"examples are Examples, Records, or paths of CSV or trace files, not {source!r}."
@@ -87,29 +87,29 @@ def cases_of(
     return cases
 
 
-def _in_file(definition: Brain | Scenario, path: str | os.PathLike[str]) -> list[Case]:
+def _cases_in_file(definition: Brain | Scenario, path: str | os.PathLike[str]) -> list[Case]:
     from volition.files.csv.read_examples import read_examples
 
     brain = brain_of(definition)
     if Path(path).suffix.lower() == ".jsonl" or read_start(path).lstrip().startswith("{"):
         records = enumerate(read_trace(path), start=1)
-        cases = [case for i, each in records for case in _played(brain, f"{os.fspath(path)}:{i}", each)]
+        cases = [
+            case for i, each in records for case in _cases_of_record(brain, f"{os.fspath(path)}:{i}", each)
+        ]
         wanted = [name for name, each in brain.inputs.items() if not each.lists]
-        if (
-            cases
-            and wanted
-            and not any(name in grounds_of(case.record).own.inputs for case in cases for name in wanted)
-        ):
+        recorded = {name for case in cases for name in grounds_of(case.record).own.inputs}
+        if cases and wanted and recorded.isdisjoint(wanted):
             raise FileError.at(path, f"this trace holds none of the brain's inputs, such as {wanted[0]!r}.")
     else:
-        cases = [_written(definition, each.place, each) for each in read_examples(path, brain)]
+        cases = [_case_of_example(definition, each.place, each) for each in read_examples(path, brain)]
     if not cases:
         raise FileError.at(path, "this file holds no example.")
     return cases
 
 
-def _written(definition: Brain | Scenario, where: str, example: Example) -> Case:
-    brain, faults = brain_of(definition), Faults()
+def _case_of_example(definition: Brain | Scenario, where: str, example: Example) -> Case:
+    brain = brain_of(definition)
+    faults = Faults()
     check_example(faults, (where,), example, brain.inputs, brain.params, brain.actions)
     faults.raise_any()
     values = dict(example.when)
@@ -126,14 +126,16 @@ def _written(definition: Brain | Scenario, where: str, example: Example) -> Case
     return Case(where, record, example.action, example.target, row, avoid=example.choose is None)
 
 
-def _played(brain: Brain, where: str, record: Record) -> Iterator[Case]:
-    """A forced action is a player's choice, which the brain is to make of its own accord."""
-    (action, target, *_), state = record.choice, grounds_of(record).state
+def _cases_of_record(brain: Brain, where: str, record: Record) -> Iterator[Case]:
+    """Yield a record's case, unless it timed out. A forced action is one for the brain to choose unforced."""
+    action, target, *_ = record.choice
+    state = grounds_of(record).state
     if record.choice.timed_out:
         return
     if action is not None and action not in brain.actions:
         raise UsageError(f"{where}: {unknown('action', action, brain.actions)}")
-    if forced := state.manner == FORCED:
+    forced = state.manner == FORCED
+    if forced:
         state = state.copy()
         state.clear_running()
         state.cooldowns.pop(action or "", None)

@@ -35,7 +35,7 @@ class Finding:
     _path: KeyPath = field(default=(), repr=False, compare=False)
 
     def to_dict(self) -> dict[str, Any]:
-        """Plain JSON data."""
+        """Return the finding as plain JSON data."""
         keys = ("code", "where", "message", "proved", "fix", "file", "line")
         cause = self.follows and {"code": self.follows.code, "where": self.follows.where}
         extra = {"follows": cause, "evidence": list(self.evidence), "details": dict(self.details)}
@@ -54,12 +54,12 @@ def path_of(finding: Finding) -> KeyPath:
 
 
 def fix_cause_first(cause: Finding) -> str:
-    """The fix for a consequence."""
+    """Return the fix for a finding that only follows from `cause`."""
     return f"Fix the {cause.code} at {cause.where} first."
 
 
 def join_words(words: Iterable[str], joiner: str = "and") -> str:
-    """As in a sentence: "a, b and c". A long list is cut short."""
+    """Return "a, b and c". A long list is cut short."""
     words = list(words)
     if len(words) > _MOST_NAMED + 1:
         words = [*words[:_MOST_NAMED], f"{len(words) - _MOST_NAMED} more"]
@@ -71,7 +71,7 @@ def join_names(names: Iterable[str], joiner: str = "and") -> str:
 
 
 def format_rough(number: float) -> str:
-    """Three digits, or all those before the point: 1523, never 1.52e+03."""
+    """Return three digits, or all those before the point: 1523, never 1.52e+03."""
     return f"{number:.0f}" if 100 <= abs(number) < 1e15 else f"{number:.3g}"
 
 

@@ -13,7 +13,7 @@ from volition.world.definition.scenario import Scenario, chain_legs
 class Effect(NamedTuple):
     """One thing that changes a need. `action` is None when nothing leads an agent to it."""
 
-    key: str
+    section: str
     """`"activities"`, `"items"`, `"chains"` or `"socials"`."""
     name: str
     action: str | None
@@ -46,12 +46,13 @@ def drains_of(scenario: Scenario, need: str) -> list[Effect]:
 
 
 def own_rates(scenario: Scenario, need: str) -> list[float]:
-    """The need's change a second, for each agent."""
+    """Return the need's change a second, for each agent."""
 
     def number(given: Number, agent: Agent) -> float:
-        return (
-            agent.params.get(given, scenario.brain.params[given].value) if isinstance(given, str) else given
-        )
+        if isinstance(given, str):
+            return agent.params.get(given, scenario.brain.params[given].value)
+        return given
 
-    declared, agents = scenario.needs[need], scenario.agents.values() or [Agent()]
+    declared = scenario.needs[need]
+    agents = scenario.agents.values() or [Agent()]
     return [number(declared.rate, each) * number(declared.rate_scale, each) for each in agents]

@@ -34,12 +34,12 @@ class CheckedRun(NamedTuple):
 
 
 def plan_runs(scenario: Scenario, seconds: float | None, seed: int) -> RunPlan:
-    """It has no seeds when there is nothing that a run could show."""
+    """Return how long to run, and on which seeds. There are none when a run could show nothing."""
     fatal = [name for name, need in scenario.needs.items() if need.fatal]
-    count = _SEEDS if _has_chance(scenario) else 1
+    count = _SEEDS if _is_random(scenario) else 1
     if seconds is None:
         draining = max((_seconds_to_drain(scenario, name) for name in fatal), default=0.0)
-        allowed = _MOST_STEPS * scenario.step / _cost_of_a_step(scenario)
+        allowed = _MOST_STEPS * scenario.step / _step_cost(scenario)
         count = max(min(count, int(allowed / max(_LEAST_DRAININGS * draining, _LEAST_SECONDS))), 1)
         seconds = min(max(_DRAININGS * draining, _LEAST_SECONDS), allowed / count)
     worth_it = scenario.agents and (fatal or instant_actions(scenario))
@@ -47,7 +47,7 @@ def plan_runs(scenario: Scenario, seconds: float | None, seed: int) -> RunPlan:
 
 
 def instant_actions(scenario: Scenario) -> set[str]:
-    """Those that can be done in no time, and chosen again at once."""
+    """Return the actions that can be done in no time, and chosen again at once."""
     if scenario.pause:
         return set()
     names = {name for name, each in scenario.activities.items() if not each.takes}
@@ -61,41 +61,42 @@ def run_all(scenario: Scenario, plan: RunPlan) -> list[CheckedRun]:
 
 
 def quiet_world(scenario: Scenario, seed: int) -> World:
-    """A world made without the warnings of items off the map, which have a finding of their own."""
+    """Return a world, without logging the items that are off the map: they have a finding of their own."""
     log = logging.getLogger("volition")
 
-    def nothing(record: logging.LogRecord) -> bool:
+    def is_other_message(record: logging.LogRecord) -> bool:
         return "off the map" not in str(record.msg)
 
-    log.addFilter(nothing)
+    log.addFilter(is_other_message)
     try:
         return World(scenario, seed=seed)
     finally:
-        log.removeFilter(nothing)
+        log.removeFilter(is_other_message)
 
 
 def _run(scenario: Scenario, seconds: float, seed: int) -> CheckedRun:
-    world, run = quiet_world(scenario, seed), CheckedRun(seed, defaultdict(list), [])
+    world = quiet_world(scenario, seed)
+    run = CheckedRun(seed, defaultdict(list), [])
 
-    def note(event: Event) -> None:
+    def on_event(event: Event) -> None:
         if event.kind in ("started", "idled"):
             run.starts[event.agent].append(event)
         elif event.kind == "died":
             run.deaths.append(event)
 
-    world.subscribe(note)
+    world.subscribe(on_event)
     world.run(seconds)
     return run
 
 
-def _cost_of_a_step(scenario: Scenario) -> float:
-    """Roughly, in steps of one agent with a small brain. Partners move, so offers of company cost most."""
+def _step_cost(scenario: Scenario) -> float:
+    """Return it roughly, in steps of one agent with a small brain. Socials cost most, as partners move."""
     offers = sum(map(len, adverts_by_action(scenario).values()))
     each = 1 + offers / 4 + len(scenario.brain.actions) / 16 + 6 * len(scenario.socials)
     return each * max(len(scenario.agents), 1)
 
 
-def _has_chance(scenario: Scenario) -> bool:
+def _is_random(scenario: Scenario) -> bool:
     starts = [need.start for need in scenario.needs.values()]
     starts += [start for agent in scenario.agents.values() for start in agent.start.values()]
     wears = any(item.wear for item in scenario.items.values())
@@ -103,7 +104,7 @@ def _has_chance(scenario: Scenario) -> bool:
 
 
 def _seconds_to_drain(scenario: Scenario, name: str) -> float:
-    """From full to empty: at the slowest of the agents' own rates, or else by what spends it."""
+    """Return the time from full to empty: at the slowest of the agents' rates, or else by what spends it."""
     low, high = scenario.needs[name].range
     spending = [sum(each.amounts) / max(each.seconds, scenario.step) for each in drains_of(scenario, name)]
     rates = [rate for rate in own_rates(scenario, name) if rate < 0] or spending

@@ -13,7 +13,7 @@ from volition.files.read.reader import get_any_case
 from volition.files.syntax.disk import PathLike
 from volition.files.syntax.parsing import parse_file
 
-_OF_THE_BRAIN = ("actions", "inputs", "params")
+_BRAIN_KEYS = ("actions", "inputs", "params")
 
 
 class SourceLocator:
@@ -27,13 +27,16 @@ class SourceLocator:
             self._brain = parse_file(Path(found).parent / brain.replace("\\", "/"))
             self._brain_data = self._brain.data
         elif is_scenario(data):
-            self._prefix, self._brain_data = ("brain",), get_any_case(data, "brain")
+            self._prefix = ("brain",)
+            self._brain_data = get_any_case(data, "brain")
 
     def locate(self, path: KeyPath) -> tuple[str, int]:
-        """The file and the line. The brain's own keys may come with "brain" before them, or without."""
-        if path[0] == "brain" or path[0] in _OF_THE_BRAIN:
-            return self._brain.file, self._brain.line_of((*self._prefix, *path[path[0] == "brain" :]))
-        return self._document.file, self._document.line_of(path)
+        """Return the file and the line. The brain's own keys may have "brain" before them."""
+        if path[0] == "brain":
+            path = path[1:]
+        elif path[0] not in _BRAIN_KEYS:
+            return self._document.file, self._document.line_of(path)
+        return self._brain.file, self._brain.line_of((*self._prefix, *path))
 
     def declares(self, input: str) -> bool:
         """Whether the brain lists this under `inputs`."""

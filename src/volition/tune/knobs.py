@@ -25,7 +25,7 @@ from volition.world.definition.scenario import Scenario, adverts_by_action
 D = TypeVar("D", Brain, Scenario)
 
 _HEIGHT = Parameter(None, tune=(0, 1))
-_NOTCHES = 500
+_LEAST_STEPS = 500
 """A tuned number is rounded to the power of ten that leaves its range at least this many values."""
 
 
@@ -48,39 +48,43 @@ class Knob(NamedTuple):
         return Fault(self.path, "").where
 
     def moved(self, share: float) -> float:
-        """Its value after a move by this share of its range, rounded as it would be written."""
+        """Return its value after a move by this share of its range, rounded as it would be written."""
         width = self.high - self.low
-        digits = -math.floor(math.log10(width / _NOTCHES))
+        digits = -math.floor(math.log10(width / _LEAST_STEPS))
         if abs(share * width) < 0.5 * 10.0**-digits:
             return self.value
         return min(max(round(self.value + share * width, digits), self.low), self.high) + 0.0
 
 
 def knobs_of(definition: Brain | Scenario) -> list[Knob]:
-    """Every number that could be tuned. A param comes once, however many numbers it stands for."""
+    """Return every number that could be tuned. A param comes once, however many numbers it stands for."""
     found: list[Knob] = []
 
-    def note(knob: Knob) -> Number:
+    def collect(knob: Knob) -> Number:
         found.append(knob)
         return knob.value
 
-    _Walk(note).rebuilt(definition)
+    _KnobRewriter(collect).rebuilt(definition)
     return found
 
 
 def with_values(definition: D, knobs: Sequence[Knob], values: Sequence[float]) -> D:
-    """A copy with these values."""
+    """Return a copy in which the knobs have these values."""
     moved = {knob.path: value for knob, value in zip(knobs, values, strict=True) if value != knob.value}
-    return _Walk(lambda knob: moved.get(knob.path, knob.value)).rebuilt(definition) if moved else definition
+    return (
+        _KnobRewriter(lambda knob: moved.get(knob.path, knob.value)).rebuilt(definition)
+        if moved
+        else definition
+    )
 
 
 def with_params(definition: D, knobs: Sequence[Knob]) -> tuple[D, list[str]]:
-    """A copy in which a param stands for each knob, and their names. It is compiled once for all values."""
+    """Return a copy in which a param stands for each knob, and their names. It serves for all values."""
     names = [str(k.path[1]) if k.users else Reserved(f"$knob.{i}") for i, k in enumerate(knobs)]
     new = {k.path: (name, k) for name, k in zip(names, knobs, strict=True) if not k.users}
     params = {name: Param(knob.value, (knob.low, knob.high)) for name, knob in new.values()}
-    walk = _Walk(lambda knob: new[knob.path][0] if knob.path in new else knob.value, params)
-    return walk.rebuilt(definition), names
+    rewriter = _KnobRewriter(lambda knob: new[knob.path][0] if knob.path in new else knob.value, params)
+    return rewriter.rebuilt(definition), names
 
 
 class _TunedKeyframes(Keyframes, InternalCurve):
@@ -93,11 +97,14 @@ class _TunedKeyframes(Keyframes, InternalCurve):
         return apply_curve(self, ops, x, param, heights=heights)
 
 
-class _Walk:
+class _KnobRewriter:
     """Rebuilds a definition with what `visit` gives for each knob."""
 
-    def __init__(self, visit: Callable[[Knob], Number], more: Mapping[str, Param] | None = None) -> None:
-        self._visit, self._more = visit, more or {}
+    def __init__(
+        self, visit: Callable[[Knob], Number], extra_params: Mapping[str, Param] | None = None
+    ) -> None:
+        self._visit = visit
+        self._extra_params = extra_params or {}
         self._heaviest = 1.0
         self._uses: dict[str, list[tuple[KeyPath, Parameter, str, tuple[str, ...]]]] = {}
 
@@ -125,19 +132,19 @@ class _Walk:
         }
         needs = dict(scenario.needs)
         for name in (each for each in needs if each in advertised):
-            urgency = self._part(("needs", name, "urgency"), needs[name].urgency, ())
+            urgency = self._consideration(("needs", name, "urgency"), needs[name].urgency, ())
             needs[name] = dataclasses.replace(needs[name], urgency=urgency)
-        rules = {number for need in needs.values() for number in (need.rate, need.rate_scale)}
-        brain = scenario.brain.replace(actions=actions, params=self._params(scenario.brain, rules))
+        need_params = {number for need in needs.values() for number in (need.rate, need.rate_scale)}
+        brain = scenario.brain.replace(actions=actions, params=self._params(scenario.brain, need_params))
         return scenario.replace(brain=brain, needs=needs)
 
-    def _params(self, brain: Brain, rules: set[Number]) -> dict[str, Param]:
+    def _params(self, brain: Brain, need_params: set[Number]) -> dict[str, Param]:
         params = dict(brain.params)
         for name, param in brain.params.items():
-            if name not in self._uses or name in rules or param.from_:
+            if name not in self._uses or name in need_params or param.from_:
                 continue
             paths, declared, kinds, inputs = zip(*self._uses[name], strict=True)
-            lows, highs = zip(*(_range(each, param.value) for each in declared), strict=True)
+            lows, highs = zip(*(_tuning_range(each, param.value) for each in declared), strict=True)
             low, high = param.range or (max(lows), min(highs))
             kind = next((each for each in ("curve", "weight") if each in kinds), kinds[0])
             if low < high:
@@ -145,7 +152,7 @@ class _Walk:
                     ("params", name), param.value, low, high, param.value, kind, sum(inputs, ()), paths
                 )
                 params[name] = dataclasses.replace(param, value=float(self._visit(knob)))
-        return params | dict(self._more)
+        return params | dict(self._extra_params)
 
     def _number(
         self, path: KeyPath, value: Number, declared: Parameter, kind: str, inputs: tuple[str, ...] = ()
@@ -153,17 +160,18 @@ class _Walk:
         if isinstance(value, str):
             self._uses.setdefault(value, []).append((path, declared, kind, inputs))
             return value
-        low, high = _range(declared, value)
+        low, high = _tuning_range(declared, value)
         usual = (low + high) / 2 if declared.default is None else min(max(declared.default, low), high)
         return self._visit(Knob(path, value, low, high, usual, kind, inputs)) if low < high else value
 
     def _action(self, name: str, action: Action, scenario: Scenario | None = None) -> Action:
         """An action of a scenario finishes before the next decision, so its inertia must linger."""
-        path, changes = ("actions", name), dict[str, Any]()
+        path = ("actions", name)
+        changes: dict[str, Any] = {}
         # Weights count only beside each other. An advertisement is a fraction, so its weight needs more room.
-        unit = self._heaviest * (
-            min(self._heaviest, 4.0) if scenario and name in adverts_by_action(scenario) else 1.0
-        )
+        unit = self._heaviest
+        if scenario and name in adverts_by_action(scenario):
+            unit *= min(self._heaviest, 4.0)
         for key, declared in ACTION_NUMBERS.items():
             value = getattr(action, key)
             if key in ("weight", "rank_from") and declared.tune and declared.default is not None:
@@ -175,12 +183,16 @@ class _Walk:
                     changes |= {key: inertia, "linger": True}
             elif value != UNTIL_FINISHED and (key != "rank_from" or action.rank):
                 changes[key] = self._number((*path, key), value, declared, key)
-        parts = [self._part((*path, "consider", i), each, ()) for i, each in enumerate(action.consider)]
+        parts = [
+            self._consideration((*path, "consider", i), each, ()) for i, each in enumerate(action.consider)
+        ]
         return action.replace(consider=parts, **changes)
 
-    def _part(self, path: KeyPath, part: Consideration, inputs: tuple[str, ...]) -> Consideration:
+    def _consideration(self, path: KeyPath, part: Consideration, inputs: tuple[str, ...]) -> Consideration:
         if isinstance(part, Group):
-            parts = (self._part((*path, "consider", i), e, inputs) for i, e in enumerate(part.consider))
+            parts = (
+                self._consideration((*path, "consider", i), e, inputs) for i, e in enumerate(part.consider)
+            )
             return Group(*parts, combine=part.combine)
         if not isinstance(part, Consider):
             return part
@@ -199,7 +211,7 @@ class _Walk:
         }
         if isinstance(curve, Piecewise):
             changes["pieces"] = [
-                Piece(self._part((*path, "pieces", i), each.consideration, inputs), each.until)
+                Piece(self._consideration((*path, "pieces", i), each.consideration, inputs), each.until)
                 for i, each in enumerate(curve.pieces)
             ]
         elif type(curve) is Keyframes:
@@ -213,11 +225,11 @@ class _Walk:
         return dataclasses.replace(curve, **changes)
 
 
-def _range(declared: Parameter, value: float) -> tuple[float, float]:
-    """The range worth tuning, stretched to hold the value. With none declared, the value's own size."""
+def _tuning_range(declared: Parameter, value: float) -> tuple[float, float]:
+    """Return the range worth tuning, stretched to hold the value. The default is the value's own size."""
     reach = max(abs(value), 1.0)
     low, high = declared.tune or (value - reach, value + reach)
     low, high = max(min(low, value), declared.legal[0]), min(max(high, value), declared.legal[1])
-    if declared.above is not None and low < declared.above + (high - low) / _NOTCHES:
-        low = min(value, declared.above + (high - low) / _NOTCHES)
+    if declared.above is not None and low < declared.above + (high - low) / _LEAST_STEPS:
+        low = min(value, declared.above + (high - low) / _LEAST_STEPS)
     return (low, high) if math.isfinite(high - low) else (value, value)

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import os
 from dataclasses import asdict, dataclass
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic
 
 from volition.mind.brain_and_mind import Brain
 from volition.report.comparison import plot_changes
+from volition.tune.knobs import D
 from volition.world.definition.scenario import Scenario
-
-D = TypeVar("D", Brain, Scenario)
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +53,7 @@ class Progress:
 
 @dataclass(frozen=True)
 class Tuning(Generic[D]):
-    """Print it to read it."""
+    """The result of `tune`. `str` gives each goal's outcome and each number that moved."""
 
     before: D
     after: D

@@ -17,14 +17,14 @@ from volition.faults import finite, whole_seed
 from volition.mind.brain_and_mind import Brain
 from volition.model.brain_definition import check_bound
 from volition.model.goals import Goals
-from volition.tune.judge import PARTS
+from volition.tune.knob_selection import select_knobs
 from volition.tune.knobs import D, Knob, knobs_of, with_values
-from volition.tune.objectives.objective_set import ObjectiveSet, Observing
+from volition.tune.objective import PARTS
+from volition.tune.objectives.objective_set import MeasureTask, ObjectiveSet
 from volition.tune.parallel.workers import workers_for
-from volition.tune.picking import pick
 from volition.tune.result import Move, Progress, Tuning
 from volition.tune.search.checkpoint import Checkpoint, digest_of, read_checkpoint
-from volition.tune.search.cma_search import Search
+from volition.tune.search.cma_search import CmaSearch
 from volition.tune.search.search_runner import SearchRunner
 from volition.world.definition.scenario import Scenario
 
@@ -32,7 +32,7 @@ KnobPatterns = str | Iterable[str]
 
 
 def movable(definition: Brain | Scenario, *, lock: KnobPatterns = (), only: KnobPatterns = ()) -> list[Knob]:
-    """The knobs that tuning would move. `lock` adds to the file's, and `only` replaces the file's."""
+    """Return the knobs that tuning would move. `lock` adds to the file's, and `only` replaces the file's."""
     if not isinstance(definition, (Brain, Scenario)):
         raise UsageError(
             f"this takes a Brain or a Scenario, not {definition!r}. `load` gives one from a file."
@@ -40,12 +40,10 @@ def movable(definition: Brain | Scenario, *, lock: KnobPatterns = (), only: Knob
     # An agent decides only when its action has finished, so a hold has no part in a scenario.
     damping = ("inertia", "hold") if isinstance(definition, Brain) else ("inertia",)
     given = Goals(lock=lock, only=only)  # type: ignore[arg-type]
-    stated = [
-        given,
-        definition.goals,
-        *([definition.brain.goals] if isinstance(definition, Scenario) else []),
-    ]
-    return pick(
+    stated = [given, definition.goals]
+    if isinstance(definition, Scenario):
+        stated.append(definition.brain.goals)
+    return select_knobs(
         knobs_of(definition),
         lock=[name for goals in stated for name in goals.lock],
         only=next((goals.only for goals in stated if goals.only), ()),
@@ -80,64 +78,67 @@ def tune(
         raise UsageError(f"effort must be a number above 0, not {effort!r}.")
     if isinstance(definition, Brain):
         check_bound(definition)
-    cases, seed = cases_of(definition, examples), whole_seed(seed)
-    panel = ObjectiveSet(definition, knobs, cases, score, effort)
+    cases = cases_of(definition, examples)
+    seed = whole_seed(seed)
+    objectives = ObjectiveSet(definition, knobs, cases, score, effort)
     before = {knob.where: knob.value for knob in knobs}
-    kept = (
-        read_checkpoint(checkpoint, knobs) if checkpoint is not None and Path(checkpoint).exists() else None
-    )
-    kept = Checkpoint(
-        seed=seed,
-        effort=effort,
-        before=before,
-        best=before if kept is None else kept.best,
-        batches=[] if kept is None else kept.batches,
-    )
+    state = Checkpoint(seed=seed, effort=effort, before=before, best=before)
+    if checkpoint is not None and Path(checkpoint).exists():
+        saved = read_checkpoint(checkpoint, knobs)
+        state.best, state.batches = saved.best, saved.batches
 
-    with workers_for(panel, workers, cluster) as pool, threadpool_limits(1):
-        subject = digest_of(
-            _outline(definition), float(effort), [(case.wish, case.record.inputs) for case in cases]
+    with workers_for(objectives, workers, cluster) as pool, threadpool_limits(1):
+        wanted = [(case.wanted_text, case.record.inputs) for case in cases]
+        problem_digest = digest_of(_stable_repr(definition), float(effort), wanted)
+        report = _progress_reporter(definition, knobs, progress)
+        runner = SearchRunner(
+            knobs,
+            objectives,
+            pool,
+            state,
+            path=checkpoint,
+            report=report,
+            cancel=cancel,
+            problem_digest=problem_digest,
         )
-        tell = _teller(definition, knobs, progress)
-        session = SearchRunner(
-            knobs, panel, pool, kept, path=checkpoint, tell=tell, cancel=cancel, subject=subject
-        )
-        finished = session.run()
-        best = session.search.best
+        finished = runner.run()
+        best = runner.search.best
         tasks = [
-            Observing(each, seed, part) for each in (list(before.values()), best) for part in range(PARTS)
+            MeasureTask(each, seed, part) for each in (list(before.values()), best) for part in range(PARTS)
         ]
         try:
-            seen = list(pool.each(tasks))
+            measured = list(pool.each(tasks))
         except KeyboardInterrupt:  # The numbers are kept, though nothing is known of how they do.
-            seen, finished = [], False
+            measured, finished = [], False
     if finished:
-        session.forget()
+        runner.delete_checkpoint()
     return Tuning(
         definition,
         with_values(definition, knobs, best),
         tuple(Move(k.where, k.value, v) for k, v in zip(knobs, best, strict=True) if v != k.value),
-        tuple(panel.outcomes(seen[:PARTS], seen[PARTS:]) if seen else ()),
-        session.search.candidates,
+        tuple(objectives.outcomes(measured[:PARTS], measured[PARTS:]) if measured else ()),
+        runner.search.candidates,
         interrupted=not finished,
     )
 
 
-def _outline(definition: Brain | Scenario) -> str:
-    """The definition as text that is the same in every process."""
+def _stable_repr(definition: Brain | Scenario) -> str:
+    """Return the definition as text that is the same in every process."""
     return re.sub(r" at 0x[0-9a-f]+", "", repr(definition))
 
 
-def _teller(
+def _progress_reporter(
     definition: D, knobs: Sequence[Knob], progress: Callable[[Progress], object] | None
-) -> Callable[[Search], None]:
-    last = ([knob.value for knob in knobs], definition)
+) -> Callable[[CmaSearch], None]:
+    best_values = [knob.value for knob in knobs]
+    best = definition
 
-    def tell(search: Search) -> None:
-        nonlocal last
+    def report(search: CmaSearch) -> None:
+        nonlocal best_values, best
         if progress is not None:
-            if search.best != last[0]:
-                last = (search.best, with_values(definition, knobs, search.best))
-            progress(Progress(search.done, search.candidates, last[1]))
+            if search.best != best_values:
+                best_values = search.best
+                best = with_values(definition, knobs, best_values)
+            progress(Progress(search.done, search.candidates, best))
 
-    return tell
+    return report

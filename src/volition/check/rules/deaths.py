@@ -1,6 +1,6 @@
 """`dies`: who died in the runs and of what, with the decisions that led there.
 
-A run replays exactly, so the one with the earliest death is made again to hear those decisions.
+A run replays exactly, so the one with the earliest death is made again to record those decisions.
 """
 
 from __future__ import annotations
@@ -44,30 +44,29 @@ class _LateDecision(NamedTuple):
 
 
 def deaths(scenario: Scenario, runs: Sequence[CheckedRun], earlier: Sequence[Finding]) -> Iterator[Finding]:
-    """One for each need that killed."""
+    """Yield one finding for each need that killed."""
     by_need: dict[str, list[tuple[CheckedRun, Event]]] = {}
     seen = [(run, death) for run in runs for death in run.deaths]
     for run, death in sorted(seen, key=lambda each: each[1].time):
         by_need.setdefault(death.need or "", []).append((run, death))
-    for need, cases in by_need.items():
-        run, death = cases[0]
+    for need, occurrences in by_need.items():
+        run, death = occurrences[0]
         cause = next((e for e in earlier if (e.code, e.where) == ("unmet-need", f"needs.{need}")), None)
         decisions = _last_decisions(scenario, run, death)
-        agents = list(dict.fromkeys(each.agent for _, each in cases))
+        agents = list(dict.fromkeys(each.agent for _, each in occurrences))
         message = f"{death.agent!r} dies of {need!r} at {death.time:.12g} s"
         if len(runs) > 1:
             message += f" on seed {run.seed}"
-        if len(cases) > 1:
-            message += (
-                f". It kills {join_names(agents)}: {len(cases)} of {len(runs) * len(scenario.agents)} lives"
-            )
+        if len(occurrences) > 1:
+            lives = len(runs) * len(scenario.agents)
+            message += f". It kills {join_names(agents)}: {len(occurrences)} of {lives} lives"
         yield Finding(
             code="dies",
             where=f"agents.{death.agent}",
             message=f"{message}.",
             fix=fix_cause_first(cause) if cause else _fix(need, decisions),
             proved=False,
-            evidence=tuple(_line(need, each) for each in decisions),
+            evidence=tuple(_describe(need, each) for each in decisions),
             details={"need": need, "died_at": death.time, "seed": run.seed, "agents": agents},
             follows=cause,
             _path=("agents", death.agent),
@@ -75,42 +74,41 @@ def deaths(scenario: Scenario, runs: Sequence[CheckedRun], earlier: Sequence[Fin
 
 
 def _last_decisions(scenario: Scenario, run: CheckedRun, death: Event) -> list[_LateDecision]:
-    """Those that started something, and the very last, which may have gone on idling."""
-    need, times = death.need or "", [each.time for each in run.starts[death.agent][-_DECISIONS:]]
-    world, heard = quiet_world(scenario, run.seed), list[tuple[Situation, float]]()
+    """Return the last few decisions that started something, and the very last, which may have idled."""
+    need = death.need or ""
+    times = [each.time for each in run.starts[death.agent][-_DECISIONS:]]
+    world = quiet_world(scenario, run.seed)
+    recorded: list[tuple[Situation, float]] = []
 
     def listen(situation: Situation, readings: Readings, choice: Choice, row: int) -> None:
-        if heard and heard[-1][0].now not in times:
-            heard.pop()
-        heard.append((situation, world.needs(death.agent)[need]))
+        if recorded and recorded[-1][0].now not in times:
+            recorded.pop()
+        recorded.append((situation, world.needs(death.agent)[need]))
 
     world.step(round(times[0] / scenario.step))
     core_of(world.mind(death.agent)).listener = listen
     world.step(round((death.time - world.time) / scenario.step))
     restorers = restorers_of(scenario, need)
-    offers = {each.name for each in restorers if each.key in ("items", "chains")}
+    offers = {each.name for each in restorers if each.section in ("items", "chains")}
     actions = {each.action for each in restorers if each.action}
 
     def restores(candidate: Candidate) -> bool:
-        if (
-            candidate.action not in actions
-            or candidate.target is None
-            or candidate.action in scenario.socials
-        ):
-            return candidate.action in actions
+        if candidate.action not in actions:
+            return False
+        if candidate.target is None or candidate.action in scenario.socials:
+            return True
         placed = state_of(world).market.items.get(candidate.target["id"])
         return (candidate.target["id"] if placed is None else placed.name) in offers
 
     decisions = []
-    for situation, level in heard[-_DECISIONS:]:
+    for situation, level in recorded[-_DECISIONS:]:
         trace = explain(situation)
-        decisions.append(
-            _LateDecision(trace.now or 0.0, level, trace.chosen, next(filter(restores, trace.ranked()), None))
-        )
+        remedy = next(filter(restores, trace.ranked()), None)
+        decisions.append(_LateDecision(trace.now or 0.0, level, trace.chosen, remedy))
     return decisions
 
 
-def _line(need: str, decision: _LateDecision) -> str:
+def _describe(need: str, decision: _LateDecision) -> str:
     time, level, chosen, remedy = decision
     did = "idled" if chosen is None else f"chose {label_with_score(chosen)}"
     if remedy is not None:
@@ -121,7 +119,7 @@ def _line(need: str, decision: _LateDecision) -> str:
 
 
 def _fix(need: str, decisions: Collection[_LateDecision]) -> str:
-    """It answers the last decision, unless that chose the remedy and most before it did not."""
+    """Return a fix for the last decision, unless that chose the remedy and most before it did not."""
     remedies = [each.remedy for each in decisions if each.remedy is not None]
     if not remedies:
         return f"Let {need!r} start higher or be spent more slowly, or add something that restores it."

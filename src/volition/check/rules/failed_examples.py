@@ -33,17 +33,16 @@ class _Failure(NamedTuple):
     case: Case
     chose: str | None
     verdict: str
-    """That of the wished candidate; `"chosen"` when the fault is in what was."""
-    account: str
+    """That of the wanted candidate; `"chosen"` when the fault is in what was."""
+    explanation: str
 
 
 def failed_examples(brain: Brain, cases: Sequence[Case], earlier: Sequence[Finding]) -> Iterator[Finding]:
     failures = [failure for case in cases if (failure := _failure(brain, case))]
     groups: dict[object, list[_Failure]] = {}
     for i, each in enumerate(failures):
-        groups.setdefault(
-            i if len(failures) <= _ONE_BY_ONE else (each.case.action, each.case.avoid), []
-        ).append(each)
+        key = i if len(failures) <= _ONE_BY_ONE else (each.case.action, each.case.avoid)
+        groups.setdefault(key, []).append(each)
     never = {each.where: each for each in earlier if each.code == "never-wins"}
     for group in groups.values():
         case = group[0].case
@@ -55,31 +54,32 @@ def _failure(brain: Brain, case: Case) -> _Failure | None:
         return None
     chosen = trace.chosen
     did = "it chooses nothing" if chosen is None else f"it chooses {label_with_score(chosen)}"
-    wished = [e for e in trace.ranked() if e.action == case.action and case.row in (NO_ROW, e.row)]
-    if case.avoid or not wished:
+    wanted = [e for e in trace.ranked() if e.action == case.action and case.row in (NO_ROW, e.row)]
+    if case.avoid or not wanted:
         return _Failure(case, trace.choice.action, "chosen", did)
     return _Failure(
         case,
         trace.choice.action,
-        wished[0].verdict,
-        f"{did}; {label_with_score(wished[0])} lost: {wished[0].why}",
+        wanted[0].verdict,
+        f"{did}; {label_with_score(wanted[0])} lost: {wanted[0].why}",
     )
 
 
 def _finding(group: Sequence[_Failure], cause: Finding | None) -> Finding:
-    first, case = group[0], group[0].case
-    message, evidence = f"it should {case.wish}, but {first.account}.", []
+    case = group[0].case
+    message = f"it should {case.wanted_text}, but {group[0].explanation}."
+    evidence = []
     if len(group) > 1:
-        instead = join_words(
-            dict.fromkeys("nothing" if each.chose is None else repr(each.chose) for each in group), "or"
-        )
-        wish = case._replace(target=None).wish
-        message = f"in {len(group)} examples it should {wish}, but it chooses {instead}."
-        evidence = [f"{each.case.where}: {each.account}" for each in group[:_SHOWN]]
-        evidence += [f"and {len(group) - _SHOWN} more"] * (len(group) > _SHOWN)
-    usual = max(group, key=lambda each: sum(other.verdict == each.verdict for other in group[:100]))
-    fix = _FIXES.get(usual.verdict, _OUTSCORED).format(action=repr(case.action or usual.chose))
-    file, line, path = _place(case.where)
+        choices = ("nothing" if each.chose is None else repr(each.chose) for each in group)
+        instead = join_words(dict.fromkeys(choices), "or")
+        wanted_text = case._replace(target=None).wanted_text
+        message = f"in {len(group)} examples it should {wanted_text}, but it chooses {instead}."
+        evidence = [f"{each.case.where}: {each.explanation}" for each in group[:_SHOWN]]
+        if len(group) > _SHOWN:
+            evidence.append(f"and {len(group) - _SHOWN} more")
+    commonest = max(group, key=lambda each: sum(other.verdict == each.verdict for other in group[:100]))
+    fix = _FIXES.get(commonest.verdict, _OUTSCORED).format(action=repr(case.action or commonest.chose))
+    file, line, path = _location(case.where)
     return Finding(
         code="failed-example",
         where=case.where,
@@ -95,8 +95,8 @@ def _finding(group: Sequence[_Failure], cause: Finding | None) -> Finding:
     )
 
 
-def _place(where: str) -> tuple[str | None, int | None, KeyPath]:
-    """A case is at a line of a file of its own, or at a path in the definition."""
+def _location(where: str) -> tuple[str | None, int | None, KeyPath]:
+    """Return the file and line of a case from a file of its own, or else its path in the definition."""
     if match := re.fullmatch(r"(.+):(\d+)", where):
         return match[1], int(match[2]), ()
     if match := re.fullmatch(r"(.*goals\.examples)\[(\d+)\]", where):

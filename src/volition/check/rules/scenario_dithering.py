@@ -15,18 +15,19 @@ _STEPS, _CHANGES = 20, 8
 
 
 def scenario_dithering(scenario: Scenario, runs: Sequence[CheckedRun]) -> Iterator[Finding]:
-    instant, reported = instant_actions(scenario), set[str]()
+    instant = instant_actions(scenario)
+    reported: set[str] = set()
     for run in runs:
         for agent, starts in run.starts.items():
-            for spell in _spells(starts, instant, scenario.step):
-                names = [name for name in scenario.full_brain.actions if any(e.action == name for e in spell)]
+            for burst in _bursts(starts, instant, scenario.step):
+                names = [name for name in scenario.full_brain.actions if any(e.action == name for e in burst)]
                 if reported.isdisjoint(names):
                     reported.update(names)
-                    yield _finding(scenario, names, agent, spell, run.seed)
+                    yield _finding(scenario, names, agent, burst, run.seed)
 
 
-def _spells(starts: Sequence[Event], instant: set[str], step: float) -> Iterator[list[Event]]:
-    """Bursts of changes between a few choices, each of which lasted a single step."""
+def _bursts(starts: Sequence[Event], instant: set[str], step: float) -> Iterator[list[Event]]:
+    """Yield bursts of changes between a few choices, each of which lasted a single step."""
     changes: list[Event] = []
     for start, following in pairwise(starts):
         if start.action not in instant or following.time - start.time > 1.5 * step:
@@ -39,16 +40,16 @@ def _spells(starts: Sequence[Event], instant: set[str], step: float) -> Iterator
                 changes = []
 
 
-def _finding(scenario: Scenario, names: list[str], agent: str, spell: Sequence[Event], seed: int) -> Finding:
-    choices = list(dict.fromkeys(each.item or each.action or "" for each in spell))
-    first = next(each for each in spell if each.action == names[0])
+def _finding(scenario: Scenario, names: list[str], agent: str, burst: Sequence[Event], seed: int) -> Finding:
+    choices = list(dict.fromkeys(each.item or each.action or "" for each in burst))
+    first = next(each for each in burst if each.action == names[0])
     item = next((name for name, each in scenario.items.items() if each.action == first.action), None)
     return Finding(
         code="dithering",
         where=f"actions.{names[0]}",
         message=(
             f"{join_names(choices)} take no time, so nothing damps them: {agent!r} changed between them "
-            f"{len(spell) - 1} times from {spell[0].time:.12g} s to {spell[-1].time:.12g} s, on seed {seed}."
+            f"{len(burst) - 1} times from {burst[0].time:.12g} s to {burst[-1].time:.12g} s, on seed {seed}."
         ),
         fix="Give each a 'takes' of a few seconds.",
         proved=False,

@@ -10,59 +10,55 @@ from volition.world.definition.scenario import Scenario, chain_legs
 
 
 def unmet_needs(scenario: Scenario, earlier: Sequence[Finding]) -> Iterator[Finding]:
-    """`earlier` say what can never be chosen or reached."""
-    barred = {
+    """Yield the findings. `earlier` say what can never be chosen or reached."""
+    blocked = {
         each.where: each
         for each in earlier
         if each.code == "never-wins" or (each.code == "unreachable-item" and each.details["all"])
     }
     for name in scenario.needs:
-        rate, drains = min(own_rates(scenario, name)), drains_of(scenario, name)
-        drains = [each for each in drains if _bar(scenario, each, barred) is None]
+        rate = min(own_rates(scenario, name))
+        drains = [each for each in drains_of(scenario, name) if _blocker(scenario, each, blocked) is None]
         if rate > 0 or (rate == 0 and not drains):
             continue
-        restorers = {each: _bar(scenario, each, barred) for each in restorers_of(scenario, name)}
-        if any(each.action and bar is None for each, bar in restorers.items()):
+        restorers = {each: _blocker(scenario, each, blocked) for each in restorers_of(scenario, name)}
+        if any(each.action and blocker is None for each, blocker in restorers.items()):
             continue
-        bars = [bar for bar in restorers.values() if bar is not None]
-        falls = (
-            f"falls by {-rate:g} a second"
-            if rate
-            else f"is spent by {join_names(each.name for each in drains)}"
-        )
-        excuses = join_words(_excuse(each, bar) for each, bar in restorers.items())
+        blockers = [blocker for blocker in restorers.values() if blocker is not None]
+        spenders = join_names(each.name for each in drains)
+        falls = f"falls by {-rate:g} a second" if rate else f"is spent by {spenders}"
+        reasons = join_words(_why_unused(each, blocker) for each, blocker in restorers.items())
         yield Finding(
             code="unmet-need",
             where=f"needs.{name}",
-            message=f"{name!r} {falls}, and nothing restores it{': ' if excuses else ''}{excuses}.",
-            fix=fix_cause_first(bars[0]) if bars else _fix(name, list(restorers)),
-            proved=all(bar.proved for bar in bars),
-            details={"restorers": [f"{each.key}.{each.name}" for each in restorers]},
-            follows=bars[0] if bars else None,
+            message=f"{name!r} {falls}, and nothing restores it{': ' if reasons else ''}{reasons}.",
+            fix=fix_cause_first(blockers[0]) if blockers else _fix(name, list(restorers)),
+            proved=all(blocker.proved for blocker in blockers),
+            details={"restorers": [f"{each.section}.{each.name}" for each in restorers]},
+            follows=blockers[0] if blockers else None,
             _path=("needs", name),
         )
 
 
-def _bar(scenario: Scenario, effect: Effect, barred: Mapping[str, Finding]) -> Finding | None:
-    """The finding that keeps agents from it, if there is one."""
+def _blocker(scenario: Scenario, effect: Effect, blocked: Mapping[str, Finding]) -> Finding | None:
+    """Return the finding that keeps agents from it, if there is one."""
     if effect.action is None:
         return None
-    own = [barred.get(f"actions.{effect.action}"), barred.get(f"{effect.key}.{effect.name}")]
-    legs = chain_legs(scenario)[effect.name] if effect.key == "chains" else []
-    stations = (barred.get(f"items.{leg.item}") for leg in legs)
-    return next(
-        filter(None, [*own, *(each for each in stations if each and each.code != "never-wins")]), None
-    )
+    if own := blocked.get(f"actions.{effect.action}") or blocked.get(f"{effect.section}.{effect.name}"):
+        return own
+    legs = chain_legs(scenario)[effect.name] if effect.section == "chains" else []
+    stations = (blocked.get(f"items.{leg.item}") for leg in legs)
+    return next((each for each in stations if each and each.code != "never-wins"), None)
 
 
-def _excuse(effect: Effect, bar: Finding | None) -> str:
-    if bar is None:
+def _why_unused(effect: Effect, blocker: Finding | None) -> str:
+    if blocker is None:
         return f"{effect.name!r} has no action, so it is not advertised"
-    return f"{effect.name!r} can never be {'chosen' if bar.code == 'never-wins' else 'reached'}"
+    return f"{effect.name!r} can never be {'chosen' if blocker.code == 'never-wins' else 'reached'}"
 
 
 def _fix(need: str, unadvertised: Sequence[Effect]) -> str:
     if not unadvertised:
         return f"Add an item or an activity with 'gives: {{{need}: 50}}'."
-    note = " In a chain, an item's own 'gives' plays no part." if unadvertised[0].key == "items" else ""
+    note = " In a chain, an item's own 'gives' plays no part." if unadvertised[0].section == "items" else ""
     return f"Give {unadvertised[0].name!r} an 'action'.{note}"

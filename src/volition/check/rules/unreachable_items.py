@@ -13,44 +13,44 @@ from volition.world.navigation.floor import Goal, PathQuery, Point
 _THIN = 0.01
 """The radius of an agent that any real gap lets through."""
 
-_Standpoints = Mapping[tuple[Point, float], PathQuery | None]
+_Queries = Mapping[tuple[Point, float], PathQuery | None]
 """By where an agent starts, and its radius."""
 
 
 def unreachable_items(scenario: Scenario) -> Iterator[Finding]:
-    """One for each kind. Its `details` say whether that is `all` of the kind."""
+    """Yield one finding for each kind of item. Its `details` say whether that is `all` of the kind."""
     if (plan := scenario.map) is None or not scenario.agents:
         return
     starts = {(agent.at or (0.0, 0.0), agent.radius) for agent in scenario.agents.values()}
-    standpoints = {start: _standpoint(plan, *start) for start in sorted(starts)}
+    queries = {start: _query_from(plan, *start) for start in sorted(starts)}
     for name, item in scenario.items.items():
         places = [at for at in item.places if at is not None]
-        if lost := [at for at in places if not _reached(standpoints, Goal(at, item.reach))]:
-            why, fix = _explain(plan, item, lost[0], standpoints)
-            which = "it" if len(lost) == 1 else "the first"
-            points = join_words(map(format_pair, lost))
+        if unreachable := [at for at in places if not _is_reached(queries, Goal(at, item.reach))]:
+            why, fix = _explain(plan, item, unreachable[0], queries)
+            which = "it" if len(unreachable) == 1 else "the first"
+            points = join_words(map(format_pair, unreachable))
             yield Finding(
                 code="unreachable-item",
                 where=f"items.{name}",
                 message=f"no agent can get to {name!r} at {points}: {which} {why}.",
                 fix=fix,
                 proved=True,
-                details={"at": [list(at) for at in lost], "all": len(lost) == len(places)},
+                details={"at": [list(at) for at in unreachable], "all": len(unreachable) == len(places)},
                 _path=("items", name),
             )
 
 
-def _standpoint(plan: Map, at: Point, radius: float) -> PathQuery | None:
+def _query_from(plan: Map, at: Point, radius: float) -> PathQuery | None:
     floor = map_floor(plan, radius)
-    room = floor.nearest_walkable(at)
-    return None if room is None else floor.query_from(room)
+    start = floor.nearest_walkable(at)
+    return None if start is None else floor.query_from(start)
 
 
-def _reached(standpoints: _Standpoints, goal: Goal) -> bool:
-    return any(each is not None and each.reaches(goal) for each in standpoints.values())
+def _is_reached(queries: _Queries, goal: Goal) -> bool:
+    return any(each is not None and each.reaches(goal) for each in queries.values())
 
 
-def _explain(plan: Map, item: Item, at: Point, standpoints: _Standpoints) -> tuple[str, str]:
+def _explain(plan: Map, item: Item, at: Point, queries: _Queries) -> tuple[str, str]:
     if not is_on_map(plan, at):
         return (
             f"is off the map, which runs from [0, 0] to {format_pair(plan.size)}",
@@ -59,12 +59,12 @@ def _explain(plan: Map, item: Item, at: Point, standpoints: _Standpoints) -> tup
     if wall := wall_at(plan, at):
         numbers = ", ".join(f"{each:g}" for each in wall)
         return f"is inside the wall [{numbers}]", "Move it out. It may stand against the wall."
-    radius = min(radius for _, radius in standpoints)
-    if item.reach < 2 * radius and _reached(standpoints, Goal(at, 2 * radius)):
+    radius = min(radius for _, radius in queries)
+    if item.reach < 2 * radius and _is_reached(queries, Goal(at, 2 * radius)):
         why = f"has a reach of {item.reach:g} m, and an agent of radius {radius:g} cannot stand that close"
         return why, f"Raise its 'reach' to {2 * radius:g}, or move it into the open."
-    thin = {(start, _THIN): _standpoint(plan, start, _THIN) for start, _ in standpoints}
-    if radius > _THIN and _reached(thin, Goal(at, item.reach)):
+    thin = {(start, _THIN): _query_from(plan, start, _THIN) for start, _ in queries}
+    if radius > _THIN and _is_reached(thin, Goal(at, item.reach)):
         why = f"lies past a gap that is too narrow for an agent of radius {radius:g}"
         return why, f"Widen the gap to more than {2 * radius:g} m, or lower an agent's 'radius'."
     return "is walled off from every agent", f"Leave a doorway of more than {2 * radius:g} m, or move it."

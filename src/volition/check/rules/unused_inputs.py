@@ -13,7 +13,7 @@ from volition.world.definition.scenario import Scenario
 
 
 def unused_inputs(brain: Brain, scenario: Scenario | None, written: Collection[str]) -> Iterator[Finding]:
-    """`written` are inputs known to be in the file. A need's own input looks just like one of those."""
+    """Yield the findings. `written` are the inputs that the file lists, as against a need's own."""
     read = {source for name in brain.actions for source in sources_of(brain, name)}
     needs = scenario.needs if scenario else {}
     read.update(reads(need.urgency for need in needs.values()))

@@ -10,8 +10,8 @@ from threadpoolctl import threadpool_limits
 
 from volition.check.cases import Case
 from volition.mind.brain_and_mind import Brain
-from volition.tune.judge import GUESSING, PARTS, KnobValues, Mark, Trial, seed_of
 from volition.tune.knobs import Knob, with_params
+from volition.tune.objective import GUESSING, PARTS, Fitness, KnobValues, Trial, derived_seed
 from volition.tune.objectives.example_batch import ExampleBatch
 from volition.tune.objectives.gradient_fit import GradientFit
 from volition.tune.objectives.margins import SCORE_ERROR_WEIGHT, Margins
@@ -28,10 +28,10 @@ _MOST_SCORE_ERROR = 0.02
 """Scores that are further off than this came from another kind of brain, and count no more."""
 
 
-class ByExamples:
+class ExamplesObjective:
     def __init__(self, definition: Brain | Scenario, knobs: Sequence[Knob], cases: Sequence[Case]) -> None:
         self._may_differ = definition.goals.switches is not None  # That goal asks for other choices.
-        lifted, self._names = with_params(definition, knobs)  # type: ignore[type-var]
+        with_knob_params, self._names = with_params(definition, knobs)  # type: ignore[type-var]
         self._written = [case for case in cases if not case.record.mind]
         self._played = played = [case for case in cases if case.record.mind]
         self._holds_back = len(played) >= 20 * _HELD_BACK
@@ -42,12 +42,12 @@ class ByExamples:
         count = max(math.ceil(len(played) / _BATCH_SIZE), 1)
         groups = [self._written + played[i::count] for i in range(count)]
         self._margins = [
-            Margins(ExampleBatch(brain_of(lifted), brain_of(definition), self._names, each))
+            Margins(ExampleBatch(brain_of(with_knob_params), brain_of(definition), self._names, each))
             for each in groups
         ]
         self._knobs = knobs
         self.work = 1e-4 + 1e-7 * self._margins[0].batch.size + 4e-6 * len(knobs)
-        self.thrift = 0.3 / (len(self._written) + len(played) + 50)
+        self.move_cost = 0.3 / (len(self._written) + len(played) + 50)
 
     def guess(self, seed: int, part: int, work: float) -> KnobValues:
         """Return first values from a gradient fit.
@@ -57,12 +57,16 @@ class ByExamples:
         """
         with np.errstate(all="ignore"), threadpool_limits(1):  # More threads would round differently.
             fit = GradientFit(
-                self._margins[0], self._knobs, self._names, thrift=self.thrift, use_scores=part < PARTS - 1
+                self._margins[0],
+                self._knobs,
+                self._names,
+                move_cost=self.move_cost,
+                use_scores=part < PARTS - 1,
             )
-            point = fit.best(seed_of(seed, GUESSING, part), work, afresh=part % 2 == 1)
+            point = fit.best(derived_seed(seed, GUESSING, part), work, from_defaults=part % 2 == 1)
         return [knob.moved(share) for knob, share in zip(self._knobs, point.tolist(), strict=True)]
 
-    def marks(self, candidates: Sequence[KnobValues], trial: Trial) -> list[Mark]:
+    def evaluate(self, candidates: Sequence[KnobValues], trial: Trial) -> list[Fitness]:
         values = np.array(candidates)
         knobs = {name: values[:, i : i + 1] for i, name in enumerate(self._names)}
         chosen = trial.share_of(self._margins)
@@ -70,9 +74,9 @@ class ByExamples:
             found = [each.losses(each.table(each.batch.scores(knobs, len(values)))) for each in chosen]
         failed, smooth, score_error = np.mean(found, axis=0)
         losses = smooth + failed + SCORE_ERROR_WEIGHT * np.minimum(score_error, _MOST_SCORE_ERROR)
-        return [Mark(loss, self.work * len(chosen), False) for loss in losses.tolist()]
+        return [Fitness(loss, self.work * len(chosen), False) for loss in losses.tolist()]
 
-    def observe(self, definition: Brain | Scenario, seed: int, part: int) -> list[int]:
+    def measure(self, definition: Brain | Scenario, seed: int, part: int) -> list[int]:
         """Return how many written and how many recorded cases hold, by the reference evaluator."""
         brain = brain_of(definition)
         groups = (self._written, self._played)

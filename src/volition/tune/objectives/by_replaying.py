@@ -1,8 +1,9 @@
-"""Judge how often a plain brain switches, by playing recorded contexts to it in order."""
+"""The objective of a brain that switches seldom, measured by replaying recorded contexts to it in order."""
 
 from __future__ import annotations
 
 import dataclasses
+import math
 from collections.abc import Mapping, Sequence
 from itertools import groupby
 from typing import Any, NamedTuple
@@ -14,37 +15,38 @@ from volition.mind.brain_and_mind import Brain
 from volition.model.inputs import Reading
 from volition.model.name_checks import functions_in
 from volition.recording.record import Record, grounds_of
-from volition.tune.judge import PARTS, KnobValues, Mark, Trial, too_many_switches
 from volition.tune.knobs import Knob, with_params
+from volition.tune.objective import PARTS, Fitness, KnobValues, Trial, excess_switches
 from volition.tune.result import Outcome
 
-_LONGEST = 500
-"""Decisions in a stretch. A quick trial plays one stretch."""
-_MOST_STRETCHES = 40
+_SEGMENT_LENGTH = 500
+"""In decisions. A quick trial replays one segment."""
+_MOST_SEGMENTS = 40
 
 
-class _Moment(NamedTuple):
+class _ReplayStep(NamedTuple):
     context: dict[str, Any]
     record: Record
     finished: bool
     """The game had ended the action before."""
 
 
-class _Tally(NamedTuple):
+class _ReplayResult(NamedTuple):
     switches: int
     minutes: float
-    departures: float
+    disagreement: float
     """The share of choices that are not the recorded ones."""
 
 
-class ByReplaying:
-    thrift = 4e-4
+class ReplayObjective:
+    move_cost = 4e-4
 
-    def __init__(self, brain: Brain, knobs: Sequence[Knob], cases: Sequence[Case], most: float) -> None:
+    def __init__(self, brain: Brain, knobs: Sequence[Knob], cases: Sequence[Case], limit: float) -> None:
         for _, _, function in functions_in(brain.actions):
             raise UsageError(f"switches cannot be replayed with the function {function.name!r}. Use score=.")
-        lifted, self._names = with_params(brain, knobs)
-        self._brain, self._most = _by_name(lifted), most
+        with_knob_params, self._names = with_params(brain, knobs)
+        self._brain = _reading_by_name(with_knob_params)
+        self._limit = limit
         records = sorted((case.record for case in cases if case.record.mind), key=lambda each: each.mind)
         if not records or any(each.now is None for each in records):
             raise UsageError(
@@ -52,35 +54,39 @@ class ByReplaying:
                 "from a game that passes `now`."
             )
         minds = [list(own) for _, own in groupby(records, key=lambda each: each.mind)]
-        stretches = [own[i : i + _LONGEST] for own in minds for i in range(0, len(own), _LONGEST)]
-        stretches = [each for each in stretches if (each[-1].now or 0.0) > (each[0].now or 0.0)]
-        if not stretches:
+        segments = [
+            own[i : i + _SEGMENT_LENGTH] for own in minds for i in range(0, len(own), _SEGMENT_LENGTH)
+        ]
+        segments = [each for each in segments if (each[-1].now or 0.0) > (each[0].now or 0.0)]
+        if not segments:
             raise UsageError("no time passes in this trace, so it has no switches a minute.")
-        self._stretches = list(map(_moments, stretches[:: -(-len(stretches) // _MOST_STRETCHES)]))
-        self._cost = 1.2e-5 + 5e-7 * len(knobs)
-        self.work = self._cost * max(map(len, self._stretches))
+        stride = math.ceil(len(segments) / _MOST_SEGMENTS)
+        self._segments = [_replay_steps(each) for each in segments[::stride]]
+        self._decision_work = 1.2e-5 + 5e-7 * len(knobs)
+        self.work = self._decision_work * max(map(len, self._segments))
 
-    def marks(self, candidates: Sequence[KnobValues], trial: Trial) -> list[Mark]:
-        stretches = trial.share_of(self._stretches)
-        work, marks = self._cost * sum(map(len, stretches)), []
+    def evaluate(self, candidates: Sequence[KnobValues], trial: Trial) -> list[Fitness]:
+        segments = trial.share_of(self._segments)
+        work = self._decision_work * sum(map(len, segments))
+        fitnesses = []
         for values in candidates:
-            tally = _play(self._brain, dict(zip(self._names, values, strict=True)), stretches)
-            excess = too_many_switches(tally.switches / tally.minutes, self._most)
-            marks.append(Mark(20 * excess + 4 * tally.departures, work, not excess))
-        return marks
+            result = _replay(self._brain, dict(zip(self._names, values, strict=True)), segments)
+            excess = excess_switches(result.switches / result.minutes, self._limit)
+            fitnesses.append(Fitness(20 * excess + 4 * result.disagreement, work, not excess))
+        return fitnesses
 
-    def observe(self, definition: Brain, seed: int, part: int) -> _Tally:
-        return _play(_by_name(definition), {}, self._stretches[part::PARTS])
+    def measure(self, definition: Brain, seed: int, part: int) -> _ReplayResult:
+        return _replay(_reading_by_name(definition), {}, self._segments[part::PARTS])
 
-    def outcomes(self, before: Sequence[_Tally], after: Sequence[_Tally]) -> list[Outcome]:
+    def outcomes(self, before: Sequence[_ReplayResult], after: Sequence[_ReplayResult]) -> list[Outcome]:
         minutes = sum(each.minutes for each in after)
         old, new = (sum(part.switches for part in each) / minutes for each in (before, after))
-        goal, basis = f"at most {self._most:g} switches a minute", f"{minutes:.3g} recorded minutes"
-        return [Outcome(goal, old, new, "", new <= self._most, basis)]
+        goal = f"at most {self._limit:g} switches a minute"
+        return [Outcome(goal, old, new, "", new <= self._limit, f"{minutes:.3g} recorded minutes")]
 
 
-def _by_name(brain: Brain) -> Brain:
-    """A record holds inputs by their names, and the values that params had."""
+def _reading_by_name(brain: Brain) -> Brain:
+    """Return a copy that reads its inputs and params under the keys that `_replay_steps` gives them."""
     inputs = {name: dataclasses.replace(each, from_=None) for name, each in brain.inputs.items()}
     params = {
         name: dataclasses.replace(each, from_=each.from_ and f"${name}")
@@ -89,47 +95,44 @@ def _by_name(brain: Brain) -> Brain:
     return brain.replace(inputs=inputs, params=params)
 
 
-def _moments(records: Sequence[Record]) -> list[_Moment]:
+def _replay_steps(records: Sequence[Record]) -> list[_ReplayStep]:
     def plain(measures: Mapping[str, Measure]) -> dict[str, Any]:
         return {
             name: value if own is None else Reading(value, *own) for name, (value, own) in measures.items()
         }
 
-    def context(record: Record) -> dict[str, Any]:
-        lists = {
-            name: [
+    def step(record: Record) -> _ReplayStep:
+        grounds = grounds_of(record)
+        context = plain(grounds.own.inputs)
+        for name, rows in grounds.lists.items():
+            context[name] = [
                 plain(values.inputs) | {"id": target.row if target.id is None else target.id}
                 for target, values in zip(*rows, strict=True)
             ]
-            for name, rows in grounds_of(record).lists.items()
-        }
-        return (
-            plain(grounds_of(record).own.inputs)
-            | lists
-            | {f"${n}": value for n, value in grounds_of(record).params.items()}
-        )
+        context |= {f"${name}": value for name, value in grounds.params.items()}
+        return _ReplayStep(context, record, finished=grounds.state.action is None)
 
-    return [_Moment(context(each), each, grounds_of(each).state.action is None) for each in records]
+    return [step(each) for each in records]
 
 
-def _play(brain: Brain, params: Mapping[str, float], stretches: Sequence[Sequence[_Moment]]) -> _Tally:
-    switches, seconds, departures = 0, 0.0, 0
-    for moments in stretches:
-        first, mind = moments[0].record, brain.mind()
-        mind.restore(
-            {
-                "seed": grounds_of(first).state.seed,
-                "draws": 0,
-                "params": {**params, **grounds_of(first).state.params},
-            }
-        )
+def _replay(
+    brain: Brain, params: Mapping[str, float], segments: Sequence[Sequence[_ReplayStep]]
+) -> _ReplayResult:
+    switches = disagreements = 0
+    seconds = 0.0
+    for steps in segments:
+        state = grounds_of(steps[0].record).state
+        mind = brain.mind()
+        mind.restore({"seed": state.seed, "draws": 0, "params": {**params, **state.params}})
         last = None
-        for context, record, finished in moments:
+        for context, record, finished in steps:
             if finished:
                 mind.finish(record.now)
             action = mind.decide(context, record.now, among=grounds_of(record).options.among).action
-            departures += action != record.choice.action
-            switches += action is not None and last not in (None, action)
+            if action != record.choice.action:
+                disagreements += 1
+            if action is not None and last not in (None, action):
+                switches += 1
             last = action or last
-        seconds += (moments[-1].record.now or 0.0) - (first.now or 0.0)
-    return _Tally(switches, seconds / 60, departures / max(sum(map(len, stretches)), 1))
+        seconds += (steps[-1].record.now or 0.0) - (steps[0].record.now or 0.0)
+    return _ReplayResult(switches, seconds / 60, disagreements / max(sum(map(len, segments)), 1))

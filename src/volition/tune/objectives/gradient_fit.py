@@ -16,7 +16,7 @@ from volition.tune.knobs import Knob
 from volition.tune.objectives.example_batch import ActionOptions, BatchScores, Floats
 from volition.tune.objectives.margins import SCORE_ERROR_WEIGHT, SCORE_OFFSET, Margins, MarginTable
 
-TOLL = 2.5
+CHANGE_COST = 2.5
 """To move a knob at all costs as much as to move it so many times across its range."""
 
 _STEPS = 30
@@ -34,14 +34,14 @@ class GradientFit:
         knobs: Sequence[Knob],
         names: Sequence[str],
         *,
-        thrift: float,
+        move_cost: float,
         use_scores: bool,
     ) -> None:
         """`names` are the knobs' params. With `use_scores`, recorded scores count as well as choices."""
         self._margins = margins
         self._batch = margins.batch
         self._names = names
-        self._thrift = thrift
+        self._move_cost = move_cost
         self._score_error_weight = SCORE_ERROR_WEIGHT if use_scores else 0.0
         self._value, low, high, usual = np.array([(k.value, k.low, k.high, k.usual) for k in knobs]).T
         self._width = high - low
@@ -59,11 +59,11 @@ class GradientFit:
         self._step_work = 1e-3 + self._batch.size * widest * 1.2e-8 + examples * len(names) ** 2 * 2e-10
         self._spent = 0.0
 
-    def best(self, seed: int, work: float, *, afresh: bool) -> Floats:
-        """Return the best point found within `work`. `afresh` starts from the curves' defaults."""
+    def best(self, seed: int, work: float, *, from_defaults: bool) -> Floats:
+        """Return the best point found within `work`. `from_defaults` starts from the curves' defaults."""
         random = np.random.RandomState(seed)
         self._spent = 0.0
-        point, loss = self._descend(self._usual if afresh else np.zeros(len(self._names)), work)
+        point, loss = self._descend(self._usual if from_defaults else np.zeros(len(self._names)), work)
         failures = 0
         while self._spent < work and failures < 5 * len(self._columns):
             blame = self._blame(point)
@@ -88,7 +88,7 @@ class GradientFit:
             if fixed[knob]:
                 continue
             fixed[knob] = True
-            limit = loss + TOLL * self._thrift
+            limit = loss + CHANGE_COST * self._move_cost
             other, other_loss = self._descend(point * ~fixed, work, give_up=limit, fixed=fixed)
             if other_loss < limit:
                 point, loss = other, other_loss
@@ -117,7 +117,9 @@ class GradientFit:
         return (
             scores,
             table,
-            float(smooth[0] + self._score_error_weight * score_error[0] + self._thrift * np.abs(point).sum()),
+            float(
+                smooth[0] + self._score_error_weight * score_error[0] + self._move_cost * np.abs(point).sum()
+            ),
         )
 
     def _descend(
@@ -178,7 +180,7 @@ class GradientFit:
             forces.append(-pulls[at])
             weights.append(pulls[at] / (np.maximum(-table.margins[0][at], 0.0) + 1.0 / margins.sharpness))
         jacobian = np.nan_to_num(np.concatenate(rows), posinf=0.0, neginf=0.0)
-        stiffness = self._thrift / np.maximum(np.abs(point), 0.01)
+        stiffness = self._move_cost / np.maximum(np.abs(point), 0.01)
         gradient = np.concatenate(forces) @ jacobian + stiffness * point
         return gradient, (jacobian.T * np.concatenate(weights)) @ jacobian + np.diag(stiffness)
 

@@ -34,6 +34,7 @@ class Workers:
         self._job = job
 
     def each(self, tasks: Sequence[Any]) -> Iterator[Any]:
+        """Yield the job's result for each task, in order."""
         return map(self._job, tasks)
 
     def close(self) -> None:
@@ -47,21 +48,21 @@ class Workers:
 
 
 def workers_for(job: Job, count: int | None, cluster: object) -> Workers:
-    """`count` processes, or one for each core; or the `cluster`, an address or a Dask client."""
+    """Return `count` processes, or one for each core, or the `cluster`: an address or a Dask client."""
     if count is not None and (not isinstance(count, int) or count < 1):
         raise UsageError(f"workers must be a whole number from 1, not {count!r}.")
     if cluster is not None:
         if count is not None:
             raise UsageError("a cluster has its own workers. Give either workers or a cluster.")
-        return _Cluster(job, cluster)
+        return _ClusterWorkers(job, cluster)
     import loky
 
     count = count or loky.cpu_count()
-    return Workers(job) if count == 1 else _Processes(job, count)
+    return Workers(job) if count == 1 else _ProcessWorkers(job, count)
 
 
-def _packed(job: Job) -> bytes:
-    """With cloudpickle, so that lambdas, and curves from a script, travel too."""
+def _pickled(job: Job) -> bytes:
+    """Return the job's cloudpickle, which can hold lambdas and curves from a script."""
     import cloudpickle
 
     try:
@@ -73,12 +74,12 @@ def _packed(job: Job) -> bytes:
 
 
 @lru_cache(maxsize=2)
-def _unpacked(packed: bytes) -> tuple[Job, threading.Lock]:
-    return pickle.loads(packed), threading.Lock()
+def _unpickled(pickled: bytes) -> tuple[Job, threading.Lock]:
+    return pickle.loads(pickled), threading.Lock()
 
 
-def _do(packed: bytes, task: object) -> Any:
-    job, lock = _unpacked(packed)
+def _run_task(pickled: bytes, task: object) -> Any:
+    job, lock = _unpickled(pickled)
     with lock:  # A worker's threads share the job, and it keeps caches.
         return job(task)
 
@@ -87,26 +88,26 @@ _own_job: list[bytes] = []
 """In a worker process: the job that it was started for."""
 
 
-def _take_up(packed: bytes, parent: int) -> None:
+def _start_worker(pickled: bytes, parent: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    _own_job.append(packed)
-    threading.Thread(target=_outlive_no, args=(parent,), daemon=True).start()
+    _own_job.append(pickled)
+    threading.Thread(target=_exit_with_parent, args=(parent,), daemon=True).start()
 
 
-def _outlive_no(parent: int) -> None:
-    """A parent that is killed cannot end its workers."""
+def _exit_with_parent(parent: int) -> None:
+    """End this process once its parent has gone. A parent that is killed cannot end its workers."""
     while os.name != "posix" or os.getppid() == parent:
         time.sleep(1.0)
     os._exit(1)
 
 
-def _do_own(task: object) -> Any:
-    return _do(_own_job[0], task)
+def _run_own_job(task: object) -> Any:
+    return _run_task(_own_job[0], task)
 
 
 @contextmanager
-def _deaf_to_ctrl_c() -> Iterator[None]:
-    """Processes that start meanwhile inherit the deafness, so Ctrl-C reaches their parent alone."""
+def _ignoring_ctrl_c() -> Iterator[None]:
+    """Ignore SIGINT. Processes that start meanwhile inherit that, so Ctrl-C reaches their parent alone."""
     main = threading.current_thread() is threading.main_thread()
     handler = signal.signal(signal.SIGINT, signal.SIG_IGN) if main else None
     try:
@@ -116,34 +117,42 @@ def _deaf_to_ctrl_c() -> Iterator[None]:
             signal.signal(signal.SIGINT, handler)
 
 
-class _Processes(Workers):
+class _ProcessWorkers(Workers):
     def __init__(self, job: Job, count: int) -> None:
-        self._packed, self._count = _packed(job), count
+        self._pickled = _pickled(job)
+        self._count = count
         self._pool: Any = None
 
     def each(self, tasks: Sequence[Any]) -> Iterator[Any]:
         done = deaths = 0
         while done < len(tasks):
             try:
-                futures: list[Future[Any]] = [self._started().submit(_do_own, task) for task in tasks[done:]]
+                futures: list[Future[Any]] = [
+                    self._running_pool().submit(_run_own_job, task) for task in tasks[done:]
+                ]
                 for future in futures:
                     yield future.result()
-                    done, deaths = done + 1, 0
+                    done += 1
+                    deaths = 0
             except BrokenExecutor as error:
                 self.close()
-                if (deaths := deaths + 1) >= _MOST_DEATHS:
+                deaths += 1
+                if deaths >= _MOST_DEATHS:
                     raise UsageError(
                         f"a worker process died {deaths} times on the same task. "
                         "Try it with one worker, to see why."
                     ) from error
 
-    def _started(self) -> Any:
+    def _running_pool(self) -> Any:
         if self._pool is None:
             import loky
 
-            with _deaf_to_ctrl_c():
+            with _ignoring_ctrl_c():
                 self._pool = loky.ProcessPoolExecutor(
-                    self._count, initializer=_take_up, initargs=(self._packed, os.getpid()), env=_ONE_THREAD
+                    self._count,
+                    initializer=_start_worker,
+                    initargs=(self._pickled, os.getpid()),
+                    env=_ONE_THREAD,
                 )
                 self._pool.submit(int)  # The first task is what starts them.
         return self._pool
@@ -155,7 +164,7 @@ class _Processes(Workers):
                 pool.shutdown(kill_workers=True)
 
 
-class _Cluster(Workers):
+class _ClusterWorkers(Workers):
     def __init__(self, job: Job, cluster: object) -> None:
         try:
             import distributed
@@ -164,32 +173,33 @@ class _Cluster(Workers):
         if not isinstance(cluster, (str, distributed.Client)) or cluster == "":
             raise UsageError(f"cluster is an address such as tcp://127.0.0.1:8786, not {cluster!r}.")
         self._dask: Any = distributed
-        self._given, self._packed = cluster, _packed(job)
+        self._cluster = cluster
+        self._pickled = _pickled(job)
         self._client: Any = None
-        self._sent: Any = None
-        self._connected()
+        self._job_future: Any = None
+        self._connected_client()
 
-    def _connected(self) -> Any:
+    def _connected_client(self) -> Any:
         if self._client is None:
-            client = self._given
+            client = self._cluster
             try:
                 if isinstance(client, str):
                     client = self._dask.Client(client, timeout=_PATIENCE, set_as_default=False)
             except (OSError, ValueError) as error:
                 raise UsageError(
-                    f"no Dask scheduler answers at {self._given!r}: {error}. "
+                    f"no Dask scheduler answers at {self._cluster!r}: {error}. "
                     "Start one with 'dask scheduler', and give the address that it prints."
                 ) from error
             self._client = client
             # As a task rather than scattered, so that the scheduler can make it again for a new worker.
-            self._sent = self._client.submit(bytes, self._packed, pure=False)
+            self._job_future = self._client.submit(bytes, self._pickled, pure=False)
         return self._client
 
     def each(self, tasks: Sequence[Any]) -> Iterator[Any]:
-        client = self._connected()
+        client = self._connected_client()
         # Pickled, since Dask would search a tuple for tasks of its own.
-        parcels = [pickle.dumps(task) for task in tasks]
-        futures = client.map(_do_parcel, parcels, packed=self._sent, pure=False)
+        pickled_tasks = [pickle.dumps(task) for task in tasks]
+        futures = client.map(_run_pickled_task, pickled_tasks, pickled=self._job_future, pure=False)
         try:
             for future in futures:
                 yield future.result()
@@ -201,10 +211,10 @@ class _Cluster(Workers):
             ) from error
 
     def close(self) -> None:
-        client, self._client, self._sent = self._client, None, None
-        if client is not None and client is not self._given:
+        client, self._client, self._job_future = self._client, None, None
+        if client is not None and client is not self._cluster:
             client.close()
 
 
-def _do_parcel(parcel: bytes, packed: bytes) -> Any:
-    return _do(packed, pickle.loads(parcel))
+def _run_pickled_task(task: bytes, pickled: bytes) -> Any:
+    return _run_task(pickled, pickle.loads(task))

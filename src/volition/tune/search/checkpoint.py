@@ -1,6 +1,6 @@
 """A search on disk, to go on from.
 
-It holds the marks of every batch so far. The search rests on those alone, so running it again over them
+It holds the fitnesses of every batch so far. The search rests on those alone, so running it again over them
 reaches the same state in a moment. Where it would ask for another batch, as a later release might, the
 search starts afresh from the best values, which are also held.
 """
@@ -17,8 +17,8 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from volition.errors import FileError
 from volition.files.syntax.disk import PathLike, read_text, write_atomically
 from volition.files.syntax.parse_json import load_json
-from volition.tune.judge import Mark
 from volition.tune.knobs import Knob
+from volition.tune.objective import Fitness
 
 CHECKPOINT_VERSION = 1
 
@@ -34,15 +34,15 @@ class Checkpoint(BaseModel):
     """Each knob's value, by its path."""
     best: dict[str, float]
     batches: list[tuple[str, list[tuple[float, float, bool]]]] = []
-    """Each batch's digest, and its marks."""
+    """Each batch's digest, and its fitnesses."""
 
     def best_of(self, knobs: Sequence[Knob]) -> list[float]:
         return [min(max(self.best.get(knob.where, knob.value), knob.low), knob.high) for knob in knobs]
 
-    def marks(self, index: int, digest: str) -> list[Mark] | None:
-        """A batch's marks, if it is the one that was held."""
-        held, marks = self.batches[index]
-        return [Mark(*each) for each in marks] if held == digest else None
+    def fitnesses(self, index: int, digest: str) -> list[Fitness] | None:
+        """Return a stored batch's fitnesses, or None if it has another digest."""
+        held, fitnesses = self.batches[index]
+        return [Fitness(*each) for each in fitnesses] if held == digest else None
 
     def write(self, path: PathLike) -> None:
         write_atomically(path, json.dumps(self.model_dump(), separators=(",", ":")) + "\n")
@@ -53,7 +53,7 @@ def digest_of(*things: object) -> str:
 
 
 def read_checkpoint(path: PathLike, knobs: Sequence[Knob] = ()) -> Checkpoint:
-    """With `knobs`, it must be of a search that had some of them."""
+    """Read a checkpoint. Raises `FileError` if it is none, is damaged or too new, or had none of `knobs`."""
     data = load_json(os.fspath(path), read_text(path, 2**30))
     if not isinstance(data, dict) or "tuning_checkpoint" not in data:
         raise FileError.at(path, "this is not a tuning checkpoint, so it is left alone. Name another file.")

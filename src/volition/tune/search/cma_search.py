@@ -1,7 +1,7 @@
 """Search with CMA-ES, keep the best of thorough trials, and then take back the changes that do not pay.
 
 A point says how far each knob has moved, as a share of its range. The search rests on its seed and
-on the marks that it is given, and on nothing else: no clock, and no count of workers.
+on the fitnesses that it is given, and on nothing else: no clock, and no count of workers.
 """
 
 from __future__ import annotations
@@ -16,18 +16,27 @@ import numpy as np
 from cmaes import CMA, SepCMA
 from numpy.typing import NDArray
 
-from volition.tune.judge import CHOOSING, PARTS, SAMPLING, SEARCHING, KnobValues, Mark, Trial, seed_of
 from volition.tune.knobs import Knob
+from volition.tune.objective import (
+    CHOOSING,
+    PARTS,
+    SAMPLING,
+    SEARCHING,
+    Fitness,
+    KnobValues,
+    Trial,
+    derived_seed,
+)
 
 SearchPoint = NDArray[np.float64]
-Marker = Callable[[Sequence[KnobValues], Sequence[Trial]], list[Mark]]
-"""Gives each candidate's mark over some trials."""
+Evaluator = Callable[[Sequence[KnobValues], Sequence[Trial]], list[Fitness]]
+"""Returns each candidate's fitness over some trials."""
 
 _ATTEMPTS = ((0.1, False), (0.3, False), (0.1, True), (0.05, False), (0.5, False), (0.25, True))
 """How widely each attempt starts, and whether from the curves' defaults, for numbers that are far gone."""
-_POLISH = 0.005
+_GUESS_SPREAD = 0.005
 """How widely the search starts around a guess."""
-_TIDYING = 0.12
+_UNDO_SHARE = 0.12
 """The share of the work that is kept for taking changes back."""
 _PATIENCE = 8
 """An attempt ends after so many thorough trials with no gain."""
@@ -35,29 +44,34 @@ _FULL_COVARIANCE = 150
 """With more knobs than this, CMA-ES learns a spread for each, and nothing of how they go together."""
 
 
-class Search:
+class CmaSearch:
     def __init__(
         self,
         knobs: Sequence[Knob],
-        mark: Marker,
+        evaluator: Evaluator,
         *,
         seed: int,
         budget: float,
         work: float,
-        thrift: float | None,
-        toll: float,
+        move_cost: float | None,
+        change_cost: float,
     ) -> None:
-        """`budget` and `work`, that of one candidate, are in the seconds that marks reckon.
+        """`budget` and `work`, that of one candidate, are in estimated seconds, as `Fitness.work` is.
 
-        `thrift` is the cost of moving a knob across its range, and `toll` times that of moving it at all.
+        `move_cost` is the loss for moving a knob across its range. To move it at all costs `change_cost`
+        times that.
         """
-        self._knobs, self._marker, self._seed = knobs, mark, seed
-        self._budget, self._thrift, self._toll = budget, thrift, toll
+        self._knobs = knobs
+        self._evaluator = evaluator
+        self._seed = seed
+        self._budget = budget
+        self._move_cost = move_cost
+        self._change_cost = change_cost
         self._low = np.array([(k.low - k.value) / (k.high - k.low) for k in knobs])
-        self._size = min(max(2 * round(math.sqrt(budget / work) / 4), 8), 48)
-        self._thorough = [Trial(seed_of(seed, CHOOSING), part) for part in range(PARTS)]
+        self._population = min(max(2 * round(math.sqrt(budget / work) / 4), 8), 48)
+        self._thorough = [Trial(derived_seed(seed, CHOOSING), part) for part in range(PARTS)]
         self._best: SearchPoint = np.zeros(len(knobs))
-        self._best_mark = Mark(math.inf, 0.0, False)
+        self._best_fitness = Fitness(math.inf, 0.0, False)
         self.spent, self.candidates = 0.0, 0
 
     @property
@@ -69,89 +83,105 @@ class Search:
         return min(self.spent / self._budget, 1.0)
 
     def run(self, guesses: Sequence[KnobValues] = ()) -> None:
-        """A guess that is better than the numbers as they stand is where the first attempt starts."""
-        origin, usual = self._best, self._point([knob.usual for knob in self._knobs])
-        self._choose([origin, *map(self._point, guesses)])
+        """Search until the goals are met or the budget is spent. The first attempt starts at a good guess."""
+        origin = self._best
+        usual = self._point([knob.usual for knob in self._knobs])
+        self._keep_best([origin, *map(self._point, guesses)])
         if self._best.any():
-            self._attempt(-1, self._best, _POLISH)
-        for attempt, (spread, afresh) in enumerate(cycle(_ATTEMPTS)):
+            self._attempt(-1, self._best, _GUESS_SPREAD)
+        for attempt, (spread, from_defaults) in enumerate(cycle(_ATTEMPTS)):
             if self._is_over():
                 break
-            self._attempt(attempt, usual if afresh else origin, spread)
+            self._attempt(attempt, usual if from_defaults else origin, spread)
         self._take_back()
 
     def _is_over(self) -> bool:
-        return self._best_mark.met or self.spent >= self._budget * (1 - _TIDYING)
+        return self._best_fitness.met or self.spent >= self._budget * (1 - _UNDO_SHARE)
 
     def _attempt(self, attempt: int, start: SearchPoint, spread: float) -> None:
-        kind: Any = CMA if len(start) <= _FULL_COVARIANCE else SepCMA
-        spare = np.zeros(max(2 - len(start), 0))  # It needs two dimensions.
-        strategy = kind(
-            np.concatenate([start, spare]),
+        strategy_type: Any = CMA if len(start) <= _FULL_COVARIANCE else SepCMA
+        padding = np.zeros(max(2 - len(start), 0))  # It needs two dimensions.
+        strategy = strategy_type(
+            np.concatenate([start, padding]),
             spread,
-            seed=seed_of(self._seed, SAMPLING, attempt),
-            population_size=self._size,
+            seed=derived_seed(self._seed, SAMPLING, attempt),
+            population_size=self._population,
         )
-        record, idle, flat, due = math.inf, 0, 0, self.spent
+        best_loss = math.inf
+        stalled = flat_generations = 0
+        next_thorough = self.spent
         rough_until = self.spent + (self._budget - self.spent) / 4
         while not self._is_over():
-            drawn = [strategy.ask() for _ in range(self._size)]
+            drawn = [strategy.ask() for _ in range(self._population)]
             points = [each[: len(start)] for each in drawn]
             rough = self.spent < rough_until
-            trial = Trial(seed_of(self._seed, SEARCHING, attempt, strategy.generation), None, rough)
-            marks = self._mark(points, [trial])
+            trial = Trial(derived_seed(self._seed, SEARCHING, attempt, strategy.generation), None, rough)
+            fitnesses = self._evaluate(points, [trial])
             self.candidates += len(points)
-            if self._thrift is None and (scale := statistics.pstdev(each.loss for each in marks)):
-                self._thrift = scale / 200
+            if self._move_cost is None and (scale := statistics.pstdev(each.loss for each in fitnesses)):
+                self._move_cost = scale / 200
             # Beyond a range nothing changes, so only the cost of the move draws the search back.
-            losses = [mark.loss + self._cost(point) for mark, point in zip(marks, points, strict=True)]
+            losses = [
+                fitness.loss + self._cost(point) for fitness, point in zip(fitnesses, points, strict=True)
+            ]
             strategy.tell(list(zip(drawn, losses, strict=True)))
 
             settled = strategy.should_stop() or float(np.ptp(drawn, axis=0).max()) < 2e-3
-            flat = flat + 1 if len({mark.loss for mark in marks}) == 1 else 0
-            if flat >= 2:  # Nothing within reach makes any difference, or nothing is left to gain.
+            flat_generations = (
+                flat_generations + 1 if len({fitness.loss for fitness in fitnesses}) == 1 else 0
+            )
+            if (
+                flat_generations >= 2
+            ):  # Nothing within reach makes any difference, or nothing is left to gain.
                 settled = True
-            if settled or self._is_over() or (self.spent >= due and strategy.generation % 2 == 0):
+            if settled or self._is_over() or (self.spent >= next_thorough and strategy.generation % 2 == 0):
                 before = self.spent
-                loss = self._choose([strategy.mean[: len(start)], points[int(np.argmin(losses))]])
-                due = self.spent + max(6 * (self.spent - before), self._budget / 100)
-                record, idle = (loss, 0) if loss < record - (self._thrift or 0.0) else (record, idle + 1)
-                if settled or idle >= _PATIENCE:
+                loss = self._keep_best([strategy.mean[: len(start)], points[int(np.argmin(losses))]])
+                next_thorough = self.spent + max(6 * (self.spent - before), self._budget / 100)
+                stalled += 1
+                if loss < best_loss - (self._move_cost or 0.0):
+                    best_loss, stalled = loss, 0
+                if settled or stalled >= _PATIENCE:
                     return
 
-    def _choose(self, points: Sequence[SearchPoint]) -> float:
-        """Keep the best of these if it is the best so far. Gives its loss."""
+    def _keep_best(self, points: Sequence[SearchPoint]) -> float:
+        """Try these thoroughly, keep the best if it is the best so far, and return its loss."""
         inside = [np.clip(point, self._low, self._low + 1) for point in points]
-        marked = zip(inside, self._mark(inside, self._thorough), strict=True)
-        point, mark = min(marked, key=lambda each: self._standing(*each))
-        if self._standing(point, mark) < self._standing(self._best, self._best_mark):
-            self._best, self._best_mark = point, mark
-        return self._standing(point, mark)[1]
+        evaluated = zip(inside, self._evaluate(inside, self._thorough), strict=True)
+        point, fitness = min(evaluated, key=lambda each: self._sort_key(*each))
+        if self._sort_key(point, fitness) < self._sort_key(self._best, self._best_fitness):
+            self._best, self._best_fitness = point, fitness
+        return self._sort_key(point, fitness)[1]
 
-    def _standing(self, point: SearchPoint, mark: Mark) -> tuple[bool, float]:
-        moved = sum(value != knob.value for knob, value in zip(self._knobs, self._values(point), strict=True))
-        return not mark.met, mark.loss + self._cost(point) + (self._thrift or 0.0) * self._toll * moved
+    def _sort_key(self, point: SearchPoint, fitness: Fitness) -> tuple[bool, float]:
+        changes = (self._move_cost or 0.0) * self._change_cost * len(self._moved(point))
+        return not fitness.met, fitness.loss + self._cost(point) + changes
+
+    def _moved(self, point: SearchPoint) -> list[int]:
+        """Return the positions of the knobs whose rounded values differ from the written ones."""
+        return [i for i, value in enumerate(self._values(point)) if value != self._knobs[i].value]
 
     def _cost(self, point: SearchPoint) -> float:
-        return (self._thrift or 0.0) * float(np.abs(point).sum())
+        return (self._move_cost or 0.0) * float(np.abs(point).sum())
 
     def _take_back(self) -> None:
         """Undo changes, the least missed first: many at once, and fewer whenever that does harm."""
-        moved = [i for i, (k, v) in enumerate(zip(self._knobs, self.best, strict=True)) if v != k.value]
+        moved = self._moved(self._best)
         if not moved:
             return
-        trial = Trial(seed_of(self._seed, CHOOSING, 1))
-        harm = self._mark([self._without([i]) for i in moved], [trial])
-        queue = [
-            i for _, _, i in sorted((m.loss, abs(self._best[i]), i) for m, i in zip(harm, moved, strict=True))
-        ]
-        worst = self._best_mark.loss + 4 * (self._thrift or 0.0)
-        count, limit = max(len(queue) // 4, 1), self.spent + 1.5 * _TIDYING * self._budget
+        trial = Trial(derived_seed(self._seed, CHOOSING, 1))
+        without_each = self._evaluate([self._without([i]) for i in moved], [trial])
+        loss_without = {i: fitness.loss for i, fitness in zip(moved, without_each, strict=True)}
+        queue = sorted(moved, key=lambda i: (loss_without[i], abs(self._best[i])))
+        worst = self._best_fitness.loss + 4 * (self._move_cost or 0.0)
+        count = max(len(queue) // 4, 1)
+        limit = self.spent + 1.5 * _UNDO_SHARE * self._budget
         while queue and self.spent < limit:
             point = self._without(queue[:count])
-            (mark,) = self._mark([point], self._thorough)
-            if mark.met >= self._best_mark.met and (mark.met or mark.loss <= worst):
-                self._best, self._best_mark, queue = point, mark, queue[count:]
+            (fitness,) = self._evaluate([point], self._thorough)
+            if fitness.met >= self._best_fitness.met and (fitness.met or fitness.loss <= worst):
+                self._best, self._best_fitness = point, fitness
+                del queue[:count]
             elif count > 1:
                 count //= 2
             else:
@@ -162,10 +192,10 @@ class Search:
         point[list(knobs)] = 0.0
         return point
 
-    def _mark(self, points: Sequence[SearchPoint], trials: Sequence[Trial]) -> list[Mark]:
-        marks = self._marker([self._values(point) for point in points], trials)
-        self.spent += sum(mark.work for mark in marks)
-        return marks
+    def _evaluate(self, points: Sequence[SearchPoint], trials: Sequence[Trial]) -> list[Fitness]:
+        fitnesses = self._evaluator([self._values(point) for point in points], trials)
+        self.spent += sum(fitness.work for fitness in fitnesses)
+        return fitnesses
 
     def _point(self, values: KnobValues) -> SearchPoint:
         return np.array([(v - k.value) / (k.high - k.low) for k, v in zip(self._knobs, values, strict=True)])

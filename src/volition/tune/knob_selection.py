@@ -9,35 +9,35 @@ from volition.errors import KeyPath, UsageError
 from volition.faults import fold, nearest
 from volition.tune.knobs import Knob
 
-_USUAL = ("curve", "weight")
+_USUAL_KINDS = ("curve", "weight")
 
 
-def pick(
+def select_knobs(
     knobs: Sequence[Knob], *, lock: Sequence[str], only: Sequence[str], also: Collection[str] = ()
 ) -> list[Knob]:
-    """`also` are more kinds to move. Any other kind moves only when a name in `only` ends with it."""
-    kinds = {*_USUAL, *also}
+    """Return the knobs to move. A kind beyond the usual and `also` needs a name in `only` to end with it."""
+    kinds = {*_USUAL_KINDS, *also}
     chosen = [knob for knob in knobs if knob.kind in kinds]
     if only:
         wanted = {
             knob
             for name in only
-            for knob in _named("only", name, knobs)
+            for knob in _knobs_named("only", name, knobs)
             if knob.kind in kinds or _words(name)[-1] in (knob.kind, fold(str(knob.path[-1])))
         }
         chosen = [knob for knob in knobs if knob in wanted]
-    locked = {knob for name in lock for knob in _named("lock", name, knobs)}
+    locked = {knob for name in lock for knob in _knobs_named("lock", name, knobs)}
     return [knob for knob in chosen if knob not in locked]
 
 
-def _named(key: str, name: str, knobs: Sequence[Knob]) -> list[Knob]:
-    """The knobs whose paths hold the name's words in order, as `flee.midpoint` or just `weight`."""
+def _knobs_named(key: str, name: str, knobs: Sequence[Knob]) -> list[Knob]:
+    """Return the knobs whose paths hold the words of a name such as `flee.midpoint`, or raise if none do."""
     words = _words(name)
-    found = [knob for knob in knobs if words and any(_holds(path, words) for path in _spellings(knob))]
+    found = [knob for knob in knobs if words and any(_matches(path, words) for path in _aliases(knob))]
     if not found:
-        known = {word for knob in knobs for path in _spellings(knob) for word in path}
-        stray = next((word for word in words if word not in known), None)
-        close = nearest(stray, sorted(known)) if stray else None
+        known = {word for knob in knobs for path in _aliases(knob) for word in path}
+        unknown = next((word for word in words if word not in known), None)
+        close = nearest(unknown, sorted(known)) if unknown else None
         hint = f"Did you mean {close!r}?" if close else "'volition tune FILE --list' shows them all."
         raise UsageError(f"{key}: {name!r} names no number that can be tuned. {hint}")
     return found
@@ -47,20 +47,20 @@ def _words(text: str) -> list[str]:
     return [word for each in re.split(r"[.\[\]]", fold(text)) if (word := each.strip()) not in ("", "*")]
 
 
-def _spellings(knob: Knob) -> Iterator[list[str]]:
-    """A param goes by its own path and by those of its uses. An input's name may stand for a position."""
+def _aliases(knob: Knob) -> Iterator[list[str]]:
+    """Yield the knob's paths as words: its own, those of a param's uses, and each with inputs for indexes."""
 
-    def spelled(path: KeyPath) -> list[str]:
+    def words_of(path: KeyPath) -> list[str]:
         return [word for step in path for word in _words(str(step))]
 
     for path in (knob.path, *knob.users):
-        yield spelled(path)
+        yield words_of(path)
         if knob.inputs and path[0] != "params":
-            yield spelled((*path[:2], *knob.inputs, path[-1]))
+            yield words_of((*path[:2], *knob.inputs, path[-1]))
 
 
-def _holds(path: list[str], words: list[str]) -> bool:
-    """A position counts only straight after the word before it, so that `consider[1]` is exact."""
+def _matches(path: list[str], words: list[str]) -> bool:
+    """Whether the path has the words in order. An index must come straight after the word before it."""
     at = -1
     for word in words:
         if word.isdecimal() and path[at + 1 : at + 2] != [word] and at >= 0 and path[at] != "actions":

@@ -1,4 +1,4 @@
-"""What the search asks of anything that judges candidates."""
+"""What the search asks of an objective: the fitness of candidates, and a final report."""
 
 from __future__ import annotations
 
@@ -19,20 +19,20 @@ PARTS = 4
 SEARCHING, CHOOSING, REPORTING, SAMPLING, GUESSING = range(5)
 
 
-def seed_of(seed: int, *steps: int) -> int:
-    """An unrelated seed for each list of steps. The first step says what it is for."""
+def derived_seed(seed: int, *steps: int) -> int:
+    """Return an unrelated seed for each list of steps. The first step says what it is for."""
     for step in steps:
         seed = splitmix64(seed, step)
     return seed >> 33
 
 
-def too_many_switches(rate: float, most: float) -> float:
-    """By what share a rate is over a limit, which is drawn a little tighter than it is stated."""
+def excess_switches(rate: float, most: float) -> float:
+    """Return by what share a rate is over a limit, which is drawn a little tighter than it is stated."""
     return max(rate - 0.97 * most, 0.0) / max(most, 1.0)
 
 
 class Trial(NamedTuple):
-    """All the candidates that are compared meet the same trial."""
+    """The conditions under which candidates are compared. Its `repr` is part of a checkpoint's digests."""
 
     seed: int
     part: int | None = None
@@ -47,27 +47,29 @@ class Trial(NamedTuple):
         return batches[self.part % len(batches) :: PARTS]
 
 
-class Mark(NamedTuple):
+class Fitness(NamedTuple):
     loss: float
     """Lower is better. 0.01 is worth about a point of happiness, or one example in a hundred."""
     work: float
-    """Seconds that this should take on one core. It is reckoned, never timed, so that runs repeat."""
+    """Seconds that this should take on one core. It is estimated, never timed, so that runs repeat."""
     met: bool
     """Every goal is met, and none asks for as much as possible."""
 
 
-class Judge(Protocol):
+class Objective(Protocol):
     @property
     def work(self) -> float:
-        """About what a quick trial of one candidate takes."""
+        """About how many seconds a quick trial of one candidate takes."""
 
     @property
-    def thrift(self) -> float | None:
+    def move_cost(self) -> float | None:
         """The loss that is worth moving one knob across its range; None when the scale is unknown."""
 
-    def marks(self, candidates: Sequence[KnobValues], trial: Trial) -> list[Mark]: ...
+    def evaluate(self, candidates: Sequence[KnobValues], trial: Trial) -> list[Fitness]:
+        """Return each candidate's fitness in the trial."""
 
-    def observe(self, definition: Any, seed: int, part: int) -> Any:
-        """Try a whole definition on what the search never met. It is a part of what `outcomes` takes."""
+    def measure(self, definition: Any, seed: int, part: int) -> Any:
+        """Try a whole definition on what the search never met. Return one part of what `outcomes` takes."""
 
-    def outcomes(self, before: Sequence[Any], after: Sequence[Any]) -> list[Outcome]: ...
+    def outcomes(self, before: Sequence[Any], after: Sequence[Any]) -> list[Outcome]:
+        """Return how each goal fared, given what `measure` returned for every part."""

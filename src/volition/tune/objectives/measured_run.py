@@ -1,4 +1,4 @@
-"""Play a scenario once, and measure what goals speak of."""
+"""Run a scenario once, and measure what goals speak of."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ LOWEST_START = 0.6
 """A varied start lies between this share of a need's own start and all of it."""
 
 
-class Play(NamedTuple):
+class MeasuredRun(NamedTuple):
     """One run, over all of its agents. Levels and shares are by agent, and then by name."""
 
     seconds: float
@@ -33,39 +33,42 @@ class Play(NamedTuple):
     """A minute, for each agent."""
 
 
-class Timesheet:
+class ActionTimer:
     """Follows a world, and adds up the time that each agent gives to each action, walking included."""
 
     def __init__(self, world: World) -> None:
-        self._world, self.switches = world, Counter[str]()
+        self._world = world
+        self.switches: Counter[str] = Counter()
         self._seconds: dict[str, dict[str, float]] = {}
         self._doing: dict[str, tuple[str | None, float]] = {}
-        self._last: dict[str, str] = {}
-        world.subscribe(self._hear)
+        self._last_action: dict[str, str] = {}
+        world.subscribe(self._on_event)
 
-    def _hear(self, event: Event) -> None:
+    def _on_event(self, event: Event) -> None:
         if event.kind not in ("started", "idled", "died"):
             return
-        self._close(event.agent, event.time)
+        self._add_time_until(event.agent, event.time)
         doing = {"started": event.action, "idled": IDLE}.get(event.kind)
         self._doing[event.agent] = (doing, event.time)
         if event.kind == "started" and event.action is not None:
-            self.switches[event.agent] += self._last.setdefault(event.agent, event.action) != event.action
-            self._last[event.agent] = event.action
+            if self._last_action.get(event.agent, event.action) != event.action:
+                self.switches[event.agent] += 1
+            self._last_action[event.agent] = event.action
 
-    def _close(self, agent: str, now: float) -> None:
+    def _add_time_until(self, agent: str, now: float) -> None:
         doing, since = self._doing.get(agent, (None, now))
         if doing is not None:
             seconds = self._seconds.setdefault(agent, {})
             seconds[doing] = seconds.get(doing, 0.0) + now - since
             self._doing[agent] = (doing, now)
 
-    def seconds(self, agent: str) -> Mapping[str, float]:
-        self._close(agent, self._world.time)
-        return self._seconds.get(agent, {})
+    def shares(self, agent: str, lived: float) -> dict[str, float]:
+        """Return the share of `lived` seconds that the agent has given to each action so far."""
+        self._add_time_until(agent, self._world.time)
+        return {action: spent / lived for action, spent in self._seconds.get(agent, {}).items()}
 
 
-def play(
+def measure_run(
     scenario: Scenario,
     seed: int,
     seconds: float,
@@ -73,8 +76,11 @@ def play(
     vary: bool,
     params: Mapping[str, float] | None = None,
     timed: bool = True,
-) -> Play:
-    """`params` replace the brain's, but not an agent's own. Without `timed`, there are no shares."""
+) -> MeasuredRun:
+    """Run it and return the measures. With `vary`, needs start at random levels.
+
+    `params` replace the brain's, but not an agent's own. Without `timed`, there are no shares or switches.
+    """
     world = World(scenario, seed=seed)
     for number, name in enumerate(scenario.agents):
         if params:
@@ -82,31 +88,28 @@ def play(
             state = mind.state()
             mind.restore(state | {"params": {**params, **state["params"]}})
         if vary:
-            _vary(world, name, number)
-    sheet = Timesheet(world) if timed else None
+            _vary_start(world, name, number)
+    timer = ActionTimer(world) if timed else None
     world.run(seconds)
 
-    fates = world.summary()["agents"]
-    lived = [world.time if fate["alive"] else fate["died_at"] for fate in fates.values()]
-    spent = [sheet.seconds(name) if sheet else {} for name in fates]
-    return Play(
-        seconds,
-        lived,
-        [not fate["alive"] for fate in fates.values()],
-        sum(fate["mean_happiness"] for fate in fates.values()) / len(fates),
-        [fate["lowest"] for fate in fates.values()],
-        [mean_levels(world.needs(name)) for name in fates],
-        [
-            {action: each / whole for action, each in own.items()}
-            for own, whole in zip(spent, lived, strict=True)
-        ],
-        60 * sheet.switches.total() / sum(lived) if sheet else 0.0,
+    agents = world.summary()["agents"]
+    lived = {name: world.time if each["alive"] else each["died_at"] for name, each in agents.items()}
+    return MeasuredRun(
+        seconds=seconds,
+        lived=list(lived.values()),
+        died=[not each["alive"] for each in agents.values()],
+        happiness=sum(each["mean_happiness"] for each in agents.values()) / len(agents),
+        lowest=[each["lowest"] for each in agents.values()],
+        mean=[mean_levels(world.needs(name)) for name in agents],
+        shares=[timer.shares(name, lived[name]) if timer else {} for name in agents],
+        switches=60 * timer.switches.total() / sum(lived.values()) if timer else 0.0,
     )
 
 
-def _vary(world: World, agent: str, number: int) -> None:
+def _vary_start(world: World, agent: str, number: int) -> None:
     """Lower each start that the file fixes. One that is drawn from a range varies already."""
-    scenario, needs = world.scenario, world.needs(agent)
+    scenario = world.scenario
+    needs = world.needs(agent)
     for i, (name, need) in enumerate(scenario.needs.items()):
         if not isinstance(scenario.agents[agent].start.get(name, need.start), tuple):
             floor = min(max(need.range[0], scenario.goals.above.get(name, need.range[0])), needs[name])
