@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 
 from volition.backends.python.compiled_program import CompiledProgram
-from volition.backends.python.scan_writer import Leader
+from volition.backends.python.scan_writer import SLACK, Leader
 from volition.backends.python.shortlist import Shortlist
 from volition.backends.python.slot_writer import SlotLayout
 from volition.compile.evaluation import Evaluation
@@ -18,6 +18,8 @@ from volition.decide.slot_values import SlotValues
 from volition.decide.target_identity import NO_ROW
 from volition.formulas.graph import Node
 from volition.model.brain_definition import BrainDefinition, once_per_brain, timed_action
+
+_NO_MEMORY = MindState()
 
 
 @once_per_brain
@@ -127,6 +129,28 @@ class CompiledEvaluator:
         if winner is None:
             return situation.nothing_left()
         return Decision(*winner, score + 0.0, int(rank), drew=shortlist is not None)
+
+    def best_fresh_score(
+        self, context: object, params: Sequence[float], threshold: float, among: Collection[str] | None = None
+    ) -> float:
+        """Return the score of what a mind with no memory would rank first above `threshold`, or else 0."""
+        readings = Readings(self.reader, context, {}, False)
+        no_leader = (threshold * SLACK, 0.0, threshold, None, 0.0)
+        leader: Leader = self.compiled.scan(
+            readings,
+            params,
+            _NO_MEMORY,
+            0.0,
+            None,
+            None,
+            among,
+            None,
+            None,
+            threshold,
+            self._wins_tie,
+            no_leader,
+        )
+        return leader[-1]
 
     def timer_writes(self, state: MindState, name: str, now: float) -> Sequence[tuple[str, float]]:
         """Return the timers, with their new values, that are written when an action stops."""

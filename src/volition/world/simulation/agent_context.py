@@ -10,7 +10,7 @@ from volition.world.definition.adverts import FREE, Advert, Target, list_of
 from volition.world.definition.scenario import adverts_by_action, adverts_by_section, chain_legs
 from volition.world.simulation.character import Character
 from volition.world.simulation.market import by_kind, liking_of, seen_from, target_for
-from volition.world.simulation.offer_pruning import OfferPruner, is_foreseeable
+from volition.world.simulation.offer_pruning import OfferPruner, can_prune
 from volition.world.simulation.surroundings import Surroundings, nearest
 from volition.world.simulation.world_state import WorldState
 
@@ -22,7 +22,7 @@ class ContextBuilder:
     def __init__(self, world: WorldState, can_join: Callable[[Character, Character], bool]) -> None:
         self._world, self._can_join = world, can_join
         self._scenario = scenario = world.scenario
-        self.pruner = OfferPruner(world) if is_foreseeable(scenario) else None
+        self.pruner = OfferPruner(world) if can_prune(scenario) else None
         self._lists = {action: list_of(action) for action in adverts_by_action(scenario)}
         self._templates = {
             (key, name): target_for(scenario, name, advert.gains, free=True)
@@ -51,7 +51,7 @@ class ContextBuilder:
             liking = liking_of(advert.liking, param)
             targets = context[self._lists[advert.action]]
             for placed in in_sight.get(name, ()):
-                metres = around.way(placed)
+                metres = around.path_length(placed)
                 targets.append(world.market._target(placed, advert, world.time, metres, liking, user))
         places = None if pruner is None else pruner.places
         for advert in adverts["chains"].values():
@@ -98,7 +98,7 @@ class ContextBuilder:
                 return query.metres(goal)
             return 0.0 if query.reaches(goal) else math.inf
 
-        def beeline(other: Character) -> float:
+        def straight_line(other: Character) -> float:
             return math.dist(position, other.position) if weighs_distance else 1.0
 
         def target(other: Character, free: bool) -> Target:

@@ -58,7 +58,7 @@ class Surroundings:
         self._metres: dict[PlacedItem, float] = {}
         self._sorted: dict[str, list[PlacedItem]] = {}
 
-    def beeline(self, placed: PlacedItem) -> float:
+    def straight_line(self, placed: PlacedItem) -> float:
         return 0.0 if placed.at is None else math.dist(self.at, placed.at)
 
     def reaches(self, placed: PlacedItem) -> bool:
@@ -69,7 +69,7 @@ class Surroundings:
             self._metres[placed] = 0.0 if placed._goal is None else self._query.metres(placed._goal)
         return self._metres[placed]
 
-    def way(self, placed: PlacedItem) -> float:
+    def path_length(self, placed: PlacedItem) -> float:
         """Return the distance that scores use. With no distance penalty it is 0 for any reachable item."""
         if self._penalty:
             return self.metres(placed)

@@ -51,7 +51,7 @@ class TaskSelector:
             character.mind_core.listener is not None or mind.brain is not world.scenario.full_brain
         )
         pruner = None if needs_all_offers or state.invited_by is not None else self.contexts.pruner
-        if state.idle and pruner is not None and pruner.is_vain(character):
+        if state.idle and pruner is not None and pruner.will_choose_nothing(character):
             return
         choice = mind.decide(self.contexts.context(character, everything=needs_all_offers), world.time)
         if self._follows_context:
