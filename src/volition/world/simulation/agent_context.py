@@ -111,6 +111,6 @@ class ContextBuilder:
         others = world.others_in_sight(character)
         if places is None:
             return [target(other, self._can_join(other, character)) for other in others]
-        free = (other for other in sorted(others, key=beeline) if self._can_join(other, character))
-        kept = sorted(nearest(free, places, beeline, metres), key=lambda each: each.order)
+        free = (other for other in sorted(others, key=straight_line) if self._can_join(other, character))
+        kept = sorted(nearest(free, places, straight_line, metres), key=lambda each: each.order)
         return [target(other, True) for other in kept]

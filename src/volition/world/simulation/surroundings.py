@@ -78,7 +78,7 @@ class Surroundings:
     def nearest_first(self, kind: str) -> list[PlacedItem]:
         """Return the items of a kind that are in sight, by straight-line distance."""
         if kind not in self._sorted:
-            self._sorted[kind] = sorted(self.in_sight.get(kind, ()), key=self.beeline)
+            self._sorted[kind] = sorted(self.in_sight.get(kind, ()), key=self.straight_line)
         return self._sorted[kind]
 
     def best_first(self, kind: str) -> Sequence[PlacedItem]:
@@ -88,20 +88,22 @@ class Surroundings:
     def candidates(self, kind: str) -> list[PlacedItem]:
         """Return the reachable items of a kind, nearest first: those in sight if any, else all."""
         near = [each for each in self.nearest_first(kind) if self.reaches(each)]
-        return near or sorted(filter(self.reaches, self._market._by_kind.get(kind, ())), key=self.beeline)
+        return near or sorted(
+            filter(self.reaches, self._market._by_kind.get(kind, ())), key=self.straight_line
+        )
 
     def nearest_free(self, nearest_first: Iterable[PlacedItem]) -> PlacedItem | None:
         free = (each for each in nearest_first if each.free)
-        return min(nearest(free, 1, self.beeline, self.metres), key=self.metres, default=None)
+        return min(nearest(free, 1, self.straight_line, self.metres), key=self.metres, default=None)
 
 
 def nearest(
-    offers: Iterable[V], count: int, beeline: Callable[[V], float], metres: Callable[[V], float]
+    offers: Iterable[V], count: int, straight_line: Callable[[V], float], metres: Callable[[V], float]
 ) -> Iterator[V]:
     """Yield reachable `offers`, which are sorted by straight line, until the nearest `count` are out."""
     distances: list[float] = []
     for offer in offers:
-        if len(distances) >= count and beeline(offer) > distances[count - 1] * MARGIN:
+        if len(distances) >= count and straight_line(offer) > distances[count - 1] * MARGIN:
             return
         if (way := metres(offer)) < math.inf:
             bisect.insort(distances, way)
