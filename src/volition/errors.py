@@ -48,7 +48,7 @@ class FileError(DefinitionError):
 
     @classmethod
     def at(cls, file: object, message: str, line: int | None = None) -> FileError:
-        """An error with a single fault."""
+        """Return an error with a single fault."""
         return cls([Fault((), message, str(file), line)])
 
 

@@ -17,7 +17,7 @@ _MOST_LISTED = 16
 
 
 def fold(name: str) -> str:
-    """A name without its letter case or its way of composing accents, for lenient matching."""
+    """Return a name without its letter case or its way of composing accents, for lenient matching."""
     if name.isascii():
         return name.lower()
     import unicodedata
@@ -26,7 +26,7 @@ def fold(name: str) -> str:
 
 
 def nearest(name: object, known: Iterable[str]) -> str | None:
-    """The known name that `name` is most likely a slip for."""
+    """Return the known name that `name` is most likely a slip for."""
     import difflib
 
     folded = {fold(each): each for each in known}
@@ -35,7 +35,7 @@ def nearest(name: object, known: Iterable[str]) -> str | None:
 
 
 def suggest(name: object, known: Iterable[str]) -> str:
-    """A sentence, with a space before it, that offers the nearest known name or lists them."""
+    """Return a sentence, with a space before it, that offers the nearest known name or lists them."""
     names = list(known)
     if close := nearest(name, names):
         return f" Did you mean {close!r}?"
@@ -46,7 +46,7 @@ def suggest(name: object, known: Iterable[str]) -> str:
 
 
 def unknown(kind: str, name: object, known: Iterable[str]) -> str:
-    """The message for a name that refers to nothing."""
+    """Return the message for a name that refers to nothing."""
     return f"there is no {kind} named {name!r}.{suggest(name, known)}"
 
 
@@ -135,7 +135,7 @@ class Faults:
         return word
 
     def numbers(self, path: KeyPath | str, value: Any, shape: str) -> tuple[float, ...] | None:
-        """A fixed count of finite numbers. `shape` names them, as in `"[x, y]"`."""
+        """Return a fixed count of finite numbers. `shape` names them, as in `"[x, y]"`."""
         listed = isinstance(value, Iterable) and not isinstance(value, str)
         numbers = [finite(each) for each in value] if listed else []
         if len(numbers) != shape.count(",") + 1 or None in numbers:

@@ -74,8 +74,7 @@ class ActionLowering:
         available = [term.available for term in terms]
         weight = self._number(action.weight)
         raw_score = weight * combine(graph, action.combine, [term.value for term in terms])
-        scored_inputs_present = self._present(self._plain(reads(action.consider)))
-        complete = self._all([scored_inputs_present, *available])
+        complete = self._all([self._present(self._plain(reads(action.consider))), *available])
 
         start_conditions = _uncertain(self._start_conditions())
         continue_conditions = _uncertain(self._continue_conditions())
@@ -85,9 +84,6 @@ class ActionLowering:
         boost = self._boost()
         counted = own_score * boost
         rank_from = self._number(action.rank_from if action.rank else 0.0)
-
-        def rank_at(points: Node) -> Node:
-            return graph.where(points >= rank_from, action.rank, 0.0)
 
         return ActionProgram(
             name=self._name,
@@ -102,17 +98,15 @@ class ActionLowering:
             combine=action.combine,
             weight=weight,
             raw_score=raw_score,
-            scored_inputs_present=scored_inputs_present,
             complete=complete,
             forced_score=graph.where(complete, raw_score, 0.0),
             eligible=eligible,
             score=own_score,
             boost=boost,
             counted=counted,
-            rank=rank_at(counted),
+            rank=graph.where(counted >= rank_from, action.rank, 0.0),
             rank_from=rank_from,
             top_rank=action.rank,
-            rank_if_left_out=rank_at(graph.constant(0.0)),
             lingers=action.linger,
             on_stop=self._on_stop(),
             param_limits=self._limits_used,

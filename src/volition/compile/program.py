@@ -114,10 +114,8 @@ class ActionProgram:
     weight: Node
     raw_score: Node
     """`weight * combine(terms)`. It means nothing unless the candidate is `complete`."""
-    scored_inputs_present: Node
-    """Whether the terms have all the inputs that are not read on demand."""
     complete: Node
-    """`scored_inputs_present`, and every `Term.available`."""
+    """Whether every input and function that the terms read is present."""
     forced_score: Node
     """`raw_score` if it is `complete`, else 0."""
     eligible: Node
@@ -132,8 +130,6 @@ class ActionProgram:
     """`top_rank` if `counted` is at least `rank_from`, else 0."""
     rank_from: Node
     top_rank: int
-    rank_if_left_out: Node
-    """What `rank` is when it is not `eligible`."""
 
     lingers: bool
     """Whether it stays favoured after it finishes, until another action starts."""

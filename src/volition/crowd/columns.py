@@ -21,7 +21,7 @@ SINGLE, DOUBLE = np.dtype(np.float32), np.dtype(np.float64)
 
 
 def numbers_in(given: object, what: str) -> Array:
-    """An array of numbers or bools. Masked values become NaN, and None is one."""
+    """Return an array of numbers or bools. Masked values become NaN, and None is one."""
     if type(given) is np.ndarray and given.dtype in KINDS:
         return given
     try:
@@ -52,7 +52,7 @@ def by_agent(given: object, what: str, size: int) -> Array:
 
 @once_per_brain
 def _needs(brain: BrainDefinition) -> tuple[list[str], dict[str, list[str]]]:
-    """The context's inputs that some action reads, and every input of each list that has an action."""
+    """Return the context's inputs that some action reads, and every input of each list that has an action."""
     used = {source for name in brain.actions for source in sources_of(brain, name)}
     lists = dict.fromkeys(action.targets for action in brain.actions.values() if action.targets)
     return (
@@ -117,7 +117,7 @@ class Columns:
             logging.getLogger("volition").warning("%s has no column %r. Its own value is used.", what, path)
 
     def _parts(self, among: str | None, name: str) -> list[tuple[Hashable, str, object]]:
-        """An input's array, or the three of a `Reading`, each with its key and its words for errors."""
+        """Return an input's array, or the three of a `Reading`, each with its key and a name for errors."""
         path = self._brain.inputs[name].from_ or name
         keys = [f"{among}.{name}", f"{among}.{path}"] if among else []
         keys += [name] if path in self._brain.inputs else [name, path]  # A name is its own input's alone.
@@ -164,7 +164,7 @@ class Columns:
         (self.widths[among],) = widths
 
     def ids_at(self, among: str, at: Any) -> Array:
-        """The ids of some cells, and -1 where one is empty. A target with no id goes by its column."""
+        """Return the ids of some cells, and -1 where one is empty. A target with no id goes by its column."""
         shape = (self._size, self.widths[among])
         ids: Array = np.broadcast_to(self.ids.get(among, np.arange(shape[1])), shape)[at].astype(np.int64)
         if self.lists[among]:

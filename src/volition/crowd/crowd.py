@@ -135,13 +135,13 @@ class Crowd:
         self._resize(lambda array, _: array[stay])
 
     def mind(self, agent: int) -> Mind:
-        """A `Mind` with a copy of one agent's state."""
+        """Return a `Mind` with a copy of one agent's state."""
         mind = self.brain.mind()
         mind.restore(saved_crowd.state_of_one(self._state, self._params, self._index(agent)))
         return mind
 
     def context(self, agent: int, columns: Mapping[str, Any]) -> dict[str, Any]:
-        """One agent's share of the columns, as its `mind` takes it."""
+        """Return one agent's share of the columns, as its `mind` takes it."""
         return saved_crowd.context_of_one(
             self.brain, Columns(self.brain, columns, len(self)), self._index(agent)
         )
@@ -149,7 +149,7 @@ class Crowd:
     def explain(
         self, agent: int, columns: Mapping[str, Any], now: float | None = None, **options: Any
     ) -> Trace:
-        """What `decide` would do for one agent, and why. It changes nothing."""
+        """Return what `decide` would do for one agent, and why. It changes nothing."""
         trace = self.mind(agent).explain(self.context(agent, columns), now, **options)
         for candidate in trace.candidates:
             if candidate.target is not None:
@@ -157,7 +157,7 @@ class Crowd:
         return trace
 
     def state(self) -> dict[str, Array]:
-        """Everything that the agents remember, as arrays for `numpy.savez`."""
+        """Return everything that the agents remember, as arrays for `numpy.savez`."""
         return saved_crowd.saved(self._state, self._params)
 
     def restore(self, state: Mapping[str, Any]) -> None:

@@ -64,7 +64,7 @@ class CrowdParams(MutableMapping[str, Any]):
         return f"<params {', '.join(self)} of {self._size} agents>"
 
     def _own(self) -> dict[str, Array]:
-        """The values that agents were given, within their limits, and NaN where one follows the brain."""
+        """Return the values that agents were given, within their limits. NaN follows the brain."""
         limits = param_limits(self._brain)
         return {
             name: np.where(each == self._unset[name], np.nan, each.clip(*limits.get(name, (-np.inf, np.inf))))
@@ -85,7 +85,7 @@ class CrowdParams(MutableMapping[str, Any]):
             self._keep(name, each)
 
     def _varied(self, from_context: Mapping[str, Array]) -> dict[str, Array]:
-        """Those that may differ between agents: the context's value, else the agent's, else the brain's."""
+        """Return the params that may differ between agents: the context's, else the agent's own."""
         found = {}
         for name in self._brain.params.keys() & {*self._values, *from_context}:
             value: Any = self._brain.params[name].value

@@ -14,7 +14,7 @@ import numpy as np
 from volition.crowd.columns import Array, Columns
 from volition.crowd.crowd_params import CrowdParams
 from volition.crowd.crowd_state import FIELDS, MANNERS, NONE, CrowdState
-from volition.decide import mind_state as single
+from volition.decide.mind_state import MindState
 from volition.decide.saved_state import state_to_json
 from volition.decide.target_identity import TargetKey
 from volition.errors import UsageError
@@ -39,7 +39,7 @@ def saved(state: CrowdState, params: CrowdParams) -> dict[str, Array]:
 
 
 def restored(brain: BrainDefinition, data: Any) -> tuple[CrowdState, dict[str, Array], dict[str, Array]]:
-    """The state, the agents' own params, and those from the last columns."""
+    """Return the state, the agents' own params, and those from the last columns."""
     if not isinstance(data, Mapping) or not all(key in data for key in ("volition", "names")):
         raise UsageError(
             "this is not a saved crowd. Pass what crowd.state() gave, or numpy.load gives for it."
@@ -94,11 +94,9 @@ def _array(data: Mapping[str, Any], name: str, kind: type, shape: tuple[int, ...
 
 
 def state_of_one(state: CrowdState, params: CrowdParams, agent: int) -> dict[str, Any]:
-    """What `mind.state()` would give."""
-    own, names = (
-        {name: array[agent].item() for name, array in state.arrays().items()},
-        list(state.brain.actions),
-    )
+    """Return what `mind.state()` would give."""
+    own = {name: array[agent].item() for name, array in state.arrays().items()}
+    names = list(state.brain.actions)
 
     def numbers(table: Mapping[str, Array]) -> dict[str, float]:
         return {name: value for name, each in table.items() if (value := each[agent].item()) > -math.inf}
@@ -106,7 +104,7 @@ def state_of_one(state: CrowdState, params: CrowdParams, agent: int) -> dict[str
     def key(target: int, row: int) -> TargetKey | None:
         return None if target == NONE else TargetKey(target, row=row)
 
-    found = single.MindState(state.seed + own["birth"], own["draws"], announce=own["announce"])
+    found = MindState(state.seed + own["birth"], own["draws"], announce=own["announce"])
     found.params, found.context_params = numbers(params._own()), numbers(params._from_context)
     found.cooldowns = numbers(state.cooldowns)
     if own["action"] != NONE:
@@ -122,7 +120,10 @@ def context_of_one(brain: BrainDefinition, columns: Columns, agent: int) -> dict
     """Each target has its `id` and its `$column`. Empty cells are left out."""
 
     def cell(array: Array, column: int) -> float:
-        return float(array[(agent * (len(array) > 1), column)[: array.ndim]] if array.ndim else array)
+        if not array.ndim:
+            return float(array)
+        own = array[agent if len(array) > 1 else 0]
+        return float(own if array.ndim == 1 else own[column])
 
     def inputs(among: str | None, names: list[str], column: int = 0) -> dict[str, Any]:
         found: dict[str, Any] = {}

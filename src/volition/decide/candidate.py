@@ -123,13 +123,13 @@ def shown(number: float | None) -> str:
 
 
 def target_name(target: object, row: int) -> str:
-    """A target's id, or else its place in its list."""
+    """Return a target's id, or else its place in its list."""
     found = id_of(target)
     return f"#{row}" if found is None else str(found)
 
 
 def json_number(number: float | None) -> float | str | None:
-    """A float as strict JSON can hold it: null for NaN, and `"inf"` or `"-inf"`."""
+    """Return a float as strict JSON can hold it: null for NaN, and `"inf"` or `"-inf"`."""
     if number is None or math.isnan(number):
         return None
     return number if math.isfinite(number) else str(number)

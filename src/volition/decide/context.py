@@ -17,7 +17,7 @@ ABSENT: Final = object()
 
 
 def follow(source: Any, path: str) -> Any:
-    """What a dotted path leads to through mappings, objects and lists, or `ABSENT`.
+    """Return what a dotted path leads to through mappings, objects and lists, or `ABSENT`.
 
     A key that itself holds dots is tried first. A path through None leads to None.
     """
@@ -38,7 +38,7 @@ def follow(source: Any, path: str) -> Any:
 
 
 def why_absent(source: Any, path: str, where: str) -> str:
-    """A sentence on where a path that led to nothing went astray."""
+    """Return a sentence on where a path that led to nothing went astray."""
     first, _, rest = path.partition(".")
     if rest and (inner := follow(source, first)) is not ABSENT:
         return why_absent(inner, rest, f"{where}'s {first!r}")
@@ -50,7 +50,10 @@ def why_absent(source: Any, path: str, where: str) -> str:
 
 
 def as_number(value: Any, what: str) -> float:
-    """`value` as a float, NaN when it is missing. `what` names it in the error when it is no number."""
+    """Return `value` as a float, NaN when it is missing.
+
+    `what` names it in the error when it is no number.
+    """
     if value is None or value is ABSENT:
         return math.nan
     if not isinstance(value, (str, bytes, complex)) and hasattr(value, "__float__"):
@@ -65,7 +68,7 @@ def as_number(value: Any, what: str) -> float:
 
 
 def as_targets(value: Any, name: str) -> Sequence[Any]:
-    """A copy of a list of targets, which the caller may then change freely."""
+    """Return a copy of a list of targets, which the caller may then change freely."""
     if isinstance(value, (list, tuple)) or (
         isinstance(value, Iterable) and not isinstance(value, (str, bytes, Mapping))
     ):

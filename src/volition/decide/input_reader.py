@@ -38,7 +38,7 @@ class InputView(Protocol):
     @property
     def params(self) -> Mapping[str, float]: ...
     def targets(self, name: str, /) -> Sequence[Any]: ...
-    def is_costly(self, source: str | Function, /) -> bool: ...
+    def is_on_demand(self, source: str | Function, /) -> bool: ...
     def measure(self, source: str | Function, among: str | None, row: int, /) -> Measure: ...
 
 
@@ -64,7 +64,7 @@ class SourceReader:
         self._getter = itemgetter(*keys) if len(keys) > 1 else lambda source: [source[key] for key in keys]
 
     def read(self, source: Any, strict: bool) -> tuple[Sequence[float], Ranges | None]:
-        """The values, and None in place of the ranges when every one is an ordinary number."""
+        """Return the values, and None in place of the ranges when every one is an ordinary number."""
         try:
             raw = self._getter(source) if type(source) is dict else None
         except KeyError:
@@ -91,20 +91,20 @@ class SourceReader:
 
 
 class InputReader:
-    """Where a brain's plain inputs are. Those in `costly` have readers; `only` limits the rest."""
+    """Where a brain's plain inputs are. Those in `on_demand` have readers; `only` limits the rest."""
 
     def __init__(
-        self, brain: BrainDefinition, costly: Collection[str] = (), only: Collection[object] | None = None
+        self, brain: BrainDefinition, on_demand: Collection[str] = (), only: Collection[object] | None = None
     ) -> None:
         self.brain = brain
-        self.costly = frozenset(costly)
+        self.on_demand = frozenset(on_demand)
         self._warned = warnings_given(brain)
         paths: dict[str | None, dict[str, str]] = {None: {}}
         paths |= {action.targets: {} for action in brain.actions.values()}
         for name, declared in brain.inputs.items():
             for source in declared.lists or (None,):
                 found = paths.setdefault(source, {})
-                if name not in self.costly and (only is None or name in only):
+                if name not in self.on_demand and (only is None or name in only):
                     found[name] = declared.from_ or name
         self.own = SourceReader(self, paths[None], "the context")
         self.lists = {
@@ -195,14 +195,14 @@ class Readings:
     def targets(self, name: str) -> Sequence[Any]:
         return self.lists[name].targets
 
-    def is_costly(self, source: str | Function) -> bool:
-        return isinstance(source, Function) or source in self.reader.costly
+    def is_on_demand(self, source: str | Function) -> bool:
+        return isinstance(source, Function) or source in self.reader.on_demand
 
     def measure(self, source: str | Function, among: str | None = None, row: int = NO_ROW) -> Measure:
-        """An input or a function's result, for the candidate at `row` of the list `among`."""
+        """Return an input or a function's result, for the candidate at `row` of the list `among`."""
         if not (source.takes_target if isinstance(source, Function) else self.reader.brain.inputs[source].of):
             among, row = None, NO_ROW
-        if isinstance(source, Function) or source in self.reader.costly:
+        if isinstance(source, Function) or source in self.reader.on_demand:
             key = (source, among, row)
             if self.asked is None:
                 self.asked = {}
@@ -213,11 +213,8 @@ class Readings:
             column, values, ranges = self.reader.own.index[source], self.values, self.ranges
         else:
             rows = self.lists[among]
-            column, values, ranges = (
-                self.reader.lists[among].index[source],
-                rows.values[row],
-                rows.ranges.get(row),
-            )
+            column = self.reader.lists[among].index[source]
+            values, ranges = rows.values[row], rows.ranges.get(row)
         return Measure(float(values[column]), ranges.get(column) if ranges else None)
 
     def _ask(self, source: str | Function, target: tuple[object, ...]) -> Measure:

@@ -80,7 +80,7 @@ class MindState(PickledByName):
         return dataclasses.replace(self, params=dict(self.params), cooldowns=dict(self.cooldowns))
 
     def param(self, brain: BrainDefinition, name: str, from_context: Mapping[str, float]) -> float:
-        """A param's value: the context's, else this mind's, else the brain's."""
+        """Return a param's value: the context's, else this mind's, else the brain's."""
         low, high = param_limits(brain)[name]
         return min(max(from_context.get(name, self.params.get(name, brain.params[name].value)), low), high)
 

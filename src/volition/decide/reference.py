@@ -6,11 +6,12 @@ Keep caches and shortcuts out. Arithmetic belongs in `formulas`.
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable
 
 from volition.decide.candidate import Candidate, TraceStep, place_of
 from volition.decide.input_reader import InputReader, Readings
-from volition.decide.mind_state import FORCED, Decision, MindState
+from volition.decide.mind_state import CHOSEN, FORCED, Decision, MindState
 from volition.decide.options import PLAIN
 from volition.decide.situation import Place, Situation
 from volition.decide.target_identity import NO_ROW
@@ -19,14 +20,14 @@ from volition.formulas.combiners import combine
 from volition.formulas.curve import changed_fields
 from volition.formulas.ops import REAL, normalise
 from volition.formulas.random_draws import evenly, in_proportion
-from volition.model.actions import Require
+from volition.model.actions import UNTIL_FINISHED, Action, Require
 from volition.model.brain_definition import BrainDefinition, once_per_brain, sources_of
 from volition.model.consideration_tree import reads
 from volition.model.considerations import Consideration, Function, Group, children
 
 
 def score_alone(brain: BrainDefinition, name: str, context: object, target: object) -> float | None:
-    """One action's score for one target, reading nothing that the score does not use."""
+    """Return one action's score for one target, reading nothing that the score does not use."""
     action = brain.actions[name]
     reader = _reader_for_score(brain, name)
     view = Readings(reader, context, {}, False, {} if action.targets is None else {action.targets: [target]})
@@ -40,13 +41,13 @@ def _reader_for_score(brain: BrainDefinition, name: str) -> InputReader:
 
 
 def deliberate(situation: Situation) -> tuple[Decision, list[Candidate]]:
-    """The outcome, and every candidate with its verdict."""
+    """Return the outcome, and every candidate with its verdict."""
     candidates = examine(situation)
     return settle(situation, candidates), candidates
 
 
 def examine(situation: Situation, places: Iterable[Place] | None = None) -> list[Candidate]:
-    """Every candidate, or only those at `places`. The ones that are left out have their verdicts."""
+    """Return every candidate, or only those at `places`. The ones that are left out have their verdicts."""
     brain, state = situation.brain, situation.state
     running = situation.locate(state.action, state.target)
     forced = running if state.manner == FORCED else None
@@ -69,7 +70,7 @@ def examine(situation: Situation, places: Iterable[Place] | None = None) -> list
 
 
 def settle(situation: Situation, candidates: list[Candidate]) -> Decision:
-    """The outcome among examined candidates, which each get a verdict."""
+    """Return the outcome among examined candidates, which each get a verdict."""
     running = situation.locate(situation.state.action, situation.state.target)
     current = next((each for each in candidates if place_of(each) == running), None)
     if situation.state.manner == FORCED and current is not None:
@@ -100,7 +101,7 @@ def timer_writes(brain: BrainDefinition, state: MindState, name: str, now: float
 def _examined(
     situation: Situation, place: Place, running: Place | None, forced: Place | None, favoured: Place | None
 ) -> Candidate:
-    """One candidate through steps 1 to 3 of the rules, with its rank."""
+    """Return one candidate through steps 1 to 3 of the rules, with its rank."""
     (name, row), state = place, situation.state
     action = situation.brain.actions[name]
     dropped = None
@@ -108,7 +109,7 @@ def _examined(
         dropped = "not_among", "it is not among the actions allowed"
     elif state.is_cooling(name, situation.now):
         dropped = "cooling_down", f"it is cooling down until {round(state.cooldowns[name], 3):.12g} s"
-    elif isinstance(obstacle := situation.obstacle(name, row, running=place == running), Require):
+    elif isinstance(obstacle := _obstacle(situation, name, row, running=place == running), Require):
         value = situation.view.measure(obstacle.input, action.targets, row).value
         dropped = "requires", unmet(obstacle, value)
     elif obstacle is not None:
@@ -136,7 +137,7 @@ def _examined(
 
 
 def _scored(situation: Situation, name: str, row: int, *, ask: bool) -> Candidate:
-    """A candidate with its score. Without `ask`, no reader or function is called for it."""
+    """Return a candidate with its score. Without `ask`, no reader or function is called for it."""
     action = situation.brain.actions[name]
 
     def step(part: Consideration, parent_x: float | None) -> TraceStep:
@@ -147,7 +148,7 @@ def _scored(situation: Situation, name: str, row: int, *, ask: bool) -> Candidat
             return TraceStep("group", part.combine, output=output, parts=parts)
         source = part if isinstance(part, Function) else part.input
         value, own_range = None, None
-        if source is not None and (ask or not situation.view.is_costly(source)):
+        if source is not None and (ask or not situation.view.is_on_demand(source)):
             value, own_range = situation.view.measure(source, action.targets, row)
             value = value if value == value else None
         if isinstance(part, Function):
@@ -184,8 +185,47 @@ def _outputs(steps: tuple[TraceStep, ...]) -> list[float] | None:
     return outputs if len(outputs) == len(steps) else None
 
 
+def _is_within_hold(situation: Situation, action: Action) -> bool:
+    """Return whether the time of the running action's hold has yet to run out."""
+    state = situation.state
+    if state.manner != CHOSEN or action.hold == 0:
+        return False
+    if action.hold == UNTIL_FINISHED:
+        return True
+    if state.started_at is None or situation.now is None:
+        return False
+    return situation.now < state.started_at + situation.number(action.hold)
+
+
+def _obstacle(situation: Situation, name: str, row: int, *, running: bool) -> Require | str | Function | None:
+    """Return a precondition that fails, or else an input that is missing, short of scoring anything.
+
+    A reader is asked only once the plain preconditions, and the readers before it, have passed.
+    A missing input spares it too, unless the candidate is running: its hold turns on the answer.
+    """
+    action, view = situation.brain.actions[name], situation.view
+
+    def value(source: str | Function) -> float:
+        return view.measure(source, action.targets, row).value
+
+    plain = [each for each in action.requires if not view.is_on_demand(each.input)]
+    for each in plain:
+        if not math.isnan(value(each.input)) and not each.holds(value(each.input)):
+            return each
+    sources = (each for each in sources_of(situation.brain, name) if not view.is_on_demand(each))
+    missing = next((each for each in sources if math.isnan(value(each))), None)
+    if missing is not None and (not running or any(each.input == missing for each in plain)):
+        return missing
+    for each in action.requires:
+        if math.isnan(value(each.input)):
+            return each.input
+        if not each.holds(value(each.input)):
+            return each
+    return missing
+
+
 def _is_held(situation: Situation, current: Candidate, candidates: list[Candidate]) -> bool:
-    if not situation.within_hold(situation.brain.actions[current.action]):
+    if not _is_within_hold(situation, situation.brain.actions[current.action]):
         return False
     if current.verdict in ("not_among", "cooling_down", "requires"):
         return False
@@ -206,10 +246,8 @@ def _of_highest_rank(candidates: list[Candidate]) -> list[Candidate]:
 
 
 def _select(situation: Situation, left: list[Candidate], current: Candidate | None) -> Decision:
-    select, top = (
-        situation.options.select or situation.brain.select,
-        situation.options.top or situation.brain.top,
-    )
+    select = situation.options.select or situation.brain.select
+    top = situation.options.top or situation.brain.top
     # The sort is stable, so after the running candidate, ties go to the earlier.
     ranking = sorted(left, key=lambda each: (-(each.counted or 0.0), each is not current))
     if select == "best":

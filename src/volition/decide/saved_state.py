@@ -45,7 +45,7 @@ def _candidate_json(action: str, key: TargetKey | None) -> dict[str, Any]:
 
 
 def state_from_json(data: Any) -> MindState:
-    """The state that `data` describes. It raises `UsageError` naming all that is wrong with it."""
+    """Return the state that `data` describes. It raises `UsageError` naming all that is wrong with it."""
     if not isinstance(data, Mapping) or not {"seed", "draws"} <= data.keys():
         raise UsageError("this is not a saved mind. Pass what mind.state() gave, parsed if it is JSON text.")
     faults = Faults()

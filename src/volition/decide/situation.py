@@ -1,8 +1,7 @@
-"""Everything that one decision rests on, and the questions that both evaluators ask of it."""
+"""Everything that one decision rests on, and the steps of the selection that both evaluators share."""
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -12,9 +11,7 @@ from volition.decide.options import Options
 from volition.decide.target_identity import NO_ROW, TargetKey
 from volition.formulas.parameters import Number
 from volition.formulas.random_draws import draw, evenly
-from volition.model.actions import UNTIL_FINISHED, Action, Require
-from volition.model.brain_definition import BrainDefinition, sources_of
-from volition.model.considerations import Function
+from volition.model.brain_definition import BrainDefinition
 
 Place = tuple[str, int]
 """A candidate: its action's name, and its row in that action's targets."""
@@ -35,7 +32,7 @@ class Situation(NamedTuple):
         return None if among is None else self.view.targets(among)[row]
 
     def locate(self, action: str | None, key: TargetKey | None) -> Place | None:
-        """Where a remembered candidate is now; None when its target is gone."""
+        """Return where a remembered candidate is now; None when its target is gone."""
         if action is None:
             return None
         among = self.brain.actions[action].targets
@@ -45,47 +42,10 @@ class Situation(NamedTuple):
         return None if row is None else (action, row)
 
     def favoured(self, running: Place | None) -> Place | None:
-        """The candidate that has inertia: the running one, or the one that lingers."""
+        """Return the candidate that has inertia: the running one, or the one that lingers."""
         if not self.options.inertia:
             return None
         return running if self.state.lingering is None else self.locate(*self.state.lingering)
-
-    def within_hold(self, action: Action) -> bool:
-        """Whether the time of the running action's hold has yet to run out."""
-        state = self.state
-        if state.manner != CHOSEN or action.hold == 0:
-            return False
-        if action.hold == UNTIL_FINISHED:
-            return True
-        if state.started_at is None or self.now is None:
-            return False
-        return self.now < state.started_at + self.number(action.hold)
-
-    def obstacle(self, name: str, row: int, *, running: bool) -> Require | str | Function | None:
-        """A precondition that fails, or else an input that is missing, short of scoring anything.
-
-        A reader is asked only once the plain preconditions, and the costly ones before it, have passed.
-        A missing input spares it too, unless the candidate is running: its hold turns on the answer.
-        """
-        action, view = self.brain.actions[name], self.view
-
-        def value(source: str | Function) -> float:
-            return view.measure(source, action.targets, row).value
-
-        plain = [each for each in action.requires if not view.is_costly(each.input)]
-        for each in plain:
-            if not math.isnan(value(each.input)) and not each.holds(value(each.input)):
-                return each
-        sources = (each for each in sources_of(self.brain, name) if not view.is_costly(each))
-        missing = next((each for each in sources if math.isnan(value(each))), None)
-        if missing is not None and (not running or any(each.input == missing for each in plain)):
-            return missing
-        for each in action.requires:
-            if math.isnan(value(each.input)):
-                return each.input
-            if not each.holds(value(each.input)):
-                return each
-        return missing
 
     def draw(self) -> float:
         return draw(self.state.seed, self.state.draws)

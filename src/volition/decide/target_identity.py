@@ -15,7 +15,7 @@ NO_ROW = -1
 
 
 def id_of(target: object) -> Any:
-    """A target's `id` key or attribute; an int or a string is its own id. None when it has none."""
+    """Return a target's `id` key or attribute; an int or a string is its own id. None when it has none."""
     if isinstance(target, Mapping):
         return target.get("id")
     found = follow(target, "id")
@@ -25,7 +25,7 @@ def id_of(target: object) -> Any:
 
 
 def plain_id(value: Any) -> Any:
-    """An id as JSON can hold it. A UUID, for one, becomes its text."""
+    """Return an id as JSON can hold it. A UUID, for one, becomes its text."""
     if value is None or type(value) in (str, int, bool) or (type(value) is float and math.isfinite(value)):
         return value
     if isinstance(value, Integral):
@@ -58,7 +58,7 @@ class TargetKey(NamedTuple):
         return bool(self.id == (plain_id(found) if self.restored else found))
 
     def row_in(self, targets: Sequence[object]) -> int | None:
-        """Its place in a list of targets, or None when it is gone."""
+        """Return its place in a list of targets, or None when it is gone."""
         if 0 <= self.row < len(targets) and self.matches(targets[self.row]):
             return self.row
         return next((row for row, target in enumerate(targets) if self.matches(target)), None)

@@ -11,7 +11,7 @@ _AMOUNTS = {"$nearness": "the nearness of", "$liking": "the liking for"}
 
 
 def amount(name: str, target: str | None) -> str:
-    """What an input measures, as the subject of a sentence."""
+    """Return what an input measures, as the subject of a sentence."""
     if target is None:
         return name
     if name.startswith(GAIN):

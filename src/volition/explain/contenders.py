@@ -1,6 +1,6 @@
-"""A decision under `best` as formulas of one lever, so that whole intervals of it can be judged at once.
+"""A decision under `best` as formulas of one input, so that whole intervals of it can be judged at once.
 
-Whatever can be chosen is an entrant, and the highest one that is in wins. A hold enters above
+Whatever can be chosen is a contender, and the highest one that is in wins. A hold enters above
 every rank, and the fallback below. `reference` defines the rules, and checks what is found here.
 """
 
@@ -17,16 +17,16 @@ from volition.decide.mind_state import CHOSEN
 from volition.decide.situation import Place, Situation
 from volition.decide.slot_values import SlotValues
 from volition.decide.target_identity import NO_ROW
-from volition.explain.input_overrides import Lever, Moved, slot_of
+from volition.explain.input_overrides import OverriddenView, VariedInput, address_of
 from volition.formulas.bounds import Bounds
 from volition.formulas.graph import Graph, Node
 from volition.formulas.ops import normalise
 
-LEVER = "lever"
+VARIED = "varied"
 """The key of the graph's only leaf."""
 
 
-class Entrant(NamedTuple):
+class Contender(NamedTuple):
     wanted: bool
     is_in: Node
     rank: Node
@@ -34,30 +34,30 @@ class Entrant(NamedTuple):
     priority: int
     """The higher takes a tie."""
     shape: tuple[int, ...]
-    """The factors of `counted` that vary. Entrants of one shape keep the proportion of their `scale`."""
+    """The factors of `counted` that vary. Contenders of one shape keep the proportion of their `scale`."""
     scale: float
     nodes: Mapping[int, Node]
     """All that it is computed from, by index."""
 
 
-class Contest:
-    """Builds the entrants of one decision, with `lever` as the only variable, inside the range `within`."""
+class ContenderBuilder:
+    """Builds the contenders of one decision, whose only variable is `varied`, in the range `within`."""
 
-    def __init__(self, situation: Situation, lever: Lever, within: Bounds) -> None:
-        # The lever stands at some number, so that it no longer counts as missing.
-        self._situation = situation._replace(view=Moved(situation, lever, within[0]))
-        on_demand = frozenset(filter(situation.view.is_costly, situation.brain.inputs))
+    def __init__(self, situation: Situation, varied: VariedInput, within: Bounds) -> None:
+        # The varied input stands at some number, so that it no longer counts as missing.
+        self._situation = situation._replace(view=OverriddenView(situation, varied, within[0]))
+        on_demand = frozenset(filter(situation.view.is_on_demand, situation.brain.inputs))
         self._program = lower(situation.brain, on_demand)
-        self._lever = lever
+        self._varied = varied
         self._graph = Graph()
-        self._leaf = self._graph.leaf(LEVER, within)
+        self._leaf = self._graph.leaf(VARIED, within)
         self._running = situation.locate(situation.state.action, situation.state.target)
         self._favoured = situation.favoured(self._running)
 
-    def entrants(
+    def contenders(
         self, candidates: Iterable[Candidate], moving: set[Place], wanted: Callable[[Place], bool]
-    ) -> list[Entrant]:
-        """`candidates` are examined and in declared order. Those not `moving` do not depend on the lever."""
+    ) -> list[Contender]:
+        """`candidates` are examined and in declared order. Only those in `moving` read the varied input."""
         constant, fallback = self._graph.constant, self._program.selection.fallback
         found = {}
         for i, each in enumerate(candidates):
@@ -67,14 +67,14 @@ class Contest:
             else:
                 standing = constant(not each.verdict), constant(each.rank), constant(each.counted or 0.0)
             priority = 1 if place == self._running else -i
-            found[place] = _entrant(wanted(place), *standing, priority)
+            found[place] = _contender(wanted(place), *standing, priority)
         wants_fallback = fallback is not None and wanted((fallback, NO_ROW))
-        entrants = [*found.values(), _entrant(wants_fallback, constant(1), constant(-1), constant(0), 0)]
+        contenders = [*found.values(), _contender(wants_fallback, constant(1), constant(-1), constant(0), 0)]
         if self._running is not None:
             above = constant(1 + max(each.top_rank for each in self._program.actions.values()))
             held = self._held(self._running, found)
-            entrants.append(_entrant(wanted(self._running), held, above, constant(0), 0))
-        return entrants
+            contenders.append(_contender(wanted(self._running), held, above, constant(0), 0))
+        return contenders
 
     def _standing(self, candidate: Candidate) -> tuple[Node, Node, Node]:
         """Return whether a candidate is in, its rank, and what it counts for where it is in."""
@@ -83,13 +83,13 @@ class Contest:
             return graph.constant(0), graph.constant(0), graph.constant(0)
         action, evaluation = self._program.actions[candidate.action], self._evaluation(place)
         eligible = graph.node(evaluation(action.eligible))
-        if not eligible.equals(0.0):  # The bare product lets `_entrant` find the factors that others share.
+        if not eligible.equals(0.0):  # The bare product lets `_contender` find the factors that others share.
             evaluation.assume(action.eligible, 1.0)
         counted = graph.node(evaluation(action.counted))
         is_in = graph.min(eligible, counted > self._program.selection.threshold)
         return is_in, graph.node(evaluation(action.rank)), counted
 
-    def _held(self, place: Place, entrants: Mapping[Place, Entrant]) -> Node:
+    def _held(self, place: Place, contenders: Mapping[Place, Contender]) -> Node:
         """Return whether the running candidate is kept by its hold."""
         graph, state = self._graph, self._situation.state
         action, evaluation = self._program.actions[place[0]], self._evaluation(place)
@@ -99,22 +99,22 @@ class Contest:
         if held.equals(0.0):
             return held
         held = graph.min(held, evaluation(action.may_continue))
-        rank = graph.max(entrants[place].rank, state.rank)
-        for (name, _), rival in entrants.items():
+        rank = graph.max(contenders[place].rank, state.rank)
+        for (name, _), rival in contenders.items():
             if name != place[0]:
                 held = graph.min(held, graph.max(rival.rank <= rank, 1.0 - rival.is_in))
         return held
 
     def _evaluation(self, place: Place) -> Evaluation:
-        """Return an evaluation of one candidate in which the slots that the lever moves are nodes."""
+        """Return an evaluation of one candidate in which the slots that the varied input moves are nodes."""
         graph, fixed = self._graph, SlotValues(self._situation, place, self._favoured)
 
         def read(slot: Slot) -> Node | float:
-            if slot.kind is SlotKind.PARAM and slot.name in self._lever.params:
+            if slot.kind is SlotKind.PARAM and slot.name in self._varied.params:
                 low, high = self._program.params[slot.name]
                 return graph.min(graph.max(self._leaf, low), high)
             is_input = slot.kind in (SlotKind.VALUE, SlotKind.X) and isinstance(slot.name, str)
-            if not is_input or slot_of(self._situation, slot.name, place) not in self._lever.slots:
+            if not is_input or address_of(self._situation, slot.name, place) not in self._varied.addresses:
                 return fixed(slot)
             if slot.kind is SlotKind.VALUE:
                 return self._leaf
@@ -123,7 +123,7 @@ class Contest:
         return Evaluation(read, graph.apply)
 
 
-def _entrant(wanted: bool, is_in: Node, rank: Node, counted: Node, priority: int) -> Entrant:
+def _contender(wanted: bool, is_in: Node, rank: Node, counted: Node, priority: int) -> Contender:
     scale, shape, factors = 1.0, [], [counted]
     while factors:
         node = factors.pop()
@@ -134,4 +134,4 @@ def _entrant(wanted: bool, is_in: Node, rank: Node, counted: Node, priority: int
         else:
             shape.append(node.index)
     nodes = {node.index: node for root in (is_in, rank, counted) for node in root.nodes()}
-    return Entrant(wanted, is_in, rank, counted, priority, tuple(sorted(shape)), scale, nodes)
+    return Contender(wanted, is_in, rank, counted, priority, tuple(sorted(shape)), scale, nodes)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from volition.decide import wording
 from volition.decide.candidate import json_number, target_json, target_name
-from volition.explain.input_overrides import Lever
+from volition.explain.input_overrides import VariedInput
 from volition.explain.winning_intervals import FINEST
 from volition.formulas.bounds import Bounds
 
@@ -51,18 +51,23 @@ class Flip:
 
 
 class _Edge(NamedTuple):
-    """One end of a stretch."""
+    """One end of an interval."""
 
     limit: float
     inside: float
     words: str
 
 
-def flip_into(stretch: Bounds, lever: Lever, whole: Bounds, target: object, *, is_flag: bool) -> Flip:
-    """The way into a winning stretch. `whole` is all that was searched; a flag is used as true or false."""
-    (name, among, row), value, (low, high) = lever.slot, lever.value, stretch
-    width, whose = lever.range[1] - lever.range[0], None if among is None else target_name(target, row)
-    direction = "set" if math.isnan(value) else "down" if value > high else "up"
+def flip_into(interval: Bounds, varied: VariedInput, whole: Bounds, target: object, *, is_flag: bool) -> Flip:
+    """Return the way into a winning interval.
+
+    `whole` is all that was searched; a flag is used as true or false.
+    """
+    (name, among, row), value, (low, high) = varied.address, varied.value, interval
+    width, whose = varied.range[1] - varied.range[0], None if among is None else target_name(target, row)
+    direction = "down" if value > high else "up"
+    if math.isnan(value):
+        direction = "set"
     near, far = _edge(low, high, width), _edge(high, low, width)
     enters, leaves = low > whole[0], high < whole[1]
     if direction == "down" or (direction == "set" and leaves and not enters):
@@ -77,13 +82,14 @@ def flip_into(stretch: Bounds, lever: Lever, whole: Bounds, target: object, *, i
     elif is_flag and near.limit == 0 < low <= 1 <= high and not leaves:
         to, text = 1.0, wording.truth(name, whose, True)
     elif low == high:
-        text = f"{subject} is {'exactly ' * (enters and leaves)}{_exact(low)} (now {now})"
+        exactly = "exactly " if enters and leaves else ""
+        text = f"{subject} is {exactly}{_exact(low)} (now {now})"
     elif leaves:
         text = f"{subject} is {near.words} but still {far.words} (now {now})"
+    elif enters or direction != "set":
+        text = f"{subject} is {near.words} (now {now})"
     else:
-        text = (
-            f"{subject} {f'is {near.words}' if enters or direction != 'set' else 'has any value'} (now {now})"
-        )
+        text = f"{subject} has any value (now {now})"
     share = abs(to - value) / width if math.isfinite(value) else None
     known = None if math.isnan(value) else value
     return Flip(
@@ -92,7 +98,7 @@ def flip_into(stretch: Bounds, lever: Lever, whole: Bounds, target: object, *, i
 
 
 def _edge(end: float, other: float, width: float) -> _Edge:
-    """The end of a stretch, rounded towards its other end to about a thousandth of the range."""
+    """Return the end of an interval, rounded towards its other end to about a thousandth of the range."""
     sign = 1 if other >= end else -1
     beyond, from_here = ("above", "at least") if sign > 0 else ("below", "at most")
     step = min(width / 1000, abs(other - end) / 4)

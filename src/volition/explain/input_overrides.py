@@ -14,15 +14,15 @@ from volition.model.brain_definition import BrainDefinition, once_per_brain, sou
 from volition.model.consideration_tree import walk
 from volition.model.considerations import Consider, Function
 
-Slot = tuple[str, str | None, int]
+InputAddress = tuple[str, str | None, int]
 """Where a decision reads a number: an input's name, and the list and row of its target if it has one."""
 
 
-class Lever(NamedTuple):
-    """One number in the game's state."""
+class VariedInput(NamedTuple):
+    """One number in the game's state, which a search gives other values."""
 
-    slot: Slot
-    slots: frozenset[Slot]
+    address: InputAddress
+    addresses: frozenset[InputAddress]
     """Every place that reads it: inputs may share a path, and lists may share a target."""
     params: frozenset[str]
     """The params that are read from it."""
@@ -30,70 +30,77 @@ class Lever(NamedTuple):
     range: tuple[float, float]
 
 
-def slot_of(situation: Situation, name: str, place: Place) -> Slot:
+def address_of(situation: Situation, name: str, place: Place) -> InputAddress:
     if situation.brain.inputs[name].of:
         return name, situation.brain.actions[place[0]].targets, place[1]
     return name, None, NO_ROW
 
 
-def slots_of(situation: Situation, place: Place) -> list[Slot]:
-    """All that a candidate reads, other than through functions and params."""
+def addresses_of(situation: Situation, place: Place) -> list[InputAddress]:
+    """Return all that a candidate reads, other than through functions and params."""
     sources = sources_of(situation.brain, place[0])
-    return [slot_of(situation, each, place) for each in sources if isinstance(each, str)]
+    return [address_of(situation, each, place) for each in sources if isinstance(each, str)]
 
 
-def lever_at(situation: Situation, slot: Slot) -> Lever:
-    brain, view, (name, among, row) = situation.brain, situation.view, slot
+def varied_at(situation: Situation, address: InputAddress) -> VariedInput:
+    brain, view, (name, among, row) = situation.brain, situation.view, address
     declared = brain.inputs[name]
-    path = None if view.is_costly(name) else declared.from_ or name
+    path = None if view.is_on_demand(name) else declared.from_ or name
     twins = [
         other
         for other, each in brain.inputs.items()
-        if other == name or ((each.from_ or other) == path and not view.is_costly(other))
+        if other == name or ((each.from_ or other) == path and not view.is_on_demand(other))
     ]
     if among is None:
-        slots: set[Slot] = {(each, None, NO_ROW) for each in twins if not brain.inputs[each].of}
+        addresses: set[InputAddress] = {(each, None, NO_ROW) for each in twins if not brain.inputs[each].of}
         params = {each for each, param in brain.params.items() if path is not None and param.from_ == path}
     else:
         target, params = view.targets(among)[row], set()
-        slots = {
+        addresses = {
             (each, listed, i)
             for each in twins
             for listed in brain.inputs[each].lists
             for i, other in enumerate(view.targets(listed))
             if other is target
         }
-    value, own = view.measure(*slot)
-    return Lever(slot, frozenset(slots), frozenset(params), value, own or (declared.low, declared.high))
+    value, own = view.measure(*address)
+    return VariedInput(
+        address, frozenset(addresses), frozenset(params), value, own or (declared.low, declared.high)
+    )
 
 
-def requires_on(situation: Situation, lever: Lever) -> list[Require]:
-    names = {name for name, _, _ in lever.slots}
+def requires_on(situation: Situation, varied: VariedInput) -> list[Require]:
+    names = {name for name, _, _ in varied.addresses}
     return [
         each for action in situation.brain.actions.values() for each in action.requires if each.input in names
     ]
 
 
-def landmarks(situation: Situation, lever: Lever) -> list[float]:
+def breakpoints(situation: Situation, varied: VariedInput) -> list[float]:
     """The values at which something may happen, in order. Nothing new happens outside the first and last."""
     brain = situation.brain
-    marks = {*lever.range}
-    if lever.slot[0].startswith("$"):  # A scenario's own inputs are meaningless beyond their ranges.
-        return sorted(each for each in {*marks, lever.value} if math.isfinite(each))
+    points = {*varied.range}
+    if varied.address[0].startswith("$"):  # A scenario's own inputs are meaningless beyond their ranges.
+        return sorted(each for each in {*points, varied.value} if math.isfinite(each))
     own_ranges = _own_ranges(brain)
-    for name, among, row in lever.slots:
+    for name, among, row in varied.addresses:
         declared = brain.inputs[name]
-        marks.update(situation.view.measure(name, among, row).range or (declared.low, declared.high))
-        marks.update(end for read, end in own_ranges if read == name)
-    marks.update(end for name in lever.params for end in brain.params[name].range or ())
-    requires = requires_on(situation, lever)
+        points.update(situation.view.measure(name, among, row).range or (declared.low, declared.high))
+        points.update(end for read, end in own_ranges if read == name)
+    points.update(end for name in varied.params for end in brain.params[name].range or ())
+    requires = requires_on(situation, varied)
     above = [each.above for each in requires if each.above is not None]
     below = [each.below for each in requires if each.below is not None]
-    marks.update(above, below, [0.0] * any(each.above is each.below is None for each in requires))
+    points.update(above, below)
+    if any(each.above is None and each.below is None for each in requires):
+        points.add(0.0)
     # The limits of a precondition are strict, so there must be room beyond them.
-    width = lever.range[1] - lever.range[0]
-    marks.update([max(marks) + width] * (max(marks) in above), [min(marks) - width] * (min(marks) in below))
-    return sorted(each for each in {*marks, lever.value} if math.isfinite(each))
+    width = varied.range[1] - varied.range[0]
+    if max(points) in above:
+        points.add(max(points) + width)
+    if min(points) in below:
+        points.add(min(points) - width)
+    return sorted(each for each in {*points, varied.value} if math.isfinite(each))
 
 
 @once_per_brain
@@ -103,7 +110,7 @@ def _own_ranges(brain: BrainDefinition) -> set[tuple[str | None, float]]:
     return {(part.input, end) for part in parts if isinstance(part, Consider) for end in part.range or ()}
 
 
-class Probe:
+class TolerantView:
     """A view for asking more than the decision did: a reader or function that raises counts as missing."""
 
     def __init__(self, situation: Situation) -> None:
@@ -112,8 +119,8 @@ class Probe:
     def targets(self, name: str, /) -> Sequence[Any]:
         return self._view.targets(name)
 
-    def is_costly(self, source: str | Function, /) -> bool:
-        return self._view.is_costly(source)
+    def is_on_demand(self, source: str | Function, /) -> bool:
+        return self._view.is_on_demand(source)
 
     def measure(self, source: str | Function, among: str | None, row: int, /) -> Measure:
         try:
@@ -122,23 +129,23 @@ class Probe:
             return Measure(math.nan)
 
 
-class Moved:
-    """A view with one lever at another value. Functions and other readers keep their results."""
+class OverriddenView:
+    """A view with one varied input at another value. Functions and other readers keep their results."""
 
-    def __init__(self, situation: Situation, lever: Lever, value: float) -> None:
+    def __init__(self, situation: Situation, varied: VariedInput, value: float) -> None:
         self._view: InputView = situation.view
-        self._inputs, self._lever, self._value = situation.brain.inputs, lever, value
-        self.params: Mapping[str, float] = {**self._view.params, **dict.fromkeys(lever.params, value)}
+        self._inputs, self._varied, self._value = situation.brain.inputs, varied, value
+        self.params: Mapping[str, float] = {**self._view.params, **dict.fromkeys(varied.params, value)}
 
     def targets(self, name: str, /) -> Sequence[Any]:
         return self._view.targets(name)
 
-    def is_costly(self, source: str | Function, /) -> bool:
-        return self._view.is_costly(source)
+    def is_on_demand(self, source: str | Function, /) -> bool:
+        return self._view.is_on_demand(source)
 
     def measure(self, source: str | Function, among: str | None, row: int, /) -> Measure:
         found = self._view.measure(source, among, row)
         if isinstance(source, Function):
             return found
-        slot = (source, among, row) if self._inputs[source].of else (source, None, NO_ROW)
-        return Measure(self._value, found.range) if slot in self._lever.slots else found
+        address = (source, among, row) if self._inputs[source].of else (source, None, NO_ROW)
+        return Measure(self._value, found.range) if address in self._varied.addresses else found

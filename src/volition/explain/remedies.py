@@ -16,24 +16,24 @@ from volition.model.brain_definition import sources_of
 from volition.model.considerations import Function
 
 
-def remedies(inquiry: Counterfactuals, candidate: Candidate, *, stuck: bool) -> Iterator[str]:
+def remedies(question: Counterfactuals, candidate: Candidate, *, stuck: bool) -> Iterator[str]:
     """Sentences on the action's best `candidate`. `stuck` is when no single input helps."""
-    situation, winner = inquiry.situation, inquiry.winner
-    if binding := _binding(inquiry, candidate):
+    situation, winner = question.situation, question.winner
+    if binding := _binding(question, candidate):
         sentence, lifted = binding
         yield sentence
-        yield _but_for(Counterfactuals(lifted, inquiry.action, inquiry.row), candidate)
+        yield _but_for(Counterfactuals(lifted, question.action, question.row), candidate)
         return
     if winner is not None and winner.counted != winner.score and situation.options.inertia:
         calm = situation._replace(options=situation.options._replace(inertia=False))
-        if Counterfactuals(calm, inquiry.action, inquiry.row).wins:
+        if Counterfactuals(calm, question.action, question.row).wins:
             yield f"But for the inertia of {winner.label}, it would win now."
     if stuck:
-        yield from _shortfalls(inquiry, candidate)
+        yield from _shortfalls(question, candidate)
 
 
 def _but_for(freed: Counterfactuals, candidate: Candidate) -> str:
-    """How the action would fare once free of the rule that was just named."""
+    """Return how the action would fare once free of the rule that was just named."""
     if freed.wins:
         return "But for that, it would win now."
     if flips := freed.flips():
@@ -42,11 +42,11 @@ def _but_for(freed: Counterfactuals, candidate: Candidate) -> str:
     return f"That is not all: {again.why}."
 
 
-def _binding(inquiry: Counterfactuals, candidate: Candidate) -> tuple[str, Situation] | None:
-    """A rule that no score overcomes, and the situation without it."""
-    situation, name, winner = inquiry.situation, inquiry.action, inquiry.winner
+def _binding(question: Counterfactuals, candidate: Candidate) -> tuple[str, Situation] | None:
+    """Return a rule that no score overcomes, and the situation without it."""
+    situation, name, winner = question.situation, question.action, question.winner
     brain, state, _, now, options = situation
-    if inquiry.forced:
+    if question.forced:
         sentence = f"{state.action} is forced until finish or the next force."
         return sentence, situation._replace(state=dataclasses.replace(state, action=None, target=None))
     if options.expired():
@@ -62,9 +62,8 @@ def _binding(inquiry: Counterfactuals, candidate: Candidate) -> tuple[str, Situa
         hold, ends = brain.actions[winner.action].hold, "when it finishes"
         if hold != UNTIL_FINISHED and now is not None and state.started_at is not None:
             ends = _when(state.started_at + situation.number(hold), now)
-        unheld = dataclasses.replace(
-            state, manner=FALLBACK
-        )  # It still runs, as a fallback does: with no hold.
+        # It still runs, as a fallback does: with no hold.
+        unheld = dataclasses.replace(state, manner=FALLBACK)
         return f"The hold of {winner.label} ends {ends}.", situation._replace(state=unheld)
     return None
 
@@ -73,19 +72,19 @@ def _when(end: float, now: float) -> str:
     return f"at {round(end, 3):.12g} s, in {round(end - now, 3):.12g} s"
 
 
-def _shortfalls(inquiry: Counterfactuals, candidate: Candidate) -> Iterator[str]:
-    situation, winner = inquiry.situation, inquiry.winner
-    action = situation.brain.actions[inquiry.action]
+def _shortfalls(question: Counterfactuals, candidate: Candidate) -> Iterator[str]:
+    situation, winner = question.situation, question.winner
+    action = situation.brain.actions[question.action]
     if candidate.verdict == "no_targets":
         on_offer = str(action.targets).startswith("$")
         yield "It needs an offer in sight." if on_offer else f"It needs a target in {action.targets!r}."
     elif needs := list(_needs(situation, candidate)):
         yield f"It cannot be chosen until {' and '.join(needs)}."
         if candidate.score is not None:
-            yield _but_for(inquiry.edited(requires=()), candidate)
-    elif (weight := _enough_weight(inquiry, candidate)) is not None:
+            yield _but_for(question.edited(requires=()), candidate)
+    elif (weight := _enough_weight(question, candidate)) is not None:
         yield f"It would win with a weight of {weight:g}, where it has {candidate.weight:g}."
-    elif better := [e for e in inquiry.settled if e.action == inquiry.action and _is_ahead(e, candidate)]:
+    elif better := [e for e in question.settled if e.action == question.action and _is_ahead(e, candidate)]:
         yield f"No weight helps, since {better[0].label} shares it. Change several inputs, or its curves."
     elif winner is not None and winner.rank > action.rank:
         yield f"No score is enough while {winner.label} has rank {winner.rank}. It needs that rank too."
@@ -107,7 +106,8 @@ def _needs(situation: Situation, candidate: Candidate) -> Iterator[str]:
     for source in sources_of(brain, candidate.action):
         value = situation.view.measure(source, action.targets, candidate.row).value
         if isinstance(source, Function):
-            yield from [f"{source.name} gives a number"] * math.isnan(value)
+            if math.isnan(value):
+                yield f"{source.name} gives a number"
             continue
         whose = target_name(candidate.target, candidate.row) if brain.inputs[source].of else None
         if math.isnan(value):
@@ -123,12 +123,12 @@ def _needs(situation: Situation, candidate: Candidate) -> Iterator[str]:
                 )
 
 
-def _enough_weight(inquiry: Counterfactuals, candidate: Candidate) -> float | None:
-    """The least weight of two digits that wins, if any does."""
+def _enough_weight(question: Counterfactuals, candidate: Candidate) -> float | None:
+    """Return the least weight of two digits that wins, if any does."""
     if not candidate.counted:
         return None
-    situation, winner = inquiry.situation, inquiry.winner
-    brain, action = situation.brain, situation.brain.actions[inquiry.action]
+    situation, winner = question.situation, question.winner
+    brain, action = situation.brain, situation.brain.actions[question.action]
     bars = {brain.threshold, situation.number(action.rank_from), (winner and winner.counted) or 0.0}
     for bar in sorted(each for each in bars if each >= candidate.counted):
         level = candidate.weight * bar / candidate.counted
@@ -136,6 +136,6 @@ def _enough_weight(inquiry: Counterfactuals, candidate: Candidate) -> float | No
             continue
         digits = 1 - math.floor(math.log10(level))
         for weight in (round(level, digits), round(round(level, digits) + 10.0**-digits, digits)):
-            if inquiry.edited(weight=weight).wins:
+            if question.edited(weight=weight).wins:
                 return weight
     return None

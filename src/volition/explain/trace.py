@@ -26,11 +26,11 @@ class Trace:
         return next((each for each in self.candidates if each.verdict == "chosen"), None)
 
     def ranked(self) -> list[Candidate]:
-        """The chosen candidate, then the rest from the highest score down."""
+        """Return the chosen candidate, then the rest from the highest score down."""
         return sorted(self.candidates, key=lambda each: (each.verdict != "chosen", -(each.counted or 0.0)))
 
     def to_dict(self) -> dict[str, Any]:
-        """Plain JSON data. A target appears as its id and its place in its list."""
+        """Return plain JSON data. A target appears as its id and its place in its list."""
         choice = choice_json(self.choice, NO_ROW if self.chosen is None else self.chosen.row)
         return {**choice, "now": self.now, "candidates": [each.to_dict() for each in self.candidates]}
 
@@ -45,8 +45,8 @@ class Trace:
         lines = [self.headline]
         width = max((len(each.label) for each in self.candidates), default=0)
         for each in self.ranked():
-            mark, why = (">", "chosen") if each.verdict == "chosen" else (" ", each.why)
-            lines.append(f"{mark} {each.label:{width}}  {shown(each.score):>5}  {why}")
+            point, why = (">", "chosen") if each.verdict == "chosen" else (" ", each.why)
+            lines.append(f"{point} {each.label:{width}}  {shown(each.score):>5}  {why}")
             lines += [f"      {line}" for line in working_of(each)]
         return "\n".join(lines)
 

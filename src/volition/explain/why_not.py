@@ -63,7 +63,7 @@ class WhyNot:
         return self.candidate.why
 
     def to_dict(self) -> dict[str, Any]:
-        """Plain JSON data."""
+        """Return plain JSON data."""
         chosen = self.trace.chosen
         return {
             **{key: getattr(self, key) for key in ("action", "wins", "verdict", "why", "chance")},
@@ -81,10 +81,11 @@ class WhyNot:
         candidate, rival = self.candidate, self._rival
         yield f"{candidate.label} is {'chosen' if self.verdict == 'chosen' else 'not chosen'}: {self.why}."
         if self.chance is not None and self.chance != candidate.chance:
-            in_all = " in all" * (candidate.chance is not None)
+            in_all = "" if candidate.chance is None else " in all"
             yield f"{self._subject} has a chance of {self.chance:.0%}{in_all}."
         if self.wins:
-            yield from ["It scores best already."] * (self.chance is not None and self.chance < 1)
+            if self.chance is not None and self.chance < 1:
+                yield "It scores best already."
             return
         if rival is not None:
             yield f"It scores {_counted(candidate)}, against {_counted(rival)} for {rival.label}."
@@ -109,24 +110,24 @@ class WhyNot:
 def why_not(situation: Situation, action: str, target: object = None) -> WhyNot:
     row = _row_of(situation, action, target)
     examined = reference.examine(situation)
-    inquiry = Counterfactuals(situation, action, row, examined)
+    question = Counterfactuals(situation, action, row, examined)
     trace = explain(situation, examined)
-    own = [i for i, each in enumerate(trace.candidates) if inquiry.wanted(place_of(each))]
-    nearest = max(own, key=lambda i: _nearness(inquiry.settled[i]))
-    under_best = inquiry.settled[nearest]
+    own = [i for i, each in enumerate(trace.candidates) if question.wanted(place_of(each))]
+    nearest = max(own, key=lambda i: _nearness(question.settled[i]))
+    under_best = question.settled[nearest]
     candidate = next((trace.candidates[i] for i in own if trace.candidates[i].verdict == "chosen"), None)
 
     chance = None
     if (situation.options.select or situation.brain.select) != "best":
         drawn = [each for i in own if (each := trace.candidates[i].chance) is not None]
         chance = min(sum(drawn), 1.0) if drawn else float(candidate is not None)
-    rival = inquiry.winner if under_best.verdict in ("outscored", "tie") else None
+    rival = question.winner if under_best.verdict in ("outscored", "tie") else None
     short_of_rank = (
         under_best.verdict == "outranked" and under_best.rank < situation.brain.actions[action].rank
     )
     by_score = under_best.verdict in _BY_SCORE or short_of_rank
-    flips = inquiry.flips()
-    advice = [] if inquiry.wins else list(remedies(inquiry, under_best, stuck=not flips))
+    flips = question.flips()
+    advice = [] if question.wins else list(remedies(question, under_best, stuck=not flips))
     if short_of_rank:
         ranked = situation.brain.actions[action]
         advice.insert(0, f"It has rank {ranked.rank} from a score of {situation.number(ranked.rank_from):g}.")
@@ -135,7 +136,7 @@ def why_not(situation: Situation, action: str, target: object = None) -> WhyNot:
     return WhyNot(
         action,
         candidate,
-        inquiry.wins,
+        question.wins,
         chance,
         _weakest(under_best.steps, under_best.combine) if by_score and told else None,
         tuple(flips),
@@ -166,7 +167,10 @@ def _nearness(candidate: Candidate) -> tuple[bool, bool, int, float]:
 
 
 def _weakest(steps: Sequence[TraceStep], combine: str) -> TraceStep | None:
-    """The lowest consideration that reads something, inside groups too. Under `max`, only the best counts."""
+    """Return the lowest consideration that reads something, inside groups too.
+
+    Under `max`, only the best counts.
+    """
     ordered = sorted(steps, key=lambda step: step.output or 0.0)
     if combine == "sum" and any(map(_gain, steps)):
         ordered = [max(steps, key=_gain)]  # An offer is judged by the need that it serves most.
@@ -185,4 +189,5 @@ def _gain(step: TraceStep) -> float:
 
 
 def _counted(candidate: Candidate) -> str:
-    return f"{candidate.counted or 0.0:.3f}{' with inertia' * (candidate.counted != candidate.score)}"
+    counted = f"{candidate.counted or 0.0:.3f}"
+    return counted if candidate.counted == candidate.score else f"{counted} with inertia"

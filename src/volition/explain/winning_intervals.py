@@ -1,4 +1,4 @@
-"""Find the stretches of a lever over which a wanted entrant wins, by branch and bound.
+"""Find the intervals of a varied input over which a wanted contender wins, by branch and bound.
 
 An interval is cut in two until its bounds show who wins all over it, so a narrow window is not
 stepped over. Cuts fall on round numbers, because that is where designers put their limits.
@@ -11,21 +11,21 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from volition.explain.contenders import LEVER, Entrant
+from volition.explain.contenders import VARIED, Contender
 from volition.formulas.bounds import Bounds
 from volition.formulas.graph import REAL_OPERATIONS, Node, bounds_over
 
 FINEST = 1e-9
-"""The narrowest interval that is cut, as a share of the lever's range."""
+"""The narrowest interval that is cut, as a share of the varied input's range."""
 
 _EFFORT = 2000
 """After so many intervals, only those with a known change of winner are cut. Twice as many end the search."""
 
 
-class _Field(NamedTuple):
-    """The entrants that may still win, and their nodes in the order of computing."""
+class _Remaining(NamedTuple):
+    """The contenders that may still win, and their nodes in the order of computing."""
 
-    entrants: Sequence[Entrant]
+    contenders: Sequence[Contender]
     nodes: Sequence[Node]
 
 
@@ -34,91 +34,94 @@ class _Gap(NamedTuple):
 
     low: float
     high: float
-    field: _Field
+    remaining: _Remaining
 
 
-def winning_stretches(entrants: Sequence[Entrant], marks: Sequence[float], width: float) -> list[Bounds]:
-    """The stretches from the first of `marks` to the last, ends included. `width` is the lever's range."""
-    field = _narrowed(_field(entrants), marks[0], marks[-1])
-    if not any(each.wanted for each in field.entrants):
+def winning_intervals(contenders: Sequence[Contender], points: Sequence[float], width: float) -> list[Bounds]:
+    """Return the intervals from the first of `points` to the last, ends included.
+
+    `width` is the varied input's range.
+    """
+    remaining = _narrowed(_remaining(contenders), points[0], points[-1])
+    if not any(each.wanted for each in remaining.contenders):
         return []
-    wins = {mark: _wins_at(field, mark) for mark in marks}
+    wins = {point: _wins_at(remaining, point) for point in points}
     won: list[Bounds] = []
-    gaps, effort = [_Gap(low, high, field) for low, high in pairwise(marks)], 0
+    gaps, effort = [_Gap(low, high, remaining) for low, high in pairwise(points)], 0
     while gaps:
         effort += len(gaps)
         doubtful = []
-        for low, high, field in gaps:
+        for low, high, remaining in gaps:
             first, last = _inside(low, high)
             if first <= last:
-                field = _narrowed(field, first, last)
-                if all(each.wanted for each in field.entrants):
+                remaining = _narrowed(remaining, first, last)
+                if all(each.wanted for each in remaining.contenders):
                     won.append((first, last))
-                elif any(each.wanted for each in field.entrants):
-                    doubtful.append(_Gap(low, high, field))
+                elif any(each.wanted for each in remaining.contenders):
+                    doubtful.append(_Gap(low, high, remaining))
         gaps = []
         for run in _runs(doubtful):
-            for low, high, field in run:
+            for low, high, remaining in run:
                 # Bounds cannot part two scores that stay level. That shows as a long run of doubt.
                 level = effort > _EFFORT or len(run) > (128 if high - low > width / 1000 else 16)
                 spent = effort > 2 * _EFFORT or high - low < FINEST * width
                 if not spent and not (level and wins[low] == wins[high]):
                     cut = _round_middle(low, high)
-                    wins[cut] = _wins_at(field, cut)
-                    gaps += [_Gap(low, cut, field), _Gap(cut, high, field)]
-                elif wins[low] and wins[high] and _seems_won(field, low, high):
+                    wins[cut] = _wins_at(remaining, cut)
+                    gaps += [_Gap(low, cut, remaining), _Gap(cut, high, remaining)]
+                elif wins[low] and wins[high] and _seems_won(remaining, low, high):
                     won.append(_inside(low, high))
     return _joined([*won, *((value, value) for value, verdict in wins.items() if verdict)])
 
 
-def _field(entrants: Sequence[Entrant]) -> _Field:
-    nodes = {index: node for each in entrants for index, node in each.nodes.items()}
-    return _Field(entrants, [nodes[index] for index in sorted(nodes)])
+def _remaining(contenders: Sequence[Contender]) -> _Remaining:
+    nodes = {index: node for each in contenders for index, node in each.nodes.items()}
+    return _Remaining(contenders, [nodes[index] for index in sorted(nodes)])
 
 
-def _narrowed(field: _Field, low: float, high: float) -> _Field:
-    """The field without those that are out, or beaten, at every value from `low` to `high`."""
-    bounds = bounds_over(field.nodes, {LEVER: (low, high)})
+def _narrowed(remaining: _Remaining, low: float, high: float) -> _Remaining:
+    """Return the contenders without those that are out, or beaten, at every value from `low` to `high`."""
+    bounds = bounds_over(remaining.nodes, {VARIED: (low, high)})
 
-    def key(entrant: Entrant, end: int) -> tuple[float, float, int]:
-        return bounds[entrant.rank.index][end], bounds[entrant.counted.index][end], entrant.priority
+    def key(contender: Contender, end: int) -> tuple[float, float, int]:
+        return bounds[contender.rank.index][end], bounds[contender.counted.index][end], contender.priority
 
-    surely_in = [each for each in field.entrants if bounds[each.is_in.index][0] > 0]
+    surely_in = [each for each in remaining.contenders if bounds[each.is_in.index][0] > 0]
     bar = max((key(each, 0) for each in surely_in), default=(-math.inf, 0.0, 0))
-    left = [each for each in field.entrants if bounds[each.is_in.index][1] > 0 and key(each, 1) >= bar]
+    left = [each for each in remaining.contenders if bounds[each.is_in.index][1] > 0 and key(each, 1) >= bar]
     leaders = {each.shape: each for each in sorted(surely_in, key=lambda each: (each.scale, each.priority))}
     left = [each for each in left if not _trails(each, leaders.get(each.shape, each), bounds)]
-    return field if len(left) == len(field.entrants) else _field(left)
+    return remaining if len(left) == len(remaining.contenders) else _remaining(left)
 
 
-def _trails(entrant: Entrant, leader: Entrant, bounds: Mapping[int, Bounds]) -> bool:
-    """Whether an entrant always loses to another of its shape, however much their bounds overlap."""
-    if not entrant.shape or bounds[leader.rank.index][0] < bounds[entrant.rank.index][1]:
+def _trails(contender: Contender, leader: Contender, bounds: Mapping[int, Bounds]) -> bool:
+    """Return whether a contender always loses to another of its shape, however much their bounds overlap."""
+    if not contender.shape or bounds[leader.rank.index][0] < bounds[contender.rank.index][1]:
         return False
-    if leader.counted is entrant.counted:
-        return leader.priority > entrant.priority
-    return leader.scale > entrant.scale * (1 + 1e-9) > 0
+    if leader.counted is contender.counted:
+        return leader.priority > contender.priority
+    return leader.scale > contender.scale * (1 + 1e-9) > 0
 
 
-def _wins_at(field: _Field, value: float) -> bool:
+def _wins_at(remaining: _Remaining, value: float) -> bool:
     found: dict[int, float] = {}
-    for node in field.nodes:
+    for node in remaining.nodes:
         if node.args:
             found[node.index] = REAL_OPERATIONS[node.op](*[found[arg.index] for arg in node.args])
         else:
             found[node.index] = value if node.op == "leaf" else node.value
     standings = [
         (found[each.rank.index], found[each.counted.index], each.priority, each.wanted)
-        for each in field.entrants
+        for each in remaining.contenders
         if found[each.is_in.index]
     ]
     return bool(standings) and max(standings)[-1]
 
 
-def _seems_won(field: _Field, low: float, high: float) -> bool:
+def _seems_won(remaining: _Remaining, low: float, high: float) -> bool:
     """Between level scores, rounding alone may have picked the winner at both ends. Neighbours show it."""
     middle = low / 2 + high / 2
-    return all(_wins_at(field, min(middle + i * math.ulp(middle), high)) for i in range(8))
+    return all(_wins_at(remaining, min(middle + i * math.ulp(middle), high)) for i in range(8))
 
 
 def _inside(low: float, high: float) -> Bounds:
@@ -126,7 +129,7 @@ def _inside(low: float, high: float) -> Bounds:
 
 
 def _round_middle(low: float, high: float) -> float:
-    """The number with the fewest digits in the middle half of an interval."""
+    """Return the number with the fewest digits in the middle half of an interval."""
     middle, quarter = low / 2 + high / 2, high / 4 - low / 4
     if quarter > 0:
         first = -math.floor(math.log10(quarter)) - 2
@@ -137,7 +140,7 @@ def _round_middle(low: float, high: float) -> float:
 
 
 def _runs(gaps: Sequence[_Gap]) -> Iterator[Sequence[_Gap]]:
-    """The gaps in groups that touch."""
+    """Return the gaps in groups that touch."""
     starts = [i for i, gap in enumerate(gaps) if i == 0 or gaps[i - 1].high != gap.low]
     return (gaps[start:end] for start, end in pairwise([*starts, len(gaps)]))
 

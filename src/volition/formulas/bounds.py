@@ -20,7 +20,7 @@ UNIT: Bounds = (0.0, 1.0)
 
 
 def span(*values: float) -> Bounds:
-    """The smallest range that holds all the values."""
+    """Return the smallest range that holds all the values."""
     return (min(values), max(values)) if all(map(math.isfinite, values)) else UNKNOWN
 
 

@@ -60,7 +60,7 @@ class Logistic(Curve):
 
     @classmethod
     def through(cls, first: Sequence[float], second: Sequence[float]) -> Self:
-        """The logistic curve through two points `(x, y)`, each y strictly between 0 and 1."""
+        """Return the logistic curve through two points `(x, y)`, each y strictly between 0 and 1."""
         (x1, y1), (x2, y2) = _two_points(first, second, inside="y")
         steepness = (_log_odds(y2) - _log_odds(y1)) / (x2 - x1)
         return cls(midpoint=x1 - _log_odds(y1) / steepness, steepness=steepness)
@@ -77,7 +77,7 @@ class Logit(Curve):
 
     @classmethod
     def through(cls, first: Sequence[float], second: Sequence[float]) -> Self:
-        """The logit curve through two points `(x, y)`, each x strictly between 0 and 1.
+        """Return the logit curve through two points `(x, y)`, each x strictly between 0 and 1.
 
         A logit only rises, so falling points give one that is turned upside down.
         """

@@ -58,6 +58,6 @@ COMBINERS: dict[str, Callable[[Ops[Any], Sequence[Any]], Any]] = {
 
 
 def combine(ops: Ops[T], how: str, scores: Sequence[T]) -> T:
-    """The scores as one. No scores combine to 1."""
+    """Return the scores as one. No scores combine to 1."""
     combined: T = COMBINERS[how](ops, scores) if scores else ops.constant(1.0)
     return combined

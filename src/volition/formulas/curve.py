@@ -103,7 +103,7 @@ class Curve(_Declared, PickledByName):
 
     @classmethod
     def parameters(cls) -> Mapping[str, Parameter]:
-        """The declarations of this curve's numbers, `scale` and `offset` among them."""
+        """Return the declarations of this curve's numbers, `scale` and `offset` among them."""
         cls._prepare()
         declared: Mapping[str, Parameter] = cls.__dict__["_declared"]
         return declared

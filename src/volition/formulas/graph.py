@@ -74,7 +74,7 @@ class Node:
         return nodes_under([self])
 
     def equals(self, number: float) -> bool:
-        """Whether this is the constant `number`."""
+        """Return whether this is the constant `number`."""
         return self.op == "constant" and self.value == number
 
 
@@ -153,7 +153,7 @@ class Graph:
         return span(*a.bounds, *b.bounds)
 
     def _split(self, condition: Node, a: Node, b: Node, x: Node, within: Bounds) -> Bounds:
-        """The range of `where(x < cut, a, b)`, each side taken only over the `x` that reach it."""
+        """Return the range of `where(x < cut, a, b)`, each side taken only over the `x` that reach it."""
         cut, (low, high) = condition.args[1].value, within
         ends: list[float] = []
         if low <= cut:
@@ -191,7 +191,10 @@ def nodes_under(roots: Iterable[Node]) -> list[Node]:
 
 
 def bounds_over(nodes: Iterable[Node], leaves: Mapping[Hashable, Bounds]) -> dict[int, Bounds]:
-    """Each node's range by its index, while some leaves stay in narrower ranges. Arguments come first."""
+    """Return each node's range by its index, while some leaves stay in narrower ranges.
+
+    Arguments come first.
+    """
     found: dict[int, Bounds] = {}
     for node in nodes:
         if node.args:
@@ -209,7 +212,7 @@ def _is_cut(condition: Node) -> bool:
 
 
 def _shortcut(op: str, a: Node, *rest: Node) -> Node | None:
-    """The argument that the operation is sure to give back, if there is one."""
+    """Return the argument that the operation is sure to give back, if there is one."""
     if op == "where":
         if a.op == "constant":
             return rest[0] if a.value else rest[1]

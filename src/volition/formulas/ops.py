@@ -82,7 +82,7 @@ class RealOps:
 
     @staticmethod
     def div(a: float, b: float, /) -> float:
-        """What `a / b` means in a formula."""
+        """Return what `a / b` means in a formula."""
         return a / b if b else a * math.copysign(math.inf, b)
 
     @staticmethod
@@ -116,7 +116,7 @@ REAL = RealOps()
 
 
 def normalise(ops: Ops[T], value: T, low: float, high: float) -> T:
-    """Where `value` lies in its range, from 0 to 1."""
+    """Return where `value` lies in its range, from 0 to 1."""
     return ops.clamp((value - low) / (high - low))
 
 

@@ -42,7 +42,7 @@ class Parameter(NamedTuple):
         return " and ".join(f"{words} {limit:g}" for words, limit in limits.items() if limit is not None)
 
     def check(self, faults: Faults, path: KeyPath | str, value: object) -> Number:
-        """The value as a float. A param's name passes, and the brain checks it."""
+        """Return the value as a float. A param's name passes, and the brain checks it."""
         if isinstance(value, str):
             return faults.text(path, value)
         number = faults.number(path, value, at_least=self.at_least, above=self.above)

@@ -125,7 +125,7 @@ class Action(PickledByName):
         return self.cooldown != 0 or self.hold not in (0, UNTIL_FINISHED)
 
     def replace(self, **changes: Any) -> Action:
-        """A copy with some fields changed, as in `action.replace(weight=0.5)`."""
+        """Return a copy with some fields changed, as in `action.replace(weight=0.5)`."""
         fields = {field.name: getattr(self, field.name) for field in dataclasses.fields(self)} | changes
         return Action(*fields.pop("consider"), **fields)
 

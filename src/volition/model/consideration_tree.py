@@ -10,7 +10,7 @@ from volition.model.considerations import Consider, Consideration, Function, Gro
 
 
 def walk(part: Consideration, path: KeyPath = ()) -> Iterator[tuple[KeyPath, Consideration]]:
-    """`part` and everything inside it, each with its path, parents first."""
+    """Yield `part` and everything inside it, each with its path, parents first."""
     stack = [(path, part)]
     while stack:
         path, part = stack.pop()
@@ -20,7 +20,7 @@ def walk(part: Consideration, path: KeyPath = ()) -> Iterator[tuple[KeyPath, Con
 
 
 def reads(parts: Iterable[Consideration]) -> tuple[str | Function, ...]:
-    """The inputs and functions that the considerations name, each once, in order."""
+    """Return the inputs and functions that the considerations name, each once, in order."""
     found = (
         each if isinstance(each, Function) else each.input
         for part in parts
@@ -31,7 +31,7 @@ def reads(parts: Iterable[Consideration]) -> tuple[str | Function, ...]:
 
 
 def replaced(parent: Consideration, path: Sequence[int], new: Consideration) -> Consideration:
-    """`parent` with the consideration at `path`, a list of positions, swapped for `new`."""
+    """Return `parent` with the consideration at `path`, a list of positions, swapped for `new`."""
     if not path:
         return new
     inside = list(children(parent)[1])

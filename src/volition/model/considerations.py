@@ -98,7 +98,7 @@ class Function(PickledByName):
 
 
 def accepts(function: Callable[..., Any], count: int) -> bool:
-    """Whether a function can be called with so many arguments, as far as can be told."""
+    """Return whether a function can be called with so many arguments, as far as can be told."""
     try:
         inspect.signature(function).bind(*[None] * count)
     except TypeError:
@@ -180,7 +180,7 @@ def _score_of_x(part: Consideration, x: float, params: Mapping[str, float] | Non
 
 
 def consideration(faults: Faults, path: KeyPath, given: object) -> Consideration:
-    """`given` as a consideration. A bare curve reads no input, and a callable is a `Function`."""
+    """Return `given` as a consideration. A bare curve reads no input, and a callable is a `Function`."""
     if isinstance(given, (Consider, Group, Function)):
         return given
     if isinstance(given, Curve):
@@ -199,7 +199,7 @@ def considerations(faults: Faults, given: Iterable[object]) -> tuple[Considerati
 
 
 def children(part: Consideration) -> tuple[str, Sequence[Consideration]]:
-    """The considerations directly inside `part`, and the file key that lists them."""
+    """Return the considerations directly inside `part`, and the file key that lists them."""
     if isinstance(part, Group):
         return "consider", part.consider
     if isinstance(part, Consider) and isinstance(part.curve, Piecewise):

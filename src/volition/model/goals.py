@@ -119,7 +119,7 @@ class Goals(PickledByName):
         faults.raise_any()
 
     def replace(self, **changes: Any) -> Goals:
-        """A copy with some fields changed."""
+        """Return a copy with some fields changed."""
         return dataclasses.replace(self, **changes)
 
 

@@ -91,7 +91,7 @@ class NameChecker:
 
 
 def functions_in(actions: Mapping[str, Action]) -> Iterator[tuple[KeyPath, Action, Function]]:
-    """Every plain function that the actions use, with its place."""
+    """Yield every plain function that the actions use, with its place."""
     for name, action in actions.items():
         for i, root in enumerate(action.consider):
             for path, part in walk(root, ("actions", name, "consider", i)):

@@ -71,7 +71,7 @@ def check_name(faults: Faults, path: KeyPath, name: object) -> None:
 
 
 def table_of(faults: Faults, key: str, entries: object, kind: type[V]) -> Table[V]:
-    """The well-formed entries of a mapping from names to instances of `kind`."""
+    """Return the well-formed entries of a mapping from names to instances of `kind`."""
     if not isinstance(entries, Mapping):
         faults.add(key, f"must map names to {kind.__name__} objects, not be {type(entries).__name__}.")
         return Table()
@@ -83,7 +83,7 @@ def table_of(faults: Faults, key: str, entries: object, kind: type[V]) -> Table[
 
 
 def numbers_of(faults: Faults, key: str, entries: object) -> Table[float]:
-    """A mapping from names to finite numbers."""
+    """Return a mapping from names to finite numbers."""
     if not isinstance(entries, Mapping):
         faults.add(key, f"must map names to numbers, not be {entries!r}.")
         return Table()

@@ -14,7 +14,7 @@ from volition.recording.record import Record, grounds_of, situation_of
 
 
 def decide_again(record: Record, brain: Brain) -> Choice:
-    """The choice of `record.replay(brain)`."""
+    """Return the choice of `record.replay(brain)`."""
     if record.choice.timed_out:
         return record.replay(brain).choice
     _, state, view, now, options = situation_of(record, brain)

@@ -74,14 +74,14 @@ class Record:
         }
 
     def replay(self, brain: Brain) -> Trace:
-        """What this brain would have done there, with the mind's state and draw as they were.
+        """Return what this brain would have done there, with the mind's state and draw as they were.
 
         Inputs are matched by name, and one that was not recorded is missing.
         """
         return explain(situation_of(self, brain))
 
     def why_not(self, brain: Brain, action: str, *, target: object = None) -> WhyNot:
-        """What held an action back there under this brain, as `Mind.why_not` tells it."""
+        """Return what held an action back there under this brain, as `Mind.why_not` tells it."""
         from volition.explain.why_not import why_not
 
         situation = situation_of(self, brain)
@@ -134,7 +134,7 @@ class _RecordedView:
     def targets(self, name: str, /) -> Sequence[RecordedTarget]:
         return self._grounds.lists.get(name, ((), ()))[0]
 
-    def is_costly(self, source: str | Function, /) -> bool:
+    def is_on_demand(self, source: str | Function, /) -> bool:
         return isinstance(source, Function) or source in self._grounds.readers
 
     def measure(self, source: str | Function, among: str | None, row: int, /) -> Measure:
@@ -147,7 +147,10 @@ class _RecordedView:
 
 
 def record_of_values(brain: Brain, values: Mapping[str, Any]) -> Record:
-    """A new mind's situation, from values by the names of inputs, params and lists. It has no choice."""
+    """Return a new mind's situation, from values by the names of inputs, params and lists.
+
+    It has no choice.
+    """
 
     def measured(source: Mapping[str, Any]) -> RecordedValues:
         named = (name for name in brain.inputs if isinstance(source.get(name), (int, float)))

@@ -108,7 +108,7 @@ class Recorder:
 
 @once_per_brain
 def function_labels(brain: BrainDefinition) -> dict[Function, list[str]]:
-    """What records may call each function. The first is what they are written with.
+    """Return what records may call each function. The first is what they are written with.
 
     A name is enough when only one function has it. Otherwise, as for any lambda, the action goes before it,
     so that an edit elsewhere in the brain cannot make one function's result pass for another's.
@@ -128,7 +128,7 @@ def function_labels(brain: BrainDefinition) -> dict[Function, list[str]]:
 
 @once_per_brain
 def _sources_by_list(brain: BrainDefinition) -> dict[str | None, dict[str | Function, None]]:
-    """The inputs and functions of the context (under None) and of each list of targets."""
+    """Return the inputs and functions of the context (under None) and of each list of targets."""
     found: dict[str | None, dict[str | Function, None]] = {None: {}}
     for name, declared in brain.inputs.items():
         for among in declared.lists or (None,):
@@ -143,7 +143,11 @@ def _grounds(before: Situation, readings: Readings, complete: bool) -> dict[str,
     sources, labels = _sources_by_list(brain), function_labels(brain)
 
     def value(source: str | Function, among: str | None, row: int) -> Any:
-        if readings.is_costly(source) and not complete and (source, among, row) not in (readings.asked or ()):
+        if (
+            readings.is_on_demand(source)
+            and not complete
+            and (source, among, row) not in (readings.asked or ())
+        ):
             return None
         try:
             return _measure_json(readings.measure(source, among, row))
@@ -172,7 +176,7 @@ def _grounds(before: Situation, readings: Readings, complete: bool) -> dict[str,
             for among, rows in readings.lists.items()
         },
         "params": {name: json_number(number) for name, number in readings.params.items()},
-        "readers": sorted(readings.reader.costly),
+        "readers": sorted(readings.reader.on_demand),
         "options": asked,
         "state": saved,
     }

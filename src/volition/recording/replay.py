@@ -64,7 +64,7 @@ class Change:
         return "removed", "it has other targets now"
 
     def to_dict(self) -> dict[str, Any]:
-        """Plain JSON data."""
+        """Return plain JSON data."""
         old, new = (
             choice_json(c, NO_ROW if c.target is None else c.target.row) for c in (self.old, self.new)
         )
@@ -135,7 +135,7 @@ class Replay(Iterator[Change]):
 
 
 def replay(records: Iterable[Record], brain: Brain) -> Replay:
-    """The recorded decisions that this brain makes differently, each from the mind's recorded state."""
+    """Return the recorded decisions that this brain makes differently, each from its recorded state."""
     if not isinstance(brain, Brain):
         raise UsageError(
             f"replay takes a Brain, not a {type(brain).__name__}. For a scenario, pass its .full_brain."

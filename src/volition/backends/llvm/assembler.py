@@ -38,7 +38,7 @@ class Assembler:
     # Values.
 
     def load(self, column: Hashable, row: int = ZERO, bounds: Bounds = UNKNOWN) -> Node:
-        """A column, at the target that the counter `row` is at."""
+        """Return a column, at the target that the counter `row` is at."""
         if row == ZERO:
             self._to_fetch += [(self.table.column(column), stretch) for stretch in range(STRETCHES)]
         return self._result("load", bounds, a=self.table.column(column), b=row)
@@ -65,7 +65,7 @@ class Assembler:
         return node
 
     def within(self, value: Node, low: float, high: float) -> Node:
-        """The value, held within a range that the graph then knows of. NaN stays NaN."""
+        """Return the value, held within a range that the graph then knows of. NaN stays NaN."""
         return self._leaf(self.hold(self.graph.min(high, self.graph.max(low, value))), (low, high))
 
     def variable(self, first: Node | float) -> Register:

@@ -23,7 +23,7 @@ class Shape(NamedTuple):
 
 
 def shape_of(roots: Sequence[Node], held: Mapping[int, int], rough: bool) -> tuple[Shape, list[int | float]]:
-    """The shape that gives the roots, and its arguments. `held` has the registers of nodes, by index.
+    """Return the shape that gives the roots, and its arguments. `held` has the registers of nodes, by index.
 
     When it is `rough`, a sum may be reordered, unless that could turn an exact 0 into something else.
     """
@@ -58,7 +58,7 @@ def shape_of(roots: Sequence[Node], held: Mapping[int, int], rough: bool) -> tup
 
 
 def _cheaper(node: Node, held: Mapping[int, int], rough: bool) -> Node:
-    """The same to within rounding, with no `pow` but squares, and roots of what is not negative."""
+    """Return the same to within rounding, with no `pow` but squares, and roots of what is not negative."""
     if node.op == "pow" and not node.args[1].equals(2.0):
         return node if node.args[1].equals(0.5) and node.args[0].bounds[0] >= 0 else _power(*node.args)
     if node.op in ("mul", "div") and (scaled := _scaled(node)) is not None:
@@ -82,16 +82,18 @@ def _line(node: Node, held: Mapping[int, int]) -> tuple[Node, float, float] | No
 
 
 def _scaled(node: Node) -> tuple[Node, float] | None:
-    """A node as another times a constant. An input's x meets cuts, so it is truly divided."""
+    """Return a node as another times a constant. An input's x meets cuts, so it is truly divided."""
     if node.op in ("mul", "div"):
-        inner, constant = node.args[:: -1 if node.op == "mul" and node.args[0].op == "constant" else 1]
+        inner, constant = node.args
+        if node.op == "mul" and inner.op == "constant":
+            inner, constant = constant, inner
         if constant.op == "constant" and 1e-9 < abs(constant.value) < 1e9 and inner.bounds != UNKNOWN:
             return inner, constant.value if node.op == "mul" else 1 / constant.value
     return None
 
 
 def _power(base: Node, exponent: Node) -> Node:
-    """What the ranges rule out is left out."""
+    """Return `base ** exponent` without the cases that the ranges rule out."""
     graph, times = base.graph, exponent.value if exponent.op == "constant" else 0.0
     if 0 < times <= _MOST_BY_MULTIPLYING and times.is_integer():
         return graph.pow(base, times - 1) * base if times % 2 else graph.pow(graph.pow(base, times / 2), 2.0)

@@ -29,7 +29,7 @@ def _arithmetic(
     on_floats: str, on_integers: str, *, swapped: bool = False
 ) -> Callable[[IRValue, Any], IRValue]:
     def method(self: IRValue, other: Any) -> IRValue:
-        operands = (self.ir, self.like(other).ir)[:: -1 if swapped else 1]
+        operands = (self.like(other).ir, self.ir) if swapped else (self.ir, self.like(other).ir)
         if not self.is_float:
             return self.wrap(getattr(self.builder, on_integers)(*operands))
         # Doubles are rounded at each step, as a `Mind` rounds them, so that exact ties stay ties.
@@ -75,7 +75,7 @@ class IRValue:
         return self.wrap(ir.Constant(kind, number))
 
     def spread(self, lanes: int) -> IRValue:
-        """A vector with this number in every lane."""
+        """Return a vector with this number in every lane."""
         empty = ir.Constant(ir.VectorType(self.ir.type, lanes), ir.Undefined)
         first = self.builder.insert_element(empty, self.ir, INDEX(0))
         return self.wrap(
@@ -90,7 +90,7 @@ class IRValue:
         return self.like(instead).where(condition, self)
 
     def call(self, intrinsic: str, *others: IRValue | float) -> IRValue:
-        """One of LLVM's functions of floats, such as `floor`, lane by lane."""
+        """Return one of LLVM's functions of floats, such as `floor`, lane by lane."""
         kind, arguments = self.ir.type, [self.ir, *(self.like(each).ir for each in others)]
         name, module = f"llvm.{intrinsic}.v{kind.count}{kind.element.intrinsic_name}", self.builder.module
         if name not in module.globals:
@@ -104,7 +104,7 @@ class IRValue:
         return self if wanted == kind else self.wrap(getattr(self.builder, how)(self.ir, wanted))
 
     def read(self, kind: Any) -> IRValue:
-        """What is at this address, which need not be aligned."""
+        """Return what is at this address, which need not be aligned."""
         return self.wrap(self.builder.load(self.builder.inttoptr(self.ir, kind.as_pointer()), align=1))
 
     def prefetch(self) -> None:
@@ -135,7 +135,7 @@ def counting(stop: IRValue, step: int = 1) -> Iterator[IRValue]:
 
 
 def cases(choice: IRValue, count: int) -> Iterator[int]:
-    """A switch over the numbers below `count`. The body of a `for` over this writes each case."""
+    """Yield a switch over the numbers below `count`. The body of a `for` over this writes each case."""
     builder = choice.builder
     after = builder.append_basic_block()
     switch = builder.switch(choice.ir, after)

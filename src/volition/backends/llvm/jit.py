@@ -39,7 +39,7 @@ def _engine() -> Any:
 
 
 def compiled(shapes: Collection[Shape], real: np.dtype[Any]) -> tuple[Any, dict[Shape, int]]:
-    """The kernel, to call, and the address of each shape's function."""
+    """Return the kernel, to call, and the address of each shape's function."""
     with _COMPILING:
         module, wanted = ir.Module(), dict.fromkeys([None, *shapes])
         new = [each for each in wanted if (each, real) not in _ADDRESSES]

@@ -1,6 +1,6 @@
 """The native function that walks a table of instructions over a block of agents, block after block.
 
-It knows nothing of brains, and trusts its arguments: `machine` is what makes sure of them. An instruction
+It knows nothing of brains, and trusts its arguments: `launcher` is what makes sure of them. An instruction
 is five int64: `op, d, a, b, c`.
 """
 
@@ -53,11 +53,8 @@ class KernelWriter:
 
     def _walk(self) -> None:
         builder = self.builder
-        before, self.fetch, self.end = (
-            builder.block,
-            builder.append_basic_block(),
-            builder.append_basic_block(),
-        )
+        before = builder.block
+        self.fetch, self.end = builder.append_basic_block(), builder.append_basic_block()
         builder.branch(self.fetch)
         builder.position_at_end(self.fetch)
         self.place = builder.phi(INDEX)
@@ -78,7 +75,7 @@ class KernelWriter:
         return (self.at + 8 * number).read(INDEX)
 
     def _register(self, word: int) -> IRValue:
-        """The word holds the register's offset in bytes."""
+        """Return the address of the register whose offset in bytes is in this word of the instruction."""
         return self.registers + self._word(word)
 
     def _counter(self, word: int) -> IRValue:
@@ -148,10 +145,8 @@ class KernelWriter:
 
     def _count(self) -> None:
         """Register d takes counter b."""
-        into, count = (
-            self._register(1),
-            self._counter(3).read(INDEX).cast("sitofp", self.real).spread(self.lanes),
-        )
+        into = self._register(1)
+        count = self._counter(3).read(INDEX).cast("sitofp", self.real).spread(self.lanes)
         with counting(self.length, VECTOR) as offset:
             (into + offset).write(count)
 

@@ -38,11 +38,9 @@ def run(
     The caller sees to it that a column has as many targets as the loop that reads it counts, and that the
     table puts no more than `kept` candidates.
     """
-    held, worth = (
-        [arrays[name] for name in table.columns],
-        size * len(table.words) * max([1, *counts.values()]),
-    )
-    threads = max(min(threads, worth // _WORK_A_THREAD, size // 2048), 1)
+    held = [arrays[name] for name in table.columns]
+    work_in_all = size * len(table.words) * max([1, *counts.values()])
+    threads = max(min(threads, work_in_all // _WORK_A_THREAD, size // 2048), 1)
     # The threads' cursor, and the agents of a turn: whole blocks, and many, as each is fetched ahead.
     words = [0, (size // (REGISTER * threads * _TURNS) + 1) * REGISTER]
     for array in held:

@@ -101,10 +101,8 @@ def write_shape(module: Any, name: str, shape: Shape, real: np.dtype[Any]) -> No
     """
     function = ir.Function(module, ir.FunctionType(ir.VoidType(), [INDEX] * 3), name)
     builder = ir.IRBuilder(function.append_basic_block())
-    (table, registers, length), lanes = (
-        (IRValue(builder, each) for each in function.args),
-        VECTOR // real.itemsize,
-    )
+    table, registers, length = (IRValue(builder, each) for each in function.args)
+    lanes = VECTOR // real.itemsize
     kinds = [op for op, args in shape.steps if not args] + ["register"] * len(shape.results)
     arguments = iter(
         [

@@ -25,22 +25,16 @@ class _BestSelector:
     def __init__(self, code: Assembler, threshold: float, running: Node, ranked: bool, favours: bool) -> None:
         self._code, self._threshold, self._running = code, threshold, running
         self._ranked, self._favours = ranked, favours
-        self._best, self._place, self._own = (
-            code.variable(threshold),
-            code.variable(NOBODY),
-            code.variable(0.0),
-        )
+        self._best = code.variable(threshold)
+        self._place = code.variable(NOBODY)
+        self._own = code.variable(0.0)
         self._rank = code.variable(0.0) if ranked else self._own
         self._score, self._own_score = (code.variable(0.0) if favours else self._own for _ in range(2))
 
     def offer(self, offer: CandidateNodes) -> None:
-        graph, counted, best, own, changes = (
-            self._code.graph,
-            offer.counted,
-            self._best.now,
-            self._own.now,
-            {},
-        )
+        graph, counted = self._code.graph, offer.counted
+        best, own = self._best.now, self._own.now
+        changes = {}
         if self._ranked:
             rises = offer.rank > self._rank.now if not offer.rank.equals(0.0) else 0.0
             best, own = graph.where(rises, self._threshold, best), graph.where(rises, 0.0, own)
@@ -56,7 +50,7 @@ class _BestSelector:
         self._code.assign(changes)
 
     def chosen(self) -> tuple[Node, Node, Node]:
-        """The place, the score and the rank. A tie goes to the running candidate."""
+        """Return the place, the score and the rank. A tie goes to the running candidate."""
         graph, anyone = self._code.graph, self._place.now >= 0.0
         stays = anyone * (self._own.now >= self._best.now)
         score = graph.where(anyone, self._best.now, 0.0)
@@ -86,7 +80,7 @@ class _RandomSelector:
         return self._code.get(CandidateNodes._fields.index(field), counter)
 
     def _turn(self, counter: int) -> Node:
-        """Its turn among equal scores: the running candidate's is first."""
+        """Return its turn among equal scores: the running candidate's is first."""
         return self._code.graph.where(
             self._running - self._get("place", counter), self._code.count(counter), -1.0
         )
@@ -118,7 +112,7 @@ class _RandomSelector:
         return place.now, score.now, self._rank.now
 
     def _cut(self) -> tuple[Node, Node]:
-        """The score and the turn of the last candidate to make the top. Each round finds the next."""
+        """Return the score and the turn of the last candidate to make the top. Each round finds the next."""
         code, graph = self._code, self._code.graph
         cut_score, cut_turn = code.variable(math.inf), code.variable(-2.0)
         with code.loop(code.table.counter("top")):

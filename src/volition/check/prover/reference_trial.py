@@ -43,7 +43,7 @@ class _PointView:
     def targets(self, name: str, /) -> Sequence[str]:
         return ["target"] if name in self._lists else []
 
-    def is_costly(self, source: str | Function, /) -> bool:
+    def is_on_demand(self, source: str | Function, /) -> bool:
         return False
 
     def measure(self, source: str | Function, among: str | None, row: int, /) -> Measure:
