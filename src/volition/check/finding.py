@@ -53,9 +53,15 @@ def path_of(finding: Finding) -> KeyPath:
     return finding._path
 
 
-def fix_cause_first(cause: Finding) -> str:
-    """Return the fix for a finding that only follows from `cause`."""
-    return f"Fix the {cause.code} at {cause.where} first."
+def finding_at(path: KeyPath, code: str, message: str, fix: str, **fields: Any) -> Finding:
+    """Return a finding whose `where`, unless given, is the start of `path`.
+
+    If it `follows` from another, its fix is to fix that one.
+    """
+    fields.setdefault("where", ".".join(map(str, path[:2])))
+    if cause := fields.get("follows"):
+        fix = f"Fix the {cause.code} at {cause.where} first."
+    return Finding(code=code, message=message, fix=fix, _path=path, **fields)
 
 
 def join_words(words: Iterable[str], joiner: str = "and") -> str:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from volition.formulas.parameters import Number
@@ -45,14 +45,15 @@ def drains_of(scenario: Scenario, need: str) -> list[Effect]:
     return [each for each in effects_on(scenario, need) if each.action and sum(each.amounts) < 0]
 
 
+def own_rate(scenario: Scenario, need: str, params: Mapping[str, float]) -> float:
+    """Return the need's change a second, where `params` replace the brain's."""
+
+    def number(given: Number) -> float:
+        return params.get(given, scenario.brain.params[given].value) if isinstance(given, str) else given
+
+    return number(scenario.needs[need].rate) * number(scenario.needs[need].rate_scale)
+
+
 def own_rates(scenario: Scenario, need: str) -> list[float]:
     """Return the need's change a second, for each agent."""
-
-    def number(given: Number, agent: Agent) -> float:
-        if isinstance(given, str):
-            return agent.params.get(given, scenario.brain.params[given].value)
-        return given
-
-    declared = scenario.needs[need]
-    agents = scenario.agents.values() or [Agent()]
-    return [number(declared.rate, each) * number(declared.rate_scale, each) for each in agents]
+    return [own_rate(scenario, need, agent.params) for agent in scenario.agents.values() or [Agent()]]

@@ -91,21 +91,11 @@ def tune(
         wanted = [(case.wanted_text, case.record.inputs) for case in cases]
         problem_digest = digest_of(_stable_repr(definition), float(effort), wanted)
         report = _progress_reporter(definition, knobs, progress)
-        runner = SearchRunner(
-            knobs,
-            objectives,
-            pool,
-            state,
-            path=checkpoint,
-            report=report,
-            cancel=cancel,
-            problem_digest=problem_digest,
-        )
+        runner = SearchRunner(knobs, objectives, pool, state, checkpoint, report, cancel, problem_digest)
         finished = runner.run()
         best = runner.search.best
-        tasks = [
-            MeasureTask(each, seed, part) for each in (list(before.values()), best) for part in range(PARTS)
-        ]
+        start = [knob.value for knob in knobs]
+        tasks = [MeasureTask(values, seed, part) for values in (start, best) for part in range(PARTS)]
         try:
             measured = list(pool.each(tasks))
         except KeyboardInterrupt:  # The numbers are kept, though nothing is known of how they do.

@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
-from volition.check.finding import Finding, fix_cause_first, format_rough, join_names, label_with_score
+from volition.check.finding import Finding, finding_at, format_rough, join_names, label_with_score
 from volition.check.need_effects import restorers_of
 from volition.check.scenario_runs import CheckedRun, quiet_world
 from volition.decide.candidate import Candidate
@@ -60,16 +60,15 @@ def deaths(scenario: Scenario, runs: Sequence[CheckedRun], earlier: Sequence[Fin
         if len(occurrences) > 1:
             lives = len(runs) * len(scenario.agents)
             message += f". It kills {join_names(agents)}: {len(occurrences)} of {lives} lives"
-        yield Finding(
-            code="dies",
-            where=f"agents.{death.agent}",
-            message=f"{message}.",
-            fix=fix_cause_first(cause) if cause else _fix(need, decisions),
+        yield finding_at(
+            ("agents", death.agent),
+            "dies",
+            f"{message}.",
+            _fix(need, decisions),
             proved=False,
             evidence=tuple(_describe(need, each) for each in decisions),
             details={"need": need, "died_at": death.time, "seed": run.seed, "agents": agents},
             follows=cause,
-            _path=("agents", death.agent),
         )
 
 

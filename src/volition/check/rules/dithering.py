@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from volition.check.damping import damping_of
-from volition.check.finding import Finding, format_rough, join_names
+from volition.check.finding import Finding, finding_at, format_rough, join_names
 from volition.check.prover.brain_graph import (
     ActionGraph,
     Box,
@@ -192,15 +192,8 @@ def _connected_groups(borders: Sequence[_Border]) -> list[list[_Border]]:
 
 
 def _finding(names: Sequence[str], message: str, fix: str, *, proved: bool) -> Finding:
-    return Finding(
-        code="dithering",
-        where=f"actions.{names[0]}",
-        message=message,
-        fix=fix,
-        proved=proved,
-        details={"actions": list(names)},
-        _path=("actions", names[0]),
-    )
+    details = {"actions": list(names)}
+    return finding_at(("actions", names[0]), "dithering", message, fix, proved=proved, details=details)
 
 
 def _border_finding(names: Sequence[str], border: _Border) -> Finding:

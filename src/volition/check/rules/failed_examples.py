@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from volition.check.cases import Case
-from volition.check.finding import Finding, fix_cause_first, join_words, label_with_score
+from volition.check.finding import Finding, finding_at, join_words, label_with_score
 from volition.decide.target_identity import NO_ROW
 from volition.errors import KeyPath
 from volition.mind.brain_and_mind import Brain
@@ -80,18 +80,18 @@ def _finding(group: Sequence[_Failure], cause: Finding | None) -> Finding:
     commonest = max(group, key=lambda each: sum(other.verdict == each.verdict for other in group[:100]))
     fix = _FIXES.get(commonest.verdict, _OUTSCORED).format(action=repr(case.action or commonest.chose))
     file, line, path = _location(case.where)
-    return Finding(
-        code="failed-example",
+    return finding_at(
+        path,
+        "failed-example",
+        message,
+        fix,
         where=case.where,
-        message=message,
-        fix=fix_cause_first(cause) if cause else fix,
         proved=True,
         evidence=tuple(evidence),
         details={"examples": [each.case.where for each in group]},
         follows=cause,
         file=file,
         line=line,
-        _path=path,
     )
 
 

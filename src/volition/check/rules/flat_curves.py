@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 
-from volition.check.finding import Finding, format_pair
+from volition.check.finding import Finding, finding_at, format_pair
 from volition.check.prover.brain_graph import Box, BrainGraph, Variable, variables_in
 from volition.errors import Fault, KeyPath
 from volition.formulas.bounds import UNIT, Bounds
@@ -64,15 +64,8 @@ def _finding(graph: BrainGraph, part: Consider, path: KeyPath, name: str) -> Fin
     else:
         gives = "the same score"
     why, fix = _explain(graph, part, name, off_scale)
-    return Finding(
-        code="flat-curve",
-        where=f"{path[0]}.{path[1]}",
-        message=f"{Fault(path[2:], '').where} gives {gives} whatever {name!r} is: {why}.",
-        fix=fix,
-        proved=True,
-        details={"input": name, "value": value},
-        _path=path,
-    )
+    message = f"{Fault(path[2:], '').where} gives {gives} whatever {name!r} is: {why}."
+    return finding_at(path, "flat-curve", message, fix, proved=True, details={"input": name, "value": value})
 
 
 def _tolerance(part: Consider) -> float:

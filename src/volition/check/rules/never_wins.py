@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from volition.check.finding import Finding, fix_cause_first, format_pair, format_rough, join_names, join_words
+from volition.check.finding import Finding, finding_at, format_pair, format_rough, join_names, join_words
 from volition.check.prover.brain_graph import ActionGraph, Box, BrainGraph, Variable
 from volition.check.prover.samples import scatter, seeded_generator
 from volition.check.prover.win_search import Defeat, WinSearch
@@ -119,15 +119,15 @@ def _finding(
     verb = "can never be chosen"
     if not defeat.proved:
         verb = "was never found to win, and can lead by a hair at most"
-    return Finding(
-        code="never-wins",
+    return finding_at(
+        written_at or path,
+        "never-wins",
+        f"{path[1]!r} {verb}: {why}.",
+        fix,
         where=f"{path[0]}.{path[1]}",
-        message=f"{path[1]!r} {verb}: {why}.",
-        fix=fix_cause_first(cause) if cause else fix,
         proved=defeat.proved,
         details={"rivals": list(defeat.rivals)},
         follows=cause,
-        _path=written_at or path,
     )
 
 
@@ -179,12 +179,7 @@ def _explain_score(
 
 
 def _lone_agent_finding(name: str) -> Finding:
-    return Finding(
-        code="never-wins",
-        where=f"actions.{name}",
-        message=f"{name!r} can never be chosen: it takes two agents, and there is only one.",
-        fix="Add another agent, or make it an activity.",
-        proved=True,
-        details={"rivals": []},
-        _path=("socials", name),
-    )
+    message = f"{name!r} can never be chosen: it takes two agents, and there is only one."
+    fix = "Add another agent, or make it an activity."
+    path, where = ("socials", name), f"actions.{name}"
+    return finding_at(path, "never-wins", message, fix, where=where, proved=True, details={"rivals": []})

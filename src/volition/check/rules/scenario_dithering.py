@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from volition.check.finding import Finding, join_names
+from volition.check.finding import Finding, finding_at, join_names
 from volition.check.scenario_runs import CheckedRun, instant_actions
 from volition.world.definition.scenario import Scenario
 from volition.world.simulation.snapshots import Event
@@ -44,15 +44,11 @@ def _finding(scenario: Scenario, names: list[str], agent: str, burst: Sequence[E
     choices = list(dict.fromkeys(each.item or each.action or "" for each in burst))
     first = next(each for each in burst if each.action == names[0])
     item = next((name for name, each in scenario.items.items() if each.action == first.action), None)
-    return Finding(
-        code="dithering",
-        where=f"actions.{names[0]}",
-        message=(
-            f"{join_names(choices)} take no time, so nothing damps them: {agent!r} changed between them "
-            f"{len(burst) - 1} times from {burst[0].time:.12g} s to {burst[-1].time:.12g} s, on seed {seed}."
-        ),
-        fix="Give each a 'takes' of a few seconds.",
-        proved=False,
-        details={"actions": names},
-        _path=("activities", names[0]) if item is None else ("items", item),
+    path = ("activities", names[0]) if item is None else ("items", item)
+    message = (
+        f"{join_names(choices)} take no time, so nothing damps them: {agent!r} changed between them "
+        f"{len(burst) - 1} times from {burst[0].time:.12g} s to {burst[-1].time:.12g} s, on seed {seed}."
     )
+    fix = "Give each a 'takes' of a few seconds."
+    where = f"actions.{names[0]}"
+    return finding_at(path, "dithering", message, fix, where=where, proved=False, details={"actions": names})

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from volition.check.finding import Finding, fix_cause_first, join_names, join_words
+from volition.check.finding import Finding, finding_at, join_names, join_words
 from volition.check.need_effects import Effect, drains_of, own_rates, restorers_of
 from volition.world.definition.scenario import Scenario, chain_legs
 
@@ -28,15 +28,14 @@ def unmet_needs(scenario: Scenario, earlier: Sequence[Finding]) -> Iterator[Find
         spenders = join_names(each.name for each in drains)
         falls = f"falls by {-rate:g} a second" if rate else f"is spent by {spenders}"
         reasons = join_words(_why_unused(each, blocker) for each, blocker in restorers.items())
-        yield Finding(
-            code="unmet-need",
-            where=f"needs.{name}",
-            message=f"{name!r} {falls}, and nothing restores it{': ' if reasons else ''}{reasons}.",
-            fix=fix_cause_first(blockers[0]) if blockers else _fix(name, list(restorers)),
+        yield finding_at(
+            ("needs", name),
+            "unmet-need",
+            f"{name!r} {falls}, and nothing restores it{': ' if reasons else ''}{reasons}.",
+            _fix(name, list(restorers)),
             proved=all(blocker.proved for blocker in blockers),
             details={"restorers": [f"{each.section}.{each.name}" for each in restorers]},
             follows=blockers[0] if blockers else None,
-            _path=("needs", name),
         )
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 
-from volition.check.finding import Finding, format_pair, join_words
+from volition.check.finding import Finding, finding_at, format_pair, join_words
 from volition.world.definition.map import Map, is_on_map, map_floor, wall_at
 from volition.world.definition.offers import Item
 from volition.world.definition.scenario import Scenario
@@ -29,15 +29,9 @@ def unreachable_items(scenario: Scenario) -> Iterator[Finding]:
             why, fix = _explain(plan, item, unreachable[0], queries)
             which = "it" if len(unreachable) == 1 else "the first"
             points = join_words(map(format_pair, unreachable))
-            yield Finding(
-                code="unreachable-item",
-                where=f"items.{name}",
-                message=f"no agent can get to {name!r} at {points}: {which} {why}.",
-                fix=fix,
-                proved=True,
-                details={"at": [list(at) for at in unreachable], "all": len(unreachable) == len(places)},
-                _path=("items", name),
-            )
+            message = f"no agent can get to {name!r} at {points}: {which} {why}."
+            details = {"at": [list(at) for at in unreachable], "all": len(unreachable) == len(places)}
+            yield finding_at(("items", name), "unreachable-item", message, fix, proved=True, details=details)
 
 
 def _query_from(plan: Map, at: Point, radius: float) -> PathQuery | None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator
 
-from volition.check.finding import Finding
+from volition.check.finding import Finding, finding_at
 from volition.mind.brain_and_mind import Brain
 from volition.model.brain_definition import sources_of
 from volition.model.consideration_tree import reads
@@ -20,11 +20,6 @@ def unused_inputs(brain: Brain, scenario: Scenario | None, written: Collection[s
     for name, declared in brain.inputs.items():
         supplied = name in needs and name not in written and declared == Input(*needs[name].range)
         if name not in read and not supplied:
-            yield Finding(
-                code="unused-input",
-                where=f"inputs.{name}",
-                message=f"nothing reads the input {name!r}.",
-                fix="Use it in a consideration or a 'requires', or remove it from 'inputs'.",
-                proved=True,
-                _path=("inputs", name),
-            )
+            message = f"nothing reads the input {name!r}."
+            fix = "Use it in a consideration or a 'requires', or remove it from 'inputs'."
+            yield finding_at(("inputs", name), "unused-input", message, fix, proved=True)

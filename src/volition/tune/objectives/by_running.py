@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from statistics import fmean
 from typing import NamedTuple
 
+from volition.check.need_effects import own_rate
 from volition.errors import UsageError
 from volition.model.goals import MAX, Goals, stated_outcomes
 from volition.tune.knobs import Knob, with_params
@@ -16,7 +17,6 @@ from volition.tune.objectives.goal_outcomes import SHARE_SLACK, outcomes_of
 from volition.tune.objectives.measured_run import MeasuredRun, measure_run
 from volition.tune.result import Outcome
 from volition.world.definition.scenario import Scenario, adverts_by_action
-from volition.world.simulation.needs import Needs
 
 _STEP_WORK, _SET_UP_WORK = 6e-6, 4e-4
 """Seconds of work for one agent's step, and to set it up."""
@@ -157,8 +157,8 @@ class ScenarioObjective:
 
 def _seconds_to_empty(scenario: Scenario) -> float:
     """Return the seconds that the slowest need takes to empty: of the fatal ones, if any of those falls."""
-    rates = Needs(scenario)._rates(lambda name: scenario.brain.params[name].value)
-    falling = [(need, rate) for need, rate in zip(scenario.needs.values(), rates, strict=True) if rate < 0]
+    rates = ((need, own_rate(scenario, name, {})) for name, need in scenario.needs.items())
+    falling = [(need, rate) for need, rate in rates if rate < 0]
     watched = [each for each in falling if each[0].fatal] or falling
     slowest = max(((need.range[0] - need.range[1]) / rate for need, rate in watched), default=100.0)
     return min(slowest, 20_000 * scenario.step)

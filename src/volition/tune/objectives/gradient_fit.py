@@ -29,13 +29,7 @@ class GradientFit:
     """A point says how far each knob has moved, as a share of its range."""
 
     def __init__(
-        self,
-        margins: Margins,
-        knobs: Sequence[Knob],
-        names: Sequence[str],
-        *,
-        move_cost: float,
-        use_scores: bool,
+        self, margins: Margins, knobs: Sequence[Knob], names: list[str], move_cost: float, use_scores: bool
     ) -> None:
         """`names` are the knobs' params. With `use_scores`, recorded scores count as well as choices."""
         self._margins = margins
@@ -102,9 +96,8 @@ class GradientFit:
         """Return each action's share of what is still wrong."""
         _, table, _ = self._evaluate(point)
         lost = (table.margins[0] <= 0) & (self._margins.weights > 0)
-        own = lost.any(axis=0) + self._score_error_weight * np.maximum(
-            np.abs(table.score_errors[0]) - 0.005, 0.0
-        )
+        excess_error = np.maximum(np.abs(table.score_errors[0]) - 0.005, 0.0)
+        own = lost.any(axis=0) + self._score_error_weight * excess_error
         blame = lost + own * (np.arange(len(lost))[:, None] == table.best[0])
         totals = np.array([blame[each.option, each.example].sum() for each in self._columns])
         return totals / totals.sum() if totals.any() else totals
@@ -114,13 +107,8 @@ class GradientFit:
         scores = self._batch.scores(dict(zip(self._names, values, strict=True)), 1)
         table = self._margins.table(scores)
         _, smooth, score_error = self._margins.losses(table)
-        return (
-            scores,
-            table,
-            float(
-                smooth[0] + self._score_error_weight * score_error[0] + self._move_cost * np.abs(point).sum()
-            ),
-        )
+        loss = smooth[0] + self._score_error_weight * score_error[0] + self._move_cost * np.abs(point).sum()
+        return scores, table, float(loss)
 
     def _descend(
         self, point: Floats, work: float, give_up: float = np.inf, fixed: Any = False
@@ -134,9 +122,8 @@ class GradientFit:
         for step in range(_STEPS):
             self._spent += self._step_work
             gradient, curvature = self._gradient(point, scores, table)
-            free = ~(
-                fixed | ((point <= self._low) & (gradient > 0)) | ((point >= self._low + 1) & (gradient < 0))
-            )
+            at_limit = ((point <= self._low) & (gradient > 0)) | ((point >= self._low + 1) & (gradient < 0))
+            free = ~(fixed | at_limit)
             before = loss
             while damping < 1e4:
                 system = curvature[np.ix_(free, free)] + damping * np.eye(free.sum())

@@ -7,6 +7,7 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 
 from volition.files.syntax.disk import PathLike
@@ -32,28 +33,20 @@ class _DivergedError(Exception):
     """The search asks for another batch than the checkpoint holds."""
 
 
+@dataclass
 class SearchRunner:
-    def __init__(
-        self,
-        knobs: Sequence[Knob],
-        objectives: ObjectiveSet,
-        workers: Workers,
-        checkpoint: Checkpoint,
-        *,
-        path: PathLike | None,
-        report: Callable[[CmaSearch], object],
-        cancel: threading.Event | None,
-        problem_digest: str,
-    ) -> None:
-        """`problem_digest` stands for all that a fitness rests on, besides the candidates and the trials."""
-        self._knobs = knobs
-        self._objectives = objectives
-        self._workers = workers
-        self._checkpoint = checkpoint
-        self._path = path
-        self._report = report
-        self._cancel = cancel
-        self._problem_digest = problem_digest
+    knobs: Sequence[Knob]
+    objectives: ObjectiveSet
+    workers: Workers
+    checkpoint: Checkpoint
+    path: PathLike | None
+    """Where the checkpoint is saved."""
+    report: Callable[[CmaSearch], object]
+    cancel: threading.Event | None
+    problem_digest: str
+    """Stands for all that a fitness rests on, besides the candidates and the trials."""
+
+    def __post_init__(self) -> None:
         self._batches_done = 0
         self._saved_at = time.monotonic()
         self.search = self._new_search()
@@ -64,12 +57,12 @@ class SearchRunner:
             try:
                 self.search.run(self._guesses())
             except _DivergedError:
-                start = self._checkpoint.best_of(self._knobs)
-                self._checkpoint.batches, self._batches_done = [], 0
+                start = self.checkpoint.best_of(self.knobs)
+                self.checkpoint.batches, self._batches_done = [], 0
                 self.search = self._new_search()
                 self.search.run([start, *self._guesses()])
         except BaseException as error:
-            self._workers.close()
+            self.workers.close()
             if self._batches_done:
                 self._save()
             if isinstance(error, KeyboardInterrupt):
@@ -79,42 +72,42 @@ class SearchRunner:
         return True
 
     def delete_checkpoint(self) -> None:
-        if self._path is not None:
+        if self.path is not None:
             with suppress(OSError):
-                Path(self._path).unlink()
+                Path(self.path).unlink()
 
     def _guesses(self) -> list[KnobValues]:
-        if not self._objectives.can_guess:
+        if not self.objectives.can_guess:
             return []
-        self._report(self.search)
-        work = _GUESS_BUDGET * self._checkpoint.effort
-        return list(self._workers.each([GuessTask(self._checkpoint.seed, i, work) for i in range(PARTS)]))
+        self.report(self.search)
+        work = _GUESS_BUDGET * self.checkpoint.effort
+        return list(self.workers.each([GuessTask(self.checkpoint.seed, i, work) for i in range(PARTS)]))
 
     def _new_search(self) -> CmaSearch:
-        work = self._objectives.work
-        most = _CANDIDATES_PER_KNOB * len(self._knobs) / (3 if self._objectives.can_guess else 1)
+        work = self.objectives.work
+        most = _CANDIDATES_PER_KNOB * len(self.knobs) / (3 if self.objectives.can_guess else 1)
         usual = max(min(_BUDGET, work * most), work * _FEWEST_CANDIDATES)
         return CmaSearch(
-            self._knobs,
+            self.knobs,
             self._evaluate,
-            seed=self._checkpoint.seed,
-            budget=usual * self._checkpoint.effort,
+            seed=self.checkpoint.seed,
+            budget=usual * self.checkpoint.effort,
             work=work,
-            move_cost=self._objectives.move_cost,
-            change_cost=self._objectives.change_cost,
+            move_cost=self.objectives.move_cost,
+            change_cost=self.objectives.change_cost,
         )
 
     def _evaluate(self, candidates: Sequence[KnobValues], trials: Sequence[Trial]) -> list[Fitness]:
         """Return the checkpoint's fitnesses while it has any left, and after that new ones."""
-        checkpoint = self._checkpoint
-        digest = digest_of(self._problem_digest, candidates, trials)
+        checkpoint = self.checkpoint
+        digest = digest_of(self.problem_digest, candidates, trials)
         if self._batches_done < len(checkpoint.batches):
             fitnesses = checkpoint.fitnesses(self._batches_done, digest)
             if fitnesses is None or len(fitnesses) != len(candidates):
                 raise _DivergedError
         else:
-            self._report(self.search)
-            if self._cancel is not None and self._cancel.is_set():
+            self.report(self.search)
+            if self.cancel is not None and self.cancel.is_set():
                 raise KeyboardInterrupt
             if time.monotonic() - self._saved_at > _SAVE_EVERY:
                 self._save()
@@ -127,17 +120,17 @@ class SearchRunner:
         self, candidates: Sequence[KnobValues], trials: Sequence[Trial]
     ) -> list[Fitness]:
         """The tasks are the same however many workers there are, so the arithmetic is too."""
-        size = max(min(round(_TASK_WORK / self._objectives.work), math.ceil(len(candidates) / 2)), 1)
+        size = max(min(round(_TASK_WORK / self.objectives.work), math.ceil(len(candidates) / 2)), 1)
         groups = [candidates[i : i + size] for i in range(0, len(candidates), size)]
-        done = self._workers.each([EvaluateTask(group, trial) for trial in trials for group in groups])
+        done = self.workers.each([EvaluateTask(group, trial) for trial in trials for group in groups])
         fitnesses = [fitness for group in done for fitness in group]
         return [
             combined_fitness(fitnesses[i :: len(candidates)], 1 / len(trials)) for i in range(len(candidates))
         ]
 
     def _save(self) -> None:
-        if self._path is not None:
-            if self._batches_done >= len(self._checkpoint.batches):
-                self._checkpoint.best = dict(zip(self._checkpoint.before, self.search.best, strict=False))
-            self._checkpoint.write(self._path)
+        if self.path is not None:
+            if self._batches_done >= len(self.checkpoint.batches):
+                self.checkpoint.best = dict(zip(self.checkpoint.before, self.search.best, strict=False))
+            self.checkpoint.write(self.path)
         self._saved_at = time.monotonic()
