@@ -72,12 +72,12 @@ class _TruthByAction:
             constants = iter(tables)
             for op, slot, arguments in steps:
                 if op == "constant":
-                    values.append(next(constants)[indices])
+                    values.append(next(constants).take(indices, mode="wrap"))
                 elif slot is not None:
                     values.append(read(slot))
                 else:
                     values.append(apply_to_arrays(op, *(values[i] for i in arguments)))
-            found |= np.logical_and(is_member[indices], values[-1])
+            found |= np.logical_and(is_member.take(indices, mode="wrap"), values[-1])
         return found
 
 

@@ -40,7 +40,7 @@ ParamSource = Callable[[str, Array | slice], Any]
 
 EVERYONE = slice(None)
 
-_AT_ONCE = 8192  # Arrays of this length stay in the cache through the many passes of a draw.
+_AT_ONCE = 8192  # Arrays of this length stay in the cache through the passes of a draw or a formula.
 
 
 class CrowdState:
@@ -135,9 +135,11 @@ class CrowdState:
 
     def in_hold(self, now: float | None, params: ParamSource) -> Array:
         """Return which agents run an action that was chosen on its score, and is `in_hold`."""
+        in_hold, found = clock_formulas(self.brain).in_hold, self.manner == BY_CHOICE
         with np.errstate(all="ignore"):
-            found = clock_formulas(self.brain).in_hold(self.action, self._slots(EVERYONE, now, params))
-        found &= self.manner == BY_CHOICE
+            for start in range(0, self.size, _AT_ONCE):
+                some = slice(start, start + _AT_ONCE)
+                found[some] &= in_hold(self.action[some], self._slots(some, now, params))
         return found
 
     def clock_columns(self, now: float | None, params: ParamSource) -> dict[Hashable, Array]:
@@ -230,10 +232,10 @@ class CrowdState:
         agents = agents[self.manner[agents] != BY_FALLBACK]
         actions = self.action[agents]
         for index, timer, formula in clock_formulas(self.brain).writes:
-            own, ends = agents[actions == index], self.cooldowns[timer]
+            own, ends = agents.take(np.flatnonzero(actions == index)), self.cooldowns[timer]
             with np.errstate(all="ignore"):
                 when, value = formula(self._slots(own, now, params))
-            ends[own] = np.where(when, value, ends[own])
+            ends[own] = value if np.all(when) else np.where(when, value, ends[own])
 
     def _clear(self, agents: Array) -> None:
         for name in ("action", "target", "row", "started_at", "rank", "manner"):

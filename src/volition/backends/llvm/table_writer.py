@@ -139,7 +139,7 @@ class TableWriter:
         def read(slot: Slot) -> Node:
             return self._read(slot, inputs, place)
 
-        evaluation = Evaluation(read, graph.apply)
+        evaluation = Evaluation(read, self._apply)
         for node in clock_nodes(action):
             evaluation.assume(node, code.load((..., "clock", action.name, node.index), bounds=node.bounds))
         if action.targets is None:
@@ -161,6 +161,13 @@ class TableWriter:
                 allowed *= code.load((..., "ids", action.targets), row) >= 0.0
             place = code.count(row) * len(self.program.actions) + index
             self._candidate(index, action, evaluation, place, allowed)
+
+    def _apply(self, op: str, *arguments: Node | float) -> Node:
+        """Add an operation to the graph. A choice on "not c" becomes a choice on c, with one select less."""
+        test = self.graph.node(arguments[0])
+        if op == "where" and test.op == "where" and test.args[1].equals(0.0) and test.args[2].equals(1.0):
+            return self.graph.where(test.args[0], arguments[2], arguments[1])
+        return self.graph.apply(op, *arguments)
 
     def _read(self, slot: Slot, inputs: Mapping[str, _InputNodes], place: Node) -> Node:
         match slot.kind:
