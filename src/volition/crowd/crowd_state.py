@@ -135,7 +135,8 @@ class CrowdState:
 
     def in_hold(self, now: float | None, params: ParamSource) -> Array:
         """Return which agents run an action that was chosen on its score, and is `in_hold`."""
-        in_hold, found = clock_formulas(self.brain).in_hold, self.manner == BY_CHOICE
+        in_hold = clock_formulas(self.brain).in_hold
+        found: Array = self.manner == BY_CHOICE
         with np.errstate(all="ignore"):
             for start in range(0, self.size, _AT_ONCE):
                 some = slice(start, start + _AT_ONCE)
