@@ -127,6 +127,11 @@ class Faults:
             return "?"
         return value
 
+    def texts(self, key: str, given: object) -> tuple[str, ...]:
+        """Return a list of names, or a lone one, as a tuple."""
+        listed = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+        return tuple(self.text((key, i), each) for i, each in enumerate(listed))
+
     def keyword(self, path: KeyPath | str, value: object, choices: Collection[str]) -> str:
         word = fold(value) if isinstance(value, str) else None
         if word is None or word not in choices:

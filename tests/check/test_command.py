@@ -22,7 +22,7 @@ brain: brain.yaml
 def test_a_clean_example_has_status_0(command, example):
     status, out, err = command("check", example, "--json")
 
-    assert (status, json.loads(out), err) == (0, {"findings": []}, "")
+    assert (status, json.loads(out), err) == (0, {"findings": [], "ignored": []}, "")
 
 
 def test_findings_have_status_1_and_the_lines_of_the_brain_file(command):

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from volition.decide.mind_state import FORCED
 from volition.decide.situation import Situation
@@ -37,6 +37,8 @@ class Case(NamedTuple):
     avoid: bool = False
     recorded: bool = False
     """A mind made this choice by its scores."""
+    values: Mapping[str, Any] | None = None
+    """What a written example gives, by name. None for a recorded decision."""
 
     @property
     def wanted_text(self) -> str:
@@ -123,7 +125,9 @@ def _case_of_example(definition: Brain | Scenario, where: str, example: Example)
             raise UsageError(f"{where}: {unknown(f'target of {example.action!r}', example.target, ids)}")
         row = ids.index(example.target)
     record = record_of_values(brain, values)
-    return Case(where, record, example.action, example.target, row, avoid=example.choose is None)
+    return Case(
+        where, record, example.action, example.target, row, avoid=example.choose is None, values=values
+    )
 
 
 def _cases_of_record(brain: Brain, where: str, record: Record) -> Iterator[Case]:

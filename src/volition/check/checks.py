@@ -5,9 +5,11 @@ from __future__ import annotations
 import dataclasses
 import os
 from collections.abc import Iterable
+from typing import NamedTuple
 
-from volition.check.cases import ExampleSource, cases_of
+from volition.check.cases import Case, ExampleSource, cases_of
 from volition.check.finding import Finding, path_of
+from volition.check.ignore_list import IgnoreList
 from volition.check.prover.brain_graph import BrainGraph
 from volition.check.rules.deaths import deaths
 from volition.check.rules.dithering import dithering
@@ -18,6 +20,7 @@ from volition.check.rules.scenario_dithering import scenario_dithering
 from volition.check.rules.unmet_needs import unmet_needs
 from volition.check.rules.unreachable_items import unreachable_items
 from volition.check.rules.unused_inputs import unused_inputs
+from volition.check.rules.vacuous_examples import vacuous_examples
 from volition.check.scenario_runs import plan_runs, run_all
 from volition.check.source_locator import SourceLocator
 from volition.errors import UsageError
@@ -27,6 +30,11 @@ from volition.model.brain_definition import check_bound
 from volition.world.definition.scenario import Scenario, brain_of
 
 
+class CheckResult(NamedTuple):
+    findings: list[Finding]
+    ignored: list[Finding]
+
+
 def check(
     definition: Brain | Scenario,
     *,
@@ -34,13 +42,27 @@ def check(
     seconds: float | None = None,
     seed: int = 0,
     file: str | os.PathLike[str] | None = None,
+    ignore: str | Iterable[str] = (),
 ) -> list[Finding]:
     """Return the design faults of a brain or a scenario. The same arguments give the same findings.
 
     `examples` are checked besides the definition's own. `seconds` is the length of a scenario's runs.
-    With the `file` that the definition was loaded from, each finding has its line.
+    With the `file` that the definition was loaded from, each finding has its line. `ignore` names findings to
+    leave out besides those that the definition names, each as `CODE` or `CODE:WHERE`.
     Raises `UsageError` for a bad argument, and `FileError` for a file of examples that cannot be read.
     """
+    return run_checks(definition, examples, seconds, seed, file, ignore).findings
+
+
+def run_checks(
+    definition: Brain | Scenario,
+    examples: ExampleSource | Iterable[ExampleSource],
+    seconds: float | None,
+    seed: int,
+    file: str | os.PathLike[str] | None,
+    ignore: str | Iterable[str],
+) -> CheckResult:
+    """Do what `check` does, and also return the findings that were ignored. No other follows from those."""
     if not isinstance(definition, (Brain, Scenario)):
         kind = type(definition).__name__
         raise UsageError(f"check takes a Brain or a Scenario, not a {kind}. For a file, pass load(path).")
@@ -51,18 +73,25 @@ def check(
     check_bound(brain)
     scenario = definition if isinstance(definition, Scenario) else None
     cases = cases_of(definition, examples)
+    ignore_list = IgnoreList(definition, ignore, cases)
     locator = None if file is None else SourceLocator(file)
     graph = BrainGraph(definition)
     found: list[Finding] = []
+    ignored: list[Finding] = []
 
     def add(findings: Iterable[Finding]) -> None:
-        found.extend([_with_line(each, locator) for each in findings])
+        for each in list(findings):  # A rule may read `found` as it goes.
+            (ignored if ignore_list.covers(each.code, each.where) else found).append(
+                _with_line(each, locator)
+            )
 
+    add(ignore_list.bad_entries)
     add(unused_inputs(brain, scenario, [name for name in brain.inputs if locator and locator.declares(name)]))
     add(flat_curves(graph, scenario))
     add(never_winning(graph, scenario, [each for each in found if each.code == "flat-curve"], seed))
     if scenario is None:
-        never_chosen = [each.where.removeprefix("actions.") for each in found if each.code == "never-wins"]
+        never_win = (each.where for each in (*found, *ignored) if each.code == "never-wins")
+        never_chosen = {where.removeprefix("actions.") for where in never_win}
         add(dithering(graph, never_chosen, seed))
     else:
         add(unreachable_items(scenario))
@@ -70,8 +99,18 @@ def check(
         runs = run_all(scenario, plan_runs(scenario, seconds, seed))
         add(scenario_dithering(scenario, runs))
         add(deaths(scenario, runs, found))
-    add(failed_examples(brain, cases, found))
-    return found
+    # Examples may share a finding, so the ignored ones are judged apart from the rest.
+    for some in _ignored_apart(cases, ignore_list, "failed-example"):
+        add(failed_examples(brain, some, found))
+    for some in _ignored_apart(cases, ignore_list, "vacuous-example"):
+        add(vacuous_examples(graph, some, seed))
+    return CheckResult(found, ignored)
+
+
+def _ignored_apart(cases: list[Case], ignore_list: IgnoreList, code: str) -> tuple[list[Case], list[Case]]:
+    """Return the cases at which a code is not ignored, and those at which it is."""
+    reported = [case for case in cases if not ignore_list.covers(code, case.where)]
+    return reported, [case for case in cases if ignore_list.covers(code, case.where)]
 
 
 def _with_line(finding: Finding, locator: SourceLocator | None) -> Finding:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -62,6 +63,16 @@ def finding_at(path: KeyPath, code: str, message: str, fix: str, **fields: Any) 
     if cause := fields.get("follows"):
         fix = f"Fix the {cause.code} at {cause.where} first."
     return Finding(code=code, message=message, fix=fix, _path=path, **fields)
+
+
+def finding_at_example(where: str, code: str, message: str, fix: str, **fields: Any) -> Finding:
+    """Return a finding about an example, which is at a line of a file of its own, or in the definition."""
+    path: KeyPath = ()
+    if match := re.fullmatch(r"(.+):(\d+)", where):
+        fields |= {"file": match[1], "line": int(match[2])}
+    elif match := re.fullmatch(r"(.*goals\.examples)\[(\d+)\]", where):
+        path = (*match[1].split("."), int(match[2]))
+    return finding_at(path, code, message, fix, where=where, **fields)
 
 
 def join_words(words: Iterable[str], joiner: str = "and") -> str:

@@ -28,23 +28,28 @@ def check(
     examples: Annotated[
         list[Path] | None, option("FILE", "A CSV file or a trace that it must agree with.")
     ] = None,
+    ignore: Annotated[
+        list[str] | None, option("CODE[:WHERE]", "Findings to leave out, such as never-wins:actions.taunt.")
+    ] = None,
     curves: common.CurveModules = None,
 ) -> None:
     """Find design faults: actions that never win, flat curves, dithering, deaths and more."""
-    from volition.check import check as find
+    from volition.check.checks import run_checks
     from volition.check.scenario_runs import plan_runs
 
     if seconds is not None and not 0 < seconds < math.inf:
         raise UsageError(f"--seconds must be a finite number above 0, not {seconds:g}.")
     definition = common.load(file, curves)
-    findings = find(definition, examples=examples or (), seconds=seconds, seed=seed, file=file)
+    findings, ignored = run_checks(definition, examples or (), seconds, seed, file, ignore or ())
     if as_json:
-        common.print_json({"findings": [each.to_dict() for each in findings]})
+        found, left_out = ([each.to_dict() for each in some] for some in (findings, ignored))
+        common.print_json({"findings": found, "ignored": left_out})
     else:
         for cause in (each for each in findings if each.follows is None):
             print(cause, *_consequences(cause, findings), sep="\n", end="\n\n")
         noun = "finding" if len(findings) == 1 else "findings"
-        summary = f"{file}: {len(findings) or 'no'} {noun}."
+        summary = f"{file}: {len(findings) or 'no'} {noun}"
+        summary += f", and {len(ignored)} ignored." if ignored else "."
         if isinstance(definition, volition.Scenario) and (plan := plan_runs(definition, seconds, seed)).seeds:
             seeds = f"seeds {seed} to {plan.seeds[-1]}" if len(plan.seeds) > 1 else f"seed {seed}"
             summary += f" It was run for up to {plan.seconds:.0f} s, on {seeds}."

@@ -9,6 +9,7 @@ from volition.files.read import keys
 from volition.files.read.read_brain import curves_by_name
 from volition.files.read.reader import type_adapter
 from volition.formulas.curve import Curve, curve_summary, is_built_in
+from volition.model.inputs import INPUT_TYPES
 
 
 def json_schema(curves: Iterable[type[Curve]] = ()) -> dict[str, Any]:
@@ -31,7 +32,9 @@ def json_schema(curves: Iterable[type[Curve]] = ()) -> dict[str, Any]:
     values = {"anyOf": [value, {"type": "array", "items": target}]}
     sections["values"] = {"type": "object", "additionalProperties": values}
     shorthands = {
-        "input": type_adapter(keys.INPUT["range"].type).json_schema(),
+        "input": {
+            "anyOf": [type_adapter(keys.INPUT["range"].type).json_schema(), {"enum": list(INPUT_TYPES)}]
+        },
         "param": {"type": "number"},
         "require": {"type": "string"},
         "chainstep": {"type": "string"},

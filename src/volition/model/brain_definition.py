@@ -40,6 +40,8 @@ class BrainDefinition(PickledByName):
     threshold: float
     fallback: str | None
     goals: Goals
+    ignore: Sequence[str] = field(default=(), repr=False)  # A tuner's checkpoint holds a digest of the repr.
+    """The findings that `check` leaves out, each as `CODE` or `CODE:WHERE`."""
     _limits: Mapping[str, tuple[float, float]] = field(init=False, repr=False, compare=False)
     _unbound: Sequence[tuple[KeyPath, str]] = field(init=False, repr=False, compare=False)
     _derived: dict[Hashable, Any] = field(init=False, repr=False, compare=False)
@@ -56,6 +58,7 @@ class BrainDefinition(PickledByName):
         threshold: float = 0.0,
         fallback: str | None = None,
         goals: Goals = NO_GOALS,
+        ignore: Sequence[str] = (),
     ) -> None:
         faults = Faults()
         if isinstance(params, Mapping):
@@ -73,6 +76,7 @@ class BrainDefinition(PickledByName):
             threshold=faults.number("threshold", threshold, at_least=0),
             fallback=None if fallback is None else faults.text("fallback", fallback),
             goals=goals,
+            ignore=faults.texts("ignore", ignore),
         )
         names = NameChecker(faults, self.inputs, self.params)
         names.check_param_names()

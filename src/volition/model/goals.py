@@ -109,9 +109,7 @@ class Goals(PickledByName):
             set_fields(self, switches=faults.number("switches", self.switches, at_least=0))
         if self.seconds is not None:
             set_fields(self, seconds=faults.number("seconds", self.seconds, above=0))
-        for key in ("lock", "only"):
-            listed = enumerate(_listed(getattr(self, key)))
-            set_fields(self, **{key: tuple(faults.text((key, i), each) for i, each in listed)})
+        set_fields(self, lock=faults.texts("lock", self.lock), only=faults.texts("only", self.only))
         set_fields(self, examples=_listed(self.examples))
         for i, example in enumerate(self.examples):
             if not isinstance(example, Example):

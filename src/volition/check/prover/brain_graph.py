@@ -20,6 +20,7 @@ from volition.formulas.ops import normalise
 from volition.formulas.parameters import Number
 from volition.mind.brain_and_mind import Brain
 from volition.model.considerations import Function
+from volition.model.inputs import BOOL
 from volition.world.definition.scenario import Scenario, brain_of
 
 NEGLIGIBLE = 1e-200
@@ -74,11 +75,15 @@ class BrainGraph:
         self.usual: Box = {}
         self.cuts: dict[Hashable, set[float]] = {}
         """Where a condition turns: between each of these and the next float up."""
+        self.flags: set[Hashable] = set()
+        """The inputs that are declared `bool`. They take only the two ends of their range."""
 
         needs = definition.needs if isinstance(definition, Scenario) else {}
         for name, declared in self.program.inputs.items():
             bounds = needs[name].range if name in needs else (declared.low, declared.high)
             self._declare(Variable("input", name), bounds)
+            if declared.type == BOOL and name not in needs:
+                self.flags.add(Variable("input", name))
         for name, param in self.brain.params.items():
             low, high = self.program.params[name]
             reach = 4.0 * max(abs(param.value), 1.0)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
+from collections.abc import Collection, Hashable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -38,13 +38,16 @@ def seeded_generator(seed: int) -> np.random.Generator:
     return np.random.default_rng(seed % 2**64)
 
 
-def scatter(box: Box, count: int, rng: np.random.Generator) -> Samples:
-    """Return points all over the box. Many lie on its faces and corners, where curves have their extremes."""
+def scatter(box: Box, flags: Collection[Hashable], count: int, rng: np.random.Generator) -> Samples:
+    """Return points all over the box. Many lie on its faces and corners, where curves have their extremes.
+
+    The `flags` are always at an end of their range.
+    """
     edge_chance = rng.choice([0.0, 0.2, 0.6, 1.0], count)
     low_chance = rng.choice([0.05, 0.5, 0.5, 0.95], count)
     columns: SampleColumns = {}
     for variable, (low, high) in box.items():
-        on_edge = rng.random(count) < edge_chance
+        on_edge = (rng.random(count) < edge_chance) | (variable in flags)
         edge = np.where(rng.random(count) < low_chance, low, high)
         inside = np.minimum(low + rng.random(count) * (high - low), high)
         columns[variable] = np.where(on_edge, edge, inside)

@@ -143,6 +143,8 @@ class WinSearch:
             at_low, at_high = low == self._box[key][0], high == self._box[key][1]
             if on_edges and at_low != at_high:
                 point[key] = low if at_low else high
+            elif key in self._graph.flags:
+                point[key] = high
             else:
                 point[key] = self._middle(key, box)
         return point
@@ -155,7 +157,7 @@ class WinSearch:
         return min(max(low / 2 + high / 2, low), high)
 
     def _halves(self, box: Box, at_point: BoxVerdict) -> list[Box]:
-        """Split at a condition if there is one, else across the widest variable that matters at the point."""
+        """Split at a flag or a condition if there is one, else across the widest variable that matters."""
         weights: dict[Hashable, float] = {}
         for rival in (None, *(at_point.beaten_by if at_point.why else self._rivals)):
             for key, weight in self._variable_weights(rival).items():
@@ -165,6 +167,8 @@ class WinSearch:
         widest, chosen = 0.0, None
         for key, weight in weights.items():
             low, high = box[key]
+            if key in self._graph.flags and low < high:
+                return [box | {key: (low, low)}, box | {key: (high, high)}]
             if cuts := [cut for cut in self._graph.cuts.get(key, ()) if low <= cut < high]:
                 return _split(box, key, max(cuts))
             usual_low, usual_high = self._graph.usual[key]

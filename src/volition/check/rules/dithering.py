@@ -1,7 +1,8 @@
 """`dithering` in a brain: choices that trade places from one decision to the next, with nothing to damp them.
 
-A flag that flips is a real change, so a `requires` or a step that turns is not counted. One damped side is
-enough to steady a pair. Params are at the brain's values. Scenarios are in `scenario_dithering`.
+A flag that flips is a real change, so it is not counted, and nor is a `requires` or a step that turns. One
+damped side is enough to steady a pair. Params are at the brain's values.
+Scenarios are in `scenario_dithering`.
 """
 
 from __future__ import annotations
@@ -15,6 +16,7 @@ from numpy.typing import NDArray
 
 from volition.check.damping import damping_of
 from volition.check.finding import Finding, finding_at, format_rough, join_names
+from volition.check.flags import implied_flags
 from volition.check.prover.brain_graph import (
     ActionGraph,
     Box,
@@ -27,6 +29,8 @@ from volition.check.prover.reference_trial import reference_verdicts
 from volition.check.prover.samples import Samples, scatter, seeded_generator
 from volition.compile.arrays import NO_CANDIDATE, Standing, best_candidates, drawable_candidates
 from volition.decide.candidate import Candidate
+from volition.formulas.bounds import UNIT
+from volition.model.considerations import Function
 
 _SAMPLES, _MOST_PAIRS, _HALVINGS = 4096, 200, 20
 _SMALLEST_JUMP = 1e-3
@@ -57,10 +61,10 @@ def dithering(graph: BrainGraph, never_chosen: Collection[str], seed: int) -> It
     for borders in _connected_groups(search.borders()):
         names = [name for name in graph.actions if any(name in border.actions for border in borders)]
         reported.update(names)
-        yield _border_finding(names, borders[0])
+        yield _border_finding(graph, names, borders[0])
     for action in search.actions:
         if action.name not in reported and (inputs := search.undamped_target_inputs(action)):
-            yield _target_finding(action, inputs)
+            yield _target_finding(graph, action, inputs)
 
 
 class _DitheringSearch:
@@ -75,7 +79,8 @@ class _DitheringSearch:
         self._cooling = [each for each in self.actions if self._damping[each].cools]
         self._ready = [each for each in self.actions if not self._damping[each].cools]
         fixed: Box = {Variable("param", name): (value, value) for name, value in params.items()}
-        self._samples = scatter(graph.usual | fixed, _SAMPLES, self._rng)
+        self._flags = graph.flags | {Variable("input", name) for name in implied_flags(graph.brain)}
+        self._samples = scatter(graph.usual | fixed, self._flags, _SAMPLES, self._rng)
         self._lists = list(filter(None, dict.fromkeys(each.program.targets for each in self.actions)))
         for name in self._lists:  # 1 where the list has a target.
             self._samples.columns[name] = self._rng.choice([0.0, 1.0], _SAMPLES)
@@ -84,7 +89,8 @@ class _DitheringSearch:
         """Return the targets' inputs that move its score, unless a hold or inertia keeps it on one target."""
         if self._is_sticky(action):
             return []
-        inputs = [str(each.source) for each in variables_in(action.score.nodes()) if each.kind == "input"]
+        variables = (each for each in variables_in(action.score.nodes()) if each not in self._flags)
+        inputs = [str(each.source) for each in variables if each.kind == "input"]
         return [name for name in inputs if self._graph.program.inputs[name].of]
 
     def redrawn(self) -> list[ActionGraph]:
@@ -103,7 +109,7 @@ class _DitheringSearch:
         """Move one input at a time, and bisect wherever that turns one undamped choice into another."""
         undamped = np.array([*(not self._is_sticky(each) for each in self._ready), False])  # Last: no choice.
         variables = variables_in(node for each in self._ready for node in each.nodes)
-        inputs = [each for each in variables if each.kind != "param"]
+        inputs = [each for each in variables if each.kind != "param" and each not in self._flags]
         if undamped.sum() < 2 or not inputs:
             return []
         moved = self._rng.integers(0, len(inputs), _SAMPLES)
@@ -196,7 +202,7 @@ def _finding(names: Sequence[str], message: str, fix: str, *, proved: bool) -> F
     return finding_at(("actions", names[0]), "dithering", message, fix, proved=proved, details=details)
 
 
-def _border_finding(names: Sequence[str], border: _Border) -> Finding:
+def _border_finding(graph: BrainGraph, names: Sequence[str], border: _Border) -> Finding:
     source = border.variable.source
     near = f"{source if isinstance(source, str) else source.name} wavers around {format_rough(border.value)}"
     which = "they swap" if len(names) == 2 else f"{join_names(border.actions)} swap"
@@ -205,15 +211,23 @@ def _border_finding(names: Sequence[str], border: _Border) -> Finding:
     )
     whom = "one of them" if len(names) == 2 else "them"
     fix = f"Give {whom} 'inertia: 0.25', or a 'hold' of a second or two."
-    return _finding(names, message, fix, proved=False)
+    return _finding(names, message, fix + _bool_hint(graph, source), proved=False)
 
 
-def _target_finding(action: ActionGraph, inputs: Sequence[str]) -> Finding:
+def _target_finding(graph: BrainGraph, action: ActionGraph, inputs: Sequence[str]) -> Finding:
     message = (
         f"{action.name!r} has no inertia or hold: it changes target whenever two of "
         f"{action.program.targets!r} pass each other in {join_names(inputs, 'or')}."
     )
-    return _finding([action.name], message, "Give it 'inertia: 0.25', or a 'hold'.", proved=True)
+    fix = "Give it 'inertia: 0.25', or a 'hold'."
+    return _finding([action.name], message, fix + _bool_hint(graph, inputs[0]), proved=True)
+
+
+def _bool_hint(graph: BrainGraph, source: str | Function) -> str:
+    """Return a sentence, with a space before it, if an input could be a flag that is not declared as one."""
+    if isinstance(source, str) and graph.box[Variable("input", source)] == UNIT:
+        return f" If {source!r} is only ever 0 or 1, give it 'type: bool' instead."
+    return ""
 
 
 def _draw_finding(graph: BrainGraph, actions: Sequence[ActionGraph]) -> Finding:

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from volition.check.cases import Case
-from volition.check.finding import Finding, finding_at, join_words, label_with_score
+from volition.check.finding import Finding, finding_at_example, join_words, label_with_score
 from volition.decide.target_identity import NO_ROW
-from volition.errors import KeyPath
 from volition.mind.brain_and_mind import Brain
 
 _ONE_BY_ONE = 10
@@ -79,26 +77,13 @@ def _finding(group: Sequence[_Failure], cause: Finding | None) -> Finding:
             evidence.append(f"and {len(group) - _SHOWN} more")
     commonest = max(group, key=lambda each: sum(other.verdict == each.verdict for other in group[:100]))
     fix = _FIXES.get(commonest.verdict, _OUTSCORED).format(action=repr(case.action or commonest.chose))
-    file, line, path = _location(case.where)
-    return finding_at(
-        path,
+    return finding_at_example(
+        case.where,
         "failed-example",
         message,
         fix,
-        where=case.where,
         proved=True,
         evidence=tuple(evidence),
         details={"examples": [each.case.where for each in group]},
         follows=cause,
-        file=file,
-        line=line,
     )
-
-
-def _location(where: str) -> tuple[str | None, int | None, KeyPath]:
-    """Return the file and line of a case from a file of its own, or else its path in the definition."""
-    if match := re.fullmatch(r"(.+):(\d+)", where):
-        return match[1], int(match[2]), ()
-    if match := re.fullmatch(r"(.*goals\.examples)\[(\d+)\]", where):
-        return None, None, (*match[1].split("."), int(match[2]))
-    return None, None, ()

@@ -56,7 +56,7 @@ def _finding(graph: BrainGraph, part: Consider, path: KeyPath, name: str) -> Fin
     off_scale = _position_off_scale(graph, part)
     value: float | None = None
     if any(each.kind != "param" for each in variables_in(node.nodes())) or node.op == "constant":
-        found = _narrow_range(node, graph.box | {_PARENT: UNIT}, _tolerance(part) if off_scale else _ROUNDING)
+        found = _narrow_range(graph, node, _tolerance(part) if off_scale else _ROUNDING)
         if found is None:
             return None
         value = round(found[0], 2 if off_scale and found[0] < found[1] else 9) + 0.0
@@ -76,9 +76,9 @@ def _tolerance(part: Consider) -> float:
     return max(_NEARLY_FLAT, _KEYFRAME_FOOT * min(max(heights) - min(heights), 1.0))
 
 
-def _narrow_range(node: Node, whole: Box, tolerance: float) -> Bounds | None:
+def _narrow_range(graph: BrainGraph, node: Node, tolerance: float) -> Bounds | None:
     """Return the node's range, if that can be shown to be no wider than `tolerance`."""
-    nodes = node.nodes()
+    nodes, whole = node.nodes(), graph.box | {_PARENT: UNIT}
     variables = variables_in(nodes)
     low, high = math.inf, -math.inf
     boxes: list[tuple[Box, int]] = [({each: whole[each] for each in variables}, 0)]
@@ -95,7 +95,10 @@ def _narrow_range(node: Node, whole: Box, tolerance: float) -> Bounds | None:
             variable = variables[depth % len(variables)]
             first, last = box[variable]
             middle = first / 2 + last / 2
-            boxes += [(box | {variable: half}, depth + 1) for half in ((first, middle), (middle, last))]
+            halves = [(first, middle), (middle, last)]
+            if variable in graph.flags:
+                halves = [(end, end) for end in {first, last}]
+            boxes += [(box | {variable: half}, depth + 1) for half in halves]
     return None
 
 
@@ -137,6 +140,8 @@ def _explain(
         return f"{why}, not in game units", f"For {name} = {number:g}, write {share:.4g} as {key!r}."
     if isinstance(curve, Step) and curve.at == 0:
         return "a step at 0 is always on", "Move 'at' above 0, or use 'requires' with 'above: 0'."
+    if Variable("input", name) in graph.flags:
+        return "it is a bool, and the curve is the same at 0 and at 1", "Change its numbers, or remove it."
     if curve.offset != 0 or curve.scale != 1:
         given = {key: each for key, each in changed_fields(curve).items() if key in ("scale", "offset")}
         numbers = [f"{key} {each if isinstance(each, str) else f'{each:g}'}" for key, each in given.items()]

@@ -39,7 +39,7 @@ def never_winning(
 
 def _defeats(graph: BrainGraph, scenario: Scenario | None, seed: int) -> _Defeats:
     rng = seeded_generator(seed)
-    shared = scatter(graph.usual, _SAMPLES, rng)
+    shared = scatter(graph.usual, graph.flags, _SAMPLES, rng)
     undecided = {}
     for name, action in graph.actions.items():
         adverts: Sequence[Advert | None] = adverts_by_action(scenario).get(name, ()) if scenario else ()
@@ -47,7 +47,7 @@ def _defeats(graph: BrainGraph, scenario: Scenario | None, seed: int) -> _Defeat
             samples, narrowed = shared, {}
             if scenario is not None and advert is not None:
                 narrowed = _offer_ranges(graph, scenario, advert)
-                samples = scatter(graph.usual | narrowed, _OFFER_SAMPLES, rng)
+                samples = scatter(graph.usual | narrowed, graph.flags, _OFFER_SAMPLES, rng)
             search = WinSearch(graph, action, graph.box | narrowed)
             if not search.wins_among(samples):
                 undecided[name, advert.name if advert else None] = search

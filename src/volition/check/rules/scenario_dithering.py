@@ -1,4 +1,7 @@
-"""`dithering` in a scenario. There a duration damps, so only actions that take no time can trade places."""
+"""`dithering` in a scenario. There a duration damps, so only actions that take no time can trade places.
+
+An action that flips a flag which it or the next action reads has made a real change, and is not counted.
+"""
 
 from __future__ import annotations
 
@@ -6,31 +9,55 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from volition.check.finding import Finding, finding_at, join_names
+from volition.check.flags import flag_needs
+from volition.check.need_effects import effects_on
 from volition.check.scenario_runs import CheckedRun, instant_actions
+from volition.model.brain_definition import sources_of
 from volition.world.definition.scenario import Scenario
 from volition.world.simulation.snapshots import Event
 
 _STEPS, _CHANGES = 20, 8
 """So many changes of mind within so many steps are dithering."""
 
+_Handover = tuple[str | None, str | None]
+"""An action, and the one that follows it. None stands for idling."""
+
 
 def scenario_dithering(scenario: Scenario, runs: Sequence[CheckedRun]) -> Iterator[Finding]:
     instant = instant_actions(scenario)
+    flips = _flag_flips(scenario)
     reported: set[str] = set()
     for run in runs:
         for agent, starts in run.starts.items():
-            for burst in _bursts(starts, instant, scenario.step):
+            for burst in _bursts(starts, instant, flips, scenario.step):
                 names = [name for name in scenario.full_brain.actions if any(e.action == name for e in burst)]
                 if reported.isdisjoint(names):
                     reported.update(names)
                     yield _finding(scenario, names, agent, burst, run.seed)
 
 
-def _bursts(starts: Sequence[Event], instant: set[str], step: float) -> Iterator[list[Event]]:
+def _flag_flips(scenario: Scenario) -> set[_Handover]:
+    """Return each pair of actions of which the first sets a flag that either reads."""
+    brain = scenario.full_brain
+    flips: set[_Handover] = set()
+    for need in flag_needs(scenario):
+        readers = [name for name in brain.actions if need in sources_of(brain, name)]
+        for setter in (each.action for each in effects_on(scenario, need) if any(each.amounts)):
+            flips.update(
+                (setter, name) for name in ([*brain.actions, None] if setter in readers else readers)
+            )
+    return flips
+
+
+def _bursts(
+    starts: Sequence[Event], instant: set[str], flips: set[_Handover], step: float
+) -> Iterator[list[Event]]:
     """Yield bursts of changes between a few choices, each of which lasted a single step."""
     changes: list[Event] = []
     for start, following in pairwise(starts):
         if start.action not in instant or following.time - start.time > 1.5 * step:
+            continue
+        if (start.action, following.action) in flips:
             continue
         if not changes or (changes[-1].action, changes[-1].item) != (start.action, start.item):
             changes = [*changes[-_CHANGES:], start]

@@ -84,7 +84,7 @@ class ChangeMapper:
 
     def _edit_section(self, raw: Any, old: Any, new: Any, name: str, path: KeyPath) -> Any:
         """Edit a mapping whose keys are the format's, or the shorthand that stands for one."""
-        short_key = keys.SHORTHANDS.get(name, "")
+        short_key = keys.shorthand_key(name, raw)
         is_shorthand = not isinstance(raw, dict | None)
         replacement = Replacement(new)
         if is_shorthand and not short_key:  # A brain given by path.

@@ -60,7 +60,7 @@ def _plain(value: Any) -> Any:
     if isinstance(value, Piece):
         until = {} if value.until is None else {"until": _plain(value.until)}
         return until | consideration_to_data(value.consideration)
-    if isinstance(value, Input):
+    if isinstance(value, Input) and value.type is None:
         return {"range": _plain((value.low, value.high)), **_section(value, keys.INPUT)}
     if isinstance(value, Require) and value == Require(value.input):
         return str(value.input)

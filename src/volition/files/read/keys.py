@@ -16,6 +16,7 @@ from volition.formulas.parameters import Parameter
 from volition.model.actions import ACTION_NUMBERS
 from volition.model.brain_definition import SELECTORS
 from volition.model.considerations import Piecewise
+from volition.model.inputs import INPUT_TYPES
 from volition.world.definition.map import GROUNDS
 from volition.world.definition.offers import LIKING
 from volition.world.definition.parts import NEED_NUMBERS
@@ -60,6 +61,7 @@ INPUT: Section = {
     "range": Key(v.Pair, "[low, high] in game units: the values that count as 0 and as 1.", [0, 1]),
     "from": Key(v.Name, "Its dotted path in the context, when that is not its name."),
     "of": Key(v.Names, "The list of targets that it is read from, or several lists."),
+    "type": Key(v.Name, "bool, when it is only ever true or false.", nullable=True, choices=INPUT_TYPES),
 }
 
 PARAM: Section = {
@@ -116,6 +118,7 @@ GOALS: Section = {
     "only": Key(v.Names, "The only numbers that the tuner may move."),
 }
 _GOALS = Key(Part("goals"), "What the tuner aims at.")
+_IGNORE = Key(v.Names, "Findings that check leaves out, such as dithering or never-wins:actions.taunt.")
 
 BRAIN: Section = {
     **HEADER,
@@ -127,6 +130,7 @@ BRAIN: Section = {
     "fallback": Key(v.Name, "The action to choose when nothing is left.", nullable=True),
     "actions": Key(Part("action", "named"), "What the character can do. Ties go to the earlier."),
     "goals": _GOALS,
+    "ignore": _IGNORE,
 }
 
 NEED: Section = {
@@ -216,6 +220,7 @@ SCENARIO: Section = {
     "agents": Key(Part("agent", "named"), "The characters."),
     "brain": Key(Part("brain_or_path"), "The brain, or the path of a brain file."),
     "goals": _GOALS,
+    "ignore": _IGNORE,
 }
 
 SECTIONS: Mapping[str, Section] = {
@@ -240,6 +245,13 @@ SECTIONS: Mapping[str, Section] = {
 
 SHORTHANDS = {"input": "range", "param": "value", "require": "input", "chainstep": "use"}
 """By section, the key whose value may be written alone in place of the whole section."""
+
+
+def shorthand_key(section: str, raw: object) -> str:
+    """Return the key that a value written alone in place of a section stands for, or "" if there is none."""
+    if section == "input" and isinstance(raw, str) and fold(raw) in INPUT_TYPES:
+        return "type"
+    return SHORTHANDS.get(section, "")
 
 
 def own_keys(curve: type[Curve]) -> Section:

@@ -102,9 +102,9 @@ class BrainReader:
         path = (*self.path, "inputs")
         entries = self.reader.match_keys(path, self.reader.mapping(path, raw), NameMatcher(supplied))
         for name, each in entries.items():
-            fields = self.reader.section(
-                (*path, name), {"range": each} if isinstance(each, list) else each, keys.INPUT
-            )
+            key = keys.shorthand_key("input", each)
+            is_shorthand = isinstance(each, list) or key == "type"
+            fields = self.reader.section((*path, name), {key: each} if is_shorthand else each, keys.INPUT)
             make = partial(_input, supplied.get(name, Input()))
             inputs[name] = self.reader.build((*path, name), make, fields) or Input()
         return inputs | {name: each for name, each in supplied.items() if name not in inputs}

@@ -45,6 +45,7 @@ def mentions(data: Data, table: str, name: str) -> list[Mention]:
 
 
 def renamed(data: Data, table: str, old: str, new: str) -> Data:
+    data = _renamed_in_ignore(data, table, old, new)
     if table == "agents":
         return _rename_key(data, (table, old), new)
     for path, as_key in mentions(data, table, old):
@@ -59,6 +60,17 @@ def renamed(data: Data, table: str, old: str, new: str) -> Data:
         for i, example in enumerate(get(data, path, ())):
             kind, mark, number = example.get("target", "").partition("#")
             data = put(data, (*path, i, "target"), new + mark + number) if kind == old else data
+    return data
+
+
+def _renamed_in_ignore(data: Data, table: str, old: str, new: str) -> Data:
+    tables = {"needs": ("needs", "inputs"), "socials": ("actions",)}.get(table, (table,))
+    places = {f"{each}.{old}": f"{each}.{new}" for each in tables}
+    for path in (("ignore",), (*brain_root(data), "ignore")):
+        for i, entry in enumerate(get(data, path, ())):
+            code, _, where = entry.partition(":")
+            if where.strip() in places:
+                data = put(data, (*path, i), f"{code}:{places[where.strip()]}")
     return data
 
 

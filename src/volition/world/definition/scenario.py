@@ -54,6 +54,7 @@ class Scenario(ScenarioDefinition):
             minimums["sight"] = 1e-3
         for key, minimum in minimums.items():
             set_fields(self, **{key: faults.number(key, getattr(self, key), at_least=minimum)})
+        set_fields(self, ignore=faults.texts("ignore", self.ignore))
         if not self.needs and not faults.found:
             faults.add("needs", "a scenario must have at least one need, such as 'hunger: {rate: -1}'.")
         for key, kinds in (("brain", (Brain,)), ("map", (Map, type(None)))):

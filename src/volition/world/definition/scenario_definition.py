@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from volition.mind.brain_and_mind import Brain
@@ -33,5 +33,6 @@ class ScenarioDefinition(PickledByName):
     sight: float | None = None
     patience: float = 10.0
     goals: Goals = NO_GOALS
+    ignore: Sequence[str] = field(default=(), repr=False)  # A tuner's checkpoint holds a digest of the repr.
 
     full_brain: Brain = field(init=False, repr=False, compare=False)

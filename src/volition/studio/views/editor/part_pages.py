@@ -17,7 +17,7 @@ from volition.studio.views.editor.curve_editor import curves_reading
 from volition.studio.views.panels.findings_panel import findings_on
 from volition.studio.views.panels.floor_plan import floor_plan
 from volition.studio.views.widgets.form_controls import icon_button, select, text_box
-from volition.studio.views.widgets.forms import form
+from volition.studio.views.widgets.forms import form, key_field
 from volition.studio.views.widgets.markup import Element, card, h, hint, refusal_area, swatch
 from volition.world.definition.scenario import adverts_by_action
 
@@ -37,11 +37,12 @@ def settings_page(session: Session) -> Element:
         cards.append(_form_card(session, "The world", (), keys.SCENARIO))
         map_form = form(session, ("map",), keys.MAP, without=["ground"])
         cards.append(card("The map", map_form, floor_plan(session, scenario)))
-    return h(".stack", *cards)
+    ignore = key_field(session, ("ignore",), keys.BRAIN["ignore"])
+    return h(".stack", *cards, card("Findings", h(".form", ignore), classes=".explained"))
 
 
 def _form_card(session: Session, title: str, path: KeyPath, section: keys.Section) -> Element:
-    return card(title, form(session, path, section), classes=".explained")
+    return card(title, form(session, path, section, without=["ignore"]), classes=".explained")
 
 
 def _title(session: Session, table: str, name: str, path: KeyPath) -> Element:

@@ -90,7 +90,8 @@ def _options(session: Session, name: str, key: Key) -> dict[str | None, str]:
     if name == "fallback":
         free = (each for each, action in session.brain.actions.items() if action.targets is None)
         return {None: "none", **{each: each for each in free}}
-    return {each: each for each in key.choices}
+    options: dict[str | None, str] = {each: each for each in key.choices}
+    return {None: "number", **options} if name == "type" else options
 
 
 def _amounts(session: Session, path: KeyPath, key: Key) -> Element:
