@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from volition.printable import printable, printable_lines
+
 KeyPath = tuple[str | int, ...]
 """A place in a definition, in the file's own keys: `("actions", "flee", "consider", 0)`."""
 
@@ -25,7 +27,8 @@ class Fault(NamedTuple):
 
     def __str__(self) -> str:
         place = f"{self.file}:{self.line}" if self.line else self.file
-        return ": ".join(part for part in (place, self.where, self.message) if part)
+        parts = (printable(place or ""), printable(self.where), printable_lines(self.message))
+        return ": ".join(filter(None, parts))
 
 
 class VolitionError(Exception):

@@ -74,6 +74,18 @@ def whole_seed(seed: Any) -> int:
         raise UsageError(f"seed must be a whole number, not {seed!r}.") from None
 
 
+def version_fault(what: str, version: object, newest: int) -> str | None:
+    """Say why a `what`, such as "trace", of this format version cannot be read, or None if it can."""
+    quoted = isinstance(version, str) and version.isdecimal()
+    number = finite(float(str(version)) if quoted else version)
+    if number is None:
+        return f"'volition' must be a format version, such as {newest}, not {version!r}."
+    if number > newest:
+        versions = f"version {number:g}, and this Volition reads up to {newest}"
+        return f"this {what} is in format {versions}. Upgrade Volition."
+    return None
+
+
 def set_fields(frozen: object, **fields: object) -> None:
     """Store tidied fields on a frozen dataclass while it is being built."""
     for name, value in fields.items():

@@ -9,6 +9,7 @@ from typing import Any
 
 from volition.decide.candidate import Candidate
 from volition.errors import KeyPath
+from volition.printable import printable
 
 _MOST_NAMED = 5
 
@@ -46,7 +47,7 @@ class Finding:
         place = f"{self.file}:{self.line}: " if self.file and self._path else ""
         title = f"{place}{self.where}: {self.code} ({'proved' if self.proved else 'observed'})"
         body = [self.message, *(f"  {line}" for line in self.evidence), f"Fix: {self.fix}"]
-        return "\n  ".join([title, *body])
+        return "\n  ".join(map(printable, [title, *body]))
 
 
 def path_of(finding: Finding) -> KeyPath:

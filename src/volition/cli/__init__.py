@@ -12,6 +12,7 @@ import typer
 import volition
 from volition.cli import (
     check_command,
+    common,
     decide_command,
     export_command,
     import_command,
@@ -45,7 +46,7 @@ for _command in (
 
 def _version(wanted: bool) -> None:
     if wanted:
-        print(volition.__version__)
+        common.show(volition.__version__)
         raise typer.Exit
 
 
@@ -56,21 +57,28 @@ def _volition(
     """Utility AI for games. Try: volition run house"""
 
 
+class _WarningPrinter(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        common.warn(record.getMessage())
+
+
 def main(arguments: list[str] | None = None) -> None:
     """Run a command. Bad input ends it with a message and status 2, never with a traceback."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # A console may lack some letter of a name.
-    handler, log = logging.StreamHandler(), logging.getLogger("volition")
-    handler.setFormatter(logging.Formatter("warning: %(message)s"))
+    handler, log = _WarningPrinter(), logging.getLogger("volition")
     log.addHandler(handler)
     try:
         app(arguments, prog_name="volition")
     except volition.VolitionError as error:
-        print(error, file=sys.stderr)
+        common.show(error, error=True)
         sys.exit(2)
     except OSError as error:  # Files have their own messages, so this is standard output.
-        print(f"cannot write the output: {error.strerror}.", file=sys.stderr)
+        common.show(f"cannot write the output: {error.strerror}.", error=True)
+        sys.exit(2)
+    except MemoryError:
+        common.show("there is not enough memory. Try a smaller file, or a shorter run.", error=True)
         sys.exit(2)
     finally:
         log.removeHandler(handler)

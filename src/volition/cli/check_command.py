@@ -46,14 +46,14 @@ def check(
         common.print_json({"findings": found, "ignored": left_out})
     else:
         for cause in (each for each in findings if each.follows is None):
-            print(cause, *_consequences(cause, findings), sep="\n", end="\n\n")
+            common.show(cause, *_consequences(cause, findings), "")
         noun = "finding" if len(findings) == 1 else "findings"
         summary = f"{file}: {len(findings) or 'no'} {noun}"
         summary += f", and {len(ignored)} ignored." if ignored else "."
         if isinstance(definition, volition.Scenario) and (plan := plan_runs(definition, seconds, seed)).seeds:
             seeds = f"seeds {seed} to {plan.seeds[-1]}" if len(plan.seeds) > 1 else f"seed {seed}"
             summary += f" It was run for up to {plan.seconds:.0f} s, on {seeds}."
-        print(summary)
+        common.show(summary)
     if findings:
         raise typer.Exit(1)
 

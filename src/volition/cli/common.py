@@ -13,9 +13,13 @@ from typing import Annotated, Any
 import typer
 
 import volition
+from volition.backups import has_content
 from volition.curves import Curve
 from volition.errors import UsageError
 from volition.formulas.curve import is_built_in
+from volition.printable import printable_lines
+
+DEFINITION_SUFFIXES = {".yaml", ".yml", ".json"}
 
 
 def option(metavar: str, help: str, *flags: str, show_default: bool | str = True) -> Any:
@@ -56,12 +60,18 @@ def own_curves(modules: list[str] | None) -> list[type[Curve]]:
     return found
 
 
+def show(*lines: object, error: bool = False) -> None:
+    """Print each on its own line, with control characters escaped. Commands print through this alone."""
+    text = printable_lines("\n".join(map(str, lines)))
+    print(text, file=sys.stderr if error else sys.stdout, flush=True)  # noqa: T201
+
+
 def print_json(data: object) -> None:
-    print(json.dumps(data, indent=2))
+    show(json.dumps(data, indent=2))
 
 
 def warn(message: str) -> None:
-    print(f"warning: {message}", file=sys.stderr)
+    show(f"warning: {message}", error=True)
 
 
 def check_output(
@@ -73,10 +83,11 @@ def check_output(
     if path.is_dir() or not path.parent.is_dir():
         cause = "it is a folder" if path.is_dir() else "its folder does not exist"
         raise UsageError(f"{path}: cannot be written: {cause}.")
-    if not path.is_file() or not path.stat().st_size or (may_replace is not None and may_replace(path)):
+    if not has_content(path) or (may_replace is not None and may_replace(path)):
         return
     is_source = Path(source).is_file() and path.samefile(source)
-    if is_source or path.suffix.lower() in (".yaml", ".yml", ".json"):
+    suffixes = {path.suffix.lower(), path.resolve().suffix.lower()}  # They differ for a link.
+    if is_source or suffixes & DEFINITION_SUFFIXES:
         raise UsageError(
             f"{path}: this would overwrite what may be a brain or a scenario. Name another file."
         )

@@ -85,7 +85,7 @@ def decide(
     if as_json:
         common.print_json(answer.to_dict())
     else:
-        print(answer)
+        common.show(answer)
 
 
 def _target(trace: volition.Trace, action: str, written: str | None) -> object:

@@ -32,4 +32,4 @@ def export(
     if isinstance(subject, volition.Scenario) and (left_out := [*subject.chains, *subject.socials]):
         names = ", ".join(map(repr, left_out))
         common.warn(f"chains and social actions need a World, so C# does not offer {names}.")
-    print(f"Wrote {namespace} to {output}")
+    common.show(f"Wrote {namespace} to {output}")

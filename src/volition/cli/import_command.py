@@ -25,7 +25,7 @@ def import_(
                 common.warn(f"{_on_one_line(name)}: {note}")
         common.print_json({name: each.to_dict() for name, each in curves.items()})
     else:
-        print("\n\n".join(_block(name, each) for name, each in curves.items()))
+        common.show("\n\n".join(_block(name, each) for name, each in curves.items()))
 
 
 def _block(name: str, imported: volition.ImportedCurve) -> str:

@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 import volition
+from volition.cli import common
 from volition.errors import FileError, UsageError
 from volition.examples import bundled
 from volition.faults import unknown
@@ -21,7 +22,7 @@ def new(
     ] = None,
 ) -> None:
     """Copy an example to start from."""
-    from volition.files.syntax.disk import write_atomically
+    from volition.files.syntax.atomic_write import write_atomically
     from volition.files.syntax.parsing import is_json
 
     source = bundled().get(example.lower())
@@ -41,4 +42,4 @@ def new(
     if isinstance(definition, volition.Brain):
         values = [f"{name}={each.high / 5:g}" for name, each in definition.inputs.items() if not each.of]
         command = f"decide {shlex.join([str(file), *values])}"
-    print(f"Wrote {file}. Try: volition {command}")
+    common.show(f"Wrote {file}. Try: volition {command}")

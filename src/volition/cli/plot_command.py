@@ -21,6 +21,7 @@ def plot(
     curves: common.CurveModules = None,
 ) -> None:
     """Draw the curves, in game units."""
+    common.check_output(output, file)
     definition = common.load(file, curves)
     volition.plot(definition, output, overlay=overlay, actions=action or (), inputs=input or ())
-    print(f"Wrote {output}")
+    common.show(f"Wrote {output}")

@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Generator, Iterable, Iterator, Sequence
-from contextlib import closing, suppress
+from contextlib import closing
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 import volition
+from volition.backups import has_content
 from volition.cli import common
 from volition.cli.common import option
 from volition.errors import UsageError
 from volition.faults import unknown
+from volition.printable import printable
 
 _LISTED = 20
 
@@ -49,7 +51,7 @@ def replay(
         counts = {"decisions": changes.decisions, "changed": changes.changed}
         common.print_json({**counts, "unrecorded": changes.unrecorded, "tally": tally, "changes": listed})
     else:
-        print(*_lines(changes, listed), sep="\n")
+        common.show(*_lines(changes, listed))
 
 
 def _lines(changes: volition.Replay, listed: Sequence[object]) -> Iterator[object]:
@@ -61,7 +63,7 @@ def _lines(changes: volition.Replay, listed: Sequence[object]) -> Iterator[objec
     width = len(f"{max(changes.tally.values(), default=0):,}")
     for (old, new), count in changes.tally.most_common():
         instead = "another target" if old == new else new or "nothing"
-        yield f"  {count:{width},}  {old or 'nothing'} -> {instead}"
+        yield printable(f"  {count:{width},}  {old or 'nothing'} -> {instead}")
     if listed:
         yield from ("", *listed)
         if more := changes.changed - len(listed):
@@ -80,18 +82,16 @@ def _of_mind(records: Iterable[volition.Record], name: str) -> Iterator[volition
 
 def _read_with_progress(path: Path) -> Generator[volition.Record]:
     from volition.cli.progress_bar import progress_bar
+    from volition.files.trace_files import parse_records, read_lines
 
-    with progress_bar("Replaying", _count_lines(path)) as show:
-        for done, record in enumerate(volition.read_trace(path)):
-            if done % 100 == 0:
+    size = path.stat().st_size if has_content(path) else None
+    with progress_bar("Replaying", size) as show, closing(read_lines(path)) as lines:
+
+        def counted() -> Iterator[str]:
+            done = 0
+            for line in lines:
+                done += len(line)
                 show(done)
-            yield record
+                yield line
 
-
-def _count_lines(path: Path) -> int | None:
-    """Return None for a pipe, which can be read only once, and for a file that cannot be read."""
-    with suppress(OSError):
-        if path.is_file():
-            with path.open("rb") as stream:
-                return sum(block.count(b"\n") for block in iter(lambda: stream.read(1 << 20), b""))
-    return None
+        yield from parse_records(path, counted())

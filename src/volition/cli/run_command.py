@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Annotated, Any
@@ -34,10 +33,10 @@ def run(
     """Run a scenario or a saved world without a window, and show how it went."""
     from volition.cli.run_output import run_with_progress, show_summary
     from volition.files.read.world_files import is_saved_world
+    from volition.world.definition.scenario import run_steps
 
-    if not 0 <= seconds < math.inf:
-        raise UsageError(f"--seconds must be a finite number from 0, not {seconds:g}.")
     world = _load_world(file, seed, curves)
+    steps = run_steps(world.scenario, seconds)
     if runs is not None:
         if trace or report or csv or save or is_saved_world(file):
             raise UsageError("--runs takes a scenario, and none of --trace, --report, --csv and --save.")
@@ -64,7 +63,7 @@ def run(
     with ExitStack() as stack:
         if trace is not None:
             world.record(stack.enter_context(volition.Recorder(trace)))
-        completed = run_with_progress(world, seconds)
+        completed = run_with_progress(world, steps)
     if save is not None:
         volition.save(world, save)
     if reporter is not None and report is not None:
@@ -76,7 +75,7 @@ def run(
     else:
         show_summary(world, f"{Path(file).stem}, seed {world.seed}")
         for path in filter(None, (trace, report, csv, save)):
-            print(f"Wrote {path}")
+            common.show(f"Wrote {path}")
     if not completed:
         raise typer.Exit(130)
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import signal
-import sys
 import time
 from bisect import bisect
 from collections.abc import Mapping
@@ -14,7 +13,9 @@ from rich.panel import Panel
 from rich.table import Table
 from rich.text import Text
 
+from volition.cli import common
 from volition.cli.progress_bar import progress_bar
+from volition.printable import printable
 from volition.report.clock import clock
 from volition.world.simulation.snapshots import AgentSnapshot
 from volition.world.simulation.world import World
@@ -23,10 +24,9 @@ _BAR_WIDTH = 24
 _MOST_PANELS = 8
 
 
-def run_with_progress(world: World, seconds: float) -> bool:
-    """Run the world for `seconds`. Return False if Ctrl-C stopped it, which it does between steps."""
+def run_with_progress(world: World, total: int) -> bool:
+    """Run the world for `total` steps. Return False if Ctrl-C stopped it, which it does between steps."""
     stopped = False
-    total = world.scenario.steps_in(seconds)
     done, chunk = 0, 1
 
     def stop(*_: object) -> None:
@@ -46,7 +46,7 @@ def run_with_progress(world: World, seconds: float) -> bool:
     finally:
         signal.signal(signal.SIGINT, handler)
     if stopped:
-        print(f"Stopped at {clock(world.time)}.", file=sys.stderr)
+        common.show(f"Stopped at {clock(world.time)}.", error=True)
     return not stopped
 
 
@@ -56,13 +56,13 @@ def show_summary(world: World, title: str) -> None:
     snapshot = world.snapshot().agents
     alive = sum(agent["alive"] for agent in agents.values())
     totals = f": {clock(world.time)} simulated, {alive} of {len(agents)} alive"
-    console.print(Text.assemble((title, "bold"), totals))
+    console.print(Text.assemble((printable(title), "bold"), totals))
     if len(agents) > _MOST_PANELS:
         console.print(_agent_table(agents, snapshot))
         return
     for name, agent in agents.items():
         body = _agent_panel(agent, snapshot[name], ascii_only=console.options.ascii_only)
-        heading = Text.assemble((name, "bold"), " ", _status(agent, snapshot[name]))
+        heading = Text.assemble((printable(name), "bold"), " ", _status(agent, snapshot[name]))
         width = min(console.width, 80)
         console.print(Panel(body, title=heading, title_align="left", width=width, border_style="dim"))
 
@@ -71,9 +71,8 @@ def _status(agent: Mapping[str, Any], snapshot: AgentSnapshot) -> Text:
     if agent["alive"]:
         return Text("is alive", "green")
     doing = f", during {snapshot.action}" if snapshot.action else ""
-    return Text(
-        f"died at {clock(agent['died_at'])} ({agent['died_at']:.10g} s) of {agent['cause']}{doing}", "red"
-    )
+    when = f"{clock(agent['died_at'])} ({agent['died_at']:.10g} s)"
+    return Text(printable(f"died at {when} of {agent['cause']}{doing}"), "red")
 
 
 def _agent_panel(agent: Mapping[str, Any], snapshot: AgentSnapshot, *, ascii_only: bool) -> RenderableType:
@@ -88,7 +87,7 @@ def _agent_panel(agent: Mapping[str, Any], snapshot: AgentSnapshot, *, ascii_onl
         bar = Text.assemble((full * filled, colour), (empty * (_BAR_WIDTH - filled), "dim"))
         digits = 0 if need.range[1] - need.range[0] >= 20 else 2
         lowest = Text(f"lowest {need.lowest:.{digits}f}", "dim")
-        needs.add_row(Text(name), bar, f"{need.value:.{digits}f}", lowest)
+        needs.add_row(Text(printable(name)), bar, f"{need.value:.{digits}f}", lowest)
     facts = Table.grid(padding=(0, 2))
     facts.add_column(style="bold", no_wrap=True)
     facts.add_row(
@@ -96,7 +95,7 @@ def _agent_panel(agent: Mapping[str, Any], snapshot: AgentSnapshot, *, ascii_onl
     )
     for key in ("actions", "items"):
         if counts := sorted(agent[key].items(), key=lambda entry: -entry[1]):
-            facts.add_row(key, Text("  ".join(f"{name}:{count}" for name, count in counts)))
+            facts.add_row(key, Text("  ".join(f"{printable(name)}:{count}" for name, count in counts)))
     if agent["walked"]:
         facts.add_row("walked", f"{agent['walked']:,.0f} m")
     return Group(needs, "", facts)
@@ -107,5 +106,5 @@ def _agent_table(agents: Mapping[str, Mapping[str, Any]], snapshot: Mapping[str,
     for name, agent in agents.items():
         often = max(agent["actions"], key=agent["actions"].get, default="")
         status = _status(agent, snapshot[name])
-        table.add_row(Text(name), status, f"{agent['mean_happiness']:.0f}", Text(often))
+        table.add_row(Text(printable(name)), status, f"{agent['mean_happiness']:.0f}", Text(printable(often)))
     return table

@@ -39,8 +39,8 @@ def studio(
             what = (
                 "a bundled example, which stays as it is" if store.example else "new, so the brain is empty"
             )
-            print(f"{file} is {what}. Saving will write {store.path}")
-        print(f"The studio is at {address}\nPress Ctrl-C to stop it.", flush=True)
+            common.show(f"{file} is {what}. Saving will write {store.path}")
+        common.show(f"The studio is at {address}\nPress Ctrl-C to stop it.")
         if browser:  # A browser in the terminal would not return.
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
 

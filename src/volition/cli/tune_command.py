@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import sys
+import hashlib
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-import volition
+from volition.backups import back_up_unless_equal, has_content
 from volition.cli import common
 from volition.cli.common import option
 from volition.errors import MissingExtraError, UsageError
@@ -42,6 +42,8 @@ def tune(
     from volition.cli import tune_output
     from volition.cli.progress_bar import progress_bar
     from volition.files.read.loading import locate
+    from volition.files.saving import file_content
+    from volition.files.syntax.atomic_write import write_atomically
     from volition.tune import tuner
     from volition.tune.search.checkpoint import read_checkpoint
 
@@ -53,9 +55,10 @@ def tune(
         raise UsageError(f"say where the tuned file goes, as in: volition tune {file} -o tuned.yaml")
     checkpoint = output.with_name(f"{output.name}.checkpoint")
     _check_paths(output, picture, checkpoint, resume, examples or [])
+    stopped_output = None
     if resume:
         stored = read_checkpoint(checkpoint)
-        seed, effort = stored.seed, stored.effort
+        seed, effort, stopped_output = stored.seed, stored.effort, stored.output_digest
     source = Path(locate(file))
     modified_at = source.stat().st_mtime_ns if source.is_file() else None
 
@@ -73,21 +76,29 @@ def tune(
             progress=lambda now: show(now.done, f"{now.candidates:,} candidates"),
         )
     edited = modified_at is not None and not (source.is_file() and source.stat().st_mtime_ns == modified_at)
-    if (edited or result.interrupted) and output.exists() and source.exists() and output.samefile(source):
+    in_place = output.exists() and source.exists() and output.samefile(source)
+    if in_place and (edited or result.interrupted):
         output = output.with_stem(f"{output.stem}.tuned")  # The file is still needed as it is.
+        in_place = False
     if edited:
         common.warn(f"{file} changed during tuning. {output} lacks that, and its comments.")
-    volition.save(result.after, output, like=None if edited or modified_at is None else source)
+    like = None if edited or modified_at is None else source
+    content = file_content(result.after, output, like)
+    if not in_place and not (stopped_output and stopped_output == _digest(output)):
+        back_up_unless_equal(output, content)  # Nothing else tells an earlier result from a user's file.
+    write_atomically(output, content)
+    if result.interrupted and checkpoint.exists():
+        read_checkpoint(checkpoint).model_copy(update={"output_digest": _digest(output)}).write(checkpoint)
     written = [output, *_draw(result, picture or output.with_suffix(".changes.svg"))]
 
     if as_json:
         common.print_json(result.to_dict() | {"wrote": list(map(str, written))})
     else:
         tune_output.show_tuning(result)
-        print("\n".join(f"Wrote {path}" for path in written))
+        common.show("\n".join(f"Wrote {path}" for path in written))
     if result.interrupted:
         more = " To go on, run the same command with --resume." if checkpoint.exists() else ""
-        print(f"Stopped early, so this is the best so far.{more}", file=sys.stderr)
+        common.show(f"Stopped early, so this is the best so far.{more}", error=True)
         raise typer.Exit(130)
 
 
@@ -96,7 +107,7 @@ def _check_paths(
 ) -> None:
     from volition.report.plot import format_of
 
-    if output.suffix.lower() not in (".yaml", ".yml", ".json"):
+    if output.suffix.lower() not in common.DEFINITION_SUFFIXES:
         raise UsageError(f"{output}: the tuned file's name must end in .yaml or .json.")
     common.check_output(output, may_replace=lambda _: True)
     if output.exists() and any(each.exists() and each.samefile(output) for each in examples):
@@ -112,6 +123,13 @@ def _check_paths(
         )
 
 
+def _digest(path: Path) -> str | None:
+    if not has_content(path):
+        return None
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
 def _draw(result: Tuning[Any], path: Path) -> list[Path]:
     from volition.report.comparison import differences
 
@@ -120,6 +138,6 @@ def _draw(result: Tuning[Any], path: Path) -> list[Path]:
     try:
         result.plot(path)
     except MissingExtraError as error:
-        print(f"No picture of the changes: {error}", file=sys.stderr)
+        common.show(f"No picture of the changes: {error}", error=True)
         return []
     return [path]

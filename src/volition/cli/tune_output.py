@@ -10,6 +10,7 @@ from rich.table import Table
 from rich.text import Text
 
 from volition.cli.common import print_json
+from volition.printable import printable
 from volition.report.clock import clock
 from volition.tune.knobs import Knob
 from volition.tune.result import Tuning, before_and_after
@@ -18,10 +19,15 @@ _MOST_MOVES = 40
 _VERDICTS = {True: Text("met", "green"), False: Text("NOT MET", "bold red"), None: Text("")}
 
 
+def _text(words: str, style: str = "") -> Text:
+    """Return words that may hold names as plain text, with no markup and no control characters."""
+    return Text(printable(words), style)
+
+
 def _table(*headings: str, right: Sequence[int]) -> Table:
     table = Table(box=None, pad_edge=False)
     for i, heading in enumerate(headings):
-        table.add_column(Text(heading), justify="right" if i in right else "left", overflow="fold")
+        table.add_column(_text(heading), justify="right" if i in right else "left", overflow="fold")
     return table
 
 
@@ -32,7 +38,7 @@ def show_knobs(knobs: Sequence[Knob], as_json: bool) -> None:
         return
     table = _table("number", "value", "from", "to", right=(1, 2, 3))
     for knob in knobs:
-        table.add_row(Text(knob.where), *(f"{each:g}" for each in (knob.value, knob.low, knob.high)))
+        table.add_row(_text(knob.where), *(f"{each:g}" for each in (knob.value, knob.low, knob.high)))
     Console(highlight=False).print(table)
 
 
@@ -41,18 +47,18 @@ def show_tuning(result: Tuning[Any]) -> None:
     if result.moves:
         moves = _table("number", "before", "after", right=(1, 2))
         for move in result.moves[:_MOST_MOVES]:
-            moves.add_row(Text(move.where), f"{move.before:g}", f"{move.after:g}")
+            moves.add_row(_text(move.where), f"{move.before:g}", f"{move.after:g}")
         if len(result.moves) > _MOST_MOVES:
             moves.add_row(f"and {len(result.moves) - _MOST_MOVES} more")
         console.print(moves)
         console.print()
     goals = _table("goal", "before", "after", "", right=(1, 2))
     for each in result.outcomes:
-        goals.add_row(Text(each.goal), *before_and_after(each), _VERDICTS[each.met])
+        goals.add_row(_text(each.goal), *before_and_after(each), _VERDICTS[each.met])
     bases = dict.fromkeys(each.basis for each in result.outcomes)
     if bases:
         console.print(goals)
-        console.print(Text(f"Measured on {'; '.join(bases)}.\n"), soft_wrap=True)
+        console.print(_text(f"Measured on {'; '.join(bases)}."), soft_wrap=True, end="\n\n")
 
     changed = f"{len(result.moves)} changed" if result.moves else "none changed"
     console.print(f"Tried {result.candidates:,} candidates. Numbers: {changed}.")
@@ -61,7 +67,7 @@ def show_tuning(result: Tuning[Any]) -> None:
             "Try a higher --effort or another --seed. --list shows what may move, and how far; "
             "'volition check' finds faults that no numbers can mend."
         )
-        console.print(Text(f"Not met: {'; '.join(missed)}.", "bold red"), soft_wrap=True)
+        console.print(_text(f"Not met: {'; '.join(missed)}.", "bold red"), soft_wrap=True)
         console.print("" if result.interrupted else advice, soft_wrap=True)
 
 
@@ -70,7 +76,7 @@ def show_survey(survey: Mapping[str, Any], title: str) -> None:
     runs = survey["runs"]
     first = survey["seed"]
     heading = f": {runs:,} runs of {clock(survey['seconds'])}, seeds {first} to {first + runs - 1}"
-    console.print(Text.assemble((title, "bold"), heading))
+    console.print(Text.assemble((printable(title), "bold"), heading))
     for name, agent in survey["agents"].items():
         rows = [("alive at the end", agent["alive"], "%")]
         if agent["died_at"]:
@@ -82,12 +88,12 @@ def show_survey(survey: Mapping[str, Any], title: str) -> None:
         table = _table(name, "mean", "95% interval", right=(1, 2))
         for label, interval, unit in rows:
             mean, low, high = (_with_unit(interval[key], unit) for key in ("mean", "low", "high"))
-            table.add_row(Text(label), mean, f"{low} to {high}" if low != high else "")
+            table.add_row(_text(label), mean, f"{low} to {high}" if low != high else "")
         console.print()
         console.print(table)
         if agent["causes"]:
             causes = ", ".join(f"{need} ({count})" for need, count in agent["causes"].items())
-            console.print(Text(f"Died of {causes}. To see one: --seed {agent['fatal_seeds'][0]}", "red"))
+            console.print(_text(f"Died of {causes}. To see one: --seed {agent['fatal_seeds'][0]}", "red"))
 
 
 def _with_unit(value: float | None, unit: str) -> str:

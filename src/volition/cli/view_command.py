@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Annotated
 
 import volition
+from volition import limits
 from volition.cli import common
 from volition.cli.common import option
 from volition.errors import MissingExtraError, UsageError
@@ -56,11 +57,12 @@ def view(
                 Controls(viewer, screen).run()
         elif screenshot is not None:
             viewer.save_picture(screenshot)
-            print(f"Wrote {screenshot}")
+            common.show(f"Wrote {screenshot}")
 
 
 def _pixels(size: str) -> tuple[int, int]:
     found = re.fullmatch(r"\s*(\d{1,5})\s*[xX]\s*(\d{1,5})\s*", size)
-    if found is None or not (640 <= int(found[1]) <= 4000 and 400 <= int(found[2]) <= 4000):
-        raise UsageError(f"--size must be like 1280x720, from 640x400 to 4000x4000, not {size!r}.")
+    most = limits.VIEW_PIXELS
+    if found is None or not (640 <= int(found[1]) <= most and 400 <= int(found[2]) <= most):
+        raise UsageError(f"--size must be like 1280x720, from 640x400 to {most}x{most}, not {size!r}.")
     return int(found[1]), int(found[2])

@@ -9,6 +9,7 @@ from typing import Any, cast
 
 import numpy as np
 
+from volition import limits
 from volition.decide.options import PLAIN, options_for, refuse_timed, time_for
 from volition.errors import MissingExtraError, UsageError
 from volition.explain.trace import Trace
@@ -30,7 +31,6 @@ from volition.crowd.crowd_state import FIELDS, NONE, CrowdState, ParamSource
 
 __all__ = ["Choices", "Crowd"]
 
-_MOST_AGENTS = 100_000_000
 _HIGHEST_RANK = 2**24
 
 
@@ -45,7 +45,7 @@ class Crowd:
         _check(brain)
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
         self._threads = cores if threads is None else _count("threads", threads, 1, 1024)
-        self._state = CrowdState(brain, whole_seed(seed), _count("size", size, 0, _MOST_AGENTS))
+        self._state = CrowdState(brain, whole_seed(seed), _count("size", size, 0, limits.CROWD_AGENTS))
         self._params = CrowdParams(brain, len(self))
         self._clockless = False
 
@@ -118,7 +118,7 @@ class Crowd:
     def add(self, count: int = 1) -> range:
         """Add new agents at the end, and give their indices. Their seeds follow the last that was used."""
         state, size = self._state, len(self)
-        count = _count("count", count, 0, _MOST_AGENTS - size)
+        count = _count("count", count, 0, limits.CROWD_AGENTS - size)
 
         def longer(array: Array, first: Any) -> Array:
             return np.concatenate([array, np.full(count, first, array.dtype)])

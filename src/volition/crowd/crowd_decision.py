@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from volition import limits
 from volition.backends.llvm import launcher
 from volition.backends.llvm.instruction_table import PackedTable
 from volition.backends.llvm.table_writer import TableVariant, TableWriter
@@ -18,11 +19,6 @@ from volition.crowd.crowd_state import BY_CHOICE, BY_FALLBACK, BY_FORCE, NONE, C
 from volition.decide.options import Options
 from volition.errors import InputError
 from volition.model.brain_definition import BrainDefinition, once_per_brain
-
-_MOST_PLACES = 2**22
-"""Targets times actions. Beyond this, float32 cannot number the candidates."""
-_MOST_KEPT = 2**14
-"""Candidates of one agent under a random selector, which keeps 8 kB a thread for each."""
 
 
 class Choices(NamedTuple):
@@ -117,7 +113,10 @@ def _loop_counts(
     counts: dict[Hashable, int] = {}
     for targets, width in columns.widths.items():
         counts["targets", targets] = width
-        if width * len(program.actions) > _MOST_PLACES or candidates > _MOST_KEPT:
+        if (
+            width * len(program.actions) > limits.CROWD_CANDIDATES
+            or candidates > limits.CROWD_DRAWN_CANDIDATES
+        ):
             raise InputError(
                 f"{width:,} targets in {targets!r} are more than a crowd can tell apart. Pass fewer."
             )

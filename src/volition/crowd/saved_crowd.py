@@ -18,6 +18,7 @@ from volition.decide.mind_state import MindState
 from volition.decide.saved_state import state_to_json
 from volition.decide.target_identity import TargetKey
 from volition.errors import UsageError
+from volition.faults import version_fault
 from volition.model.brain_definition import BrainDefinition
 from volition.model.inputs import Reading
 
@@ -45,9 +46,8 @@ def restored(brain: BrainDefinition, data: Any) -> tuple[CrowdState, dict[str, A
             "this is not a saved crowd. Pass what crowd.state() gave, or numpy.load gives for it."
         )
     try:
-        if (version := int(data["volition"])) > CROWD_VERSION:
-            versions = f"version {version}, and this Volition reads up to {CROWD_VERSION}"
-            raise UsageError(f"this crowd was saved in format {versions}. Upgrade Volition.")
+        if fault := version_fault("saved crowd", np.asarray(data["volition"]).item(), CROWD_VERSION):
+            raise UsageError(fault)
         names, size = json.loads(str(data["names"])), len(data["birth"])
         arrays = {name: _array(data, name, kind, (size,)) for name, (kind, _) in FIELDS.items()}
         cooldowns, own, from_context = (

@@ -11,6 +11,7 @@ from volition.decide.candidate import Candidate, choice_json, shown, working_of
 from volition.decide.mind_state import Choice
 from volition.decide.situation import Situation
 from volition.decide.target_identity import NO_ROW
+from volition.printable import printable
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,12 +44,12 @@ class Trace:
 
     def __str__(self) -> str:
         lines = [self.headline]
-        width = max((len(each.label) for each in self.candidates), default=0)
+        width = max((len(printable(each.label)) for each in self.candidates), default=0)
         for each in self.ranked():
             point, why = (">", "chosen") if each.verdict == "chosen" else (" ", each.why)
-            lines.append(f"{point} {each.label:{width}}  {shown(each.score):>5}  {why}")
+            lines.append(f"{point} {printable(each.label):{width}}  {shown(each.score):>5}  {why}")
             lines += [f"      {line}" for line in working_of(each)]
-        return "\n".join(lines)
+        return "\n".join(map(printable, lines))
 
 
 def explain(situation: Situation, examined: list[Candidate] | None = None) -> Trace:

@@ -26,6 +26,7 @@ from volition.explain.remedies import remedies
 from volition.explain.trace import Trace, explain
 from volition.faults import suggest
 from volition.model.brain_definition import action_named, check_target
+from volition.printable import printable
 
 _BY_SCORE = ("threshold", "outscored", "tie")
 _MOST_SHOWN = 8
@@ -75,7 +76,7 @@ class WhyNot:
         }
 
     def __str__(self) -> str:
-        return "\n".join(self._lines())
+        return "\n".join(map(printable, self._lines()))
 
     def _lines(self) -> Iterator[str]:
         candidate, rival = self.candidate, self._rival

@@ -4,19 +4,31 @@ from __future__ import annotations
 
 import hashlib
 import json
-from collections.abc import Mapping
+import os
+from collections.abc import Iterable, Mapping
 from pathlib import Path
+from typing import NamedTuple
 
+from volition import limits
 from volition.errors import Fault, FileError
-from volition.files.syntax.disk import read_bytes, read_text, write_atomically
+from volition.faults import version_fault
+from volition.files.syntax.atomic_write import remove_if_empty, remove_temporary_files, write_together
+from volition.files.syntax.disk import read_bytes, read_text
 
 MANIFEST = ".volition-export.json"
 MANIFEST_VERSION = 1
-_LARGEST_FILE = 2**30
+
+
+class _Manifest(NamedTuple):
+    """The digest of each file that an export wrote, by its path."""
+
+    files: dict[str, str]
+    replacing: dict[str, str]
+    """Those of the export before, which may still be there if the process was killed."""
 
 
 def write_folder(folder: Path, name: str, files: Mapping[str, str]) -> None:
-    """Write the files and the manifest. Raise `FileError`, before any writing, if a file would be lost."""
+    """Write the files and the manifest, all or none. Raise `FileError` if one fails or would be lost."""
     try:
         _write(folder, name, files)
     except OSError as error:
@@ -28,66 +40,81 @@ def _write(folder: Path, name: str, files: Mapping[str, str]) -> None:
         raise FileError.at(folder, "this is a file, and an export is a folder. Name another.")
     old = _read_manifest(folder / MANIFEST, name)
     new = {path: _digest(text.encode()) for path, text in sorted(files.items())}
-    found = {path: _file_digest(folder / path) for path in sorted({*old, *new})}
+    paths = sorted({*old.files, *old.replacing, *new})
+    found = {path: digest for path in paths if (digest := _file_digest(folder / path))}
+    _check_nothing_is_lost(folder, found, old, new)
 
+    changes: list[tuple[Path, str | None]] = []
+    for path in paths:
+        kept = path in found and path in new and (found[path] == new[path] or _is_meta(path))
+        if not kept:
+            changes.append((folder / path, files.get(path)))
+    subfolders = _folders_of(folder, paths)
+    for subfolder in subfolders:
+        remove_temporary_files(subfolder, older_than=0)
+    if changes or old != _Manifest(new, {}):
+        # Until the last file is in place, the manifest vouches for the old files and the new alike.
+        meanwhile = (folder / MANIFEST, _manifest_text(name, files=new, replacing=found))
+        write_together([meanwhile, *changes, (folder / MANIFEST, _manifest_text(name, files=new))])
+    for subfolder in subfolders:
+        remove_if_empty(subfolder)
+
+
+def _folders_of(folder: Path, paths: Iterable[str]) -> list[Path]:
+    """Return every folder on the way to these files, each before its parent."""
+    return sorted({folder / parent for path in paths for parent in Path(path).parents}, reverse=True)
+
+
+def _is_meta(path: str) -> bool:
+    """Unity rewrites .meta files, and scenes refer to the GUID in them, so one that exists is kept."""
+    return path.endswith(".meta")
+
+
+def _check_nothing_is_lost(
+    folder: Path, found: Mapping[str, str], old: _Manifest, new: Mapping[str, str]
+) -> None:
     faults = []
     for path, digest in found.items():
-        # Unity rewrites .meta files, and scenes refer to the GUID in them, so one that exists is kept.
-        if digest not in (None, old.get(path), new.get(path)) and not path.endswith(".meta"):
-            cause = "was changed after it was exported" if path in old else "is not from an export"
+        if digest not in (old.files.get(path), old.replacing.get(path), new.get(path)) and not _is_meta(path):
+            cause = "was changed after it was exported" if path in old.files else "is not from an export"
             message = f"this file {cause}, so nothing was written. Move or delete it, or name another folder."
             faults.append(Fault((), message, str(folder / path)))
-        faults += [
-            Fault((), "this is a file, where the export needs a folder. Move it.", str(folder / parent))
-            for parent in Path(path).parents
-            if (folder / parent).is_file()
-        ]
+    for parent in _folders_of(folder, new):
+        if parent.is_file():
+            faults.append(Fault((), "this is a file, where the export needs a folder. Move it.", str(parent)))
     if faults:
-        raise FileError(dict.fromkeys(faults))
-
-    for path, digest in found.items():
-        if path not in new:
-            if digest is not None:
-                _remove(folder / path)
-        elif digest is None or (digest != new[path] and not path.endswith(".meta")):
-            (folder / path).parent.mkdir(parents=True, exist_ok=True)
-            write_atomically(folder / path, files[path])
-    if old != new:
-        manifest = {"volition": MANIFEST_VERSION, "name": name, "files": new}
-        write_atomically(folder / MANIFEST, json.dumps(manifest, indent=2) + "\n")
+        raise FileError(faults)
 
 
-def _remove(file: Path) -> None:
-    file.unlink()
-    if not any(file.parent.iterdir()):
-        file.parent.rmdir()
+def _manifest_text(name: str, **digests: Mapping[str, str]) -> str:
+    return json.dumps({"volition": MANIFEST_VERSION, "name": name, **digests}, indent=2) + "\n"
 
 
-def _read_manifest(manifest: Path, name: str) -> dict[str, str]:
-    """Return the digest of each file that the last export wrote here."""
-    if not manifest.exists():
-        return {}
+def _read_manifest(file: Path, name: str) -> _Manifest:
+    if not file.exists():
+        return _Manifest({}, {})
     try:
-        data = json.loads(read_text(manifest))
-        newer, earlier_name, files = data["volition"] > MANIFEST_VERSION, data["name"], dict(data["files"])
-        if any(Path(path).anchor or ".." in Path(path).parts for path in files):
+        data = json.loads(read_text(file))
+        version, earlier_name = data["volition"], data["name"]
+        manifest = _Manifest(dict(data["files"]), dict(data.get("replacing", {})))
+        if any(Path(path).anchor or ".." in Path(path).parts for path in manifest.files | manifest.replacing):
             raise ValueError("a path leads out of the folder")
     except (ValueError, KeyError, TypeError, RecursionError) as error:
         message = "this list of exported files is damaged. Restore it, or export to an empty folder."
-        raise FileError.at(manifest, message) from error
-    if newer:
-        raise FileError.at(manifest, "this folder was exported by a later version. Upgrade Volition.")
+        raise FileError.at(file, message) from error
+    if fault := version_fault("export", version, MANIFEST_VERSION):
+        raise FileError.at(file, fault)
     if earlier_name != name:
         message = (
             f"this folder holds the export {earlier_name!r}, not {name!r}. Give each brain its own folder, "
             f"or replace that one by exporting under the name {earlier_name!r}."
         )
-        raise FileError.at(manifest.parent, message)
-    return files
+        raise FileError.at(file.parent, message)
+    return manifest
 
 
 def _file_digest(path: Path) -> str | None:
-    return _digest(read_bytes(path, _LARGEST_FILE)) if path.exists() or path.is_symlink() else None
+    return _digest(read_bytes(path, limits.GENERATED_FILE_BYTES)) if os.path.lexists(path) else None
 
 
 def _digest(content: bytes) -> str:

@@ -5,13 +5,17 @@ from __future__ import annotations
 import json
 import os
 
+from volition.backups import back_up, has_content
 from volition.errors import FileError, UsageError
 from volition.files.edit.editing import edit_file
 from volition.files.edit.plain_data import to_data
 from volition.files.read.loading import locate
-from volition.files.read.world_files import world_text
-from volition.files.syntax.disk import write_atomically
-from volition.files.syntax.parsing import is_json
+from volition.files.read.read_scenario import is_scenario
+from volition.files.read.reader import has_key
+from volition.files.read.world_files import is_saved_world, world_text
+from volition.files.syntax.atomic_write import write_atomically
+from volition.files.syntax.disk import PathLike
+from volition.files.syntax.parsing import is_json, parse_file
 from volition.files.syntax.yaml_writer import yaml_file
 from volition.mind.brain_and_mind import Brain
 from volition.world.definition.scenario import Scenario
@@ -32,6 +36,7 @@ def save(
     and layout are kept, and only what differs is changed. Without it, every default is left out.
 
     A running world is always JSON, and `load_world` reads it. The file is replaced whole or not at all.
+    One that holds another kind of thing is first copied to NAME.bak.
     """
     if not isinstance(definition, (Brain, Scenario, World)):
         raise UsageError(
@@ -41,16 +46,34 @@ def save(
         raise UsageError("a running world has no layout to keep. Leave 'like' out, or save its scenario.")
     if like is not None and not isinstance(like, (str, os.PathLike)):
         raise UsageError(f"like must be the path of a file, not a {type(like).__name__}.")
-    content: str | bytes
+    content = file_content(definition, path, like)
+    if has_content(path) and path != like and not _holds_same_kind(path, definition):
+        back_up(path)
+    write_atomically(path, content)
+
+
+def file_content(definition: Brain | Scenario | World, path: PathLike, like: PathLike | None) -> str | bytes:
+    """Return what `save` would write to `path`. Raises `FileError` if no file can hold the definition."""
     try:
         if isinstance(definition, World):
-            content = world_text(definition, to_data(definition.scenario))
-        elif like is not None and (edited := edit_file(locate(like), definition, path)):
-            content = edited
-        elif is_json(path):
-            content = json.dumps(to_data(definition), indent=2, ensure_ascii=False) + "\n"
-        else:
-            content = yaml_file(to_data(definition))
+            return world_text(definition, to_data(definition.scenario))
+        if like is not None and (edited := edit_file(locate(like), definition, path)):
+            return edited
+        if is_json(path):
+            return json.dumps(to_data(definition), indent=2, ensure_ascii=False) + "\n"
+        return yaml_file(to_data(definition))
     except UsageError as error:
         raise FileError.at(path, f"cannot be written: {error}") from error
-    write_atomically(path, content)
+
+
+def _holds_same_kind(path: PathLike, definition: Brain | Scenario | World) -> bool:
+    """Whether the file and the definition are both brains, both scenarios or both running worlds."""
+    if is_saved_world(path):
+        return isinstance(definition, World)
+    try:
+        data = parse_file(path).data
+    except FileError:
+        return False
+    if is_scenario(data):
+        return isinstance(definition, Scenario)
+    return isinstance(definition, Brain) and has_key(data, "volition", "actions", "inputs")

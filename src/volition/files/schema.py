@@ -11,6 +11,8 @@ from volition.files.read.reader import type_adapter
 from volition.formulas.curve import Curve, curve_summary, is_built_in
 from volition.model.inputs import INPUT_TYPES
 
+SCHEMA_TITLE = "A Volition brain or scenario"
+
 
 def json_schema(curves: Iterable[type[Curve]] = ()) -> dict[str, Any]:
     """Return the schema, with any curves of your own. It has the standard spellings; `load` accepts more."""
@@ -43,7 +45,7 @@ def json_schema(curves: Iterable[type[Curve]] = ()) -> dict[str, Any]:
         sections[name] = {"anyOf": [sections[name], short]}
     return {
         "$schema": "http://json-schema.org/draft-07/schema#",
-        "title": "A Volition brain or scenario",
+        "title": SCHEMA_TITLE,
         "if": {"anyOf": [{"required": ["needs"]}, {"required": ["brain"]}]},
         "then": _ref("scenario"),
         "else": _ref("brain"),

@@ -17,9 +17,6 @@ from volition.formulas.graph import Graph, Node
 from volition.formulas.ops import Ops, T, normalise, pick
 from volition.pickling import PickledByName, reduced
 
-MAX_DEPTH = 16
-"""How deep groups and pieces may nest."""
-
 
 @dataclass(frozen=True, slots=True)
 class Consider(PickledByName):

@@ -6,12 +6,13 @@ import re
 import sys
 from collections.abc import Iterator, Mapping
 
+from volition import limits
 from volition.errors import KeyPath
 from volition.faults import Faults, fold, unknown
 from volition.formulas.parameters import Parameter
 from volition.model.actions import ACTION_NUMBERS, UNTIL_FINISHED, Action
 from volition.model.consideration_tree import walk
-from volition.model.considerations import MAX_DEPTH, Consider, Consideration, Function
+from volition.model.considerations import Consider, Consideration, Function
 from volition.model.inputs import Input, Param
 
 _KEYWORDS = {UNTIL_FINISHED, "true", "false", "yes", "no", "on", "off", "null", "~"}
@@ -48,8 +49,10 @@ class NameChecker:
     def check_consideration(self, path: KeyPath, root: Consideration, targets: str | None) -> None:
         for inner, part in walk(root):
             here = (*path, *inner)
-            if len(inner) // 2 > MAX_DEPTH:
-                self.faults.add(path, f"groups and pieces may nest at most {MAX_DEPTH} deep.")
+            if len(inner) // 2 > limits.CONSIDERATION_NESTING:
+                self.faults.add(
+                    path, f"groups and pieces may nest at most {limits.CONSIDERATION_NESTING} deep."
+                )
                 return
             if isinstance(part, Function) and part.takes_target and targets is None:
                 self.faults.add(here, f"the function {part.name!r} takes a target, but the action has none.")

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any, Self, TextIO
 from weakref import WeakSet
 
+from volition.backups import back_up_unless_marked
 from volition.decide.candidate import choice_json, json_number
 from volition.decide.input_reader import Measure, Readings
 from volition.decide.mind_state import Choice
@@ -25,10 +26,13 @@ from volition.model.considerations import Function
 from volition.model.name_checks import functions_in
 
 TRACE_VERSION = 1
+_TRACE_MARK = rb'^\{"volition":\d+,"mind":'
 
 
 class Recorder:
     """Records the decisions of any number of minds, to a path or an open text stream.
+
+    A file at the path is replaced. Unless it is a trace, it is first copied to NAME.bak.
 
     To make records complete, it calls the readers and functions that a decision skipped, after the
     choice is made. Pass `complete=False` if they are too slow for that, or have side effects.
@@ -41,6 +45,7 @@ class Recorder:
         self._owned = isinstance(to, (str, os.PathLike))
         try:
             if isinstance(to, (str, os.PathLike)):
+                back_up_unless_marked(to, _TRACE_MARK)
                 to = Path(to).open("w", encoding="utf-8", newline="\n")  # noqa: SIM115
         except OSError as error:
             raise FileError.at(to, f"cannot be written: {error.strerror}.") from error

@@ -17,6 +17,7 @@ from volition.explain.trace import Trace
 from volition.mind.brain_and_mind import Brain
 from volition.model.brain_definition import check_bound, sources_of
 from volition.model.considerations import Function
+from volition.printable import printable
 from volition.recording.fast_replay import decide_again
 from volition.recording.record import Record, grounds_of
 from volition.recording.recorder import function_labels
@@ -73,7 +74,7 @@ class Change:
 
     def __str__(self) -> str:
         when = "" if self.record.now is None else f"{round(self.record.now, 3):.12g} s, "
-        return f"{when}{self.record.mind}: {_label(self.old)} -> {_label(self.new)}: {self.why}"
+        return printable(f"{when}{self.record.mind}: {_label(self.old)} -> {_label(self.new)}: {self.why}")
 
 
 def _label(choice: Choice) -> str:

@@ -10,12 +10,16 @@ from typing import Any
 
 import jinja2
 
+from volition.printable import printable_lines
 from volition.report.clock import clock
 from volition.report.history import AgentLog, History, TimelineEntry
 from volition.report.palette import colours
 from volition.report.tables import agent_tables
 from volition.world.definition.parts import GO, IDLE, USE
 from volition.world.definition.scenario import adverts_by_action
+
+PAGE_MARK = b"""content="default-src 'none'; style-src 'unsafe-inline'">\n<title>"""
+"""Near the start of every report, and tells it from other pages."""
 
 _WIDTH, _HEIGHT = 1000, 150
 _MOST_BARS = 1000
@@ -35,7 +39,7 @@ def page(history: History, title: str) -> str:
     environment = jinja2.Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
     environment.filters["clock"] = clock
     template = environment.from_string(files(__package__).joinpath("page.html").read_text(encoding="utf-8"))
-    return template.render(
+    html = template.render(
         title=title,
         world=world,
         start=history.start,
@@ -48,6 +52,7 @@ def page(history: History, title: str) -> str:
         need_colours=layout.need_colours,
         item_colours=layout.item_colours,
     )
+    return printable_lines(html)
 
 
 class _PageLayout:

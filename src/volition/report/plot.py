@@ -11,16 +11,24 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from volition import limits
+from volition.backups import back_up_unless_marked
 from volition.errors import MissingExtraError, UsageError
 from volition.faults import unknown
-from volition.files.syntax.disk import write_atomically
+from volition.files.syntax.atomic_write import write_atomically
 from volition.mind.brain_and_mind import Brain
+from volition.printable import printable_lines
 from volition.report.curve_samples import CurveSamples, sample_curves
 from volition.report.palette import colours
 from volition.world.definition.scenario import Scenario, brain_of
 
-_FORMATS = {"svg": {"Date": None}, "png": {}, "pdf": {"CreationDate": None}}
-_MOST_PANELS = 96
+_CREATOR = "Volition plot"
+_FORMATS = {
+    "svg": {"Creator": _CREATOR, "Date": None},
+    "png": {"Software": _CREATOR},
+    "pdf": {"Creator": _CREATOR, "CreationDate": None},
+}
+"""Each format's metadata, which marks the picture as one that may be replaced."""
 _STYLE: Any = {
     "text.parse_math": False,  # A name with dollar signs stays as it was written.
     "svg.fonttype": "none",
@@ -52,9 +60,10 @@ def plot(
     actions, inputs = _known("action", actions, brain.actions), _known("input", inputs, brain.inputs)
     lines = _chosen(definition, actions, inputs)
     panels = _overlaid(lines) if overlay else [[line] for line in lines]
-    if len(panels) > _MOST_PANELS:
+    if len(panels) > limits.PLOT_PANELS:
         raise UsageError(
-            f"that is {len(panels)} panels, and a page holds {_MOST_PANELS}. Name some actions or inputs."
+            f"that is {len(panels)} panels, and a page holds {limits.PLOT_PANELS}. "
+            "Name some actions or inputs."
         )
 
     columns = min(len(panels), 2) if overlay else grid_columns(len(panels))
@@ -85,6 +94,7 @@ def drawing(path: str | os.PathLike[str], width: float, height: float) -> Iterat
     try:
         import matplotlib
         from matplotlib.figure import Figure
+        from matplotlib.text import Text
     except ImportError as error:
         raise MissingExtraError.of("plot", "matplotlib") from error
     with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
@@ -92,7 +102,10 @@ def drawing(path: str | os.PathLike[str], width: float, height: float) -> Iterat
             warnings.filterwarnings("ignore", "Glyph")  # Its text is drawn by the viewer's fonts.
         figure = Figure(figsize=(width, height), layout="constrained")
         yield figure
+        for text in figure.findobj(Text):
+            text.set_text(printable_lines(text.get_text()))
         figure.savefig(picture, format=kind, dpi=120, metadata=_FORMATS[kind])
+    back_up_unless_marked(path, _CREATOR.encode())
     write_atomically(path, picture.getvalue())
 
 

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import csv
 import io
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from volition.printable import printable_lines
 from volition.report.history import AgentLog, History, TimelineEntry
 from volition.world.definition.scenario import adverts_by_section
 
@@ -79,6 +81,14 @@ def csv_files(history: History) -> Iterator[tuple[str, str]]:
     yield "never_chosen.csv", _csv(["agent", "kind", "name"], unchosen)
 
 
+def csv_mark(text: str) -> bytes:
+    """Return a pattern for how this CSV file starts in any run. A spreadsheet would save it otherwise."""
+    header = text.partition("\r\n")[0]
+    through_time, has_needs, _ = header.partition('"time"')  # The columns after it depend on the scenario.
+    start = through_time + has_needs if has_needs else header + "\r\n"
+    return b"^" + re.escape(start.encode())
+
+
 def _csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     text = io.StringIO()
     writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
@@ -90,7 +100,8 @@ def _csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
 def _cell(value: object) -> object:
     if isinstance(value, float):
         return round(value, 6)
+    if not isinstance(value, str):
+        return value
     # A spreadsheet would run a name that starts like a formula. An apostrophe keeps it text.
-    if isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@")):
-        return f"'{value}"
-    return value
+    like_formula = value.lstrip().startswith(("=", "+", "-", "@"))
+    return printable_lines(f"'{value}" if like_formula else value)

@@ -9,11 +9,12 @@ from functools import partial
 from statistics import NormalDist, fmean, stdev
 from typing import Any
 
+from volition import limits
 from volition.errors import UsageError
 from volition.faults import finite, whole_seed
 from volition.tune.objectives.measured_run import ActionTimer
 from volition.tune.parallel.workers import workers_for
-from volition.world.definition.scenario import Scenario, expect_scenario
+from volition.world.definition.scenario import Scenario, expect_scenario, run_steps
 from volition.world.simulation.world import World
 
 _CONFIDENCE = 0.95
@@ -37,12 +38,13 @@ def run_many(
     `progress` is called with the count of finished runs. After Ctrl-C, the result is of those.
     """
     expect_scenario(scenario)
-    if not isinstance(runs, int) or runs < 1:
-        raise UsageError(f"runs must be a whole number from 1, not {runs!r}.")
+    if not isinstance(runs, int) or not 1 <= runs <= limits.RUNS:
+        raise UsageError(f"runs must be a whole number from 1 to {limits.RUNS:,}, not {runs!r}.")
     if finite(seconds) is None or seconds <= 0:
         raise UsageError(f"seconds must be a finite number above 0, not {seconds!r}.")
     seeds = range(whole_seed(seed), seed + runs)
-    size = max(min(_STEPS_A_TASK // (scenario.steps_in(seconds) * len(scenario.agents) + 100), runs // 8), 1)
+    work = run_steps(scenario, seconds) * len(scenario.agents) + 100
+    size = max(min(_STEPS_A_TASK // work, runs // 8), 1)
     done: list[dict[str, Any]] = []
     with workers_for(partial(_run_seeds, scenario, seconds), workers, cluster) as pool:
         try:

@@ -11,6 +11,7 @@ from typing import Any
 
 from threadpoolctl import threadpool_limits
 
+from volition import limits
 from volition.check.cases import ExampleSource, cases_of
 from volition.errors import UsageError
 from volition.faults import finite, whole_seed
@@ -74,8 +75,8 @@ def tune(
     knobs = movable(definition, lock=lock, only=only)
     if not knobs:
         raise UsageError("there is no number to tune: `lock` and `only`, here and in the file, leave none.")
-    if finite(effort) is None or not 0 < effort <= 1e6:
-        raise UsageError(f"effort must be a number above 0, not {effort!r}.")
+    if finite(effort) is None or not 0 < effort <= limits.TUNING_EFFORT:
+        raise UsageError(f"effort must be a number above 0, up to {limits.TUNING_EFFORT:,}, not {effort!r}.")
     if isinstance(definition, Brain):
         check_bound(definition)
     cases = cases_of(definition, examples)

@@ -6,10 +6,13 @@ import io
 import os
 
 from panda3d.core import ScissorAttrib
+from PIL.PngImagePlugin import PngInfo
 
+from volition.backups import back_up_unless_marked
 from volition.errors import UsageError, VolitionError
 from volition.faults import unknown
-from volition.files.syntax.disk import PathLike, write_atomically
+from volition.files.syntax.atomic_write import write_atomically
+from volition.files.syntax.disk import PathLike
 from volition.view.overlay.bubbles import Bubbles
 from volition.view.overlay.cards import PlacedCard
 from volition.view.overlay.hud import Hud, Notice
@@ -20,11 +23,15 @@ from volition.view.scene.model_assignment import Prop
 from volition.view.scene.scene import Scene
 from volition.view.scene.scene_layout import contains
 from volition.view.screen import Canvas, Window
+from volition.world.definition.scenario import run_steps
 from volition.world.navigation.floor import Point
 from volition.world.simulation.snapshots import Event
 
 _SUCCESS = "#1f6b47"
 _WARNING = "#7a5a16"
+
+_SOFTWARE = "Volition view"
+"""Marks a screenshot as one that may be replaced."""
 
 
 class Viewer:
@@ -70,7 +77,7 @@ class Viewer:
     def skip_to(self, seconds: float) -> None:
         """Run ahead at once. The last moments are played, to bring figures and bubbles up to date."""
         playback, paused = self.playback, self.playback.paused
-        steps = playback.world.scenario.steps_in(seconds)
+        steps = run_steps(playback.world.scenario, seconds)
         last = min(steps, playback.world.scenario.steps_in(3), 60)
         if steps > last:
             playback.step(steps - last)
@@ -85,7 +92,10 @@ class Viewer:
     def save_picture(self, path: PathLike) -> None:
         self.draw()
         data = io.BytesIO()
-        self.screen.picture().save(data, "PNG", optimize=True)
+        metadata = PngInfo()
+        metadata.add_text("Software", _SOFTWARE)
+        self.screen.picture().save(data, "PNG", optimize=True, pnginfo=metadata)
+        back_up_unless_marked(path, _SOFTWARE.encode())
         write_atomically(path, data.getvalue())
 
     def select(self, name: str, *, follow: bool = False) -> None:

@@ -8,8 +8,10 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
+from volition import limits
 from volition.errors import FileError
-from volition.files.syntax.disk import PathLike, decode_text, detect_encoding, read_bytes
+from volition.files.syntax.disk import PathLike, read_bytes
+from volition.files.syntax.encoding import Decoded, decode
 
 _SEPARATORS = ",;\t|"
 _BINARY_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF")
@@ -28,12 +30,26 @@ class CsvTable(NamedTuple):
     rows: list[CsvRow]
 
 
-def read_csv(path: PathLike, header_score: Callable[[list[str]], int]) -> CsvTable:
+def read_csv_text(path: PathLike) -> Decoded:
+    """Return a CSV file's text and encoding. Raises `FileError` if it cannot be read, or is not text."""
+    data = read_bytes(path)
+    if data.startswith(_BINARY_SIGNATURES):
+        raise FileError.at(path, _SAVE_AS_CSV)
+    decoded = decode(data)
+    text = decoded.text.removesuffix("\x1a")
+    if control := re.search(r"[\0-\x08\x0e-\x1f]", text):
+        if not re.search(r"\w[,;\t]", text[: control.start()]):
+            raise FileError.at(path, _SAVE_AS_CSV)
+        message = f"this holds the control character {control.group()!r}. Remove it, or save again as CSV."
+        raise FileError.at(path, message, text.count("\n", 0, control.start()) + 1)
+    return decoded._replace(text=text)
+
+
+def parse_csv(path: PathLike, text: str, header_score: Callable[[list[str]], int]) -> CsvTable:
     """Return a file's non-empty rows. The header is the first with the best score, under any separator.
 
-    Raises `FileError` if the file is empty, is not CSV or has an unclosed quote.
+    Raises `FileError` if the file is empty or has an unclosed quote.
     """
-    text = _read_csv_text(path)
     separators = _SEPARATORS
     if declared := re.match(r'(?i)\s*"?sep=([^\w"\n])"?[,;\t ]*(?=\n|\Z)', text):
         separators = declared[1]
@@ -49,25 +65,6 @@ def read_csv(path: PathLike, header_score: Callable[[list[str]], int]) -> CsvTab
     _, separator, at = max(candidates, key=lambda candidate: candidate[0])
     rows = _parse_rows(path, text, separator, strict=True)
     return CsvTable(separator, rows[:at], rows[at], rows[at + 1 :])
-
-
-def _read_csv_text(path: PathLike) -> str:
-    data = read_bytes(path)
-    if data.startswith(_BINARY_SIGNATURES):
-        raise FileError.at(path, _SAVE_AS_CSV)
-    try:
-        text = decode_text(path, data)
-    except FileError:
-        if detect_encoding(data[:4]) != "utf-8-sig":
-            raise FileError.at(path, _SAVE_AS_CSV) from None
-        text = decode_text(path, data.decode("cp1252", errors="replace").encode())
-    text = text.removesuffix("\x1a")
-    if control := re.search(r"[\0-\x08\x0e-\x1f]", text):
-        if not re.search(r"\w[,;\t]", text[: control.start()]):
-            raise FileError.at(path, _SAVE_AS_CSV)
-        message = f"this holds the control character {control.group()!r}. Remove it, or save again as CSV."
-        raise FileError.at(path, message, text.count("\n", 0, control.start()) + 1)
-    return text
 
 
 def _parse_rows(path: PathLike, text: str, separator: str, *, strict: bool) -> list[CsvRow]:
@@ -86,5 +83,8 @@ def _parse_rows(path: PathLike, text: str, separator: str, *, strict: bool) -> l
             message = (
                 "a cell's quotes do not close where it ends. Close them, and double any quote inside it."
             )
+            if "field limit" in str(error):
+                limit = f"the limit of {limits.CSV_CELL_CHARACTERS:,} characters"
+                message = f"a cell is over {limit}. Look for a quote that is never closed."
             raise FileError.at(path, message, line) from error
     return rows

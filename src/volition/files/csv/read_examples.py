@@ -9,11 +9,16 @@ from typing import Any
 from volition.errors import Fault, FileError
 from volition.faults import MOST_FAULTS, unknown
 from volition.files.csv.cell_numbers import NumberFormat
-from volition.files.csv.csv_reader import CsvRow, read_csv
+from volition.files.csv.csv_reader import CsvRow, parse_csv, read_csv_text
 from volition.files.csv.headings import CellMatcher, CsvColumn, Headings
 from volition.files.syntax.scalars import describe_value
 from volition.mind.brain_and_mind import Brain
 from volition.model.goals import Example
+
+_NOT_UNICODE = (
+    "this file's encoding is not UTF-8, so it was read as Windows-1252. If it is in another, such as "
+    "Windows-1251 or Shift-JIS, that is the cause. Save it as 'CSV UTF-8'."
+)
 
 
 def read_examples(path: str | os.PathLike[str], brain: Brain) -> list[Example]:
@@ -21,18 +26,29 @@ def read_examples(path: str | os.PathLike[str], brain: Brain) -> list[Example]:
 
     A `FileError` lists all the file's faults.
     """
-    return _ExampleReader(os.fspath(path), brain).read()
+    file = os.fspath(path)
+    decoded = read_csv_text(file)
+    try:
+        return _ExampleReader(file, decoded.text, brain).read()
+    except FileError as error:
+        if decoded.is_unicode:
+            raise
+        raise FileError([*error.faults, Fault((), _NOT_UNICODE, file)]) from error
 
 
 class _ExampleReader:
-    def __init__(self, file: str, brain: Brain) -> None:
+    def __init__(self, file: str, text: str, brain: Brain) -> None:
         self._file = file
         self._brain = brain
         self._headings = Headings(brain)
         self._faults: list[Fault] = []
         self._match_action = CellMatcher({name: name for name in brain.actions})
-        self._table = read_csv(file, self._headings.header_score)
+        self._table = parse_csv(file, text, self._headings.header_score)
         self._columns = self._headings.columns(self._table.header.cells)
+        self._columns_by_role: dict[str, list[tuple[int, CsvColumn]]] = {}
+        for i, column in enumerate(self._columns):
+            if column:
+                self._columns_by_role.setdefault(column.role, []).append((i, column))
         cells = (cell for row in self._table.rows for _, cell, _ in self._cells(row, "value"))
         self._numbers = NumberFormat(cells, self._table.separator)
 
@@ -74,9 +90,10 @@ class _ExampleReader:
 
     def _cells(self, row: CsvRow, role: str) -> list[tuple[str, str, CsvColumn]]:
         """Return the heading, the cell and the column, for each column of this role."""
-        cells = row.cells + [""] * len(self._columns)
-        listed = zip(self._table.header.cells, cells, self._columns, strict=False)
-        return [(heading, cell, column) for heading, cell, column in listed if column and column.role == role]
+        return [
+            (self._table.header.cells[i], row.cells[i] if i < len(row.cells) else "", column)
+            for i, column in self._columns_by_role.get(role, ())
+        ]
 
     def _choices(self, row: CsvRow) -> list[tuple[str, str, CsvColumn]]:
         return [*self._cells(row, "choose"), *self._cells(row, "avoid")]

@@ -18,8 +18,9 @@ from volition.files.read.loading import read_definition, refuse_world
 from volition.files.read.read_brain import Curves
 from volition.files.read.read_scenario import brain_path
 from volition.files.read.reader import NameMatcher, find_key, get_any_case
-from volition.files.syntax.disk import PathLike, decode_text, encode_like, read_bytes, read_text
+from volition.files.syntax.disk import PathLike, read_bytes, read_text
 from volition.files.syntax.document import Document
+from volition.files.syntax.encoding import decode_text, encode_like
 from volition.files.syntax.parsing import is_json, parse_text
 from volition.mind.brain_and_mind import Brain
 from volition.world.definition.scenario import Scenario

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
+from volition import limits
 from volition.errors import FileError
 from volition.files.engine_curves.engine_curve import (
     EngineCurve,
@@ -21,10 +22,10 @@ from volition.files.engine_curves.engine_curve import (
 )
 from volition.files.engine_curves.from_godot import is_godot, read_godot
 from volition.files.engine_curves.from_unity import is_unity, read_unity
-from volition.files.syntax.disk import PathLike, decode_text, detect_encoding, read_bytes
+from volition.files.syntax.disk import PathLike, read_bytes, read_start
+from volition.files.syntax.encoding import decode_text
 from volition.formulas.builtin_curves import Keyframes
 
-_MAX_BYTES = 256 * 2**20
 _SLACK = 1e-5
 """How far outside 0..1 is put down to rounding."""
 
@@ -74,10 +75,10 @@ def import_curves(path: PathLike, *, fit: bool = False) -> dict[str, ImportedCur
 
 
 def _read(file: str) -> FoundCurves:
-    data = read_bytes(file, _MAX_BYTES)
+    data = read_bytes(file, limits.ENGINE_FILE_BYTES)
     if data.startswith((b"RSRC", b"RSCC", b"GDPC")):
         raise FileError.at(file, "this is a binary Godot file. In Godot, save it as .tres or .tscn.")
-    if "\0" in data[:4096].decode(detect_encoding(data[:4]), errors="ignore"):
+    if "\0" in read_start(file, 4096):
         raise FileError.at(
             file,
             "this is a binary file, not a text asset. In Unity, set Project Settings > Editor > "

@@ -11,8 +11,9 @@ from functools import cache
 from pydantic import ConfigDict, TypeAdapter, ValidationError
 from pydantic.dataclasses import dataclass
 
+from volition import limits
 from volition.errors import Fault, FileError, UsageError
-from volition.faults import MOST_FAULTS
+from volition.faults import MOST_FAULTS, version_fault
 from volition.files.read.read_brain import curves_by_name
 from volition.files.read.read_scenario import read_scenario
 from volition.files.read.reader import Reader
@@ -23,7 +24,6 @@ from volition.world.simulation.saved_world import SavedWorld, restored, saved
 from volition.world.simulation.world import World
 
 WORLD_VERSION = 1
-_MAX_BYTES = 1024 * 2**20
 
 
 @dataclass(config=ConfigDict(extra="forbid", allow_inf_nan=False, defer_build=True))
@@ -46,10 +46,11 @@ def world_text(world: World, scenario: object) -> str:
 
 
 def is_saved_world(path: PathLike) -> bool:
-    """Whether the file is JSON with `"saved_world": true` anywhere, since a tool may have sorted the keys."""
+    """Whether the file is JSON with `"saved_world": true`, which a tool may have moved after the state."""
     if not read_start(path).lstrip().startswith("{"):
         return False
-    return re.search(r'"saved_world"\s*:\s*true', read_text(path, _MAX_BYTES)) is not None
+    ends = read_start(path, limits.FILE_BYTES, and_end=True)
+    return re.search(r'"saved_world"\s*:\s*true', ends) is not None
 
 
 def load_world(path: str | os.PathLike[str], *, curves: Iterable[type[Curve]] = ()) -> World:
@@ -58,15 +59,12 @@ def load_world(path: str | os.PathLike[str], *, curves: Iterable[type[Curve]] = 
     `curves` are your own curve classes that it uses. Raises `FileError` if the file is not a valid one.
     """
     file = os.fspath(path)
-    text = read_text(path, _MAX_BYTES)
+    text = read_text(path, limits.GENERATED_FILE_BYTES)
     data = load_json(file, text) if text.lstrip().startswith("{") else None
     if not isinstance(data, dict) or not {"saved_world", "scenario", "state"} <= data.keys():
         raise FileError.at(file, "this is not a saved world. For a scenario, use World(load(path)).")
-    if not isinstance(version := data.get("volition", 1), (int, float)):
-        raise FileError.at(file, f"volition: must be a number, not {version!r}.")
-    if version > WORLD_VERSION:
-        versions = f"version {version}, and this Volition reads up to {WORLD_VERSION}"
-        raise FileError.at(file, f"this world was saved in format {versions}. Upgrade Volition.")
+    if fault := version_fault("saved world", data.get("volition", 1), WORLD_VERSION):
+        raise FileError.at(file, fault)
 
     reader = Reader(parse_json(file, json.dumps(data["scenario"])))
     scenario = read_scenario(reader, curves_by_name(curves))

@@ -1,38 +1,17 @@
-"""Read and decode files, and write them atomically."""
+"""Read files within a limit of size. Decoding belongs in `encoding`, and writing in `atomic_write`."""
 
 from __future__ import annotations
 
-import codecs
-import difflib
+import io
 import os
-import re
-import secrets
-import shutil
+from contextlib import suppress
 from pathlib import Path
 
+from volition import limits
 from volition.errors import FileError
+from volition.files.syntax.encoding import decode_text, stream_encoding
 
 PathLike = str | os.PathLike[str]
-
-MAX_BYTES = 8 * 1024 * 1024
-
-_LINE_END = re.compile(r"\r\n|\r|\n")
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),  # Before UTF-16's, which it starts with.
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-
-
-def detect_encoding(start: bytes) -> str:
-    """Return the encoding that a file's first four bytes show."""
-    for mark, encoding in _BYTE_ORDER_MARKS:
-        if start.startswith(mark):
-            return encoding
-    if len(start) > 1 and start[:2].count(0) == 1:
-        return "utf-16-be" if start[0] == 0 else "utf-16-le"
-    return "utf-8-sig"
 
 
 def read_error(path: PathLike, error: OSError) -> FileError:
@@ -44,90 +23,38 @@ def read_error(path: PathLike, error: OSError) -> FileError:
     return FileError.at(path, f"cannot be read: {error.strerror}.")
 
 
-def read_start(path: PathLike) -> str:
-    """Return the text of a file's first 512 bytes, or an empty string if it cannot be read."""
-    try:
-        if not Path(path).is_file():  # A pipe can be read only once.
-            return ""
-        with Path(path).open("rb") as file:
-            data = file.read(512)
-    except (OSError, ValueError):
-        return ""
-    return data.decode(detect_encoding(data[:4]), errors="ignore")
+def read_start(path: PathLike, size: int = 512, *, and_end: bool = False) -> str:
+    """Return the text of a file's first `size` bytes, and maybe its last. It is empty if reading fails."""
+    with suppress(OSError, ValueError):
+        if Path(path).is_file():  # A pipe can be read only once.
+            with Path(path).open("rb") as file:
+                encoding = stream_encoding(file)
+                data = file.read(size)
+                if and_end:
+                    file.seek(max(len(data), os.fstat(file.fileno()).st_size - size))
+                    data += file.read(size)
+            return data.decode(encoding, errors="ignore").lstrip("\ufeff")
+    return ""
 
 
-def read_bytes(path: PathLike, limit: int = MAX_BYTES) -> bytes:
+def read_bytes(path: PathLike, limit: int = limits.FILE_BYTES) -> bytes:
     """Return a file's bytes. Raises `FileError` if it cannot be read, or is over `limit` bytes."""
+    data = io.BytesIO()
     try:
         with Path(path).open("rb") as file:
-            data = file.read(limit + 1)
+            size = os.fstat(file.fileno()).st_size  # That of a pipe is 0, so its blocks are counted too.
+            while size <= limit and (block := file.read(limits.MB)):
+                data.write(block)
+                size = max(size, data.tell())
     except OSError as error:
         raise read_error(path, error) from error
     except ValueError as error:
         raise FileError.at(ascii(os.fspath(path)), "this is not a valid path.") from error
-    if len(data) > limit:
-        raise FileError.at(path, f"the file is over the limit of {limit // 2**20} MB.")
-    return data
+    if size > limit:
+        raise FileError.at(path, f"the file is over the limit of {limit // limits.MB:,} MB.")
+    return data.getvalue()
 
 
-def read_text(path: PathLike, limit: int = MAX_BYTES) -> str:
+def read_text(path: PathLike, limit: int = limits.FILE_BYTES) -> str:
     """Return a file's text. Raises `FileError` as `read_bytes` and `decode_text` do."""
     return decode_text(path, read_bytes(path, limit))
-
-
-def decode_text(path: PathLike, data: bytes) -> str:
-    """Return the text of a file's bytes, with `\\n` line endings. Raises `FileError` if they are not text."""
-    encoding = detect_encoding(data[:4])
-    try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError as error:
-        message = f"this is not {encoding.removesuffix('-sig').upper()} text. Save the file as UTF-8."
-        raise FileError.at(path, message, data.count(b"\n", 0, error.start) + 1) from error
-    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
-
-
-def encode_like(text: str, original: bytes) -> bytes:
-    """Return `text` with the encoding, byte order mark and line endings of `original`."""
-    encoding = detect_encoding(original[:4]).removesuffix("-sig")
-    if encoding in ("utf-16", "utf-32"):
-        encoding += "-le" if original.startswith(codecs.BOM_UTF16_LE) else "-be"
-    whole = original.decode(encoding)
-    body = whole.lstrip("\ufeff")
-    old, new = _LINE_END.split(body), text.split("\n")
-    endings = _LINE_END.findall(body)
-    commonest = max(sorted(set(endings)), key=endings.count, default="\n")
-    new_endings = [commonest] * len(new)
-    if len(set(endings)) > 1:
-        for _, i, i_end, j, j_end in difflib.SequenceMatcher(None, old, new).get_opcodes():
-            for ending, line in zip(endings[i:i_end], range(j, j_end), strict=False):
-                new_endings[line] = ending
-    new_endings[-1] = ""
-    lines = (line + ending for line, ending in zip(new, new_endings, strict=True))
-    return (whole[: len(whole) - len(body)] + "".join(lines)).encode(encoding)
-
-
-def write_atomically(path: PathLike, content: str | bytes) -> None:
-    """Replace the file whole, or raise `FileError`. A link is followed, and permissions are kept."""
-    target = Path(os.path.realpath(path))
-    temporary = target.parent / f".volition-{secrets.token_hex(6)}.tmp"
-    try:
-        data = content.encode("utf-8") if isinstance(content, str) else content
-        if Path(path).exists() and not Path(path).is_file():  # A device or a pipe must not be replaced.
-            Path(path).write_bytes(data)
-            return
-        try:
-            with temporary.open("xb") as file:
-                file.write(data)
-                file.flush()
-                os.fsync(file.fileno())
-            if target.exists():
-                shutil.copymode(target, temporary)
-            temporary.replace(target)
-        finally:
-            temporary.unlink(missing_ok=True)
-    except FileNotFoundError as error:
-        raise FileError.at(path, "cannot be written: its folder does not exist.") from error
-    except OSError as error:
-        raise FileError.at(path, f"cannot be written: {error.strerror}.") from error
-    except UnicodeEncodeError as error:
-        raise FileError.at(path, "cannot be written: a name in it is not valid Unicode.") from error

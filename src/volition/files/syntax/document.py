@@ -9,10 +9,9 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Any
 
+from volition import limits
 from volition.errors import Fault, FileError, KeyPath
 from volition.faults import fold
-
-MAX_NESTING = 64
 
 
 class MappingNode(dict[str, Any]):
@@ -95,9 +94,9 @@ class TreeBuilder:
         self._open.append(_OpenNode(node, line))
 
     def check_depth(self, more: int, line: int) -> None:
-        if self.depth + more > MAX_NESTING:
+        if self.depth + more > limits.FILE_NESTING:
             raise FileError.at(
-                self.document.file, f"this nests deeper than the limit of {MAX_NESTING}.", line
+                self.document.file, f"this nests deeper than the limit of {limits.FILE_NESTING}.", line
             )
 
     def end(self) -> None:

@@ -6,8 +6,9 @@ import json
 import re
 from typing import Any
 
+from volition import limits
 from volition.errors import FileError
-from volition.files.syntax.document import MAX_NESTING, Document, MappingNode, SequenceNode, TreeBuilder
+from volition.files.syntax.document import Document, MappingNode, SequenceNode, TreeBuilder
 
 TOKEN = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"|[\[\]{}\n]|[^\s\[\]{},:"]+')
 
@@ -27,7 +28,7 @@ def load_json(file: str, text: str, **hooks: Any) -> Any:
             hint = " Write decimals with a point, not a comma."
         raise FileError.at(file, f"this is not valid JSON: {error.msg}.{hint}", error.lineno) from error
     except RecursionError as error:
-        raise FileError.at(file, f"this nests deeper than the limit of {MAX_NESTING}.", 1) from error
+        raise FileError.at(file, f"this nests deeper than the limit of {limits.FILE_NESTING}.", 1) from error
     except ValueError as error:
         raise FileError.at(file, "this holds a number with too many digits.") from error
 

@@ -12,11 +12,9 @@ from typing import Any
 from ruamel.yaml import YAML, events
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
 
+from volition import limits
 from volition.errors import FileError
 from volition.files.syntax.document import Document, MappingNode, SequenceNode, TreeBuilder
-
-MAX_ALIASED = 200_000
-"""How many values aliases may add to a file."""
 
 NULLS = ("", "~", "null", "Null", "NULL")
 _PLAIN_TAGS = {f"tag:yaml.org,2002:{name}" for name in ("str", "int", "float", "bool", "null", "map", "seq")}
@@ -153,8 +151,9 @@ class _YamlEventReader:
         value, size, height = self._anchors[event.anchor]
         self._values += size
         self._aliased += size
-        if self._aliased > MAX_ALIASED:
-            raise FileError.at(self.file, f"aliases add more than the limit of {MAX_ALIASED:,} values.", line)
+        if self._aliased > limits.ALIASED_VALUES:
+            message = f"aliases add more than the limit of {limits.ALIASED_VALUES:,} values."
+            raise FileError.at(self.file, message, line)
         self.tree.check_depth(height, line)
         self._record_child_height(height)
         self.tree.add(value, line)

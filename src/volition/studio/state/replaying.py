@@ -14,7 +14,7 @@ from volition.errors import FileError
 from volition.mind.brain_and_mind import Brain
 from volition.recording.fast_replay import decide_again
 from volition.studio.state.background_tasks import Pacer, Worker
-from volition.studio.state.trace_index import DecisionLog, parse_record
+from volition.studio.state.trace_index import DecisionLog, record_in
 
 _BATCH = 1000
 
@@ -60,7 +60,7 @@ def _changed_choices(pickled: bytes, lines: dict[int, bytes]) -> list[tuple[int,
     found = []
     for number, line in lines.items():
         with suppress(FileError):  # A bad line is reported when the playhead reaches it.
-            record = parse_record(line, "")
+            record = record_in(line, "")
             old, new = record.choice, decide_again(record, _unpickle(pickled))
             if (old.action, old.target) != (new.action, new.target):
                 found.append((number, new.action))

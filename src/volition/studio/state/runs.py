@@ -7,16 +7,16 @@ import math
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from volition import limits
 from volition.errors import UsageError
 from volition.recording.recorder import Recorder
 from volition.studio.state.background_tasks import Pacer, Worker
 from volition.studio.state.trace_index import DecisionLog
-from volition.world.definition.scenario import Scenario
+from volition.world.definition.scenario import Scenario, run_steps
 from volition.world.navigation.floor import Point
 from volition.world.simulation.world import World
 
 _MOST_FRAMES = 1500
-_MOST_BYTES = 2**29
 
 
 class AgentFrame(NamedTuple):
@@ -58,7 +58,7 @@ def _simulate(scenario: Scenario, seconds: float, seed: int) -> tuple[bytes, lis
     world = World(scenario, seed=seed)
     text = io.StringIO()
     world.record(Recorder(text))
-    steps = max(scenario.steps_in(seconds), 1)
+    steps = max(run_steps(scenario, seconds), 1)
     frames = [_frame(world)]
     every = math.ceil(steps / _MOST_FRAMES)
     for step in range(1, steps + 1):
@@ -67,7 +67,7 @@ def _simulate(scenario: Scenario, seconds: float, seed: int) -> tuple[bytes, lis
             frames.append(_frame(world))
         if world.over:
             break
-        if text.tell() > _MOST_BYTES:
+        if text.tell() > limits.STUDIO_RUN_BYTES:
             advice = f"Try at most {world.time:.0f} seconds."
             raise UsageError(f"This run has too many decisions to keep. {advice}")
     return text.getvalue().encode(), frames, world.summary()["agents"]

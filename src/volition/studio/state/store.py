@@ -13,7 +13,8 @@ from volition.files.read.loading import load, locate
 from volition.files.read.read_scenario import brain_path
 from volition.files.read.reader import get_any_case
 from volition.files.saving import save
-from volition.files.syntax.disk import read_bytes, write_atomically
+from volition.files.syntax.atomic_write import write_atomically, write_together
+from volition.files.syntax.disk import read_bytes
 from volition.files.syntax.parsing import parse_file
 from volition.formulas.curve import Curve
 from volition.mind.brain_and_mind import Brain
@@ -73,9 +74,8 @@ class Store:
             edits = edit_scenario_and_brain(self.path, brain_files[0], definition)
             edits = {path: content for path, content in edits.items() if content != self._seen[path]}
             _refuse_bundled(edits)
-            for path, content in edits.items():
-                write_atomically(path, content)
-                self._seen[path] = content
+            write_together(edits.items())
+            self._seen.update(edits)
         else:
             _refuse_bundled([self.path])
             save(definition, self.path, like=self.example if self.is_new else self.path)

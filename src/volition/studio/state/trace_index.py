@@ -6,35 +6,33 @@ import io
 import json
 import math
 import os
+import tempfile
 from bisect import bisect_right
 from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import BinaryIO
 
+from volition import limits
 from volition.errors import FileError
-from volition.files.syntax.disk import detect_encoding, read_error
-from volition.files.trace_files import parse_records
+from volition.files.syntax.disk import read_error
+from volition.files.syntax.encoding import stream_encoding
+from volition.files.trace_files import check_line_length, is_cut_off, parse_record, read_lines
 from volition.recording.record import Record
 from volition.studio.state.background_tasks import Pacer
 
-
-def parse_record(line: bytes, file: str) -> Record:
-    try:
-        record = next(parse_records(file, iter([line.decode("utf-8-sig", "replace")])), None)
-    except FileError as error:
-        raise FileError.at(file, error.faults[0].message) from error
-    if record is None:
-        raise FileError.at(file, "this line is not valid JSON.")
-    return record
+_BYTES_BETWEEN_PAUSES = 1 << 16
 
 
-def _is_whole(line: bytes) -> bool:
-    """Return whether a line is complete. The last may be half written, or may only lack its line ending."""
-    try:
-        return line.endswith(b"\n") or isinstance(json.loads(line), dict)
-    except (ValueError, RecursionError):
-        return False
+def record_in(line: bytes, file: str) -> Record:
+    """Return the record on a line of a log, which is always in UTF-8. Raises `FileError` if there is none."""
+    return parse_record(file, line.decode(errors="replace"))
+
+
+def _is_unfinished(last_line: bytes) -> bool:
+    """Whether a game may still be writing this line. A whole record may lack its line ending."""
+    text = last_line.decode(errors="replace").rstrip()
+    return not text.endswith("}") or is_cut_off(text)
 
 
 class DecisionLog:
@@ -74,15 +72,18 @@ class DecisionLog:
         return self._stream.readline()
 
     def _read(self, number: int) -> Record:
-        return parse_record(self.line(number), self.name)
+        return record_in(self.line(number), self.name)
 
     async def catch_up(self, pacer: Pacer) -> None:
-        """Index the whole lines that have come since the last call."""
+        """Index the whole lines that have come since the last call. Raises `FileError` for one too long."""
         while True:
             self._stream.seek(self._end)
-            if not (lines := [each for each in self._stream.readlines(1 << 16) if _is_whole(each)]):
-                return
-            for line in lines:
+            pause_at = self._end + _BYTES_BETWEEN_PAUSES
+            while self._end < pause_at:
+                line = self._stream.readline(limits.TRACE_LINE_CHARACTERS + 1)
+                check_line_length(self.name, line, self._line_count + 1)
+                if not line.endswith(b"\n") and _is_unfinished(line):
+                    return
                 try:
                     self._index_line(line)
                 except FileError as error:
@@ -118,7 +119,7 @@ class DecisionLog:
         return (mind, now, action) if good_names and good_time else None
 
     def _parse_whole(self, line: bytes) -> tuple[str, float | None, str | None]:
-        record = parse_record(line, self.name)
+        record = record_in(line, self.name)
         return record.mind, record.now, None if record.choice.action is None else str(record.choice.action)
 
 
@@ -147,6 +148,8 @@ class TraceFollower:
                 self.loading = True
                 self._open()
             await self.log.catch_up(pacer)
+        except FileError as error:
+            self.error = str(error)
         except OSError as error:
             message = "" if isinstance(error, FileNotFoundError) else str(read_error(self.path, error))
             if message == self.error:
@@ -162,7 +165,7 @@ class TraceFollower:
 
     def _is_same_trace(self, found: os.stat_result) -> bool:
         log, file = self.log, self._file
-        if file is None or not log._end or log._stream is not file:
+        if file is None or not log._end:
             return False
         if not os.path.samestat(found, os.fstat(file.fileno())):
             return False
@@ -173,11 +176,9 @@ class TraceFollower:
     def _open(self) -> None:
         self.close()
         self.log = DecisionLog(io.BytesIO(), self.path.name)
-        self._file = stream = self.path.open("rb")
-        encoding = detect_encoding(stream.peek(4)[:4])
-        if encoding == "utf-8-sig":
-            self.log = DecisionLog(stream, self.path.name)
-        else:
-            self.log = DecisionLog(
-                io.BytesIO(stream.read().decode(encoding, "replace").encode()), self.path.name
-            )
+        self._file = file = self.path.open("rb")
+        if stream_encoding(file) != "utf_8":
+            file.close()
+            self._file = tempfile.TemporaryFile()  # noqa: SIM115
+            self._file.writelines(line.encode() for line in read_lines(self.path))
+        self.log = DecisionLog(self._file, self.path.name)

@@ -16,7 +16,7 @@ from volition.tune.objective import REPORTING, Fitness, KnobValues, Trial, deriv
 from volition.tune.objectives.goal_outcomes import SHARE_SLACK, outcomes_of
 from volition.tune.objectives.measured_run import MeasuredRun, measure_run
 from volition.tune.result import Outcome
-from volition.world.definition.scenario import Scenario, adverts_by_action
+from volition.world.definition.scenario import Scenario, adverts_by_action, run_steps
 
 _STEP_WORK, _SET_UP_WORK = 6e-6, 4e-4
 """Seconds of work for one agent's step, and to set it up."""
@@ -63,6 +63,7 @@ class ScenarioObjective:
         affordable = 12_000 * scenario.step / len(scenario.agents)
         natural = _round_up(max(min(6 * drain, max(2 * drain, affordable)), 200 * scenario.step))
         self._seconds = goals.seconds or natural * (6 if goals.alive else 1)
+        run_steps(scenario, self._seconds)  # Refuses a run that is too long, before any work.
         quick = min(natural, self._seconds)
         brief = _TrialRun(min(max(drain, quick / 6), quick), brief=True)
         briefs = [brief] * 3 if goals.alive and self._work(brief.seconds) < 2e-3 else []

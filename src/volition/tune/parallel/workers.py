@@ -17,6 +17,7 @@ from contextlib import contextmanager, suppress
 from functools import lru_cache
 from typing import Any, Self
 
+from volition import limits
 from volition.errors import MissingExtraError, UsageError
 
 Job = Callable[[Any], Any]
@@ -49,8 +50,8 @@ class Workers:
 
 def workers_for(job: Job, count: int | None, cluster: object) -> Workers:
     """Return `count` processes, or one for each core, or the `cluster`: an address or a Dask client."""
-    if count is not None and (not isinstance(count, int) or count < 1):
-        raise UsageError(f"workers must be a whole number from 1, not {count!r}.")
+    if count is not None and (not isinstance(count, int) or not 1 <= count <= limits.WORKERS):
+        raise UsageError(f"workers must be a whole number from 1 to {limits.WORKERS:,}, not {count!r}.")
     if cluster is not None:
         if count is not None:
             raise UsageError("a cluster has its own workers. Give either workers or a cluster.")

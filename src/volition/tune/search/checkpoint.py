@@ -14,8 +14,11 @@ from collections.abc import Sequence
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
+from volition import limits
 from volition.errors import FileError
-from volition.files.syntax.disk import PathLike, read_text, write_atomically
+from volition.faults import version_fault
+from volition.files.syntax.atomic_write import write_atomically
+from volition.files.syntax.disk import PathLike, read_text
 from volition.files.syntax.parse_json import load_json
 from volition.tune.knobs import Knob
 from volition.tune.objective import Fitness
@@ -35,6 +38,8 @@ class Checkpoint(BaseModel):
     best: dict[str, float]
     batches: list[tuple[str, list[tuple[float, float, bool]]]] = []
     """Each batch's digest, and its fitnesses."""
+    output_digest: str | None = None
+    """Of the file to which a stopped command wrote its best so far, which a resumed one may replace."""
 
     def best_of(self, knobs: Sequence[Knob]) -> list[float]:
         return [min(max(self.best.get(knob.where, knob.value), knob.low), knob.high) for knob in knobs]
@@ -45,7 +50,7 @@ class Checkpoint(BaseModel):
         return [Fitness(*each) for each in fitnesses] if held == digest else None
 
     def write(self, path: PathLike) -> None:
-        write_atomically(path, json.dumps(self.model_dump(), separators=(",", ":")) + "\n")
+        write_atomically(path, json.dumps(self.model_dump(exclude_none=True), separators=(",", ":")) + "\n")
 
 
 def digest_of(*things: object) -> str:
@@ -54,12 +59,11 @@ def digest_of(*things: object) -> str:
 
 def read_checkpoint(path: PathLike, knobs: Sequence[Knob] = ()) -> Checkpoint:
     """Read a checkpoint. Raises `FileError` if it is none, is damaged or too new, or had none of `knobs`."""
-    data = load_json(os.fspath(path), read_text(path, 2**30))
+    data = load_json(os.fspath(path), read_text(path, limits.GENERATED_FILE_BYTES))
     if not isinstance(data, dict) or "tuning_checkpoint" not in data:
         raise FileError.at(path, "this is not a tuning checkpoint, so it is left alone. Name another file.")
-    if isinstance(version := data.get("volition"), int) and version > CHECKPOINT_VERSION:
-        versions = f"version {version}, and this Volition reads up to {CHECKPOINT_VERSION}"
-        raise FileError.at(path, f"this checkpoint is in format {versions}. Upgrade Volition.")
+    if fault := version_fault("checkpoint", data.get("volition", 1), CHECKPOINT_VERSION):
+        raise FileError.at(path, fault)
     try:
         found = Checkpoint.model_validate(data)
     except ValidationError as error:

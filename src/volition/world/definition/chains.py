@@ -5,11 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
+from volition import limits
 from volition.faults import Faults, unknown
 from volition.world.definition.offers import Chain, ChainStep, Item
-
-MOST_STEPS = 256
-_MAX_DEPTH = 16
 
 
 class Leg(NamedTuple):
@@ -56,12 +54,14 @@ def flatten_chains(
                 faults.add(
                     (*path, "takes"), f"{step.use!r} is a chain, and its own steps say how long it takes."
                 )
-            elif len(ancestors) >= _MAX_DEPTH:
-                faults.add(path, f"chains may nest at most {_MAX_DEPTH} deep.")
+            elif len(ancestors) >= limits.CHAIN_NESTING:
+                faults.add(path, f"chains may nest at most {limits.CHAIN_NESTING} deep.")
             else:
                 legs += _add_to_last_leg(legs_of(step.use, ancestors), step.gives)
-        if len(legs) > MOST_STEPS:
-            faults.add(("chains", name), f"it comes to {len(legs)} steps, and the limit is {MOST_STEPS}.")
+        if len(legs) > limits.CHAIN_STEPS:
+            faults.add(
+                ("chains", name), f"it comes to {len(legs)} steps, and the limit is {limits.CHAIN_STEPS}."
+            )
             legs = []
         done[name] = _add_to_last_leg(legs, chains[name].gives)
         return done[name]

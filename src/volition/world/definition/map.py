@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
+from volition import limits
 from volition.errors import KeyPath
 from volition.faults import Faults, set_fields
 from volition.model.table import Table
@@ -15,8 +16,6 @@ from volition.world.navigation.floor import Floor, OpenFloor, Point
 if TYPE_CHECKING:
     from volition.world.navigation.navmesh import Walls
 
-FARTHEST = 100_000.0
-"""Metres from the origin. Past this, floats are too coarse for the mesh."""
 
 GROUNDS = ("wood", "tiles", "carpet", "stone", "grass", "sand", "water")
 
@@ -27,8 +26,8 @@ def check_point(
     faults: Faults, path: KeyPath | str, given: object, shape: str = "[x, y]"
 ) -> tuple[Any, ...] | None:
     numbers = faults.numbers(path, given, shape)
-    if numbers is not None and max(map(abs, numbers)) > FARTHEST:
-        faults.add(path, f"must lie within {FARTHEST:,.0f} m of the origin.")
+    if numbers is not None and max(map(abs, numbers)) > limits.MAP_METRES:
+        faults.add(path, f"must lie within {limits.MAP_METRES:,} m of the origin.")
         return None
     return numbers
 

@@ -8,8 +8,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from volition import limits
 from volition.errors import UsageError
-from volition.faults import Faults, set_fields
+from volition.faults import Faults, finite, set_fields
 from volition.mind.brain_and_mind import Brain
 from volition.model.inputs import Input
 from volition.model.table import table_of
@@ -96,6 +97,16 @@ class Scenario(ScenarioDefinition):
     def steps_in(self, seconds: float) -> int:
         """Return a duration as a count of steps, rounded up."""
         return math.ceil(min(seconds / self.step, 1e18) - 1e-9)
+
+
+def run_steps(scenario: Scenario, seconds: float) -> int:
+    """Return the steps in a run of this length. Raise `UsageError` if it is no length, or over the limit."""
+    if (length := finite(seconds)) is None or length < 0:
+        raise UsageError(f"seconds must be a finite number from 0, not {seconds!r}.")
+    if (steps := scenario.steps_in(length)) > limits.RUN_STEPS:
+        longest = f"{limits.RUN_STEPS:,} steps, or {limits.RUN_STEPS * scenario.step:g} seconds"
+        raise UsageError(f"a run of {length:g} seconds is over the limit of {longest}.")
+    return steps
 
 
 def chain_legs(scenario: Scenario) -> Mapping[str, list[Leg]]:

@@ -5,15 +5,16 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
+from volition import limits
 from volition.errors import UsageError
 from volition.explain.trace import Trace
-from volition.faults import Faults, finite, unknown, whole_seed
+from volition.faults import Faults, unknown, whole_seed
 from volition.mind.brain_and_mind import Mind
 from volition.model.table import table_of
 from volition.world.definition.map import is_on_map, placement_error
 from volition.world.definition.offers import Item
 from volition.world.definition.parts import Agent
-from volition.world.definition.scenario import Scenario, expect_scenario
+from volition.world.definition.scenario import Scenario, expect_scenario, run_steps
 from volition.world.definition.validation import check_agent
 from volition.world.navigation.floor import Point
 from volition.world.simulation import observing
@@ -70,14 +71,14 @@ class World:
 
     def run(self, seconds: float) -> None:
         """Advance by this long, rounded up to whole steps, or until all are dead."""
-        if (length := finite(seconds)) is None or length < 0:
-            raise UsageError(f"seconds must be a finite number from 0, not {seconds!r}.")
-        self.step(self.scenario.steps_in(length))
+        self.step(run_steps(self.scenario, seconds))
 
     def step(self, count: int = 1) -> None:
         """Advance by whole steps."""
         if not isinstance(count, int) or count < 0:
             raise UsageError(f"step takes a count of steps, not {count!r}. For seconds, use run.")
+        if count > limits.RUN_STEPS:
+            raise UsageError(f"that many steps are over the limit of {limits.RUN_STEPS:,}.")
         state, core = self._state, self._core
         has_items = bool(state.scenario.items)  # Asking at every step shows in benchmarks/life.py.
         for _ in range(count):

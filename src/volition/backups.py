@@ -1,0 +1,84 @@
+"""Keep a copy of a user's file before an output replaces it. Each output says how to tell its own files."""
+
+from __future__ import annotations
+
+import filecmp
+import logging
+import os
+import re
+import shutil
+from itertools import count
+from pathlib import Path
+
+from volition.errors import FileError
+
+_MARK_WITHIN = 4096
+"""How many bytes at each end of a file are searched for a mark."""
+
+
+def has_content(path: str | os.PathLike[str]) -> bool:
+    """Whether `path` is a file that is not empty. Devices and pipes are not files."""
+    try:
+        return Path(path).is_file() and Path(path).stat().st_size > 0
+    except OSError:
+        return False  # Writing to it will fail too, and say why.
+
+
+def back_up_unless_marked(path: str | os.PathLike[str], mark: bytes) -> None:
+    """Call `back_up`, unless the pattern `mark` near either end of the file shows it to be an earlier output."""
+    if has_content(path) and not _has_mark(path, mark):
+        back_up(path)
+
+
+def back_up_unless_equal(path: str | os.PathLike[str], content: str | bytes) -> None:
+    """Call `back_up`, unless the file already holds exactly `content`."""
+    if has_content(path) and not _holds(path, content):
+        back_up(path)
+
+
+def back_up(path: str | os.PathLike[str]) -> None:
+    """Copy a file to NAME.bak, or to NAME.2.bak and so on if that holds something else, and log a warning.
+
+    A link is followed. Raises `FileError` if the copy cannot be made.
+    """
+    file = Path(os.path.realpath(path) if Path(path).is_symlink() else path)
+    try:
+        backup = _backup_path(file)
+        if not backup.exists():
+            try:
+                shutil.copy2(file, backup)
+            except BaseException:
+                backup.unlink(missing_ok=True)
+                raise
+    except OSError as error:
+        raise FileError.at(file, f"is left alone, since no backup can be made: {error.strerror}.") from error
+    logging.getLogger("volition").warning("%s held something else, which is kept as %s.", file, backup)
+
+
+def _backup_path(file: Path) -> Path:
+    """Return the first backup name that is free, or that already holds the same bytes."""
+    names = (Path(f"{file}.bak" if number == 1 else f"{file}.{number}.bak") for number in count(1))
+    filecmp.clear_cache()  # It goes by size and time, which two versions can share.
+    return next(
+        name
+        for name in names
+        if not name.is_symlink() and (not name.exists() or filecmp.cmp(file, name, shallow=False))
+    )
+
+
+def _holds(path: str | os.PathLike[str], content: str | bytes) -> bool:
+    data = content.encode(errors="replace") if isinstance(content, str) else content
+    try:
+        return Path(path).stat().st_size == len(data) and Path(path).read_bytes() == data
+    except OSError:
+        return False
+
+
+def _has_mark(path: str | os.PathLike[str], mark: bytes) -> bool:
+    try:
+        with Path(path).open("rb") as file:
+            start = file.read(_MARK_WITHIN)
+            file.seek(-len(start), os.SEEK_END)
+            return re.search(mark, start + file.read()) is not None
+    except OSError:
+        return False

@@ -1,0 +1,122 @@
+"""Replace one file, or several together, whole or not at all. Keeping backups belongs in `backups`."""
+
+from __future__ import annotations
+
+import os
+import secrets
+import shutil
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+
+from volition.errors import FileError
+from volition.files.syntax.disk import PathLike
+
+_TEMPORARY_NAMES = f".volition-{'[0-9a-f]' * 12}.tmp"
+_ABANDONED_AFTER_SECONDS = 3600
+
+
+def write_atomically(path: PathLike, content: str | bytes) -> None:
+    """Replace the file whole, or raise `FileError`. A link is followed, and permissions are kept."""
+    with _explaining_failure(path), ExitStack() as temporaries:
+        if Path(path).exists() and not Path(path).is_file():  # A device or a pipe must not be replaced.
+            Path(path).write_bytes(_as_bytes(content))
+            return
+        target = Path(os.path.realpath(path))
+        remove_temporary_files(target.parent)
+        _write_beside(target, content, temporaries).replace(target)
+
+
+def write_together(changes: Iterable[tuple[Path, str | bytes | None]]) -> None:
+    """Write the files in order, and delete those given as None. Missing folders are made.
+
+    After a `FileError` or Ctrl-C, all is as it was.
+    """
+    with ExitStack() as undo, ExitStack() as temporaries:
+        staged = []
+        for path, content in changes:
+            with _explaining_failure(path):
+                if path.exists() and not path.is_file():
+                    raise FileError.at(path, "cannot be written: it is a folder or a device, not a file.")
+                _make_folder(path.parent, undo)
+                target = path if content is None else Path(os.path.realpath(path))
+                new = None if content is None else _write_beside(target, content, temporaries)
+                old = _temporary_beside(target, temporaries) if os.path.lexists(target) else None
+                if old is not None:
+                    shutil.copy2(target, old, follow_symlinks=False)
+            staged.append((target, new, old))
+        with ExitStack() as rollback:
+            for target, new, old in staged:
+                rollback.callback(_restore, target, old)
+                with _explaining_failure(target):
+                    _move_or_delete(new, target)
+            rollback.pop_all()
+        undo.pop_all()
+
+
+def remove_temporary_files(folder: Path, older_than: float = _ABANDONED_AFTER_SECONDS) -> None:
+    """Delete what a killed process left in `folder`. A recent file may belong to one that is running."""
+    with suppress(OSError):
+        for file in list(folder.glob(_TEMPORARY_NAMES)):
+            if time.time() - file.lstat().st_ctime >= older_than:
+                file.unlink()
+
+
+@contextmanager
+def _explaining_failure(path: PathLike) -> Iterator[None]:
+    try:
+        yield
+    except FileNotFoundError as error:
+        raise FileError.at(path, "cannot be written: its folder does not exist.") from error
+    except OSError as error:
+        raise FileError.at(path, f"cannot be written: {error.strerror or error}.") from error
+    except UnicodeEncodeError as error:
+        raise FileError.at(path, "cannot be written: a name in it is not valid Unicode.") from error
+
+
+def _as_bytes(content: str | bytes) -> bytes:
+    return content.encode("utf-8") if isinstance(content, str) else content
+
+
+def _temporary_beside(target: Path, temporaries: ExitStack) -> Path:
+    """Return an unused path in the target's folder. It is deleted when `temporaries` closes."""
+    temporary = target.parent / f".volition-{secrets.token_hex(6)}.tmp"
+    temporaries.callback(temporary.unlink, missing_ok=True)
+    return temporary
+
+
+def _write_beside(target: Path, content: str | bytes, temporaries: ExitStack) -> Path:
+    """Write a temporary file that is ready to take the target's place, and return its path."""
+    temporary = _temporary_beside(target, temporaries)
+    with temporary.open("xb") as file:
+        file.write(_as_bytes(content))
+        file.flush()
+        os.fsync(file.fileno())
+    if target.exists():
+        shutil.copymode(target, temporary)
+    return temporary
+
+
+def _make_folder(folder: Path, undo: ExitStack) -> None:
+    for each in [*reversed(folder.parents), folder]:
+        if not each.is_dir():
+            each.mkdir()
+            undo.callback(remove_if_empty, each)
+
+
+def remove_if_empty(folder: Path) -> None:
+    with suppress(OSError):
+        folder.rmdir()
+
+
+def _move_or_delete(source: Path | None, target: Path) -> None:
+    if source is None:
+        target.unlink(missing_ok=True)
+    else:
+        source.replace(target)
+
+
+def _restore(target: Path, old: Path | None) -> None:
+    with suppress(OSError):  # What could not be replaced cannot be restored either, and need not be.
+        _move_or_delete(old, target)
