@@ -25,7 +25,7 @@ def has_content(path: str | os.PathLike[str]) -> bool:
 
 
 def back_up_unless_marked(path: str | os.PathLike[str], mark: bytes) -> None:
-    """Call `back_up`, unless the pattern `mark` near either end of the file shows it to be an earlier output."""
+    """Call `back_up`, unless the pattern `mark`, which earlier outputs have, is near an end of the file."""
     if has_content(path) and not _has_mark(path, mark):
         back_up(path)
 

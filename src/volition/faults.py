@@ -17,12 +17,12 @@ _MOST_LISTED = 16
 
 
 def fold(name: str) -> str:
-    """Return a name without its letter case or its way of composing accents, for lenient matching."""
+    """Return a name without its letter case, its width or its way of composing accents, for lenient matching."""
     if name.isascii():
         return name.lower()
     import unicodedata
 
-    return unicodedata.normalize("NFC", name).casefold()
+    return unicodedata.normalize("NFKC", name).casefold()
 
 
 def nearest(name: object, known: Iterable[str]) -> str | None:

@@ -141,7 +141,7 @@ def test_the_command_gives_one_minds_changes_as_json(replaying):
 
 
 def test_a_terminal_shows_progress_when_it_is_slow(replaying, monkeypatch):
-    monkeypatch.setattr("volition.cli.replay_command._QUIET_SECONDS", -1)
+    monkeypatch.setattr("volition.cli.progress_bar._DELAY", -1)
     monkeypatch.setenv("FORCE_COLOR", "1")
     monkeypatch.setenv("TERM", "xterm")
 

@@ -156,11 +156,39 @@ def test_a_file_cut_off_anywhere_gives_its_whole_lines(record):
         assert len(list(read_trace(path))) == data[: length + 1].count(b"\n")
 
 
+@pytest.mark.parametrize("last", ['{"volition":1,oops}\n', '{"volition":1,}', '{"volition":1,"mi\n', "{} {}"])
+def test_a_malformed_last_line_is_an_error(record, last):
+    path = record(dials(a={}).mind(), {"a": 1})
+    path.write_text(path.read_text() + last)
+
+    with pytest.raises(FileError, match="t.jsonl:2: this line is not valid JSON"):
+        list(read_trace(path))
+
+
+def test_a_record_that_was_cut_off_is_skipped_with_a_warning(record, caplog):
+    path = record(dials(a={}).mind(), {"a": 1})
+    line = path.read_text()
+    path.write_text(line[:40] + line + '{"volition":1,"mind":"a}')
+
+    assert len(list(read_trace(path))) == 1
+    assert caplog.messages == [f"{path}:{n}: skipped a record that was cut off." for n in (1, 2)]
+
+
+def test_a_quoted_version_is_read(record):
+    path = record(dials(a={}).mind(), {"a": 1})
+    path.write_text(path.read_text().replace('"volition":1', '"volition":"1"', 1))
+
+    assert [each.choice.action for each in read_trace(path)] == ["a"]
+
+
 @pytest.mark.parametrize(
     ("line", "message"),
     [
         ('{"volition": 1, "mi', "not valid JSON"),
         ('{"volition": 2}', "version 2"),
+        ('{"volition": "2"}', "version 2"),
+        ('{"volition": "one"}', "must be a format version, such as 1, not 'one'"),
+        ('{"volition": 1, "choice": 1, "options": 1, "state": 1}', "of the wrong kind"),
         ('{"volition": 1}', "no 'choice'"),
         ("a: 1", "not a line"),
     ],

@@ -144,7 +144,7 @@ def test_a_folder_of_format_version_1_is_understood(tmp_path):
         (None, "package.json/inside", "", "this is a folder, not a file"),
         (None, ".volition-export.json", "<<<<<<< HEAD", "damaged"),
         (None, ".volition-export.json", '{"volition": 1, "name": "Guard", "files": {"../x": ""}}', "damaged"),
-        (None, ".volition-export.json", '{"volition": 2, "name": "Guard", "files": {}}', "later version"),
+        (None, ".volition-export.json", '{"volition": 2, "name": "Guard", "files": {}}', "version 2"),
         (
             "guard",
             "Runtime/Scores.cs",

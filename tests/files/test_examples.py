@@ -59,6 +59,8 @@ def test_any_encoding_and_line_ending_reads_alike(read, encoding, newline):
         "stats.hp,is_armed,choose,,\n12.5,1,rest,,\n,,,,\n\n1'500,,chase\n",
         "Guard, second try\nNotes\n;;\nsanté;is_armed;choose\n12.5;1;rest\n1500;;chase",
         'choose,Note,santé,is_armed\nrest,"a, ""b""\nc",12.5,1\nchase,,1500',
+        "santé,is_armed,choose,note\n12.5,1,rest,\x1b[32mgreen\x1b[0m\n1500,NaN,chase,padded\0",
+        "santé,is_armed,choose\n\uff11\uff12\uff0e\uff15,1,\uff52\uff45\uff53\uff54\n1500,n/a,chase",
         "santé,is_armed,choose\n12.5,1,rest\nsanté,is_armed,choose\n1500,,chase",
     ],
 )
@@ -116,7 +118,7 @@ def test_a_point_in_a_comma_file_is_a_decimal_point(read):
         ("1,rest\nsanté,choose\n2,rest", "1: : this looks like an example, but is above the header."),
         ("1,rest\n2,rest", "1: : no row names the columns."),
         ('choose,note\nrest,"oops\nrest,fine', "2: : a cell's quotes do not close"),
-        ("santé,choose\n1,re\0st", "2: : this holds the control character"),
+        ("santé,choose\n1,re\0st", "2: choose: there is no action named 're\\x00st'"),
         ("santé,choose\n", "1: : there are no examples."),
         ("\n,,\n", "1: : the file is empty."),
         (b"PK\x03\x04\x14\x00", "None: : this is not a CSV file. In your spreadsheet program, save"),

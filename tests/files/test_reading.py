@@ -210,6 +210,8 @@ def test_a_slip_gets_a_message_naming_its_cause(faults_of, clean, typed, line, c
         (" ", "a.json", "empty"),
         ("- a\n- b", "a.yaml", "must be a mapping"),
         (CLEAN.encode("cp1252"), "a.yaml", "Save the file as UTF-8"),
+        ("```yaml\nactions: {}\n```", "a.yaml", "Markdown"),
+        ("```json\n{}\n```", "a.json", "Markdown"),
         ("a: \x01", "a.yaml", "control character"),
         ('{"actions": {},}', "a.json", "last comma"),
         ('{"top": 1 // one\n}', "a.json", "no comments"),

@@ -111,7 +111,7 @@ def test_the_schema_rejects_a_wrong_consideration(part):
 
 def test_a_failed_save_leaves_the_old_file_and_no_litter(tmp_path, monkeypatch):
     path = tmp_path / "a.yaml"
-    path.write_text("old")
+    path.write_text("actions: {old: {}}")
 
     def mood(context):
         return 1
@@ -124,7 +124,9 @@ def test_a_failed_save_leaves_the_old_file_and_no_litter(tmp_path, monkeypatch):
     monkeypatch.setattr(os, "fsync", full_disk)
     with pytest.raises(FileError, match="No space left"):
         volition.save(Brain(), path)
-    assert [(each.name, each.read_text()) for each in tmp_path.iterdir()] == [("a.yaml", "old")]
+    assert [(each.name, each.read_text()) for each in tmp_path.iterdir()] == [
+        ("a.yaml", "actions: {old: {}}")
+    ]
 
 
 @pytest.mark.skipif(os.name == "nt", reason="links and modes differ on Windows")

@@ -59,6 +59,22 @@ def test_a_bad_line_is_named_and_passed_over(log_of):
     assert log.fault == "trace.jsonl:2: this is not a line of a Volition trace."
 
 
+def test_a_malformed_last_line_is_named_without_its_line_ending(log_of):
+    assert "trace.jsonl:2: this line is not valid JSON" in log_of(lines("eat") + b'{"volition":1,}').fault
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_a_line_over_the_limit_stops_the_reading(tmp_path, monkeypatch, encoding):
+    monkeypatch.setattr("volition.limits.TRACE_LINE_CHARACTERS", 1000)
+    follower = TraceFollower(tmp_path / "trace.jsonl")
+    follower.path.write_text(lines("eat").decode() + "{" * 2000, encoding)
+
+    asyncio.run(follower.poll(Pacer()))
+    follower.close()
+
+    assert "trace.jsonl:2: this line is over the limit of 1,000" in follower.error
+
+
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_trace_that_windows_saved_again_opens(log_of, encoding):
     log = log_of(lines("eat", "nap").decode().replace("\n", "\r\n").encode(encoding))

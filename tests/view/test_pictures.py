@@ -338,3 +338,13 @@ def test_without_the_extra_it_says_how_to_install_it(command, monkeypatch):
     status, _, errors = command("view", "house")
 
     assert (status, '".[view]"' in errors) == (2, True)
+
+
+def test_a_screenshot_keeps_a_users_picture_and_replaces_its_own(view, tmp_path):
+    viewer, path = view("life", size=(640, 400)), tmp_path / "shot.png"
+    path.write_text("mine")
+
+    viewer.save_picture(path)
+    viewer.save_picture(path)
+
+    assert [each.read_text() for each in tmp_path.glob("*.bak")] == ["mine"]

@@ -63,7 +63,7 @@ def own_curves(modules: list[str] | None) -> list[type[Curve]]:
 def show(*lines: object, error: bool = False) -> None:
     """Print each on its own line, with control characters escaped. Commands print through this alone."""
     text = printable_lines("\n".join(map(str, lines)))
-    print(text, file=sys.stderr if error else sys.stdout, flush=True)  # noqa: T201
+    print(text, file=sys.stderr if error else sys.stdout, flush=True)
 
 
 def print_json(data: object) -> None:

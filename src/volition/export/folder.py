@@ -49,15 +49,21 @@ def _write(folder: Path, name: str, files: Mapping[str, str]) -> None:
         kept = path in found and path in new and (found[path] == new[path] or _is_meta(path))
         if not kept:
             changes.append((folder / path, files.get(path)))
-    subfolders = _folders_of(folder, paths)
-    for subfolder in subfolders:
-        remove_temporary_files(subfolder, older_than=0)
+    _remove_leftovers(folder, paths)
     if changes or old != _Manifest(new, {}):
         # Until the last file is in place, the manifest vouches for the old files and the new alike.
         meanwhile = (folder / MANIFEST, _manifest_text(name, files=new, replacing=found))
         write_together([meanwhile, *changes, (folder / MANIFEST, _manifest_text(name, files=new))])
-    for subfolder in subfolders:
+    for subfolder in _folders_of(folder, paths):
         remove_if_empty(subfolder)
+
+
+def _remove_leftovers(folder: Path, paths: Iterable[str]) -> None:
+    """Delete the temporary files of a killed export, which may have had subfolders that this one lacks."""
+    remove_temporary_files(folder, older_than=0)
+    for top in {path.partition("/")[0] for path in paths}:
+        for subfolder, _, _ in os.walk(folder / top):
+            remove_temporary_files(Path(subfolder), older_than=0)
 
 
 def _folders_of(folder: Path, paths: Iterable[str]) -> list[Path]:

@@ -7,6 +7,9 @@ from collections.abc import Iterable
 
 from volition.files.syntax.scalars import describe_value, parse_flag, parse_number
 
+_MISSING = ("", "nan", "na", "n/a")
+_TO_ASCII = {0x2212: "-", **{0xFEE0 + ord(each): each for each in "0123456789+-.,"}}
+"""The minus sign, and the full-width forms that Japanese and Chinese keyboards type."""
 _LOCAL_FLAGS = {
     **dict.fromkeys(("wahr", "vrai", "verdadero", "vero", "verdadeiro", "waar"), True),
     **dict.fromkeys(("falsch", "faux", "falso", "onwaar"), False),
@@ -15,7 +18,7 @@ _LOCAL_FLAGS = {
 
 def _readings(cell: str) -> dict[str, float]:
     """Return the number that a cell spells under each decimal mark, `.` or `,`, for which it spells one."""
-    word = re.sub(r"[\s\u2019']", " ", cell.replace("\u2212", "-").removeprefix("'"))
+    word = re.sub(r"[\s\u2019']", " ", cell.translate(_TO_ASCII).removeprefix("'"))
     found = {}
     for mark, other in (".,", ",."):
         grouped = rf"[1-9]\d{{0,2}}(?:(?:[{other}]\d{{3}})+|(?: \d{{3}})+)"
@@ -44,8 +47,8 @@ class NumberFormat:
         self._assume_point = separator == "," and "," not in marks_used
 
     def value(self, cell: str) -> float | None:
-        """Return a cell's number, or None if it is empty. Raises ValueError if it spells none, or two."""
-        if not cell:
+        """Return a cell's number, or None for a missing one. Raises ValueError if it spells none, or two."""
+        if cell.lower() in _MISSING:
             return None
         flag = _LOCAL_FLAGS.get(cell.lower(), parse_flag(cell))
         if flag is not None:

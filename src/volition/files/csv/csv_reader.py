@@ -37,11 +37,9 @@ def read_csv_text(path: PathLike) -> Decoded:
         raise FileError.at(path, _SAVE_AS_CSV)
     decoded = decode(data)
     text = decoded.text.removesuffix("\x1a")
-    if control := re.search(r"[\0-\x08\x0e-\x1f]", text):
-        if not re.search(r"\w[,;\t]", text[: control.start()]):
-            raise FileError.at(path, _SAVE_AS_CSV)
-        message = f"this holds the control character {control.group()!r}. Remove it, or save again as CSV."
-        raise FileError.at(path, message, text.count("\n", 0, control.start()) + 1)
+    control = re.search(r"[\0-\x08\x0e-\x1f]", text)
+    if control and not re.search(r"\w[,;\t]", text[: control.start()]):  # After a cell, it may be in a note.
+        raise FileError.at(path, _SAVE_AS_CSV)
     return decoded._replace(text=text)
 
 

@@ -12,13 +12,14 @@ from pydantic import ConfigDict, TypeAdapter, ValidationError
 from pydantic.dataclasses import dataclass
 
 from volition import limits
-from volition.errors import Fault, FileError, UsageError
+from volition.errors import DefinitionError, Fault, FileError, UsageError
 from volition.faults import MOST_FAULTS, version_fault
 from volition.files.read.read_brain import curves_by_name
 from volition.files.read.read_scenario import read_scenario
 from volition.files.read.reader import Reader
 from volition.files.syntax.disk import PathLike, read_start, read_text
 from volition.files.syntax.parse_json import load_json, parse_json
+from volition.files.syntax.parsing import is_json
 from volition.formulas.curve import Curve
 from volition.world.simulation.saved_world import SavedWorld, restored, saved
 from volition.world.simulation.world import World
@@ -60,7 +61,7 @@ def load_world(path: str | os.PathLike[str], *, curves: Iterable[type[Curve]] = 
     """
     file = os.fspath(path)
     text = read_text(path, limits.GENERATED_FILE_BYTES)
-    data = load_json(file, text) if text.lstrip().startswith("{") else None
+    data = load_json(file, text) if is_json(path) or text.lstrip().startswith("{") else None
     if not isinstance(data, dict) or not {"saved_world", "scenario", "state"} <= data.keys():
         raise FileError.at(file, "this is not a saved world. For a scenario, use World(load(path)).")
     if fault := version_fault("saved world", data.get("volition", 1), WORLD_VERSION):
@@ -77,5 +78,5 @@ def load_world(path: str | os.PathLike[str], *, curves: Iterable[type[Curve]] = 
         raise FileError(faults[:MOST_FAULTS])
     try:
         return restored(scenario, state)
-    except UsageError as error:
+    except (UsageError, DefinitionError) as error:
         raise FileError.at(file, f"this saved world is damaged: {error}") from error

@@ -13,6 +13,8 @@ from volition import limits
 from volition.errors import Fault, FileError, KeyPath
 from volition.faults import fold
 
+FENCE_HINT = " Remove the ``` lines that Markdown puts around code."
+
 
 class MappingNode(dict[str, Any]):
     def __init__(self) -> None:

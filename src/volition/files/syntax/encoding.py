@@ -32,7 +32,8 @@ def decode(data: bytes) -> Decoded:
     candidates = [json.detect_encoding(data).removesuffix("-sig"), "cp1252", "latin_1"]
     # With no sample to score, validity alone decides. Scoring misreads short files, even valid UTF-8.
     match = from_bytes(data, cp_isolation=candidates, steps=1, chunk_size=0, preemptive_behaviour=False)[0]
-    return Decoded(_LINE_END.sub("\n", str(match).lstrip("\ufeff")), match.encoding)
+    text = str(match).lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    return Decoded(text, match.encoding)
 
 
 def decode_text(path: object, data: bytes) -> str:

@@ -8,7 +8,7 @@ from typing import Any
 
 from volition import limits
 from volition.errors import FileError
-from volition.files.syntax.document import Document, MappingNode, SequenceNode, TreeBuilder
+from volition.files.syntax.document import FENCE_HINT, Document, MappingNode, SequenceNode, TreeBuilder
 
 TOKEN = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"|[\[\]{}\n]|[^\s\[\]{},:"]+')
 
@@ -20,7 +20,11 @@ def load_json(file: str, text: str, **hooks: Any) -> Any:
     except json.JSONDecodeError as error:
         rest, before = text[error.pos :].lstrip(), text[: error.pos].rstrip()
         hint = ""
-        if rest.startswith(("//", "/*", "#")):
+        if not text.strip():
+            hint = " The file is empty."
+        elif rest.startswith("```"):
+            hint = FENCE_HINT
+        elif rest.startswith(("//", "/*", "#")):
             hint = " JSON has no comments: remove it, or use YAML."
         elif re.match(r",\s*[}\]]", before[-1:] + rest) or "trailing comma" in error.msg:
             hint = " Remove the last comma."

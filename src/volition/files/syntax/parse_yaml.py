@@ -14,7 +14,7 @@ from ruamel.yaml.error import MarkedYAMLError, YAMLError
 
 from volition import limits
 from volition.errors import FileError
-from volition.files.syntax.document import Document, MappingNode, SequenceNode, TreeBuilder
+from volition.files.syntax.document import FENCE_HINT, Document, MappingNode, SequenceNode, TreeBuilder
 
 NULLS = ("", "~", "null", "Null", "NULL")
 _PLAIN_TAGS = {f"tag:yaml.org,2002:{name}" for name in ("str", "int", "float", "bool", "null", "map", "seq")}
@@ -63,7 +63,9 @@ def _syntax_error(file: str, text: str, error: MarkedYAMLError) -> FileError:
         if _KEY_WITHOUT_SPACE.match(code.lstrip(" -")):
             return FileError.at(file, "a key needs a space after its colon.", number + 1)
     hint = " Check its indentation, and quote any name that holds a colon."
-    if "flow" in str(error.context) or "quoted" in str(error.context):
+    if lines[here].startswith("```"):
+        hint = FENCE_HINT
+    elif "flow" in str(error.context) or "quoted" in str(error.context):
         hint = f" Check the commas, quotes and closing brackets from line {began + 1} on."
     return FileError.at(file, f"this is not valid YAML: {error.problem}.{hint}", here + 1)
 
