@@ -17,7 +17,7 @@ _MOST_LISTED = 16
 
 
 def fold(name: str) -> str:
-    """Return a name without its letter case, its width or its way of composing accents, for lenient matching."""
+    """Return a name without its letter case, width or way of composing accents, for lenient matching."""
     if name.isascii():
         return name.lower()
     import unicodedata

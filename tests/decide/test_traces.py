@@ -174,6 +174,14 @@ def test_a_record_that_was_cut_off_is_skipped_with_a_warning(record, caplog):
     assert caplog.messages == [f"{path}:{n}: skipped a record that was cut off." for n in (1, 2)]
 
 
+def test_a_recorded_action_must_be_a_name(record):
+    path = record(dials(a={}).mind(), {"a": 1})
+    path.write_text(path.read_text().replace('"action":"a"', '"action":["a"]', 1))
+
+    with pytest.raises(FileError, match="action: must be a name"):
+        list(read_trace(path))
+
+
 def test_a_quoted_version_is_read(record):
     path = record(dials(a={}).mind(), {"a": 1})
     path.write_text(path.read_text().replace('"volition":1', '"volition":"1"', 1))

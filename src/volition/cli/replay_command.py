@@ -89,9 +89,10 @@ def _read_with_progress(path: Path) -> Generator[volition.Record]:
 
         def counted() -> Iterator[str]:
             done = 0
-            for line in lines:
+            for number, line in enumerate(lines):
                 done += len(line)
-                show(done)
+                if number % 100 == 0:
+                    show(done)
                 yield line
 
         yield from parse_records(path, counted())

@@ -181,6 +181,7 @@ def record_from_json(data: Mapping[str, Any]) -> Record:
         select=None if options["select"] is None else faults.keyword("select", options["select"], SELECTORS),
         top=None if options["top"] is None else faults.whole("top", options["top"], at_least=1),
     )
+    action = None if choice["action"] is None else faults.text("action", choice["action"])
     now = None if data["now"] is None else faults.number("now", data["now"])
     faults.raise_any()
     lists = {
@@ -189,7 +190,7 @@ def record_from_json(data: Mapping[str, Any]) -> Record:
     }
     params = {name: float(value) for name, value in data["params"].items()}
     grounds = Grounds(_values(data), lists, params, frozenset(data["readers"]), asked, state_from_json(saved))
-    made = Choice(choice["action"], target, float(choice["score"]), choice["changed"], choice["timed_out"])
+    made = Choice(action, target, float(choice["score"]), choice["changed"], choice["timed_out"])
     return Record(str(data["mind"]), now, made, grounds)
 
 

@@ -87,8 +87,8 @@ class Headings:
     def _value_column(self, cell: str) -> CsvColumn | None:
         if name := self._match_name(cell):
             return CsvColumn("value", name)
-        numbered = re.fullmatch(r"(.*?)\s*#\s*([1-9][0-9]{0,5})", cell)
-        name = self._match_name(numbered[1]) if numbered else None
+        numbered = re.fullmatch(r"(.*)#\s*([1-9][0-9]{0,5})", cell)
+        name = self._match_name(numbered[1].rstrip()) if numbered else None
         if numbered and name and name in self._brain.inputs and self._brain.inputs[name].lists:
             return CsvColumn("value", name, int(numbered[2]))
         return None
