@@ -7,10 +7,10 @@ new graph, so the program's own is left as it is.
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Collection, Container, Iterable, Sequence
+from collections.abc import Callable, Collection, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from volition.compile.program import ActionProgram, SlotKind
 from volition.formulas.bounds import RULES, UNKNOWN, Bounds, span
@@ -129,9 +129,13 @@ def _stand_in(graph: Graph, node: Node) -> Node:
 def _look_up(graph: Graph, term: Node, cells: Sequence[Bounds], inputs: Container[str]) -> Node:
     nodes = term.nodes()
     slots = [node.value for node in nodes if node.op == "leaf" and node.value.kind is not SlotKind.PARAM]
-    if len(slots) != 1 or slots[0].kind is not SlotKind.X or slots[0].name not in inputs:
+    names = {slot.name for slot in slots}
+    if len(names) != 1 or any(slot.kind is not SlotKind.X or slot.name not in inputs for slot in slots):
         return graph.constant(term.bounds[1])
-    return _table_leaf(graph, slots[0].name, _highest(nodes, slots[0], cells))
+    # An inverted x is 1 - x to within rounding, so it is looked up in the cell of x itself.
+    mirrored = [(max(1.0 - high - 1e-15, 0.0), min(1.0 - low + 1e-15, 1.0)) for low, high in cells]
+    by_leaf = {slot: mirrored if slot.inverted else cells for slot in slots}
+    return _table_leaf(graph, names.pop(), _highest(nodes, by_leaf, len(cells)))
 
 
 def _folded(root: Node) -> Node:
@@ -143,20 +147,21 @@ def _folded(root: Node) -> Node:
     if len(leaves) > 1:
         return root.graph.apply(root.op, *map(_folded, root.args))
     table = leaves[0].value
-    return _table_leaf(root.graph, table.input, _highest(nodes, table, [(top, top) for top in table.tops]))
+    tops = [(top, top) for top in table.tops]
+    return _table_leaf(root.graph, table.input, _highest(nodes, {table: tops}, len(tops)))
 
 
 def _table_leaf(graph: Graph, name: str, tops: tuple[float, ...]) -> Node:
     return graph.leaf(CeilingTable(name, tops), span(*tops))
 
 
-def _highest(nodes: Sequence[Node], leaf: object, cells: Sequence[Bounds]) -> tuple[float, ...]:
-    """Return the most that the last node can be, for each range of the leaf whose value is `leaf`."""
+def _highest(nodes: Sequence[Node], by_leaf: Mapping[Any, Sequence[Bounds]], count: int) -> tuple[float, ...]:
+    """Return the most that the last node can be, in each of `count` cases of some leaves' ranges."""
     ranges: dict[int, Sequence[Bounds]] = {}
     for node in nodes:
         if node.args:
             ranges[node.index] = list(map(RULES[node.op], *[ranges[arg.index] for arg in node.args]))
         else:
-            ranges[node.index] = cells if node.value is leaf else [node.bounds] * len(cells)
+            ranges[node.index] = by_leaf.get(node.value) or [node.bounds] * count
     root = nodes[-1]
     return tuple(min(high, root.bounds[1]) for _, high in ranges[root.index])

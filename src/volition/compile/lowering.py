@@ -116,8 +116,8 @@ class ActionLowering:
     # The score, and inertia.
 
     def _terms(self) -> tuple[Term, ...]:
-        def x(source: str | Function) -> Node:
-            return self._graph.leaf(Slot(SlotKind.X, source), UNIT)
+        def x(source: str | Function, inverted: bool = False) -> Node:
+            return self._graph.leaf(Slot(SlotKind.X, source, inverted), UNIT)
 
         sources = Sources(x=x, value=self._value, param=self._number, call=x)
         return tuple(

@@ -65,6 +65,8 @@ class Slot(NamedTuple):
 
     kind: SlotKind
     name: Any = None
+    inverted: bool = False
+    """Whether an `X` is measured from the high end of the range, as `normalise` does it."""
 
 
 class Term(NamedTuple):

@@ -140,9 +140,10 @@ def _scored(situation: Situation, name: str, row: int, *, ask: bool) -> Candidat
     """Return a candidate with its score. Without `ask`, no reader or function is called for it."""
     action = situation.brain.actions[name]
 
-    def step(part: Consideration, parent_x: float | None) -> TraceStep:
+    def step(part: Consideration, parent_xs: tuple[float, float] | None) -> TraceStep:
+        """`parent_xs` holds the x of the piecewise curve around the part, and the inverse of that x."""
         if isinstance(part, Group):
-            parts = tuple(step(each, parent_x) for each in part.consider)
+            parts = tuple(step(each, parent_xs) for each in part.consider)
             outputs = _outputs(parts)
             output = None if outputs is None else combine(REAL, part.combine, outputs)
             return TraceStep("group", part.combine, output=output, parts=parts)
@@ -154,14 +155,17 @@ def _scored(situation: Situation, name: str, row: int, *, ask: bool) -> Candidat
         if isinstance(part, Function):
             return TraceStep("function", part.name, output=value)
 
-        x = parent_x
+        xs = parent_xs
         if part.input is not None:
             declared = situation.brain.inputs[part.input]
             low, high = part.range or own_range or (declared.low, declared.high)
-            x = None if value is None else normalise(REAL, value, low, high)
-        if x is not None and part.invert:
-            x = 1.0 - x
-        parts = tuple(step(each, x) for each in children(part)[1])
+            xs = None
+            if value is not None:
+                xs = normalise(REAL, value, low, high), normalise(REAL, value, low, high, inverted=True)
+        if xs is not None and part.invert:
+            xs = xs[1], xs[0]
+        x = None if xs is None else xs[0]
+        parts = tuple(step(each, xs) for each in children(part)[1])
         outputs, output = _outputs(parts), None
         given = {
             key: each for key, each in changed_fields(part.curve).items() if key in part.curve.parameters()

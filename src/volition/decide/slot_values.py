@@ -26,7 +26,9 @@ class SlotValues:
             case SlotKind.VALUE:
                 return self._measure(slot.name).value
             case SlotKind.X:
-                return normalise(REAL, self._measure(slot.name).value, *self.range_of(slot.name))
+                return normalise(
+                    REAL, self._measure(slot.name).value, *self.range_of(slot.name), slot.inverted
+                )
             case SlotKind.PRESENT:
                 return float(not any(math.isnan(self._measure(source).value) for source in slot.name))
             case SlotKind.PARAM:

@@ -118,7 +118,7 @@ class ContenderBuilder:
                 return fixed(slot)
             if slot.kind is SlotKind.VALUE:
                 return self._leaf
-            return normalise(graph, self._leaf, *fixed.range_of(slot.name))
+            return normalise(graph, self._leaf, *fixed.range_of(slot.name), slot.inverted)
 
         return Evaluation(read, graph.apply)
 

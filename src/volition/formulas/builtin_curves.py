@@ -103,7 +103,9 @@ class Exponential(Curve):
         k = ops.where(gentle, 1.0, steepness)
         top = ops.max(k, 0.0)
         start = ops.exp(-top)
-        return ops.where(gentle, series, (ops.exp(k * x - top) - start) / (ops.exp(k - top) - start))
+        inside = ops.where(gentle, series, (ops.exp(k * x - top) - start) / (ops.exp(k - top) - start))
+        # A back end's own `exp` may differ from a folded constant in the last bit, so the ends are stated.
+        return ops.where(x <= 0.0, 0.0, ops.where(x < 1.0, inside, 1.0))
 
 
 class Bell(Curve):

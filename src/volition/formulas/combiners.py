@@ -41,9 +41,9 @@ def _geometric(ops: Ops[T], scores: Sequence[T]) -> T:
 
 
 def _compensated(ops: Ops[T], scores: Sequence[T]) -> T:
-    # s + s * (1 - s) * k, arranged to take one operation fewer. 1 + k and k differ by exactly 1.
-    lift = 2.0 - 1.0 / len(scores)
-    return _product(ops, [s * (lift - (lift - 1.0) * s) for s in map(ops.clamp, scores)])
+    # In this arrangement 0 gives exactly 0, and 1 exactly 1, however `lift` is rounded.
+    lift = 1.0 - 1.0 / len(scores)
+    return _product(ops, [s * (1.0 + lift * (1.0 - s)) for s in map(ops.clamp, scores)])
 
 
 COMBINERS: dict[str, Callable[[Ops[Any], Sequence[Any]], Any]] = {

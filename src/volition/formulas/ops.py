@@ -115,9 +115,13 @@ class RealOps:
 REAL = RealOps()
 
 
-def normalise(ops: Ops[T], value: T, low: float, high: float) -> T:
-    """Return where `value` lies in its range, from 0 to 1."""
-    return ops.clamp((value - low) / (high - low))
+def normalise(ops: Ops[T], value: T, low: float, high: float, inverted: bool = False) -> T:
+    """Return where `value` lies in its range, from 0 to 1; if `inverted`, from its high end.
+
+    One division rounds once, so a whole number on an edge gives the very float that the edge was written as.
+    `1 - x` would round twice: 1 - 0.8 is below 0.2.
+    """
+    return ops.clamp((high - value if inverted else value - low) / (high - low))
 
 
 def pick(ops: Ops[T], x: T, cuts: Sequence[float], values: Sequence[T]) -> T:

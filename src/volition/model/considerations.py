@@ -6,6 +6,7 @@ import dataclasses
 import inspect
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
+from functools import partial
 from typing import Any, Generic, NamedTuple, TypeAlias
 
 from volition.errors import DefinitionError, Fault, KeyPath, UsageError
@@ -166,14 +167,14 @@ class Piecewise(Curve):
 def _score_of_x(part: Consideration, x: float, params: Mapping[str, float] | None) -> float:
     graph = Graph()  # It folds constants as IEEE 754 does, where a user's formula might raise on floats.
 
-    def refuse(_: object) -> Node:
+    def refuse(*_: object) -> Node:
         raise UsageError("a piece of this curve reads more than x. Use brain.score to evaluate it.")
 
     def param(name: str) -> Node:
         return graph.constant(given_param(params, name))
 
     sources = Sources(x=refuse, value=refuse, param=param, call=refuse)
-    return float(score(graph, part, sources, graph.clamp(float(x))).value)
+    return float(score(graph, part, sources, partial(normalise, graph, graph.constant(x), 0.0, 1.0)).value)
 
 
 def consideration(faults: Faults, path: KeyPath, given: object) -> Consideration:
@@ -208,8 +209,8 @@ def children(part: Consideration) -> tuple[str, Sequence[Consideration]]:
 class Sources(Generic[T]):
     """Where `score` gets its numbers."""
 
-    x: Callable[[str], T]
-    """An input's place in its own range, from 0 to 1."""
+    x: Callable[[str, bool], T]
+    """An input's place in its own range, from 0 to 1, as `normalise` gives it with or without `inverted`."""
     value: Callable[[str], T]
     """An input in game units."""
     param: Callable[[str], T]
@@ -217,22 +218,27 @@ class Sources(Generic[T]):
     """A function's result, from 0 to 1."""
 
 
-def score(ops: Ops[T], part: Consideration, sources: Sources[T], parent_x: T | None = None) -> T:
-    """Compute a consideration with any operations. `parent_x` is the x of the piecewise curve around it."""
+def score(
+    ops: Ops[T], part: Consideration, sources: Sources[T], parent_x: Callable[[bool], T] | None = None
+) -> T:
+    """Compute a consideration with any operations.
+
+    `parent_x` gives the x of the piecewise curve around it, or with True the inverse of that x.
+    """
     if isinstance(part, Function):
         return sources.call(part)
     if isinstance(part, Group):
         return combine(ops, part.combine, [score(ops, each, sources, parent_x) for each in part.consider])
-    if part.input is None:
-        x = ops.constant(0.0) if parent_x is None else parent_x
-    elif part.range is None:
-        x = sources.x(part.input)
-    else:
-        x = normalise(ops, sources.value(part.input), *part.range)
-    if part.invert:
-        x = 1.0 - x
+
+    def x(inverted: bool) -> T:
+        inverted = inverted != part.invert
+        if part.input is None:
+            return ops.constant(float(inverted)) if parent_x is None else parent_x(inverted)
+        if part.range is None:
+            return sources.x(part.input, inverted)
+        return normalise(ops, sources.value(part.input), *part.range, inverted)
+
     if pieces := children(part)[1]:
-        return apply_curve(
-            part.curve, ops, x, sources.param, values=[score(ops, p, sources, x) for p in pieces]
-        )
-    return apply_curve(part.curve, ops, x, sources.param)
+        values = [score(ops, piece, sources, x) for piece in pieces]
+        return apply_curve(part.curve, ops, x(False), sources.param, values=values)
+    return apply_curve(part.curve, ops, x(False), sources.param)

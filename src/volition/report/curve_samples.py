@@ -69,8 +69,8 @@ def _score_at(brain: Brain, part: Consider, level: float) -> float:
 
     graph = Graph()  # It folds constants, and forgives a user's formula for dividing by zero.
     sources = Sources(
-        x=lambda name: graph.constant(
-            normalise(REAL, value(name), brain.inputs[name].low, brain.inputs[name].high)
+        x=lambda name, inverted: graph.constant(
+            normalise(REAL, value(name), brain.inputs[name].low, brain.inputs[name].high, inverted)
         ),
         value=lambda name: graph.constant(value(name)),
         param=lambda name: graph.constant(brain.params[name].value),

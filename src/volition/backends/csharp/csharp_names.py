@@ -66,10 +66,11 @@ class CSharpNames:
         owner = "target" if self.program.inputs[name].lists else "inputs"
         return f"{owner}.{self.inputs[name]}"
 
-    def normalised(self, name: str) -> str:
+    def normalised(self, name: str, inverted: bool = False) -> str:
         """Return the expression for where an input lies in its range, from 0 to 1."""
         declared = self.program.inputs[name]
-        return f"{self.reading(name)}.Normalised({literal(declared.low)}, {literal(declared.high)})"
+        method = "Inverted" if inverted else "Normalised"
+        return f"{self.reading(name)}.{method}({literal(declared.low)}, {literal(declared.high)})"
 
 
 def _inputs_by_list(program: Program) -> dict[str, list[str]]:

@@ -54,13 +54,15 @@ def scores_source(names: CSharpNames, term_comments: Mapping[str, Sequence[str]]
                 f"internal static {returns} {method}(ActionId action, {', '.join(parameters)})"
             ):
                 source.switch("action", cases[method], default)
-        with source.member(
-            "[MethodImpl(MethodImplOptions.AggressiveInlining)]",
-            "internal static double Normalise(double value, double low, double high)",
-        ):
-            graph = Graph()
-            x = normalise(graph, *map(graph.leaf, ("value", "low", "high")))  # type: ignore[arg-type]
-            source.line(f"return {CSharpFormulaWriter(source, x).expression(x)};")
+        for method, inverted in (("Normalise", False), ("Invert", True)):
+            with source.member(
+                "[MethodImpl(MethodImplOptions.AggressiveInlining)]",
+                f"internal static double {method}(double value, double low, double high)",
+            ):
+                graph = Graph()
+                value, low, high = map(graph.leaf, ("value", "low", "high"))
+                x = normalise(graph, value, low, high, inverted)  # type: ignore[arg-type]
+                source.line(f"return {CSharpFormulaWriter(source, x).expression(x)};")
     return source
 
 

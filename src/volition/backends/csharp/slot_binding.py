@@ -42,8 +42,8 @@ class SlotBinding:
             case SlotKind.VALUE:
                 return graph.leaf(f"{names.reading(slot.name)}.Value")
             case SlotKind.X:
-                local = f"x{names.inputs[slot.name]}"
-                self._declarations[local] = f"double {local} = {names.normalised(slot.name)};"
+                local = f"{'inverted' if slot.inverted else 'x'}{names.inputs[slot.name]}"
+                self._declarations[local] = f"double {local} = {names.normalised(slot.name, slot.inverted)};"
                 return graph.leaf(local, UNIT)
             case SlotKind.PRESENT:
                 present = graph.constant(1.0)

@@ -25,7 +25,8 @@ class Shape(NamedTuple):
 def shape_of(roots: Sequence[Node], held: Mapping[int, int], rough: bool) -> tuple[Shape, list[int | float]]:
     """Return the shape that gives the roots, and its arguments. `held` has the registers of nodes, by index.
 
-    When it is `rough`, a sum may be reordered, unless that could turn an exact 0 into something else.
+    Constant factors are gathered, but no sum is reordered, so a difference that is exactly 0 stays so. When
+    it is `rough`, as float32 is, `exp` loses its guards where the ranges allow.
     """
     steps: list[tuple[str, tuple[int, ...]]] = []
     arguments: list[int | float] = []
@@ -40,14 +41,13 @@ def shape_of(roots: Sequence[Node], held: Mapping[int, int], rough: bool) -> tup
         elif node.index in held:
             arguments.append(held[node.index])
             steps.append(("register", ()))
-        elif (cheaper := _cheaper(node, held, rough)) is not node:
+        elif (cheaper := _cheaper(node, held)) is not node:
             return places.setdefault(node.index, place(cheaper))
         elif node.op == "pow":
             base = place(node.args[0])
             steps.append(("mul", (base, base)) if node.args[1].equals(2.0) else ("root", (base,)))
         elif rough and node.op == "exp" and -80 < node.args[0].bounds[0] <= node.args[0].bounds[1] < 80:
-            inner, scale, shift = _line(node.args[0], held) or (node.args[0], 1.0, 0.0)
-            steps.append(("two_to", (place(inner * (scale / math.log(2)) + shift / math.log(2)),)))
+            steps.append(("two_to", (place(node.args[0] * (1 / math.log(2))),)))
         else:
             assert node.args, "a variable's old value is gone"
             steps.append((node.op, tuple(map(place, node.args))))
@@ -57,7 +57,7 @@ def shape_of(roots: Sequence[Node], held: Mapping[int, int], rough: bool) -> tup
     return Shape(tuple(steps), results), arguments
 
 
-def _cheaper(node: Node, held: Mapping[int, int], rough: bool) -> Node:
+def _cheaper(node: Node, held: Mapping[int, int]) -> Node:
     """Return the same to within rounding, with no `pow` but squares, and roots of what is not negative."""
     if node.op == "pow" and not node.args[1].equals(2.0):
         return node if node.args[1].equals(0.5) and node.args[0].bounds[0] >= 0 else _power(*node.args)
@@ -66,19 +66,7 @@ def _cheaper(node: Node, held: Mapping[int, int], rough: bool) -> Node:
         if inner.index not in held and (further := _scaled(inner)) is not None:
             return further[0] * (further[1] * scale)
         return inner * scale if node.op == "div" else node
-    if rough and node.op == "add" and node.args[0].op == "constant" and (line := _line(node.args[1], held)):
-        return line[0] * line[1] + (line[2] + float(node.args[0].value))
     return node
-
-
-def _line(node: Node, held: Mapping[int, int]) -> tuple[Node, float, float] | None:
-    """`(x - a) * k` or `(a - x) * k`, as x times one constant and plus another."""
-    scaled = None if node.index in held else _scaled(_cheaper(node, held, False))
-    if scaled is None or scaled[0].op != "sub" or scaled[0].index in held:
-        return None
-    (first, second), scale = scaled[0].args, scaled[1]
-    inner, at, scale = (second, first, -scale) if first.op == "constant" else (first, second, scale)
-    return (inner, scale, -at.value * scale) if at.op == "constant" and abs(at.value * scale) < 16 else None
 
 
 def _scaled(node: Node) -> tuple[Node, float] | None:

@@ -57,8 +57,8 @@ def clock_nodes(action: ActionProgram) -> list[Node]:
 
 class _InputNodes(NamedTuple):
     value: Node
-    x: Node
-    """NaN where it is missing. A curve makes nonsense of that, which the program then throws away."""
+    xs: Mapping[bool, Node]
+    """By `Slot.inverted`. NaN where the value is missing, and `PRESENT` then discards the score."""
 
 
 class TableWriter:
@@ -80,6 +80,7 @@ class TableWriter:
             else code.within(code.load((..., "param", name)), *ends)
             for name, ends in program.params.items()
         }
+        self.x_slots = {slot for action in actions for slot in action.slots if slot.kind is SlotKind.X}
         used = {source for action in actions for source in action.sources}
         own = [name for name, each in program.inputs.items() if name in used and not each.lists]
         self.own = {name: self._load(None, name, ZERO) for name in own}
@@ -126,8 +127,9 @@ class TableWriter:
         if (targets, name) in self.variant.ranged:
             low, high = code.load((targets, name, "low"), row), code.load((targets, name, "high"), row)
             value = self.graph.where((high - low > 0.0) * (high - low < np.inf), value, np.nan)
-        unclamped = normalise(self.graph, value, low, high).args[0]
-        return _InputNodes(value, code.within(unclamped, 0.0, 1.0))
+        ways = [each for each in (False, True) if Slot(SlotKind.X, name, each) in self.x_slots] or [False]
+        unclamped = {each: normalise(self.graph, value, low, high, each).args[0] for each in ways}
+        return _InputNodes(value, {each: code.within(x, 0.0, 1.0) for each, x in unclamped.items()})
 
     def _action(self, index: int, action: ActionProgram) -> None:
         code, graph = self.code, self.graph
@@ -174,9 +176,9 @@ class TableWriter:
             case SlotKind.VALUE:
                 return inputs[slot.name].value
             case SlotKind.X:
-                return inputs[slot.name].x
+                return inputs[slot.name].xs[slot.inverted]
             case SlotKind.PRESENT:
-                return self._are_numbers(inputs[name].x for name in slot.name)
+                return self._are_numbers(next(iter(inputs[name].xs.values())) for name in slot.name)
             case SlotKind.PARAM:
                 return self.params[slot.name]
             case SlotKind.FAVOURED:

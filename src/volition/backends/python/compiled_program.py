@@ -88,7 +88,7 @@ class CompiledGroup:
 def _hold(action: ActionProgram, layout: SlotLayout) -> Callable[..., Any]:
     writer = SlotWriter(f"{ARGUMENTS}, row, is_favoured", layout)
     writer.leave_unless([action.in_hold], "return None")
-    writer.bind_context(writer.normalised_by([action]))
+    writer.bind_context([action])
     writer.bind_targets(action.targets)
     writer.leave_unless(action.continue_conditions, "return None")
     score = writer.variable(action.score)

@@ -88,7 +88,7 @@ def _key_adder(
             numbers[index] += _cost(share) << bits
 
     writer = SlotWriter("inputs", layout)
-    writer.bind_context(costs, with_cells=costs)
+    writer.bind_context([], with_cells=costs)
     look_ups = [f"{writer.constant(tuple(map(packed, costs[name])))}[{writer.cell(name)}]" for name in costs]
     writer.line(f"return {' + '.join([writer.constant(packed(base)), *look_ups])}")
     return writer.compiled()

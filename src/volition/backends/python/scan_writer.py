@@ -50,9 +50,9 @@ class Leader(NamedTuple):
 class ScanWriter(SlotWriter):
     def __init__(self, actions: Sequence[ActionProgram], layout: SlotLayout) -> None:
         super().__init__(SCAN_ARGUMENTS, layout)
-        uses = Counter(name for action in actions for name in self.normalised_by([action]))
+        uses = Counter(name for action in actions for name in sorted({x.name for x in self.own_xs(action)}))
         self._with_cells = [name for name, count in uses.items() if count >= _USES_WORTH_A_CELL]
-        self.bind_context(uses, self._with_cells)
+        self.bind_context(actions, self._with_cells)
         self.line(f"{_LEADER} = leader")
         for action in sorted(actions, key=self._promise, reverse=True) if len(actions) > 1 else actions:
             self.bind_targets(action.targets)

@@ -7,7 +7,7 @@ and `params` holds the params in the program's order. `now` may be None only if 
 from __future__ import annotations
 
 import math
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from volition.backends.python.python_expressions import FunctionWriter
@@ -46,7 +46,7 @@ class SlotLayout(NamedTuple):
 
     def reads_on_demand(self, node: Node) -> bool:
         """Return whether computing a node may call a reader or a function."""
-        for kind, name in slots_in([node]):
+        for kind, name, _ in slots_in([node]):
             if kind is SlotKind.PRESENT and any(map(self.is_on_demand, name)):
                 return True
             if kind in (SlotKind.VALUE, SlotKind.X) and self.is_on_demand(name):
@@ -57,7 +57,8 @@ class SlotLayout(NamedTuple):
 class SlotWriter(FunctionWriter):
     """Writes a function from the nodes of actions and of their ceilings.
 
-    The context's input in column 3 is `x3` from 0 to 1, and `cell3` as a position in `CELLS`.
+    The context's input in column 3 is `x3` from 0 to 1, `inverted3` from 1 to 0, and `cell3` as a position in
+    `CELLS`.
     """
 
     def __init__(self, arguments: str, layout: SlotLayout) -> None:
@@ -66,31 +67,35 @@ class SlotWriter(FunctionWriter):
         self._own = layout.columns[None]
         self._targets: str | None = None
 
-    def bind_context(self, normalised: Iterable[str], with_cells: Iterable[str] = ()) -> None:
-        """Write the statements that come before any of the context's inputs is read."""
+    def bind_context(self, actions: Iterable[ActionProgram], with_cells: Collection[str] = ()) -> None:
+        """Write the statements that come before these actions read any of the context's inputs."""
         self.line("values = inputs.values; ranges = inputs.ranges")
-        declared = {self._own[name]: self.layout.declared_range(name) for name in normalised}
-        if not declared:
+        slots = [slot for action in actions for slot in self.own_xs(action)]
+        slots = list(dict.fromkeys([*slots, *(Slot(SlotKind.X, name) for name in with_cells)]))
+        if not slots:
             return
         with self.block("if ranges:"):
-            xs = "".join(f"x{column}, " for column in declared)
-            self.line(f"{xs}= {self.constant(_xs_of)}(values, ranges, {self.constant(declared)})")
+            ways = [
+                (self._own[each.name], self.layout.declared_range(each.name), each.inverted) for each in slots
+            ]
+            self.line(
+                f"{', '.join(map(self._x, slots))}, = {self.constant(_xs_of)}(inputs, {self.constant(ways)})"
+            )
         with self.block("else:"):
-            for column, ends in declared.items():
-                self._assign_x(f"x{column}", f"values[{column}]", ends)
+            for slot in slots:
+                self._assign_x(self._x(slot), slot)
         for name in with_cells:
             self.line(f"{self.cell(name)} = trunc(x{self._own[name]} * {float(_CELL_COUNT)})")
+
+    def own_xs(self, action: ActionProgram) -> list[Slot]:
+        """Return an action's `X` slots of the context's inputs, other than those of readers."""
+        return [slot for slot in action.slots if slot.kind is SlotKind.X and slot.name in self._own]
 
     def bind_targets(self, targets: str | None) -> None:
         """Write the statement that comes before any input of these targets is read, from `rows[row]`."""
         self._targets = targets
         if targets is not None:
             self.line(f"_, rows, row_ranges = inputs.lists[{self.constant(targets)}]")
-
-    def normalised_by(self, actions: Iterable[ActionProgram]) -> list[str]:
-        """Return the context's inputs whose x these actions read, other than through readers."""
-        names = (slot.name for action in actions for slot in action.slots if slot.kind is SlotKind.X)
-        return [name for name in dict.fromkeys(names) if name in self._own]
 
     def cell(self, name: str) -> str:
         return f"cell{self._own[name]}"
@@ -117,7 +122,7 @@ class SlotWriter(FunctionWriter):
             case SlotKind.VALUE:
                 return self._value(slot.name)
             case SlotKind.X:
-                return self._x(slot.name)
+                return self._x(slot)
             case SlotKind.PRESENT:
                 return self._present(slot.name)
             case SlotKind.PARAM:
@@ -142,22 +147,24 @@ class SlotWriter(FunctionWriter):
         row = "-1" if self._targets is None else "row"
         return f"inputs.measure({self.constant(source)}, {self.constant(self._targets)}, {row})"
 
-    def _x(self, source: Any) -> str:
-        if source in self._own:
-            return f"x{self._own[source]}"
-        declared = self.layout.declared_range(source)
-        measured = f"{self.constant(_x_of)}(*{self._measure(source)}, {self.constant(declared)})"
-        if self.layout.is_on_demand(source):
+    def _x(self, slot: Slot) -> str:
+        if slot.name in self._own:
+            return f"{'inverted' if slot.inverted else 'x'}{self._own[slot.name]}"
+        declared = self.constant(self.layout.declared_range(slot.name))
+        measured = f"{self.constant(_x_of)}(*{self._measure(slot.name)}, {declared}, {slot.inverted})"
+        if self.layout.is_on_demand(slot.name):
             return measured
         name = self.temporary()
         self.line(f"if row_ranges and row in row_ranges: {name} = {measured}")
         with self.block("else:"):
-            self._assign_x(name, self._value(source), declared)
+            self._assign_x(name, slot)
         return name
 
-    def _assign_x(self, name: str, value: str, declared: Bounds) -> None:
+    def _assign_x(self, name: str, slot: Slot) -> None:
+        """Write statements that give a variable an input's place in its declared range."""
         graph = Graph()
-        unclamped = normalise(graph, graph.leaf(value), *declared).args[0]
+        value = graph.leaf(self._value(slot.name))
+        unclamped = normalise(graph, value, *self.layout.declared_range(slot.name), slot.inverted).args[0]
         self.line(f"{name} = {self.expression(unclamped)}")
         self.line(f"if {name} > 1.0: {name} = 1.0", f"elif not {name} >= 0.0: {name} = 0.0")
 
@@ -172,13 +179,16 @@ class SlotWriter(FunctionWriter):
         return f"({' and '.join(others)})"
 
 
-def _x_of(value: float, own: Bounds | None, declared: Bounds) -> float:
+def _x_of(value: float, own: Bounds | None, declared: Bounds, inverted: bool) -> float:
     """Return where a value lies in the range that came with it, or else in the declared one."""
-    return normalise(REAL, value, *(own or declared))
+    return normalise(REAL, value, *(own or declared), inverted)
 
 
-def _xs_of(values: Sequence[float], own: Mapping[int, Bounds], declared: Mapping[int, Bounds]) -> list[float]:
-    return [_x_of(values[column], own.get(column), ends) for column, ends in declared.items()]
+def _xs_of(inputs: Any, ways: Sequence[tuple[int, Bounds, bool]]) -> list[float]:
+    return [
+        _x_of(inputs.values[column], inputs.ranges.get(column), ends, inverted)
+        for column, ends, inverted in ways
+    ]
 
 
 def _or_nan(value: float | None) -> float:

@@ -115,13 +115,13 @@ class BrainGraph:
         """Return the node of an input in game units."""
         return self._leaf(Variable("input", name))
 
-    def x(self, source: str | Function) -> Node:
+    def x(self, source: str | Function, inverted: bool = False) -> Node:
         """Return the node of an input's place in its range, or of a function's result."""
         if isinstance(source, Function):
             self._declare(Variable("function", source), UNIT)
             return self._leaf(Variable("function", source))
         declared = self.program.inputs[source]
-        return normalise(self.graph, self.value(source), declared.low, declared.high)
+        return normalise(self.graph, self.value(source), declared.low, declared.high, inverted)
 
     def _copy(self, action: ActionProgram, position: int) -> ActionGraph | None:
         for source in action.sources:
@@ -150,7 +150,7 @@ class BrainGraph:
             case SlotKind.VALUE:
                 return self.value(slot.name)
             case SlotKind.X:
-                return self.x(slot.name)
+                return self.x(slot.name, slot.inverted)
             case SlotKind.PARAM:
                 return self.number(slot.name)
             case SlotKind.PRESENT:

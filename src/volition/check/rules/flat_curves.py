@@ -1,6 +1,8 @@
 """`flat-curve`: considerations that read an input, and give the same score whatever it is."""
 
 from __future__ import annotations
+from functools import partial
+from volition.formulas.ops import normalise
 
 import math
 from collections.abc import Iterator
@@ -52,7 +54,8 @@ def _flat_parts(
 def _finding(graph: BrainGraph, part: Consider, path: KeyPath, name: str) -> Finding | None:
     """Return a finding if the part gives one score whatever the input `name` is."""
     sources = Sources(x=graph.x, value=graph.value, param=graph.number, call=graph.x)
-    node = score(graph.graph, part, sources, graph.graph.leaf(_PARENT, UNIT))
+    parent_x = partial(normalise, graph.graph, graph.graph.leaf(_PARENT, UNIT), 0.0, 1.0)
+    node = score(graph.graph, part, sources, parent_x)
     off_scale = _position_off_scale(graph, part)
     value: float | None = None
     if any(each.kind != "param" for each in variables_in(node.nodes())) or node.op == "constant":

@@ -66,7 +66,7 @@ def _read(swept: Mapping[str, Any], fixed: SlotValues, slot: Slot) -> Any:
     if slot.kind is SlotKind.VALUE and slot.name in swept:
         return swept[slot.name]
     if slot.kind is SlotKind.X and slot.name in swept:
-        return normalise(ARRAYS, swept[slot.name], *fixed.range_of(slot.name))
+        return normalise(ARRAYS, swept[slot.name], *fixed.range_of(slot.name), slot.inverted)
     return fixed(slot)
 
 

@@ -102,8 +102,8 @@ def sample_scores(
         middle = (brain.inputs[name].low + brain.inputs[name].high) / 2
         return middle if context.get(name) is None else context[name]
 
-    def x(name: str) -> Any:
-        return normalise(ARRAYS, value(name), brain.inputs[name].low, brain.inputs[name].high)
+    def x(name: str, inverted: bool) -> Any:
+        return normalise(ARRAYS, value(name), brain.inputs[name].low, brain.inputs[name].high, inverted)
 
     sources = Sources(x, value, lambda name: np.float64(brain.params[name].value), lambda _: np.nan)
     with np.errstate(all="ignore"):

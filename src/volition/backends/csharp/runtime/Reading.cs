@@ -51,5 +51,12 @@ namespace Volition.Exported
         {
             return HasRange ? Brain.Normalise(value, Low, High) : Brain.Normalise(value, low, high);
         }
+
+        // Returns the same, measured from the range's high end.
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        internal double Inverted(double low, double high)
+        {
+            return HasRange ? Brain.Invert(value, Low, High) : Brain.Invert(value, low, high);
+        }
     }
 }
