@@ -126,6 +126,7 @@ class UtilitySelector(Selector):
         after = core_of(self.mind).state
         core_of(self.mind).state = before
         before.draws, before.params = after.draws, after.params
+        before.set_time(after.now)
         if failed in after.cooldowns:
             before.cooldowns[failed] = after.cooldowns[failed]
         if before.action == failed:  # It was forced.

@@ -117,7 +117,7 @@ def test_a_crowd_chooses_and_scores_as_minds_do(real, brain, other, seed):
     crowd, minds = Crowd(brain, SIZE, seed=seed), [ReferenceMind(brain, seed=seed + i) for i in range(SIZE)]
     with_ids, options, rounding = rng.random() < 0.6, {}, 4 * float(np.finfo(real).eps)
     for step in range(STEPS):
-        columns, now = random_columns(rng, real, with_ids), step / 2
+        columns, now = random_columns(rng, real, with_ids), step / 2 % 4
         if step in (4, 6):
             options = {k: v for k, v in random_options(rng, crowd.brain).items() if k != "budget"}
         choices, names = crowd.decide(columns, now, **options), [*crowd.brain.actions, None]

@@ -21,7 +21,7 @@ def test_both_evaluators_make_the_same_choices_with_the_same_scores(compiled, br
     readers = random_readers(rng)
     minds = [kind(brain, seed=seed, readers=readers) for kind in (ReferenceMind, compiled)]
     for step in range(40):
-        context, options, now = random_context(rng), random_options(rng, minds[0].brain), step / 2
+        context, options, now = random_context(rng), random_options(rng, minds[0].brain), step / 2 % 7
 
         expected, actual = (mind.decide(context, now, **options) for mind in minds)
 
@@ -39,7 +39,7 @@ def test_explain_foretells_decide_and_a_restored_mind_carries_on_alike(brain, se
     rng = random.Random(seed)
     mind = brain.mind(seed=seed)
     for step in range(20):
-        context, options, now = random_context(rng), random_options(rng, brain), step / 2
+        context, options, now = random_context(rng), random_options(rng, brain), step / 2 % 7
         saved = json.dumps(mind.state(), allow_nan=False)
         restored = brain.mind()
         restored.restore(json.loads(saved))
@@ -65,9 +65,9 @@ def test_recording_changes_nothing_and_every_record_replays_to_its_choice(tmp_pa
         recorder.attach(watched)
         for step in range(15):
             context, options = random_context(rng), random_options(rng, brain)
-            choices.append(watched.decide(context, step / 2, **options))
-            assert choices[-1] == unwatched.decide(context, step / 2, **options)
-            meddle(rng, [watched, unwatched], context, step / 2)
+            choices.append(watched.decide(context, step / 2 % 7, **options))
+            assert choices[-1] == unwatched.decide(context, step / 2 % 7, **options)
+            meddle(rng, [watched, unwatched], context, step / 2 % 7)
 
     for record, choice in zip(read_trace(path), choices, strict=True):
         for again in (record.choice, record.replay(brain).choice):

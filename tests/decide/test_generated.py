@@ -53,6 +53,22 @@ def test_no_name_enters_the_source(sources):
     assert brain.mind().decide({name: [{name: 1}], name * 3: 1}, 0)[:3:2] == (name, 0.5)
 
 
+@pytest.mark.parametrize("count", [1, 40])
+def test_no_decision_compiles_anything(sources, count):
+    rules = {"hold": 1, "cooldown": 1, "rank": 1, "inertia": 0.5}
+    actions = {f"a{i}": Action(Consider("x"), weight=1 + i, **rules) for i in range(count)}
+    mind = Brain(inputs={"x": Input()}, actions=actions).mind()
+    sources.clear()
+
+    for now, options in enumerate(
+        [{"budget": 9}, {"budget": 0}, {"select": "weighted", "top": 2}, {"among": "a0"}]
+    ):
+        mind.decide({"x": 1}, now / 2, **options)
+    mind.force("a0", now=9)
+
+    assert mind.decide({"x": 1}, 9).action == "a0" and sources == []
+
+
 @pytest.mark.parametrize("edit", ["in code", "in its file"])
 def test_editing_one_action_of_160_lowers_and_compiles_that_action_alone(
     edit, sources, monkeypatch, tmp_path

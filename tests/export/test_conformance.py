@@ -36,8 +36,8 @@ def test_generated_brains_make_the_same_choices_over_many_steps(twin_of, play_in
         for step in range(STEPS):
             if rng.random() < 0.7:  # A context that stays lets ties, inertia and holds decide.
                 context = random_context(rng)
-            twin.decide(context, step / 2, **random_options(rng, twin.brain))
-            meddle(rng, [twin], context, step / 2)
+            twin.decide(context, step / 2 % 7, **random_options(rng, twin.brain))
+            meddle(rng, [twin], context, step / 2 % 7)
             if step == 20:
                 twin.restore(twin.state())
             elif step == 40:  # It takes over from a mind of another brain.

@@ -168,14 +168,10 @@ class Crowd:
     def _resize(self, resized: Callable[[Array, Any], Array]) -> None:
         """`resized` takes an array, and its value for a new agent."""
         state, params = self._state, self._params
-        own, from_context, cooldowns = (
-            {name: resized(array, first) for name, array in table.items()}
-            for table, first in (
-                (params._own(), np.nan),
-                (params._from_context, np.nan),
-                (state.cooldowns, -np.inf),
-            )
-        )
+        own = {name: resized(array, np.nan) for name, array in params._own().items()}
+        from_context = {name: resized(array, np.nan) for name, array in params._from_context.items()}
+        cooldowns = {name: resized(array, -np.inf) for name, array in state.cooldowns.items()}
+        state.now = resized(state.times(), -np.inf)
         state.take(
             {name: resized(array, FIELDS[name][1]) for name, array in state.arrays().items()}, cooldowns
         )

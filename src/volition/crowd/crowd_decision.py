@@ -42,7 +42,7 @@ def decide(
     options: Options,
     threads: int,
 ) -> Choices:
-    """Choose for every agent, and commit the choices. Nothing is changed until the kernel has run."""
+    """Choose for every agent, and commit the choices. Bad columns change nothing."""
     brain, size = state.brain, state.size
     program, varied = lower(brain), params._varied(columns.params)
     param_source = params._source(varied)
@@ -63,6 +63,7 @@ def decide(
         with_ids=frozenset(columns.ids),
     )
     table = _table_of(brain, variant)
+    state.set_time(now)
 
     arrays: dict[Hashable, Any] = {**columns.arrays, **state.clock_columns(now, param_source)}
     arrays |= {(..., "param", name): each for name, each in varied.items()}

@@ -12,8 +12,9 @@ from volition.compile.program import Slot, SlotKind
 from volition.crowd.clock_formulas import clock_formulas
 from volition.crowd.columns import Array, Columns
 from volition.decide.mind_state import CHOSEN, FALLBACK, FORCED
+from volition.decide.options import warn_of_step_back
 from volition.formulas.random_draws import draw
-from volition.model.brain_definition import BrainDefinition
+from volition.model.brain_definition import BrainDefinition, timed_action
 
 MANNERS = (CHOSEN, FALLBACK, FORCED)
 BY_CHOICE, BY_FALLBACK, BY_FORCE = range(3)
@@ -63,6 +64,8 @@ class CrowdState:
         self.targeted = self.ranked = self.timed = False
         """Whether any agent may have a target, a rank or a starting time. If not, those are skipped."""
         self.any_forced = False
+        self.now: float | Array = -np.inf
+        """The last game time that each agent was given; one number while all share it."""
         self.adopt(brain, list(brain.actions))
 
     def arrays(self) -> dict[str, Array]:
@@ -104,6 +107,28 @@ class CrowdState:
         self.any_lingers = bool(self.lingers.any())
         self.targeted |= bool(self.lists)
         self.ranked |= any(each.top_rank for each in actions.values())
+
+    def times(self) -> Array:
+        """Return a new array of the last game time of each agent."""
+        return np.array(np.broadcast_to(self.now, self.size), float)
+
+    def set_time(self, now: float | None, agents: Array | slice = EVERYONE) -> None:
+        """Take note of the game time. A step back counts as no time passing, so all times move with it."""
+        if now is None or (isinstance(self.now, float) and now == self.now):
+            return
+        if now < (self.now if isinstance(self.now, float) else self.now.max(initial=-np.inf)):
+            times, indices = self.times(), np.arange(self.size)[agents]
+            back = indices[times[indices] > now]
+            with np.errstate(all="ignore"):
+                for array in (self.started_at, *self.cooldowns.values()):
+                    array[back] = now + (array[back] - times[back])
+            if len(back) and timed_action(self.brain):
+                warn_of_step_back(self.brain, times[back].max(), now)
+        if agents is EVERYONE:
+            self.now = now
+        else:
+            self.now = self.times() if isinstance(self.now, float) else self.now
+            self.now[agents] = now
 
     # Before a decision.
 
@@ -208,6 +233,7 @@ class CrowdState:
 
     def finish(self, agents: Array, now: float | None, params: ParamSource) -> None:
         agents = agents[self.action[agents] != NONE]
+        self.set_time(now, agents)
         lingering = agents[self.lingers[self.action[agents]]]
         self.lingering[lingering] = self.action[lingering]
         self.lingering_target[lingering], self.lingering_row[lingering] = (
@@ -220,6 +246,7 @@ class CrowdState:
         self.announce[agents] = False
 
     def force(self, agents: Array, name: str, targets: Any, now: float | None, params: ParamSource) -> None:
+        self.set_time(now, agents)
         if now is not None:
             self._write_timers(agents[self.action[agents] != self.index[name]], now, params)
             self.timed = True

@@ -34,6 +34,7 @@ def saved(state: CrowdState, params: CrowdParams) -> dict[str, Array]:
     return {
         "volition": np.array(CROWD_VERSION),
         "names": np.array(json.dumps(names)),
+        "now": state.times(),
         **{name: array.copy() for name, array in state.arrays().items()},
         **{key: np.array([*table.values()]).reshape(len(table), state.size) for key, table in tables.items()},
     }
@@ -68,6 +69,9 @@ def restored(brain: BrainDefinition, data: Any) -> tuple[CrowdState, dict[str, A
         state.born, state.timed, state.ranked = int(names["born"]), True, True
         state.targeted = bool((arrays["target"] != NONE).any() or (arrays["lingering_target"] != NONE).any())
         state.any_forced = True
+        # Release 0.1.0 saved no time, but it was at least that of the start.
+        times = _array(data, "now", np.float64, (size,)) if "now" in data else arrays["started_at"]
+        state.now = np.where(np.isfinite(times), times, -np.inf)
         state.adopt(brain, names["actions"])
     except UsageError:
         raise
@@ -107,6 +111,7 @@ def state_of_one(state: CrowdState, params: CrowdParams, agent: int) -> dict[str
     found = MindState(state.seed + own["birth"], own["draws"], announce=own["announce"])
     found.params, found.context_params = numbers(params._own()), numbers(params._from_context)
     found.cooldowns = numbers(state.cooldowns)
+    found.now = float(np.broadcast_to(state.now, state.size)[agent])
     if own["action"] != NONE:
         found.action, found.target = names[own["action"]], key(own["target"], own["row"])
         found.started_at = None if math.isnan(own["started_at"]) else own["started_at"]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 from volition.backends.python.compiled_program import CompiledProgram
 from volition.backends.python.scan_writer import SLACK, Leader
@@ -36,10 +36,17 @@ class CompiledEvaluator:
         self.needs_time = timed_action(brain) is not None
         self.reader = InputReader(brain, on_demand)
         self.program = program = lower(brain, on_demand)
-        self.compiled = compiled = CompiledProgram(SlotLayout(program, self.reader.layout()))
+        layout = SlotLayout(program, self.reader.layout())
+        self.compiled = compiled = CompiledProgram(layout)
         self._threshold = program.selection.threshold
         self._wins_tie = compiled.wins_tie
         self._ranked = [each for each in program.actions.values() if each.top_rank]
+        self._quick = [
+            name
+            for name, each in program.actions.items()
+            if each.targets is None and not any(map(layout.is_on_demand, each.sources))
+        ]
+        """The actions that need no target and no reader, and so can be scored after a timeout."""
         self._unheld: dict[str | None, Place | None] = {}
         """The running actions, with their places, after which a decision may need only a scan."""
         if program.selection.way == "best":
@@ -92,13 +99,18 @@ class CompiledEvaluator:
         favoured = situation.favoured(running)
         expired = None if options.deadline is None else options.expired
 
-        def scan(among: Collection[str] | None, shortlist: Shortlist | None) -> Leader:
+        def scan(
+            among: Collection[str] | None,
+            shortlist: Shortlist | None,
+            expired: Callable[[], bool] | None = expired,
+        ) -> Leader:
             leader: Leader = compiled.scan(
                 readings, params, state, now, running, favoured, among, expired, shortlist,
                 self._threshold, self._wins_tie, compiled.no_leader,
             )  # fmt: skip
             return leader
 
+        held = None
         if running is not None and state.manner == CHOSEN and running[0] in compiled.holds:
             name, row = running
             held = options.allows(name) and compiled.holds[name](
@@ -120,15 +132,27 @@ class CompiledEvaluator:
             shortlist = Shortlist(compiled.positions, self._threshold, options.top or selection.top, running)
         _, rank, _, winner, score = scan(options.among, shortlist)
         if options.expired():
-            return situation.out_of_time(
-                running,
-                lambda name: bool(_value(self.program.actions[name].ready, situation, (name, NO_ROW))),
-            )
+
+            def last_resorts() -> list[tuple[str, int]]:
+                passing = Shortlist(compiled.positions, self._threshold, None, running)
+                scan(set(filter(options.allows, self._quick)), passing, expired=None)
+                return passing.actions()
+
+            is_kept = bool(held) or (running is not None and self._passes(situation, running, favoured))
+            return situation.out_of_time(running if is_kept else None, last_resorts)
         if shortlist:
             winner, score = shortlist.pick(way, situation.draw())
         if winner is None:
             return situation.nothing_left()
         return Decision(*winner, score + 0.0, int(rank), drew=shortlist is not None)
+
+    def _passes(self, situation: Situation, place: Place, favoured: Place | None) -> bool:
+        """Return whether a candidate is allowed, and counts for more than the threshold."""
+        counted = self.program.actions[place[0]].counted
+        return (
+            situation.options.allows(place[0])
+            and _value(counted, situation, place, favoured) > self._threshold
+        )
 
     def best_fresh_score(
         self, context: object, params: Sequence[float], threshold: float, among: Collection[str] | None = None
@@ -161,6 +185,6 @@ class CompiledEvaluator:
         return [(timer, value) for timer, when, value in writes if when]
 
 
-def _value(node: Node, situation: Situation, place: Place) -> float:
+def _value(node: Node, situation: Situation, place: Place, favoured: Place | None = None) -> float:
     """Interpret a node that is needed too seldom to be worth compiling."""
-    return float(Evaluation(SlotValues(situation, place, None))(node)) + 0.0
+    return float(Evaluation(SlotValues(situation, place, favoured))(node)) + 0.0

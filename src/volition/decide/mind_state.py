@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import math
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Final, NamedTuple
@@ -75,9 +76,24 @@ class MindState(PickledByName):
     lingering: tuple[str, TargetKey | None] | None = None
     announce: bool = False
     """The next choice reports `changed`, whatever it is."""
+    now: float = -math.inf
+    """The last game time that it was given."""
 
     def copy(self) -> MindState:
         return dataclasses.replace(self, params=dict(self.params), cooldowns=dict(self.cooldowns))
+
+    def __setstate__(self, pickled: tuple[None, Mapping[str, Any]]) -> None:
+        """Load a pickle of release 0.1.0, which has no `now`."""
+        MindState.__init__(self, **pickled[1])
+        self.now = -math.inf if self.started_at is None else self.started_at
+
+    def set_time(self, now: float) -> None:
+        """Take note of the game time. A step back counts as no time passing, so all times move with it."""
+        if now < self.now:
+            self.cooldowns = {name: now + (end - self.now) for name, end in self.cooldowns.items()}
+            if self.started_at is not None:
+                self.started_at = now + (self.started_at - self.now)
+        self.now = now
 
     def param(self, brain: BrainDefinition, name: str, from_context: Mapping[str, float]) -> float:
         """Return a param's value: the context's, else this mind's, else the brain's."""

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from volition.errors import UsageError
 from volition.faults import Faults, game_time, unknown
-from volition.model.brain_definition import SELECTORS, BrainDefinition, timed_action
+from volition.model.brain_definition import SELECTORS, BrainDefinition, timed_action, warnings_given
 
 
 class Options(NamedTuple):
@@ -69,6 +69,20 @@ def time_for(brain: BrainDefinition, now: float | None) -> float | None:
             "Pass now=<game time in seconds>."
         )
     return None
+
+
+def warn_of_step_back(brain: BrainDefinition, before: float, now: float) -> None:
+    """Log, once for each brain, that the game time has gone back."""
+    if "time" not in warnings_given(brain):
+        import logging
+
+        warnings_given(brain).add("time")
+        logging.getLogger("volition").warning(
+            "the game time went back from %.12g s to %.12g s. That counts as no time passing: "
+            "holds and cooldowns keep what was left of them.",
+            before,
+            now,
+        )
 
 
 def refuse_timed(brain: BrainDefinition, taker: str) -> None:

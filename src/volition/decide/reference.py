@@ -77,9 +77,7 @@ def settle(situation: Situation, candidates: list[Candidate]) -> Decision:
         outcome = Decision(*place_of(current), current.score or 0.0, manner=FORCED)
         _conclude(candidates, outcome, "it is forced", "forced", f"{current.action} is forced")
     elif situation.options.expired():
-        outcome = situation.out_of_time(
-            running, lambda name: not situation.state.is_cooling(name, situation.now)
-        )
+        outcome = _out_of_time(situation, running)
         _conclude(candidates, outcome, "the time budget ran out", "timed_out", "the time budget ran out")
     elif current is not None and _is_held(situation, current, candidates):
         outcome = Decision(*place_of(current), current.score or 0.0, current.rank)
@@ -226,6 +224,26 @@ def _obstacle(situation: Situation, name: str, row: int, *, running: bool) -> Re
         if not each.holds(value(each.input)):
             return each
     return missing
+
+
+def _out_of_time(situation: Situation, running: Place | None) -> Decision:
+    """Return the decision after a timeout. Only the running candidate's readers are called for it."""
+    kept = None
+    if running is not None:
+        (current,) = examine(situation, [running])
+        if not current.verdict or _is_held(situation, current, []):
+            kept = running
+
+    def last_resorts() -> list[tuple[str, int]]:
+        places = [
+            (name, NO_ROW)
+            for name, action in situation.brain.actions.items()
+            if action.targets is None
+            and not any(map(situation.view.is_on_demand, sources_of(situation.brain, name)))
+        ]
+        return [(each.action, each.rank) for each in _of_highest_rank(examine(situation, places))]
+
+    return situation.out_of_time(kept, last_resorts)
 
 
 def _is_held(situation: Situation, current: Candidate, candidates: list[Candidate]) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping
 from typing import Any
 
@@ -32,6 +33,7 @@ def state_to_json(state: MindState) -> dict[str, Any]:
         "running": running,
         "lingering": lingering,
         "announce": state.announce,
+        "now": state.now if math.isfinite(state.now) else None,
     }
 
 
@@ -72,6 +74,10 @@ def state_from_json(data: Any) -> MindState:
         state.rank = faults.whole(("running", "rank"), running.get("rank", 0), at_least=0)
         manners = (CHOSEN, FALLBACK, FORCED)
         state.manner = faults.keyword(("running", "manner"), running.get("manner", CHOSEN), manners)
+    if data.get("now") is not None:
+        state.now = faults.number("now", data["now"])
+    elif state.started_at is not None:  # Release 0.1.0 saved no time, but it was at least this.
+        state.now = state.started_at
     if faults.found:
         raise UsageError("this saved mind is damaged:\n" + "\n".join(map(str, faults.found)))
     return state

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from volition.decide.input_reader import InputView
@@ -55,15 +55,16 @@ class Situation(NamedTuple):
             self.brain.fallback, NO_ROW, manner=CHOSEN if self.brain.fallback is None else FALLBACK
         )
 
-    def out_of_time(self, running: Place | None, is_ready: Callable[[str], bool]) -> Decision:
-        """Return the running action, else the fallback, else any that is ready and needs no target."""
-        if running is not None and self.options.allows(running[0]):
-            return Decision(*running, rank=self.state.rank, manner=self.state.manner, timed_out=True)
-        free = [
-            name
-            for name, action in self.brain.actions.items()
-            if action.targets is None and self.options.allows(name) and is_ready(name)
-        ]
-        if self.brain.fallback is not None or not free:
+    def out_of_time(
+        self, kept: Place | None, last_resorts: Callable[[], Sequence[tuple[str, int]]]
+    ) -> Decision:
+        """Return the decision after a timeout: `kept`, else the fallback, else one of the last resorts.
+
+        `kept` is the running candidate, if it could be chosen. A last resort is an action's name and rank.
+        """
+        if kept is not None:
+            return Decision(*kept, rank=self.state.rank, manner=self.state.manner, timed_out=True)
+        if self.brain.fallback is not None or not (found := last_resorts()):
             return self.nothing_left()._replace(timed_out=True)
-        return Decision(free[evenly(self.draw(), len(free))], NO_ROW, drew=True, timed_out=True)
+        name, rank = found[evenly(self.draw(), len(found))]
+        return Decision(name, NO_ROW, rank=rank, drew=True, timed_out=True)

@@ -9,7 +9,7 @@ from typing import Any
 from volition.decide.compiled_evaluator import evaluator_of
 from volition.decide.input_reader import Readings
 from volition.decide.mind_state import FORCED, Choice, MindState
-from volition.decide.options import PLAIN, options_for, refuse_timed, time_for
+from volition.decide.options import PLAIN, options_for, refuse_timed, time_for, warn_of_step_back
 from volition.decide.saved_state import state_from_json, state_to_json
 from volition.decide.situation import Situation
 from volition.decide.target_identity import TargetKey
@@ -95,6 +95,10 @@ class MindCore:
         if not is_usable:
             now = time_for(self.brain, now)
         readings = Readings(evaluator.reader, context, self.readers, self.strict)
+        if now is not None:
+            if now < state.now:
+                self._set_time(now)
+            state.now = now
         outcome = evaluator.choose(state, readings, now, options, self.param_values)
         self.clockless = now is None
         if self.listener is None:
@@ -118,18 +122,35 @@ class MindCore:
         options = options_for(self.brain, among, budget, inertia, select, top)
         now = time_for(self.brain, now)
         readings = Readings(self.evaluator.reader, context, self.readers, self.strict)
-        return Situation(self.brain, self.state, readings, now, options)
+        state = self.state
+        if now is not None and now < state.now:
+            state = state.copy()
+            state.set_time(now)
+        return Situation(self.brain, state, readings, now, options)
 
-    def finish(self, now: float | None) -> None:
+    def finish(self, now: float | None, early: float = 0.0) -> None:
+        """End the running action. Its timers are written as if it had ended `early` seconds sooner."""
         if self.state.action is not None:
+            now = self._checked_time(now)
             lingers = self.evaluator.program.actions[self.state.action].lingers
-            self.state.finish(time_for(self.brain, now), self.timer_writes, lingers=lingers)
+            self.state.finish(None if now is None else now - early, self.timer_writes, lingers=lingers)
 
     def force(self, action: str, target: object, now: float | None) -> None:
         check_target(self.brain, action, target)
         key = None if target is None else TargetKey.of(target)
-        self.state.start(action, key, time_for(self.brain, now), 0, FORCED, self.timer_writes)
+        self.state.start(action, key, self._checked_time(now), 0, FORCED, self.timer_writes)
         self.state.announce = True
+
+    def _checked_time(self, now: float | None) -> float | None:
+        now = time_for(self.brain, now)
+        if now is not None:
+            self._set_time(now)
+        return now
+
+    def _set_time(self, now: float) -> None:
+        if now < self.state.now and self.evaluator.needs_time:
+            warn_of_step_back(self.brain, self.state.now, now)
+        self.state.set_time(now)
 
     def saved_state(self) -> dict[str, Any]:
         return state_to_json(self.state)

@@ -115,7 +115,10 @@ class Actor:
         if (since := self.now) is None:
             raise UsageError("wait needs the time. Pass now=<game time in seconds> to the actor.")
         while self.now is not None and self.now - since < seconds - 1e-9:
+            before = self.now
             yield
+            if self.now is not None and self.now < before:  # A step back counts as no time passing.
+                since += self.now - before
 
     def _wants_decision(self) -> bool:
         return self._ended or core_of(self._mind).state.announce

@@ -145,6 +145,11 @@ class Scheduler:
         budget = self._budget if budget is None else _checked_budget(budget)
         if self._now is None:
             self._first_update = now
+        elif now < self._now:  # A step back counts as no time passing.
+            self._first_update += now - self._now
+            for member in self._members.values():
+                if member.decided_at is not None:
+                    member.decided_at += now - self._now
         self._now, self._deferred = now, []
         errors: list[Exception] = []
         try:

@@ -163,7 +163,7 @@
     - {at: 0, do: finish}
     - &resort
       at: 1
-      when: {foes: [{id: orc, hit: 1}], cooling: 0, omitted: 0, a: 0, b: 0}
+      when: {foes: [{id: orc, hit: 1}], cooling: 1, omitted: 1, a: 0.25, b: 1}
       among: [hit, cooling, a, b]
       budget: 0
       choose: a
@@ -172,6 +172,45 @@
       draws: 1
     - {<<: *resort, choose: b, draws: 2}
     - {<<: *resort, choose: a, draws: 3}
+
+- name: out of time, no last resort is one that could not be chosen
+  brain:
+    inputs: {armed: {}}
+    threshold: 0.25
+    dials: {weightless: {weight: 0}, low: {}, vetoed: {requires: [armed]}, missing: {}, good: {}}
+  steps:
+    - &only_good
+      when: {weightless: 1, low: 0.25, vetoed: 1, armed: false, missing: null, good: 0.5}
+      budget: 0
+      choose: good
+      timed_out: true
+      then: finish
+    - *only_good
+    - *only_good
+    - *only_good
+    - {when: {good: 0}, budget: 0, choose: null, timed_out: true, draws: 4}
+
+- name: out of time, the last resort is of the highest rank
+  brain: {dials: {a: {}, b: {}, c: {}, urgent: {rank: 1}}}
+  steps:
+    - &urgent {when: {a: 1, b: 1, c: 1, urgent: 0.25}, budget: 0, choose: urgent, timed_out: true, then: finish}
+    - *urgent
+    - *urgent
+
+- name: out of time, a running action that could not be chosen does not stay
+  brain: {inputs: {armed: {}}, dials: {shoot: {requires: [armed]}, idle: {}}, fallback: idle}
+  steps:
+    - &shooting {when: {shoot: 1, armed: true, idle: 0}, choose: shoot}
+    - {when: {armed: false}, budget: 0, choose: idle, timed_out: true}
+    - *shooting
+    - {when: {shoot: 0}, budget: 0, choose: idle, timed_out: true}
+
+- name: out of time, a held action stays at a score of 0, until its precondition fails
+  brain: {inputs: {armed: {}}, dials: {shoot: {requires: [armed], hold: 5}}}
+  steps:
+    - {at: 0, when: {shoot: 1, armed: true}, choose: shoot}
+    - {at: 1, when: {shoot: 0}, budget: 0, choose: shoot, timed_out: true}
+    - {at: 2, when: {armed: false}, budget: 0, choose: null, timed_out: true}
 
 - name: out of time with no last resort, the choice is none
   brain: *hit

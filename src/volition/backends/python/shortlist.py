@@ -41,6 +41,11 @@ class Shortlist:
     def __bool__(self) -> bool:
         return bool(self._kept)
 
+    def actions(self) -> list[tuple[str, int]]:
+        """Return the action and the rank of each candidate, in declared order."""
+        names = sorted((each[4][0] for each in self._kept), key=self._positions.__getitem__)
+        return [(name, int(self._rank)) for name in names]
+
     def pick(self, way: str, draw: float) -> tuple[tuple[str, int], float]:
         """Return the place and score of the candidate that a draw picks, in declared order."""
         listed = sorted(self._kept, key=lambda each: each[2:4], reverse=True)

@@ -1,11 +1,10 @@
 """`flat-curve`: considerations that read an input, and give the same score whatever it is."""
 
 from __future__ import annotations
-from functools import partial
-from volition.formulas.ops import normalise
 
 import math
 from collections.abc import Iterator
+from functools import partial
 
 from volition.check.finding import Finding, finding_at, format_pair
 from volition.check.prover.brain_graph import Box, BrainGraph, Variable, variables_in
@@ -14,6 +13,7 @@ from volition.formulas.bounds import UNIT, Bounds
 from volition.formulas.builtin_curves import Keyframes, Step
 from volition.formulas.curve import changed_fields
 from volition.formulas.graph import Node, bounds_over
+from volition.formulas.ops import normalise
 from volition.model.considerations import Consider, Consideration, Piecewise, Sources, children, score
 from volition.world.definition.scenario import Scenario
 

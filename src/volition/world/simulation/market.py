@@ -119,6 +119,8 @@ class Market:
                         f"the distance to {placed.id!r} must be a number from 0, or None, not {metres!r}."
                     )
                 metres = math.inf if metres is None else metres
+                # Game time may have gone back, and no item rests for longer than it needs.
+                placed._recovers_at = min(placed._recovers_at, now + placed.item.recovers)
                 target = self._target(placed, advert, now, metres, liking, user)
                 context[list_of(advert.action)].append(dict(target))
         return context

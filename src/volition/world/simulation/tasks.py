@@ -279,7 +279,7 @@ class Tasks:
             del state.orders[0]
         state.task = None
         # Slightly early, so that a cooldown of whole steps is over on its step, though 0.1 + 0.2 > 0.3.
-        character.mind_core.finish(world.time - self._cooldown_slack)
+        character.mind_core.finish(world.time, early=self._cooldown_slack)
         character.changes = character.base_changes
 
     def can_join(self, guest: Character, host: Character) -> bool:

@@ -183,14 +183,19 @@ namespace Volition.Exported
             return candidate.Counted > Brain.Threshold;
         }
 
+        // Returns whether the running candidate is within a hold that only a higher rank can end.
+        bool IsWithinHold()
+        {
+            var id = (ActionId)running.Action;
+            return state.Manner == Manner.Chosen && Brain.InHold(id, param, state, now)
+                && Brain.MayContinue(id, inputs, running.Row, param, state, now);
+        }
+
         // Returns whether the running candidate is kept. If so, `held` is its evaluation.
         bool IsHeld(out Candidate held)
         {
             held = default(Candidate);
-            if (running.Action < 0 || state.Manner != Manner.Chosen) return false;
-            var id = (ActionId)running.Action;
-            if (!Brain.InHold(id, param, state, now) || !IsAmong(running.Action)) return false;
-            if (!Brain.MayContinue(id, inputs, running.Row, param, state, now)) return false;
+            if (running.Action < 0 || !IsAmong(running.Action) || !IsWithinHold()) return false;
             Evaluate(running.Action, running.Row, out held);
 
             long rank = Math.Max(state.Rank, held.Rank);
@@ -213,30 +218,63 @@ namespace Volition.Exported
             return new Outcome { Action = (int)Brain.Fallback, Row = -1, Manner = manner };
         }
 
-        // Returns the running action, else the fallback, else any action that needs no target.
+        // Returns the running candidate if it could be chosen, else the fallback, else one drawn evenly from
+        // those that could be chosen and need no target.
         Outcome TimeoutOutcome()
         {
-            if (running.Action >= 0 && IsAmong(running.Action))
+            deadline = double.NaN;
+            Candidate candidate;
+            if (running.Action >= 0 && IsAmong(running.Action)
+                && (PassesThreshold(running.Action, running.Row, out candidate) || IsWithinHold()))
             {
                 return new Outcome
                 {
                     Action = running.Action, Row = running.Row, Rank = state.Rank, Manner = state.Manner, TimedOut = true,
                 };
             }
-            int count = 0;
-            for (int action = 0; action < Brain.Actions.Length; action++)
-            {
-                if (Brain.Actions[action].List < 0 && IsAllowed(action)) shortlist[count++].Action = action;
-            }
             Outcome outcome = FallbackOutcome();
             outcome.TimedOut = true;
-            if (outcome.Action < 0 && count > 0)
-            {
-                double drawn = RandomDraws.Draw(state.Seed, state.Draws);
-                outcome.Action = shortlist[RandomDraws.UniformIndex(drawn, count)].Action;
-                outcome.Drew = true;
-            }
+            if (outcome.Action >= 0) return outcome;
+            Brain.Ceilings(inputs, param, ceilings);
+            int count = FillShortlist(withTargets: false);
+            if (count == 0) return outcome;
+            candidate = shortlist[RandomDraws.UniformIndex(RandomDraws.Draw(state.Seed, state.Draws), count)];
+            outcome.Action = candidate.Action;
+            outcome.Rank = candidate.Rank;
+            outcome.Drew = true;
             return outcome;
+        }
+
+        // Calls all that a decision may call, so that compiling it just in time is not counted in a budget.
+        public static void WarmUp()
+        {
+            var inputs = new Inputs();
+            foreach (TargetList list in inputs.lists) list.AddBlank();
+            Decision decision = inputs.decision;
+            var mind = new MindState();
+            double[] param = decision.param;
+            for (int action = 0; action < Brain.Actions.Length; action++)
+            {
+                var id = (ActionId)action;
+                var options = new Options { Budget = 3600.0 };
+                decision.Begin(mind, 0.0, ref options);
+                int row = FirstRow(Brain.Actions[action]);
+                decision.running = decision.favoured = new CandidateIndex(action, row);
+                Candidate candidate;
+                decision.IsHeld(out candidate);
+                decision.PassesThreshold(action, row, out candidate);
+                decision.Beats(ref candidate, ref candidate);
+                decision.FavouredBoost();
+                Brain.MayContinue(id, inputs, row, param, mind, 0.0);
+                Brain.RawScore(id, inputs, row, param, mind, 0.0);
+            }
+            foreach (Selector way in new[] { Selector.Best, Selector.Weighted })
+            {
+                var options = new Options { Select = way, Budget = 3600.0 };
+                decision.Begin(mind, 0.0, ref options);
+                decision.Choose();
+            }
+            RandomDraws.UniformIndex(RandomDraws.Draw(0, 0), 1);
         }
     }
 }

@@ -7,6 +7,7 @@ namespace Volition.Exported
     internal static class InputChecks
     {
         static readonly HashSet<string> warned = new HashSet<string>();
+        static bool warnedOfTime;
 
         public static void Check(Inputs inputs, bool strict)
         {
@@ -25,6 +26,15 @@ namespace Volition.Exported
         {
             int column = Brain.Params[param].Column;
             return column < 0 ? double.NaN : inputs.read(column).Value;
+        }
+
+        public static void WarnOfStepBack(double before, double now)
+        {
+            Action<string> warn = Mind.Warn;
+            if (Brain.TimedAction == ActionId.None || warn == null || warnedOfTime) return;
+            warnedOfTime = true;
+            warn("The game time went back from " + JsonText.Digits(before) + " s to " + JsonText.Digits(now)
+                + " s. That counts as no time passing: holds and cooldowns keep what was left of them.");
         }
 
         static void Check(TargetList list, ListNames names, bool strict)

@@ -9,13 +9,18 @@ namespace Volition.Exported
         internal Recorder Recorder;
         internal string RecordedAs;
 
+        static Mind()
+        {
+            Decision.WarmUp();
+        }
+
         public Mind(long seed = 0)
         {
             Memory = new MindState { Seed = seed };
             Params = new Params(this);
         }
 
-        /// <summary>Is told, once for each name, of an input that was never assigned. Null is silent.</summary>
+        /// <summary>Is told, once each, of an input never assigned and of time going back. Null is silent.</summary>
         public static Action<string> Warn { get; set; } = message => Console.Error.WriteLine(message);
 
         /// <summary>Makes a missing input throw, instead of leaving actions out.</summary>
@@ -32,8 +37,9 @@ namespace Volition.Exported
             if (inputs == null) throw new ArgumentNullException(nameof(inputs));
             double time = CheckedTime(now);
             Decision decision = inputs.decision;
-            decision.Begin(Memory, time, ref options);
             InputChecks.Check(inputs, Strict);
+            decision.Begin(Memory, time, ref options);
+            Memory.SetTime(time);
             Outcome outcome = decision.Choose();
             if (Recorder == null || Recorder.IsClosed) return Commit(inputs, ref outcome, time);
 
@@ -62,6 +68,7 @@ namespace Volition.Exported
             MindState state = Memory;
             if (state.Running.Action < 0) return;
             double time = CheckedTime(now);
+            state.SetTime(time);
             if (Brain.Actions[state.Running.Action].Lingers) state.Lingering = state.Running;
             state.Stop(time);
             state.Announce = false;
@@ -72,7 +79,9 @@ namespace Volition.Exported
         {
             CheckTarget(action, !target.IsNone);
             var forced = new RememberedCandidate { Action = (int)action, Row = -1, Targeted = !target.IsNone, Target = target };
-            Memory.Start(ref forced, CheckedTime(now), 0, Manner.Forced);
+            double time = CheckedTime(now);
+            Memory.SetTime(time);
+            Memory.Start(ref forced, time, 0, Manner.Forced);
             Memory.Announce = true;
         }
 

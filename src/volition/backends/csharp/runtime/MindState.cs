@@ -28,6 +28,7 @@ namespace Volition.Exported
         public readonly double[] Timers = Filled(Brain.Timers.Length, NeverWritten);  // Game times, by TimerId.
         public RememberedCandidate Running = RememberedCandidate.Nothing, Lingering = RememberedCandidate.Nothing;
         public double StartedAt = double.NaN;
+        public double Now = double.NaN;  // The last game time that it was given.
         public long Rank;
         public Manner Manner;
         public bool Announce;  // The next choice reports Changed, whatever it is.
@@ -42,6 +43,18 @@ namespace Volition.Exported
 
         // Returns a param's value with what the inputs of the last decision supplied.
         public double LastParam(int param) => Param(param, ContextParams[param]);
+
+        // Takes note of the game time. A step back counts as no time passing, so all times move with it.
+        public void SetTime(double now)
+        {
+            if (now < Now)
+            {
+                InputChecks.WarnOfStepBack(Now, now);
+                for (int i = 0; i < Timers.Length; i++) Timers[i] = now + (Timers[i] - Now);
+                StartedAt = now + (StartedAt - Now);
+            }
+            if (!double.IsNaN(now)) Now = now;
+        }
 
         // Makes a candidate the running one. A change of target within one action does not stop that action.
         public void Start(ref RememberedCandidate candidate, double now, long rank, Manner manner)

@@ -33,7 +33,8 @@ namespace Volition.Exported
                     JsonText.Pair("rank", JsonText.Whole(state.Rank)),
                     JsonText.Pair("manner", JsonText.Text(manners[(int)state.Manner])))),
                 JsonText.Pair("lingering", Write(state.Lingering, lingeringRow)),
-                JsonText.Pair("announce", JsonText.Flag(state.Announce)));
+                JsonText.Pair("announce", JsonText.Flag(state.Announce)),
+                JsonText.Pair("now", JsonText.Number(state.Now)));
         }
 
         // What this brain has no place for is forgotten, except for a mind's own params.
@@ -74,6 +75,8 @@ namespace Volition.Exported
                 if (lingering.Action >= 0 && Brain.Actions[lingering.Action].Lingers) state.Lingering = lingering;
             }
             if (Has(data, "running")) ReadRunning(data["running"], state);
+            // Release 0.1.0 saved no time, but it was at least that of the start.
+            state.Now = data["now"].IsNull ? state.StartedAt : Number("now", data["now"]);
             return state;
         }
 

@@ -53,7 +53,7 @@ namespace Volition.Exported
 
         Candidate DrawCandidate()
         {
-            int count = KeepTop(FillShortlist());
+            int count = KeepTop(FillShortlist(withTargets: true));
             if (count == 0) return new Candidate { Action = -1 };
             double drawn = RandomDraws.Draw(state.Seed, state.Draws);
             if (select == Selector.Random) return shortlist[RandomDraws.UniformIndex(drawn, count)];
@@ -70,13 +70,14 @@ namespace Volition.Exported
         }
 
         // Lists the candidates of the highest rank, in declared order, and returns their count.
-        int FillShortlist()
+        int FillShortlist(bool withTargets)
         {
             int count = 0, rank = 0;
             for (int action = 0; action < Brain.Actions.Length; action++)
             {
                 ActionInfo info = Brain.Actions[action];
                 bool belowThreshold = action != favoured.Action && ceilings[action] <= Brain.Threshold * CeilingMargin;
+                if (info.List >= 0 && !withTargets) continue;
                 if (belowThreshold || info.TopRank < rank || !IsAllowed(action)) continue;
                 for (int row = FirstRow(info), end = EndRow(info); row < end && !IsPastDeadline(); row++)
                 {

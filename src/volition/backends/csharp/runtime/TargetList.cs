@@ -17,6 +17,8 @@ namespace Volition.Exported
 
         public int Count { get; internal set; }
 
+        internal abstract void AddBlank();
+
         internal abstract TargetId IdAt(int row);
 
         internal abstract bool IsComplete(int row);
@@ -75,6 +77,8 @@ namespace Volition.Exported
             Array.Clear(targets, 0, Count);
             Count = 0;
         }
+
+        internal override void AddBlank() => Add(default(T));
 
         internal override TargetId IdAt(int row) => targets[row].Key();
 

@@ -65,6 +65,8 @@ namespace Volition.Exported
                         throw new ArgumentException(
                             "The distance to " + JsonText.Text(placed.Id) + " must be a number from 0, or null.");
                     }
+                    // Game time may have gone back, and no item rests for longer than it needs.
+                    placed.RecoversAt = Ops.Min(placed.RecoversAt, now + item.Recovers);
                     placed.Recover(now);
                     bool reachable = !double.IsInfinity(metres);
                     Scenario.Advertise(inputs, new Offer
