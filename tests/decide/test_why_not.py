@@ -435,3 +435,15 @@ def test_a_score_under_the_threshold_is_given():
     brain = Brain(inputs=HEALTH, threshold=30, actions={"act": Action(Consider("health"), weight=80)})
 
     assert "It scores 20.000." in str(brain.mind().why_not("act", {"health": 25})).splitlines()
+
+
+def test_the_nearest_of_500_peaks_is_found():
+    zigzag = curves.Keyframes([(i / 1000, i % 2) for i in range(1001)])
+    brain = Brain(
+        inputs={"x": Input(0, 100)}, actions={"a": Action(Consider("x", zigzag)), "b": Action(weight=0.8)}
+    )
+
+    (flip,) = brain.mind().why_not("a", {"x": 50.01}).flips
+
+    # The peak at 50.1 is above 0.8 from 50.08 to 50.12.
+    assert (flip.limit, flip.until) == pytest.approx((50.08, 50.12), abs=0.011)

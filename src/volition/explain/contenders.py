@@ -36,8 +36,6 @@ class Contender(NamedTuple):
     shape: tuple[int, ...]
     """The factors of `counted` that vary. Contenders of one shape keep the proportion of their `scale`."""
     scale: float
-    nodes: Mapping[int, Node]
-    """All that it is computed from, by index."""
 
 
 class ContenderBuilder:
@@ -133,5 +131,4 @@ def _contender(wanted: bool, is_in: Node, rank: Node, counted: Node, priority: i
             scale *= node.value
         else:
             shape.append(node.index)
-    nodes = {node.index: node for root in (is_in, rank, counted) for node in root.nodes()}
-    return Contender(wanted, is_in, rank, counted, priority, tuple(sorted(shape)), scale, nodes)
+    return Contender(wanted, is_in, rank, counted, priority, tuple(sorted(shape)), scale)

@@ -24,10 +24,7 @@ from volition.explain.input_overrides import (
     requires_on,
     varied_at,
 )
-from volition.explain.winning_intervals import winning_intervals
-
-_TRIES = 8
-"""How many intervals of one varied input are put to the reference evaluator."""
+from volition.explain.winning_intervals import NEAREST, winning_intervals
 
 
 class Counterfactuals:
@@ -124,7 +121,7 @@ class Counterfactuals:
         points = breakpoints(situation, varied)
         whole = points[0], points[-1]
         contenders = ContenderBuilder(situation, varied, whole).contenders(candidates, moving, self.wanted)
-        intervals = winning_intervals(contenders, points, varied.range[1] - varied.range[0])
+        intervals = winning_intervals(contenders, points, varied.range[1] - varied.range[0], value)
         if math.isnan(value):
             intervals.sort(key=lambda each: each[0] - each[1])
         else:
@@ -133,7 +130,7 @@ class Counterfactuals:
         target = None if among is None else situation.view.targets(among)[row]
         is_flag = varied.range == (0, 1) and (math.isnan(value) or abs(value) in (0, 1))
         is_flag = is_flag and any(each.above is each.below is None for each in requires_on(situation, varied))
-        for interval in intervals[:_TRIES]:
+        for interval in intervals[:NEAREST]:
             flip = flip_into(interval, varied, whole, target, is_flag=is_flag)
             moved = situation._replace(view=OverriddenView(situation, varied, flip.to))
             outcome = reference.settle(

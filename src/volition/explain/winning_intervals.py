@@ -13,17 +13,19 @@ from typing import NamedTuple
 
 from volition.explain.contenders import VARIED, Contender
 from volition.formulas.bounds import Bounds
-from volition.formulas.graph import REAL_OPERATIONS, Node, bounds_over
+from volition.formulas.graph import REAL_OPERATIONS, Node, bounds_over, live_nodes
 
 FINEST = 1e-9
 """The narrowest interval that is cut, as a share of the varied input's range."""
+
+NEAREST = 8
 
 _EFFORT = 2000
 """After so many intervals, only those with a known change of winner are cut. Twice as many end the search."""
 
 
 class _Remaining(NamedTuple):
-    """The contenders that may still win, and their nodes in the order of computing."""
+    """The contenders that may still win, and the nodes that still matter, in the order of computing."""
 
     contenders: Sequence[Contender]
     nodes: Sequence[Node]
@@ -37,18 +39,24 @@ class _Gap(NamedTuple):
     remaining: _Remaining
 
 
-def winning_intervals(contenders: Sequence[Contender], points: Sequence[float], width: float) -> list[Bounds]:
+def winning_intervals(
+    contenders: Sequence[Contender], points: Sequence[float], width: float, start: float
+) -> list[Bounds]:
     """Return the intervals from the first of `points` to the last, ends included.
 
-    `width` is the varied input's range.
+    `width` is the varied input's range. Unless `start` is NaN, only the `NEAREST` on each side of it are
+    sought, so that a curve with a thousand peaks does not spend the effort on far ones.
     """
-    remaining = _narrowed(_remaining(contenders), points[0], points[-1])
+    remaining = _narrowed(_remaining(contenders, {}), points[0], points[-1])
     if not any(each.wanted for each in remaining.contenders):
         return []
     wins = {point: _wins_at(remaining, point) for point in points}
     won: list[Bounds] = []
     gaps, effort = [_Gap(low, high, remaining) for low, high in pairwise(points)], 0
+    lowest, highest = -math.inf, math.inf
     while gaps:
+        lowest, highest = -_reach(wins, start, -1), _reach(wins, start, 1)
+        gaps = [gap for gap in gaps if lowest <= gap.low and gap.high <= highest]
         effort += len(gaps)
         doubtful = []
         for low, high, remaining in gaps:
@@ -71,12 +79,21 @@ def winning_intervals(contenders: Sequence[Contender], points: Sequence[float], 
                     gaps += [_Gap(low, cut, remaining), _Gap(cut, high, remaining)]
                 elif wins[low] and wins[high] and _seems_won(remaining, low, high):
                     won.append(_inside(low, high))
-    return _joined([*won, *((value, value) for value, verdict in wins.items() if verdict)])
+    found = _joined([*won, *((value, value) for value, verdict in wins.items() if verdict)])
+    return [(low, high) for low, high in found if lowest <= low and high <= highest]
 
 
-def _remaining(contenders: Sequence[Contender]) -> _Remaining:
-    nodes = {index: node for each in contenders for index, node in each.nodes.items()}
-    return _Remaining(contenders, [nodes[index] for index in sorted(nodes)])
+def _reach(wins: Mapping[float, bool], start: float, sign: int) -> float:
+    """Return `sign` times the losing value that ends the `NEAREST` runs of wins in one direction."""
+    beyond = sorted(sign * value for value in wins if sign * value > sign * start)
+    ends = [after for before, after in pairwise(beyond) if wins[sign * before] and not wins[sign * after]]
+    return ends[NEAREST - 1] if len(ends) >= NEAREST else math.inf
+
+
+def _remaining(contenders: Sequence[Contender], bounds: Mapping[int, Bounds]) -> _Remaining:
+    """Leave out the pieces of curves that `bounds` rule out, so that a narrow interval costs little."""
+    roots = (node for each in contenders for node in (each.is_in, each.rank, each.counted))
+    return _Remaining(contenders, live_nodes(roots, bounds))
 
 
 def _narrowed(remaining: _Remaining, low: float, high: float) -> _Remaining:
@@ -91,7 +108,7 @@ def _narrowed(remaining: _Remaining, low: float, high: float) -> _Remaining:
     left = [each for each in remaining.contenders if bounds[each.is_in.index][1] > 0 and key(each, 1) >= bar]
     leaders = {each.shape: each for each in sorted(surely_in, key=lambda each: (each.scale, each.priority))}
     left = [each for each in left if not _trails(each, leaders.get(each.shape, each), bounds)]
-    return remaining if len(left) == len(remaining.contenders) else _remaining(left)
+    return _remaining(left, bounds)
 
 
 def _trails(contender: Contender, leader: Contender, bounds: Mapping[int, Bounds]) -> bool:
@@ -104,10 +121,11 @@ def _trails(contender: Contender, leader: Contender, bounds: Mapping[int, Bounds
 
 
 def _wins_at(remaining: _Remaining, value: float) -> bool:
+    """Return whether a wanted contender wins. A node that was left out is on a side that is not taken."""
     found: dict[int, float] = {}
     for node in remaining.nodes:
         if node.args:
-            found[node.index] = REAL_OPERATIONS[node.op](*[found[arg.index] for arg in node.args])
+            found[node.index] = REAL_OPERATIONS[node.op](*[found.get(arg.index, 0.0) for arg in node.args])
         else:
             found[node.index] = value if node.op == "leaf" else node.value
     standings = [

@@ -11,7 +11,7 @@ import operator
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from typing import Any, NoReturn
 
-from volition.formulas.bounds import RULES, UNKNOWN, Bounds, span
+from volition.formulas.bounds import FALSE, RULES, TRUE, UNKNOWN, Bounds, span
 from volition.formulas.ops import REAL
 
 REAL_OPERATIONS: dict[str, Callable[..., float]] = {
@@ -190,15 +190,30 @@ def nodes_under(roots: Iterable[Node]) -> list[Node]:
     return [found[index] for index in sorted(found)]
 
 
+def live_nodes(roots: Iterable[Node], bounds: Mapping[int, Bounds]) -> list[Node]:
+    """Return `nodes_under(roots)` without the sides of a `where` that these ranges rule out."""
+    found, stack = {}, list(roots)
+    while stack:
+        node = stack.pop()
+        if node.index not in found:
+            found[node.index] = node
+            test = bounds.get(node.args[0].index) if node.op == "where" else None
+            if test in (TRUE, FALSE):
+                stack += (node.args[0], node.args[1 if test == TRUE else 2])
+            else:
+                stack += node.args
+    return [found[index] for index in sorted(found)]
+
+
 def bounds_over(nodes: Iterable[Node], leaves: Mapping[Hashable, Bounds]) -> dict[int, Bounds]:
     """Return each node's range by its index, while some leaves stay in narrower ranges.
 
-    Arguments come first.
+    Arguments come first. One that is left out keeps its own range.
     """
     found: dict[int, Bounds] = {}
     for node in nodes:
         if node.args:
-            low, high = RULES[node.op](*[found[arg.index] for arg in node.args])
+            low, high = RULES[node.op](*[found.get(arg.index, arg.bounds) for arg in node.args])
             found[node.index] = (max(low, node.bounds[0]), min(high, node.bounds[1]))
         else:
             found[node.index] = leaves.get(node.value, node.bounds) if node.op == "leaf" else node.bounds
