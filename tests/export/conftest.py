@@ -160,6 +160,12 @@ def play(folder, twins):
     for i, twin in enumerate(twins):
         twin.output = folder / f"B{i}.jsonl"
         twin.answers = list(map(json.loads, twin.output.read_text("utf-8").splitlines()))
+        twin.time_warnings = [each for each in twin.answers if is_time_warning(each)]
+        twin.answers = [each for each in twin.answers if not is_time_warning(each)]
+
+
+def is_time_warning(answer):
+    return isinstance(answer, dict) and answer.get("warning", "").startswith("The game time went back")
 
 
 @pytest.fixture(scope="session")

@@ -260,3 +260,14 @@ def test_an_input_that_was_never_assigned_is_missing_and_warns_once(played):
 
     assert '"nap" is missing: nothing was assigned' in twin.answers.pop(0)["warning"]
     twin.check()
+
+
+def test_time_that_goes_back_warns_once(twin_of, play_in_csharp):
+    twin = twin_of(Brain(actions={"a": Action(hold=2)}))
+    for now in (1000, 0, 500, 7):
+        twin.decide({}, now)
+
+    play_in_csharp(twin)
+
+    assert len(twin.time_warnings) == 1 and "from 1000" in twin.time_warnings[0]["warning"]
+    twin.check()

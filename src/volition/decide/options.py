@@ -20,6 +20,8 @@ class Options(NamedTuple):
     inertia: bool = True
     select: str | None = None
     top: int | None = None
+    kept_on_timeout: bool = False
+    """A record says that the time ran out and the running action stayed, so a replay keeps it too."""
 
     def expired(self) -> bool:
         return self.deadline is not None and time.perf_counter() >= self.deadline

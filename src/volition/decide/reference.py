@@ -231,7 +231,7 @@ def _out_of_time(situation: Situation, running: Place | None) -> Decision:
     kept = None
     if running is not None:
         (current,) = examine(situation, [running])
-        if not current.verdict or _is_held(situation, current, []):
+        if not current.verdict or _is_held(situation, current, []) or situation.options.kept_on_timeout:
             kept = running
 
     def last_resorts() -> list[tuple[str, int]]:

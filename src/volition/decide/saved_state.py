@@ -23,7 +23,7 @@ def state_to_json(state: MindState) -> dict[str, Any]:
         running |= {"started_at": state.started_at, "rank": state.rank, "manner": state.manner}
     if state.lingering is not None:
         lingering = _candidate_json(*state.lingering)
-    return {
+    saved = {
         "volition": STATE_VERSION,
         "seed": state.seed,
         "draws": state.draws,
@@ -33,8 +33,10 @@ def state_to_json(state: MindState) -> dict[str, Any]:
         "running": running,
         "lingering": lingering,
         "announce": state.announce,
-        "now": state.now if math.isfinite(state.now) else None,
     }
+    if math.isfinite(state.now) and (running is None or state.now != state.started_at):
+        saved["now"] = state.now
+    return saved
 
 
 def _candidate_json(action: str, key: TargetKey | None) -> dict[str, Any]:
@@ -76,7 +78,7 @@ def state_from_json(data: Any) -> MindState:
         state.manner = faults.keyword(("running", "manner"), running.get("manner", CHOSEN), manners)
     if data.get("now") is not None:
         state.now = faults.number("now", data["now"])
-    elif state.started_at is not None:  # Release 0.1.0 saved no time, but it was at least this.
+    elif state.started_at is not None:  # The key is left out when it would repeat this.
         state.now = state.started_at
     if faults.found:
         raise UsageError("this saved mind is damaged:\n" + "\n".join(map(str, faults.found)))

@@ -189,7 +189,9 @@ def record_from_json(data: Mapping[str, Any]) -> Record:
         for name, rows in data["targets"].items()
     }
     params = {name: float(value) for name, value in data["params"].items()}
-    grounds = Grounds(_values(data), lists, params, frozenset(data["readers"]), asked, state_from_json(saved))
+    state = state_from_json(saved)
+    asked = asked._replace(kept_on_timeout=bool(choice["timed_out"]) and not choice["changed"])
+    grounds = Grounds(_values(data), lists, params, frozenset(data["readers"]), asked, state)
     made = Choice(action, target, float(choice["score"]), choice["changed"], choice["timed_out"])
     return Record(str(data["mind"]), now, made, grounds)
 

@@ -171,7 +171,7 @@ def _grounds(before: Situation, readings: Readings, complete: bool) -> dict[str,
             place = before.locate(*remembered)
             saved[key]["row"] = None if place is None else place[1]
     asked = options._asdict() | {"among": None if options.among is None else sorted(options.among)}
-    del asked["deadline"]
+    del asked["deadline"], asked["kept_on_timeout"]
     return {
         **values(None, NO_ROW),
         "targets": {

@@ -19,7 +19,8 @@ namespace Volition.Exported
                 own.AddRange(state.ForeignParams.ConvertAll(each => JsonText.Pair(each.Key, JsonText.Number(each.Value))));
             }
             List<string> timers = Pairs(state.Timers, MindState.NeverWritten, timer => Brain.Timers[timer]);
-            return JsonText.Object(
+            var pairs = new List<string>
+            {
                 JsonText.Pair("volition", JsonText.Whole(Version)),
                 JsonText.Pair("seed", state.LongSeed ?? JsonText.Whole(state.Seed)),
                 JsonText.Pair("draws", JsonText.Whole(state.Draws)),
@@ -34,7 +35,10 @@ namespace Volition.Exported
                     JsonText.Pair("manner", JsonText.Text(manners[(int)state.Manner])))),
                 JsonText.Pair("lingering", Write(state.Lingering, lingeringRow)),
                 JsonText.Pair("announce", JsonText.Flag(state.Announce)),
-                JsonText.Pair("now", JsonText.Number(state.Now)));
+            };
+            bool hasTime = !double.IsNaN(state.Now) && (state.Running.Action < 0 || state.Now != state.StartedAt);
+            if (hasTime) pairs.Add(JsonText.Pair("now", JsonText.Number(state.Now)));
+            return JsonText.Object(pairs);
         }
 
         // What this brain has no place for is forgotten, except for a mind's own params.
@@ -75,7 +79,7 @@ namespace Volition.Exported
                 if (lingering.Action >= 0 && Brain.Actions[lingering.Action].Lingers) state.Lingering = lingering;
             }
             if (Has(data, "running")) ReadRunning(data["running"], state);
-            // Release 0.1.0 saved no time, but it was at least that of the start.
+            // The key is left out when it would repeat the time of the start.
             state.Now = data["now"].IsNull ? state.StartedAt : Number("now", data["now"]);
             return state;
         }
