@@ -46,8 +46,8 @@ class Trace:
         lines = [self.headline]
         width = max((len(printable(each.label)) for each in self.candidates), default=0)
         for each in self.ranked():
-            point, why = (">", "chosen") if each.verdict == "chosen" else (" ", each.why)
-            lines.append(f"{point} {printable(each.label):{width}}  {shown(each.score):>5}  {why}")
+            mark, why = (">", "chosen") if each.verdict == "chosen" else (" ", each.why)
+            lines.append(f"{mark} {printable(each.label):{width}}  {shown(each.score):>5}  {why}")
             lines += [f"      {line}" for line in working_of(each)]
         return "\n".join(map(printable, lines))
 
