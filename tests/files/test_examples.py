@@ -61,6 +61,7 @@ def test_any_encoding_and_line_ending_reads_alike(read, encoding, newline):
         'choose,Note,santé,is_armed\nrest,"a, ""b""\nc",12.5,1\nchase,,1500',
         "santé,is_armed,choose,note\n12.5,1,rest,\x1b[32mgreen\x1b[0m\n1500,NaN,chase,padded\0",
         "santé,is_armed,choose\n\uff11\uff12\uff0e\uff15,1,\uff52\uff45\uff53\uff54\n1500,n/a,chase",
+        f"```csv\n{CLEAN}```\n",
         "santé,is_armed,choose\n12.5,1,rest\nsanté,is_armed,choose\n1500,,chase",
     ],
 )

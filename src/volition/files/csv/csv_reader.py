@@ -48,6 +48,7 @@ def parse_csv(path: PathLike, text: str, header_score: Callable[[list[str]], int
 
     Raises `FileError` if the file is empty or has an unclosed quote.
     """
+    text = re.sub(r"(?m)^```\w*$", "", text)  # The fences that Markdown puts around a pasted table.
     separators = _SEPARATORS
     if declared := re.match(r'(?i)\s*"?sep=([^\w"\n])"?[,;\t ]*(?=\n|\Z)', text):
         separators = declared[1]

@@ -12,7 +12,7 @@ from pydantic import ConfigDict, TypeAdapter, ValidationError
 from pydantic.dataclasses import dataclass
 
 from volition import limits
-from volition.errors import DefinitionError, Fault, FileError, UsageError
+from volition.errors import Fault, FileError, UsageError
 from volition.faults import MOST_FAULTS, version_fault
 from volition.files.read.read_brain import curves_by_name
 from volition.files.read.read_scenario import read_scenario
@@ -78,5 +78,5 @@ def load_world(path: str | os.PathLike[str], *, curves: Iterable[type[Curve]] = 
         raise FileError(faults[:MOST_FAULTS])
     try:
         return restored(scenario, state)
-    except (UsageError, DefinitionError) as error:
+    except UsageError as error:
         raise FileError.at(file, f"this saved world is damaged: {error}") from error
