@@ -22,6 +22,7 @@ from volition.files.saving import to_data
 
 SAMPLES = [*bundled().values(), *sorted(FIXTURES.glob("*.yaml"))]
 X = "inputs: {x: {}, y: {}}\n"
+MAP = "needs: {n: }\nagents: {a: {at: [19, 19]}}\nmap:\n  size: [20, 20]\n  walls:\n"
 
 
 @pytest.fixture
@@ -65,6 +66,7 @@ EDITS = {
     "a short param": "params:\n  panic: «0.7|0.75»\n",
     "a short param that grows": "params:\n  panic: «0.7|{value: 0.7, range: [0, 1]}»\n",
     "a short input": "inputs:\n  health: [0.0, «100|80»]\n",
+    "an input becomes a flag": "inputs:\n  x: {«range: [0, 5]|type: bool»}  # x\n",
     "a short requirement": X + "actions:\n  a: {requires: «x|{input: x, above: 0.5}»}\n",
     "a lone entry": X + "actions:\n  a:\n    consider: {input: x«|, scale: 0.5»}\n",
     "a lone block that gains another": X
@@ -75,21 +77,32 @@ EDITS = {
     "an empty mapping": "actions:\n  idle: {«|weight: 0.5»}\n",
     "a key with no colon": "actions: {idle«|: {weight: 0.5}», b}\n",
     "a key before the considerations": X + "actions:\n  a:\n«|    weight: 2\n»    consider: [{input: x}]\n",
-    "back to a default": "actions:\n  a: {weight: «2|1», linger: «true|false»}\n",
+    "back to a default": "actions:\n  a: {«weight: 2, linger: true|»}  # a\n",
+    "a block back to its defaults": "actions:\n  a:«  # a\n    weight: 2| {}  # a»\n",
+    "a default with a comment": "actions:\n  a:\n    weight: «2|1»  # why\n    # Why\n    hold: «2|0»\n",
+    "a default written on purpose": "actions:\n  a: {weight: 1, hold: «1|2»}\n",
+    "a default that overrides a merge": "actions:\n  a: &x {hold: 1}\n  b: {<<: *x, hold: «2|0»}\n",
+    "a range of 0..1 that is not its need's": "needs: {n: }\nbrain:\n  inputs: {n: {range: [0, «5|1»]}}\n",
+    "a range that is its need's, on purpose": "needs: {n: }\nbrain:\n  inputs: {n: {range: [0, 100]}}\n"
+    + "«|  top: 2\n»",
+    "a range that its need leaves behind": "needs: {n: {range: [0, «5|9»]}}\n"
+    + "brain:\n  inputs: {n: {«|range: [0, 5]»}}\n",
+    "a brain back to its defaults": "needs: {n: }\n«brain:\n  threshold: 0.1\n|»",
     "a key with no default": "«top: 2  # few\n|»select: random\n",
     "through, untouched": considering("{input: «x|y», curve: logistic, through: [[0.2, 0.1], [0.8, 0.9]]}"),
     "through, changed": considering(
         "{input: x, curve: logistic, «through: [[0.2, 0.1], [0.8, 0.9]]|midpoint: 0.4, steepness: 7»}"
     ),
     "another curve": considering("{input: x, curve: «logistic, midpoint: 0.3|exponential», steepness: 10}"),
-    "a user's curve": considering("{input: x, curve: ramp, with: {start: «0.5|0.2»}}"),
+    "a user's curve": considering("{input: x, curve: ramp, with: {start: «0.5|0.3»}}"),
+    "a user's curve back to its default": considering("{input: x, curve: ramp«, with: {start: 0.5}|»}"),
     "a user's curve gains a number": considering("{input: x, curve: ramp«|, with: {start: 0.3}»}"),
     "a user's curve goes": considering("{input: x, curve: «ramp, with: {start: 0.3}|step»}"),
     "a point": considering("{input: x, curve: keyframes, points: [[0, 0.0], «|[0.5, 0.2], »[1.0, 1]]}"),
     "a list of one name": "inputs:\n  x: {of: [foes«|, loot»]}\n",
     "a list of one place": "needs: {n: }\nitems:\n  i: {at: [[1.0, «2|3»]]}\n",
     "no urgency": "needs:\n  n: {rate: -1«|, urgency: {invert: true, scale: 0.5}»}\n",
-    "urgency back to its default": "needs:\n  n: {urgency: {invert: true, scale: «0.5|1»}}\n",
+    "urgency back to its default": "needs:\n  n: {«urgency: {invert: true, scale: 0.5}|»}\n",
     "urgency not inverted": "needs:\n  n: {rate: -1«|, urgency: {}»}\n",
     "no brain": "needs: {n: }\n«|brain:\n  threshold: 0.1\n»",
     "no actions": "needs: {n: }\nitems: {i: {action: a, gives: {n: 1}}}\nbrain:\n  top: 2\n"
@@ -102,6 +115,31 @@ EDITS = {
     "an entry goes": X + "actions:\n  a:\n    consider:\n«    - input: x  # 1\n|»    - input: y  # 2\n",
     "the first key of an entry goes": considering("«range: [0, 2]\n        |»input: x"),
     "a comment outlives its entry": "actions:\n  a:\n  # Rare ones\n«  b: {weight: 2}\n|»  c:\n",
+    "a comment goes with its entry": "actions:\n«  # A\n  a:\n|»  # B\n  b:\n«  # C\n  c:\n|»top: 1\n",
+    "a comment that stands apart stays": "actions:\n  a:\n  # Rare\n\n«  # B\n  b:\n|»  # C\n  c:\n",
+    "a comment inside an entry": "actions:\n«|  b:\n»  a:\n    rank: 1\n    # hold: 2\n«  b:\n|»",
+    "a comment of two lines": "actions:\n«|  b:\n»  a:  # one\n      # two\n«  b:\n|»",
+    "an action goes and another comes": "actions:\n  «a: {weight: 2}  # a|b: {weight: 3}»\n",
+    "an empty action goes and another comes": "actions:\n«  a: {}  # a\n|»  b: {}\n«|  c: {}\n»",
+    "a consideration goes and another comes": considering("{input: «x, invert: true}  # x|y, invert: true}»"),
+    "an input goes and another comes": "inputs:\n«  x: {range: [0, 9]}  # x\n|»  y: {}\n"
+    + "«|  z: {range: [0, 9]}\n»actions:\n  a: {«requires: [x]|»}\n",
+    "considerations renamed and reordered": "inputs: {«x|p»: {}, «y|q»: {}}\nactions:\n  a:\n    consider:\n"
+    + "    - {input: «x}  # 1|q}  # 2»\n    - {input: «y}  # 2|p}  # 1»\n",
+    "inputs told apart by their uses": "inputs:\n  «x: {}  # 1|q: {}  # 2»\n  «y: {}  # 2|p: {}  # 1»\n"
+    + "actions:\n  a: {requires: «x|p»}\n  b: {requires: «y|q»}\n",
+    "a need renamed with its input": "needs: {«n|m»: }\nbrain:\n  inputs:\n    «n|m»: {}  # kept\n",
+    "a wall goes and another comes": MAP
+    + "  - [1, 1, 0.2, 2]  # 1\n  - «[3, 1, 0.2, 2]  # 2|[5, 6, 0.2, 1]»\n",
+    "a wall like the others comes": MAP
+    + "«  - [1, 1, 2, 1]  # 1\n|»  - [1, 3, 2, 1]  # 2\n«|  - [1, 5, 3, 1]\n»",
+    "a wall moves": MAP + "  - [«1, 1|2, 3», 0.2, 2]  # 1\n  - [5, 1, 0.2, 2]  # 2\n",
+    "every wall is scaled": MAP
+    + "".join(f"  - [«{n}, 1, 1, 1|{2 * n}, 2, 2, 2»]  # {n}\n" for n in (1, 2, 3)),
+    "a point is dragged": considering(
+        "input: x\n        curve: keyframes\n        points:\n"
+        "        - [0, 0]\n        - [«0.5, 0.2|0.6, 0.3»]  # knee\n        - [1, 1]"
+    ),
     "the last entry goes": "top: 1\n«actions:\n  a: {weight: 2}\n|»",
     "a new name": "actions:\n  «a|b»: {weight: 2.0}  # kept\n",
     "a new action like its neighbours": "actions:\n    a:\n        hold: 1\n\n    b:\n        hold: 2\n"
@@ -115,6 +153,7 @@ EDITS = {
     "a merged key changes": "actions:\n  a: &x {weight: 2}\n  b: {<<: *x, hold: 1«|, weight: 3»}\n",
     "a merge's source changes": "actions:\n  a: &x\n    weight: «2|3\n    hold: 1»\n  b:\n    <<: *x\n"
     + "«|    weight: 2\n    hold: 0\n»",
+    "an action named like a merge": "actions:\n  '<<': {hold: «1|2»}  # odd\n  hold: {}\n",
     "a merge that cannot stay": "actions:\n  a: &x {«|targets: t, »hold: 1}\n  b: {«<<: *x|hold: 1»}\n",
 }
 
@@ -188,7 +227,7 @@ BRAINS = {
             " b.yaml  # shared",
             "         # shared\n  # Lazy\n  actions:\n    a: {weight: 3}  # often",
         ),
-        ("yaml", "json", " b.json  # shared", "         # shared\n  actions:\n    a: {weight: 3}"),
+        ("yaml", "json", " b.json  # shared", "  # shared\n  actions:\n    a: {weight: 3}"),
         ("json", "json", '"b.json"', '{\n    "actions": {"a": {"weight": 3}}\n  }'),
         ("json", "yaml", '"b.yaml"', '{"actions": {"a": {"weight": 3}}}'),
     ],
@@ -214,6 +253,22 @@ def test_saving_in_place_keeps_the_path_of_an_unchanged_brain(tmp_path, resave):
     before, after = versions("needs: {n: &x {rate: 1}, m: {<<: *x}}\nstep: «2|3»\nbrain: b.yaml\n")
 
     assert resave(before, after) == after
+
+
+@pytest.mark.parametrize(
+    "naming", ["<<: {brain: b.yaml}", "<<: [{step: 2}, {BRAIN: b.yaml}]", "$schema: &b b.yaml\nbrain: *b"]
+)
+def test_a_brains_path_may_come_through_a_merge_or_an_alias(tmp_path, naming):
+    (like := tmp_path / "s.yaml").write_text(text := f"needs: {{n: }}\n{naming}\n")
+    (tmp_path / "b.yaml").write_text("top: 3  # few\n")
+    scenario = volition.load(like)
+
+    volition.save(scenario, out := tmp_path / "out.yaml", like=like)
+    volition.save(scenario.replace(pause=1), like, like=like)
+
+    assert volition.load(out) == scenario
+    assert "\n  top: 3  # few\n" in out.read_text()
+    assert like.read_text().replace("pause: 1\n", "") == text
 
 
 def test_an_inlined_brains_anchors_do_not_capture_the_scenarios_aliases(tmp_path):

@@ -1,62 +1,48 @@
-"""An edit tree: a file's parsed data with the changes marked. `changes` makes one, and `splice` writes it.
-
-Each node is a `Replacement`, an `EditedCollection`, or an unchanged part of the parsed data, whose scalars
-are still text.
-"""
+"""An edit tree: what each part of a file should hold, and which of the file's entries it comes from."""
 
 from __future__ import annotations
 
 import json
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from typing import Any
 
 
-@dataclass
-class Replacement:
-    """Plain data that replaces whatever was there."""
+@dataclass(frozen=True)
+class Edit:
+    """A value as plain data, in the file's own spellings. `Edit(value)` replaces whatever was there."""
 
     value: Any
+    entries: list[Edit] | None = None
+    """The edits inside a mapping or a list that is edited in place."""
+    is_unchanged_scalar: bool = False
+    key: str | None = None
+    origin: str | int | None = None
+    """Its key or index in the file, or None if it is new."""
+    redundant: bool = False
+    """Whether it says what holds without it. It is written only to keep a comment or to override `<<`."""
+
+    def at(self, key: str | None, origin: str | int | None = None) -> Edit:
+        """Return this as an entry of a mapping or, without a key, of a list."""
+        return replace(self, key=key, origin=origin)
 
 
-@dataclass
-class EditedEntry:
-    """An entry of a mapping or a list. `origin` is its key or index in the file, or None if it is new."""
-
-    key: str | None
-    origin: str | int | None
-    value: Any
+def edited_mapping(entries: list[Edit]) -> Edit:
+    return Edit({entry.key: entry.value for entry in entries if not entry.redundant}, entries)
 
 
-@dataclass
-class EditedCollection:
-    """A mapping or a list whose entries differ from the file's. `defaults` are those of a mapping's keys."""
-
-    is_list: bool
-    entries: list[EditedEntry]
-    defaults: dict[str, Any] = field(default_factory=dict)
+def edited_list(entries: list[Edit]) -> Edit:
+    return Edit([entry.value for entry in entries], entries)
 
 
-def as_collection(edit: Any) -> EditedCollection | None:
-    """Return a node, changed or not, as an `EditedCollection`. None for a scalar or a `Replacement`."""
-    if isinstance(edit, dict):
-        return EditedCollection(False, [EditedEntry(key, key, each) for key, each in edit.items()])
-    if isinstance(edit, list):
-        return EditedCollection(True, [EditedEntry(None, i, each) for i, each in enumerate(edit)])
-    return edit if isinstance(edit, EditedCollection) else None
-
-
-def plain_value(edit: Any) -> Any:
-    """Return a node as plain data. Text that spells a number, `true` or `false` is converted."""
-    if isinstance(edit, Replacement):
-        return edit.value
-    if collection := as_collection(edit):
-        if collection.is_list:
-            return [plain_value(entry.value) for entry in collection.entries]
-        return {entry.key: plain_value(entry.value) for entry in collection.entries}
-    if isinstance(edit, str) and re.fullmatch(r"true|false|-?(0|[1-9][0-9]{0,14})(\.[0-9]+)?", edit):
-        return json.loads(edit)
-    return edit
+def unchanged(raw: Any) -> Edit:
+    """Return the edit that leaves parsed data as it is. Text that spells a number or a flag is converted."""
+    if isinstance(raw, dict):
+        return edited_mapping([unchanged(each).at(key, key) for key, each in raw.items()])
+    if isinstance(raw, list):
+        return edited_list([unchanged(each).at(None, i) for i, each in enumerate(raw)])
+    is_literal = isinstance(raw, str) and re.fullmatch(r"true|false|-?(0|[1-9][0-9]{0,14})(\.[0-9]+)?", raw)
+    return Edit(json.loads(raw) if is_literal else raw, is_unchanged_scalar=True)
 
 
 def equal_in_order(one: Any, other: Any) -> bool:

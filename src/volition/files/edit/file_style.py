@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import json
+from itertools import pairwise
 from typing import Any
 
 from volition.files.edit.text_positions import TextNode, column, indentation
+from volition.files.syntax.parse_json import TOKEN
 from volition.files.syntax.yaml_writer import yaml_line
 
 _MAX_LINE = 100
@@ -16,8 +18,8 @@ class FileStyle:
 
     def __init__(self, text: str, root: TextNode, is_json: bool) -> None:
         self._is_json = is_json
-        collections = [node for node in root.walk() if node.entries]
-        self._one_line_kinds = {node.kind for node in collections if "\n" not in text[node.start : node.end]}
+        tokens = pairwise(TOKEN.findall(text) if is_json else [])
+        self._one_line_brackets = {one for one, other in tokens if one in "[{" and other not in "\n]}"}
         self.space = " "
         self.indent_step = "  "
         if is_json and root.entries:
@@ -40,7 +42,7 @@ class FileStyle:
         line = self.line(value)
         if not self._is_json or not value or not isinstance(value, (dict, list)):
             return line
-        if ("map" if isinstance(value, dict) else "list") in self._one_line_kinds and len(line) <= _MAX_LINE:
+        if line[0] in self._one_line_brackets and len(line) <= _MAX_LINE:
             return line
         deeper = indent + self.indent_step
         if isinstance(value, dict):

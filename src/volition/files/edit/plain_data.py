@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from volition.errors import UsageError
@@ -18,17 +18,24 @@ from volition.world.definition.offers import ChainStep
 from volition.world.definition.scenario import Scenario
 
 
-def to_data(definition: Brain | Scenario) -> dict[str, Any]:
-    """Return what the definition's file holds. Raises `UsageError` if a file cannot hold it."""
-    body = _section(definition, keys.BRAIN) if isinstance(definition, Brain) else _scenario(definition)
+def to_data(definition: Brain | Scenario, inputs: Collection[str] = ()) -> dict[str, Any]:
+    """Return what the definition's file holds. Raises `UsageError` if a file cannot hold it.
+
+    An input that a scenario's need implies is left out, unless it is among `inputs`.
+    """
+    body = (
+        _section(definition, keys.BRAIN) if isinstance(definition, Brain) else _scenario(definition, inputs)
+    )
     return {"volition": keys.FORMAT_VERSION, **body}
 
 
-def _scenario(scenario: Scenario) -> dict[str, Any]:
+def _scenario(scenario: Scenario, inputs: Collection[str]) -> dict[str, Any]:
     data = _section(scenario, keys.SCENARIO, skip="brain") | {"agents": _plain(scenario.agents)}
     brain = _section(scenario.brain, keys.BRAIN)
     implied = {name: Input(*need.range) for name, need in scenario.needs.items()}
-    written = [name for name, each in scenario.brain.inputs.items() if implied.get(name) != each]
+    written = [
+        name for name, each in scenario.brain.inputs.items() if name in inputs or implied.get(name) != each
+    ]
     if list(dict.fromkeys([*written, *implied])) == list(scenario.brain.inputs):
         brain["inputs"] = {name: brain["inputs"][name] for name in written}
     return data | {"brain": {key: value for key, value in brain.items() if value != {}}}
