@@ -134,6 +134,8 @@ EDITS = {
     "a wall like the others comes": MAP
     + "«  - [1, 1, 2, 1]  # 1\n|»  - [1, 3, 2, 1]  # 2\n«|  - [1, 5, 3, 1]\n»",
     "a wall moves": MAP + "  - [«1, 1|2, 3», 0.2, 2]  # 1\n  - [5, 1, 0.2, 2]  # 2\n",
+    "all walls move but one, which is replaced": MAP
+    + "  - [«1|2», 1, 1, 3]  # 1\n  - [«4|5», 2, 1, 4]  # 2\n  - «[7, 3, 1, 5]  # 3|[9, 9, 2, 2]»\n",
     "every wall is scaled": MAP
     + "".join(f"  - [«{n}, 1, 1, 1|{2 * n}, 2, 2, 2»]  # {n}\n" for n in (1, 2, 3)),
     "a point is dragged": considering(

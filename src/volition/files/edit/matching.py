@@ -53,7 +53,8 @@ class EntryMatcher:
             if j not in equal and (twins := unmatched[frozenset(traits.items())]):
                 equal[j] = twins.pop()
         matches = _match_alike(before, after, equal, by_subject=True)
-        is_rescaled = not equal and len(old) > 2 and isinstance(old[0], list)  # Such as every wall of a map.
+        # When a map is scaled, every wall changes and few can be recognised.
+        is_rescaled = not equal and len(old) > max(2, 2 * len(matches)) and isinstance(old[0], list)
         return unmoved if (is_sorted or is_rescaled) and matches.items() <= unmoved.items() else matches
 
     def _traits(self, data: Any) -> Counter[tuple[Any, Any]]:
