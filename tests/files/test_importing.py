@@ -2,7 +2,9 @@
 
 import json
 import math
+import pickle
 import random
+import re
 import subprocess
 from contextlib import suppress
 
@@ -72,6 +74,94 @@ def test_curves_of_one_name_are_all_kept(read):
     assert {name: each.curve(0) for name, each in curves.items()} == {"A.c": 0.1, "A.c#2": 0.2, "A.c#3": 0.3}
 
 
+def preset_library(*names):
+    """A Unity preset library whose curves are flat, at 0.1, 0.2 and so on."""
+    presets = "".join(
+        f"  - m_Name: {name}\n    m_Curve:\n      m_Curve:\n"
+        f"      - {{time: 0, value: 0.{i}, inSlope: 0, outSlope: 0}}\n      m_PreInfinity: 2\n"
+        for i, name in enumerate(names, 1)
+    )
+    return f"{UNITY}--- !u!114 &1\nMonoBehaviour:\n  m_Name: Easing\n  m_Presets:\n{presets}"
+
+
+def heights(curves, names=None):
+    return {name: curves[name].curve(0) for name in names or curves}
+
+
+def test_a_unity_preset_is_named_by_its_m_name(read):
+    curves = read(preset_library("Slow start", "", "Dip", "Dip"))
+
+    assert heights(curves) == {
+        "Easing.Slow start": 0.1,
+        "Easing.m_Presets[1].m_Curve": 0.2,
+        "Easing.Dip": 0.3,
+        "Easing.Dip#2": 0.4,
+    }
+
+
+def godot_scene(*nodes, resource=""):
+    """A scene whose root is Level. Each node is a parent and a name. Their curves are flat, at 0.1, 0.2..."""
+    curves = holders = ""
+    for i, (parent, name) in enumerate(nodes, 1):
+        curves += f'[sub_resource type="Curve" id={i}]\n{resource}_data = [Vector2(0, 0.{i}), 0, 0, 0, 0]\n'
+        holders += f'[node name="{name}" parent="{parent}"]\nc = SubResource({i})\n'
+    return f'[gd_scene format=2]\n{curves}[node name="Level" type="Node"]\n{holders}'
+
+
+def test_godot_nodes_of_one_name_are_told_apart_by_their_paths(read):
+    curves = read(godot_scene(("Archer/Head", "Eye"), (".", "Eye"), (".", "Ear")))
+
+    assert heights(curves) == {"Level/Archer/Head/Eye.c": 0.1, "Level/Eye.c": 0.2, "Ear.c": 0.3}
+    assert heights(curves, ["Eye.c", "Eye.c#2"]) == {"Eye.c": 0.1, "Eye.c#2": 0.2}
+
+
+def test_godot_resources_of_one_name_are_told_apart_by_their_nodes(read):
+    curves = read(godot_scene((".", "Eye"), (".", "Ear"), resource='resource_name = "Falloff"\n'))
+
+    assert heights(curves) == {"Level/Eye.c": 0.1, "Level/Ear.c": 0.2}
+    assert heights(curves, ["Falloff", "Falloff#2"]) == {"Falloff": 0.1, "Falloff#2": 0.2}
+
+
+def game_object(number, name, parent, height=None):
+    text = (
+        f"--- !u!1 &{number}\nGameObject:\n  m_Name: {name}\n--- !u!4 &{number}0\nTransform:\n"
+        f"  m_GameObject: {{fileID: {number}}}\n  m_Father: {{fileID: {parent * 10}}}\n"
+    )
+    script = unity((0, height, 0, 0)).replace("&1", f"&{number}00")
+    return text + script.replace("m_Name: A", f"m_GameObject: {{fileID: {number}}}") if height else text
+
+
+@pytest.mark.parametrize(
+    ("archer", "path"),
+    [(("Archer", 1), "Level/Archer"), (("not: valid", 1), "Level"), (("Archer", 2), "Archer")],
+    ids=["nested", "a faulty ancestor", "its own parent"],
+)
+def test_unity_game_objects_of_one_name_are_told_apart_by_their_paths(read, archer, path):
+    scene = game_object(1, "Level", 0) + game_object(2, *archer) + game_object(5, "Scout", 0)
+    curves = read(UNITY + scene + game_object(3, "Eye", 2, 0.1) + game_object(4, "Eye", 5, 0.2))
+
+    assert heights(curves) == {f"{path}/Eye.c": 0.1, "Scout/Eye.c": 0.2}
+    assert heights(curves, ["Eye.c", "Eye.c#2"]) == {"Eye.c": 0.1, "Eye.c#2": 0.2}
+
+
+def test_a_positional_name_finds_its_curve_in_python_and_in_json(read, command, tmp_path):
+    (tmp_path / "a.curves").write_text(text := preset_library("Slow", "Fast"))
+    curves, name = pickle.loads(pickle.dumps(read(text))), "Easing.m_Presets[1].m_Curve"
+    printed = json.loads(command("import", "a.curves", "--json")[1])
+
+    assert name in curves and curves[name] is curves.get(name) is curves["Easing.Fast"]
+    assert printed[name] == printed["Easing.Fast"] == {"curve": "keyframes", "points": [[0, 0.2, 0, 0]]}
+    assert "other" not in curves and curves.get("other") is None
+    with pytest.raises(KeyError, match="other"):
+        curves["other"]
+
+
+def test_a_presets_name_never_takes_anothers_positional_name(read):
+    curves = read(preset_library("m_Presets[1].m_Curve", "Fast"))
+
+    assert (len(curves), curves["Easing.m_Presets[1].m_Curve"].curve(0)) == (2, 0.2)
+
+
 @pytest.mark.parametrize(
     ("leaving", "arriving"), [("Infinity", 1), (1, "Infinity"), ("-Infinity", "-Infinity")]
 )
@@ -138,6 +228,18 @@ def test_fit_squeezes_a_curve_in_and_says_what_range_to_give(read):
 
     assert imported.curve(0.25) == 0.4375
     assert "range [0, 100]" in imported.notes[0] and "10 is 1" in imported.notes[1]
+
+
+@pytest.mark.parametrize(("bottom", "top"), [(0, 2.5), (0.5, 10), (-1, 3), (-0.5, 1), (-2, 0.5)])
+def test_the_note_of_fit_gives_the_numbers_that_restore_the_drawn_scores(read, load_text, bottom, top):
+    rise = top - bottom
+    imported = read(unity((0, bottom, 0, rise), (1, top, rise, 0)), fit=True)["A.c"]
+    numbers = dict(re.findall(r"(weight|scale|offset)(?: by)? (-?\d+(?:\.\d+)?)", imported.notes[0]))
+    action = {"weight": numbers.pop("weight", 1), "consider": {"input": "x", **imported.to_dict(), **numbers}}
+    brain = load_text(json.dumps({"inputs": {"x": {}}, "actions": {"a": action}}))
+
+    for x in (0, 0.25, 0.9, 1):
+        assert brain.score("a", {"x": x}) == pytest.approx(max(bottom + rise * x, 0), abs=1e-4)
 
 
 OVERRIDE = "--- !u!1001 &5\nPrefabInstance:\n  m:\n  - propertyPath: fear.m_Curve.Array.data[1].value\n"

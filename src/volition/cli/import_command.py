@@ -12,7 +12,10 @@ from volition.cli import common
 
 def import_(
     file: Annotated[
-        str, typer.Argument(metavar="FILE", help="Unity's .asset, .prefab or .unity; Godot's .tres or .tscn.")
+        str,
+        typer.Argument(
+            metavar="FILE", help="Unity's .asset, .prefab, .unity or .curves; Godot's .tres or .tscn."
+        ),
     ],
     fit: Annotated[bool, typer.Option("--fit", help="Squeeze curves drawn outside 0..1 into it.")] = False,
     as_json: common.AsJson = False,
@@ -23,7 +26,7 @@ def import_(
         for name, each in curves.items():
             for note in each.notes:
                 common.warn(f"{_on_one_line(name)}: {note}")
-        common.print_json({name: each.to_dict() for name, each in curves.items()})
+        common.print_json({name: curves[name].to_dict() for name in (*curves, *curves.aliases)})
     else:
         common.show("\n\n".join(_block(name, each) for name, each in curves.items()))
 

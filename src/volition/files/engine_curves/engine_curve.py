@@ -31,8 +31,19 @@ class EngineKey(NamedTuple):
     out_weight: float = DEFAULT_WEIGHT
 
 
+class CurveNames(NamedTuple):
+    usual: str
+    full: str
+    """With the path to its owner in the scene. It is used when several curves have one usual name."""
+    positional: str
+    """With neither that path nor the names of presets. It is always accepted."""
+
+    def suffixed(self, suffix: str) -> CurveNames:
+        return CurveNames(*(name + suffix for name in self))
+
+
 class EngineCurve(NamedTuple):
-    name: str
+    names: CurveNames
     line: int
     keys: Sequence[EngineKey]
     notes: tuple[str, ...] = ()

@@ -7,11 +7,12 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import groupby
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from volition.errors import FileError
 from volition.files.engine_curves.engine_curve import (
     MAX_FLOAT32,
+    CurveNames,
     EngineCurve,
     EngineKey,
     FoundCurves,
@@ -44,10 +45,11 @@ def is_godot(text: str) -> bool:
 def read_godot(file: str, text: str) -> FoundCurves:
     """Return the curves in a file's text. Raises `FileError` if it is malformed."""
     sections = _sections(file, text)
-    names = _names(sections, Path(file).stem)
+    stem = Path(file).stem
+    names = zip(_names(sections, stem, full=False), _names(sections, stem, full=True), strict=True)
     found = FoundCurves([], [])
     main_type = None
-    for section, name in zip(sections, names, strict=True):
+    for section, (name, full) in zip(sections, names, strict=True):
         kind = main_type if section.tag == "resource" else section.attributes.get("type")
         if section.tag == "gd_resource":
             main_type = kind
@@ -56,7 +58,8 @@ def read_godot(file: str, text: str) -> FoundCurves:
             found.skipped.append(f"It uses the curve in {path!r}. Import that file for it.")
         elif section.tag in ("resource", "sub_resource") and kind == "Curve":
             data, line = section.properties.get("_data", ("[]", section.line))
-            found.curves.append(EngineCurve(name, line, _align_jumps(_keys(file, data, line))))
+            keys = _align_jumps(_keys(file, data, line))
+            found.curves.append(EngineCurve(CurveNames(name, full, name), line, keys))
     return found
 
 
@@ -101,18 +104,22 @@ def _sections(file: str, text: str) -> list[_GodotSection]:
     return sections
 
 
-def _names(sections: list[_GodotSection], stem: str) -> list[str]:
+def _names(sections: list[_GodotSection], stem: str, *, full: bool) -> list[str]:
     """Return each section's own name, or else the path of properties by which it is first reached.
 
+    A `full` name starts at the scene's root node, and passes over the names of resources.
     Godot writes a resource before those that use it, so names pass from the end of the file to its start.
     """
     names: list[str] = []
     reached: dict[str, str] = {}
+    root = next((each.attributes.get("name", stem) for each in sections if each.tag == "node"), stem)
     for section in reversed(sections):
         ident = section.attributes.get("id", "")
         own = _unquoted(section.properties.get("resource_name", ("",))[0])
         if section.tag == "sub_resource":
-            name = own or reached.get(ident, f"{stem}.{ident}")
+            name = (reached.get(ident) if full else None) or own or reached.get(ident, f"{stem}.{ident}")
+        elif full and "parent" in section.attributes:
+            name = str(PurePosixPath(root, section.attributes["parent"], section.attributes.get("name", "")))
         else:
             name = own or section.attributes.get("name", stem)
         names.append(name)

@@ -15,6 +15,7 @@ from volition.errors import FileError
 from volition.files.engine_curves.engine_curve import (
     DEFAULT_WEIGHT,
     MAX_FLOAT32,
+    CurveNames,
     EngineCurve,
     EngineKey,
     FoundCurves,
@@ -25,6 +26,7 @@ _HEADER = re.compile(r"^---(?: +!u!(\d+) +&(-?\d+))?.*", re.MULTILINE)
 _OVERRIDE = re.compile(r"propertyPath: +['\"]?(\S+)\.m_Curve\.Array")
 _CURVE = re.compile(r"m_Curve['\"]? *:")
 _PARTICLE_SYSTEM = "198"
+_TRANSFORMS = ("4", "224")  # Transform and RectTransform.
 _WEIGHTED_IN, _WEIGHTED_OUT = 1, 2
 _REPEATING_WRAP_MODES = (0, 1)  # Ping-pong and loop. 2 is clamp.
 _REPEAT_NOTE = "Unity repeats it beyond its end keys. Here it is flat there."
@@ -43,6 +45,11 @@ class _UnityObject(NamedTuple):
     def line_of(self, node: Any) -> int:
         return self.line + int(node.start_mark.line)
 
+    def reference(self, field: str) -> str:
+        """Return the id of the object that a field refers to, or an empty string."""
+        found = re.search(rf"^  {field}: +{{fileID: +(-?\d+)", self.text, re.MULTILINE)
+        return found[1] if found else ""
+
     def parse(self) -> dict[str, Any]:
         """Return its fields as YAML nodes. Raises `FileError` if it is not valid YAML."""
         try:
@@ -55,6 +62,39 @@ class _UnityObject(NamedTuple):
         return _fields(next(iter(top.values()))) if len(top) == 1 and not _is_curve(top) else top
 
 
+class _Hierarchy:
+    """The game objects of a scene or a prefab, and their parents."""
+
+    def __init__(self, objects: dict[str | None, _UnityObject]) -> None:
+        self._objects = objects
+        owners = {
+            each.ident: each.reference("m_GameObject")
+            for each in objects.values()
+            if each.kind in _TRANSFORMS
+        }
+        self._parents = {
+            owner: owners.get(objects[ident].reference("m_Father")) for ident, owner in owners.items()
+        }
+        self._names: dict[str, str] = {}
+
+    def path_above(self, game_object: str) -> str:
+        """Return the names of a game object's ancestors from the root down, each followed by a slash."""
+        ancestors: dict[str, str] = {}
+        parent = self._parents.get(game_object)
+        while parent and parent in self._objects and parent not in ancestors:
+            ancestors[parent] = self._name(parent)
+            parent = self._parents.get(parent)
+        return "".join(f"{name}/" for name in reversed(ancestors.values()) if name)
+
+    def _name(self, game_object: str) -> str:
+        if game_object not in self._names:
+            try:
+                self._names[game_object] = _text(self._objects[game_object].parse().get("m_Name"))
+            except FileError:  # It holds no curve, so its faults must not stop the import.
+                self._names[game_object] = ""
+        return self._names[game_object]
+
+
 def is_unity(text: str) -> bool:
     return "tag:unity3d.com" in text[:512] or "--- !u!" in text or _CURVE.search(text) is not None
 
@@ -64,13 +104,15 @@ def read_unity(file: str, text: str) -> FoundCurves:
     listed = list(_objects(file, text))
     found = FoundCurves([], [])
     objects = {each.ident: each for each in listed}
+    hierarchy = _Hierarchy(objects)
     with_curves = [each for each in listed if _CURVE.search(each.text)]
     for each in with_curves:
         if each.kind != _PARTICLE_SYSTEM:
             fields = each.parse()
             owner = _name(fields, objects) or Path(file).stem
-            for name, curve in _curves(owner, fields):
-                found.curves.extend(_engine_curves(each, name, curve))
+            above = hierarchy.path_above(each.reference("m_GameObject"))
+            for name, positional, curve in _curves(owner, fields):
+                found.curves.extend(_engine_curves(each, CurveNames(name, above + name, positional), curve))
     if any(each.kind == _PARTICLE_SYSTEM for each in with_curves):
         found.skipped.append("The curves of particle systems are left out.")
     for name in dict.fromkeys(_OVERRIDE.findall(text)):
@@ -99,22 +141,28 @@ def _name(fields: dict[str, Any], objects: dict[str | None, _UnityObject]) -> st
     return _text(fields.get("m_Name")) or (_text(holder.parse().get("m_Name")) if holder else "")
 
 
-def _curves(owner: str, fields: dict[str, Any]) -> Iterator[tuple[str, dict[str, Any]]]:
-    """Yield the path and the fields of each curve, in file order."""
-    todo: list[tuple[str, Any]] = [(owner, fields)]
+def _curves(owner: str, fields: dict[str, Any]) -> Iterator[tuple[str, str, dict[str, Any]]]:
+    """Yield each curve's name, its path of fields and indexes, and its fields, in file order.
+
+    The name is the path, except that an entry of a list goes by its `m_Name`, as a preset does.
+    """
+    todo: list[tuple[str, str, Any]] = [(owner, owner, fields)]
     seen: set[int] = set()  # An alias could lead in circles.
     while todo:
-        name, node = todo.pop()
+        name, path, node = todo.pop()
         if id(node) in seen:
             continue
         seen.add(id(node))
         parts = node if isinstance(node, dict) else _fields(node)
         if _is_curve(parts):
-            yield name, parts
+            yield name if name == path else name.removesuffix(".m_Curve"), path, parts
         elif isinstance(node, SequenceNode):
-            todo += reversed([(f"{name}[{i}]", each) for i, each in enumerate(node.value)])
+            for i, each in reversed(list(enumerate(node.value))):
+                label = _text(_fields(each).get("m_Name"))
+                entry_name = f"{name.removesuffix('.m_Presets')}.{label}" if label else f"{name}[{i}]"
+                todo.append((entry_name, f"{path}[{i}]", each))
         else:
-            todo += reversed([(f"{name}.{key}", each) for key, each in parts.items()])
+            todo += reversed([(f"{name}.{key}", f"{path}.{key}", each) for key, each in parts.items()])
 
 
 def _is_curve(fields: dict[str, Any]) -> bool:
@@ -122,7 +170,7 @@ def _is_curve(fields: dict[str, Any]) -> bool:
     return "m_Curve" in fields and (isinstance(fields["m_Curve"], SequenceNode) or "m_PreInfinity" in fields)
 
 
-def _engine_curves(source: _UnityObject, name: str, curve: dict[str, Any]) -> Iterator[EngineCurve]:
+def _engine_curves(source: _UnityObject, names: CurveNames, curve: dict[str, Any]) -> Iterator[EngineCurve]:
     """Yield one curve, or one for each axis when its values are vectors, as in an animation clip."""
     listed = curve["m_Curve"]
     nodes = listed.value if isinstance(listed, SequenceNode) else []
@@ -139,7 +187,9 @@ def _engine_curves(source: _UnityObject, name: str, curve: dict[str, Any]) -> It
             notes.append(_REPEAT_NOTE)
         if "serializedVersion" in curve and "m_PostInfinity" not in curve:
             notes.append(_TRUNCATED_NOTE)
-        yield EngineCurve(f"{name}.{axis}" if axis else name, source.line_of(listed), keys, tuple(notes))
+        yield EngineCurve(
+            names.suffixed(f".{axis}") if axis else names, source.line_of(listed), keys, tuple(notes)
+        )
 
 
 def _key(source: _UnityObject, node: Any, axis: str) -> EngineKey:

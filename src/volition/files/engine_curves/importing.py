@@ -6,13 +6,13 @@ import logging
 import math
 import os
 import re
-from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
 from volition import limits
 from volition.errors import FileError
+from volition.files.engine_curves.curve_names import AliasedDict, unique_names
 from volition.files.engine_curves.engine_curve import (
     EngineCurve,
     FoundCurves,
@@ -48,24 +48,22 @@ class ImportedCurve:
         return {"curve": "keyframes", "points": [list(point) for point in self.curve.points]}
 
 
-def import_curves(path: PathLike, *, fit: bool = False) -> dict[str, ImportedCurve]:
+def import_curves(path: PathLike, *, fit: bool = False) -> AliasedDict[ImportedCurve]:
     """Return a Unity or Godot file's curves by name. `fit` scales those drawn outside 0..1 into it.
 
+    A preset, or a curve whose owner shares its name, can also be looked up by its position in the file, as
+    in `Easing.m_Presets[0].m_Curve` or `Eye.falloff#2`.
     Raises `FileError` if the file cannot be read, or has no curve.
     """
     file = os.fspath(path)
     drawings, skipped = _read(file)
-    curves: dict[str, ImportedCurve] = {}
-    uses: Counter[str] = Counter()
-    for drawn in drawings:
-        name = drawn.name
-        while name in curves:
-            uses[drawn.name] += 1
-            name = f"{drawn.name}#{uses[drawn.name] + 1}"
-        if drawn.keys:
-            curves[name] = _convert(file, drawn, fit)
-        else:
-            skipped.append(f"The curve {drawn.name!r} has no keys.")
+    skipped += [f"The curve {drawn.names.usual!r} has no keys." for drawn in drawings if not drawn.keys]
+    drawings = [drawn for drawn in drawings if drawn.keys]
+    curves: AliasedDict[ImportedCurve] = AliasedDict()
+    for drawn, (name, alias) in zip(drawings, unique_names([each.names for each in drawings]), strict=True):
+        curves[name] = _convert(file, drawn, fit)
+        if alias != name:
+            curves.aliases[alias] = name
     if not curves:
         message = "there is no curve to import: no Unity AnimationCurve or Godot Curve with keys."
         raise FileError.at(file, " ".join([message, *skipped]))
@@ -104,7 +102,7 @@ def _read(file: str) -> FoundCurves:
 def _convert(file: str, drawn: EngineCurve, fit: bool) -> ImportedCurve:
     for a, b in pairwise(drawn.keys):
         if b.x < a.x:
-            message = f"in {drawn.name!r}, x {b.x:g} comes after x {a.x:g}. Put the keys in order."
+            message = f"in {drawn.names.usual!r}, x {b.x:g} comes after x {a.x:g}. Put the keys in order."
             raise FileError.at(file, message, drawn.line)
     points, error = hermite_points(drawn.keys)
     notes = list(drawn.notes)
@@ -120,7 +118,7 @@ def _convert(file: str, drawn: EngineCurve, fit: bool) -> ImportedCurve:
         notes.append(f"It is drawn outside 0..1: x runs from {left:g} to {right:g}. {fix}")
     if (y0, y1) != (0, 1):
         if fit:
-            fix = f"{y0:g} is now 0, and {y1:g} is 1."
+            fix = f"{y0:g} is now 0, and {y1:g} is 1. To score as drawn, {_how_to_restore(y0, y1)}."
         else:
             fix = "Scores are cut at 0 and 1. --fit squeezes it in."
         notes.append(f"It is drawn outside 0..1: y runs from {bottom:g} to {top:g}. {fix}")
@@ -142,6 +140,16 @@ def _convert(file: str, drawn: EngineCurve, fit: bool) -> ImportedCurve:
         error = round_digits(math.ceil(error / step) * step)
         notes.append(f"Its weighted keys are approximated, to within {error:g}.")
     return ImportedCurve(Keyframes(points), drawn.line, error, tuple(notes))
+
+
+def _how_to_restore(bottom: float, top: float) -> str:
+    """Say which numbers give a curve that was fitted from `bottom..top` its heights above 0 again."""
+    steps = []
+    if bottom < 0:
+        steps.append(f"give the curve scale {(top - bottom) / top:g} and offset {bottom / top:g}")
+    if top > 1:
+        steps.append(f"multiply the action's weight by {top:g}")
+    return ", and ".join(steps)
 
 
 def _widen_unit_range(low: float, high: float, slack: float) -> tuple[float, float]:
