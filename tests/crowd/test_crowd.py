@@ -358,3 +358,13 @@ def test_a_reloader_swaps_a_crowds_brain(tmp_path):
         pass
 
     assert crowd.decide({}).score.tolist() == [0.25, 0.25]
+
+
+def test_a_param_reads_within_the_range_of_a_new_brain():
+    brain = Brain(params={"w": Param(0.25, (0, 1))}, actions={"a": Action(weight="w")})
+    crowd = Crowd(brain, 2)
+    crowd.params["w"][0] = 0.9
+
+    crowd.brain = brain.replace(params={"w": Param(0.25, (0, 0.5))})
+
+    assert crowd.params["w"].tolist() == [0.5, 0.25]

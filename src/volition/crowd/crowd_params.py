@@ -73,7 +73,8 @@ class CrowdParams(MutableMapping[str, Any]):
 
     def _keep(self, name: str, own: Array) -> None:
         shared = self._brain.params[name].value if name in self._brain.params else np.nan
-        self._values[name] = np.where(np.isnan(own), shared, own)
+        limits = param_limits(self._brain).get(name, (-np.inf, np.inf))
+        self._values[name] = np.where(np.isnan(own), shared, own.clip(*limits))
         self._unset[name] = np.where(np.isnan(own), shared, np.nan)
 
     def _become(
