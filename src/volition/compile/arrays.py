@@ -72,20 +72,27 @@ class ArrayFormula:
     """Some nodes of one graph as a flat list of steps, for evaluating over arrays many times.
 
     It gives what an `Evaluation` with `apply_to_arrays` gives, in a fraction of the time on short arrays.
-    It keeps no node, so it can be pickled.
+    It keeps no node, so it can be pickled. A result takes the place of one that is no longer needed, so a
+    long formula holds few arrays at once.
     """
 
     def __init__(self, roots: Sequence[Node]) -> None:
         nodes = nodes_under(roots)
         position = {node.index: i for i, node in enumerate(nodes)}
-        self._roots = [position[root.index] for root in roots]
         self._constants = [np.float64(node.value) if node.op == "constant" else None for node in nodes]
         self.leaves = {node.value: i for i, node in enumerate(nodes) if node.op == "leaf"}
-        self._steps = [
-            (i, _operation_of(node), [position[arg.index] for arg in node.args])
-            for i, node in enumerate(nodes)
-            if node.args
-        ]
+        last_reader = {arg: node for node in nodes for arg in node.args if arg.args}
+        for root in roots:
+            last_reader.pop(root, None)
+        self._steps: list[tuple[int, Callable[..., Any], list[int]]] = []
+        free: list[int] = []
+        for node in (each for each in nodes if each.args):
+            free += [position[arg.index] for arg in dict.fromkeys(node.args) if last_reader.get(arg) is node]
+            if free:
+                position[node.index] = free.pop()
+            arguments = [position[arg.index] for arg in node.args]
+            self._steps.append((position[node.index], _operation_of(node), arguments))
+        self._roots = [position[root.index] for root in roots]
 
     def __call__(self, read: Callable[[Any], Any]) -> list[Any]:
         """Return the value of each root. `read` gives a leaf's: an array of floats, or a NumPy float."""
