@@ -99,11 +99,10 @@ class BrainGraph:
             return 1
         return self.selection.top or math.inf
 
-    def rivals_of(self, action: ActionGraph) -> list[ActionGraph]:
-        """Return the actions that neither a cooldown nor an empty list of targets can take out of its way."""
-        lists = (None, action.program.targets)
-        others = (each for each in self.actions.values() if each is not action)
-        return [each for each in others if not each.may_cool and each.program.targets in lists]
+    def contenders(self, targets: str | None) -> list[ActionGraph]:
+        """Return the actions that no cooldown or empty list can remove, while `targets` is not empty."""
+        actions = self.actions.values()
+        return [each for each in actions if not each.may_cool and each.program.targets in (None, targets)]
 
     def number(self, number: Number) -> Node:
         """Return the node of a constant, or of a param's name."""

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Collection, Iterable, Sequence
 
 from volition.check.prover.brain_graph import ActionGraph, SamplePoint, Variable
@@ -12,20 +11,27 @@ from volition.decide.input_reader import Measure
 from volition.decide.mind_state import MindState
 from volition.decide.options import PLAIN
 from volition.decide.situation import Situation
+from volition.decide.target_identity import NO_ROW
 from volition.mind.brain_and_mind import Brain
 from volition.model.considerations import Function
 
 
 def reference_verdicts(
-    brain: Brain, point: SamplePoint, lists: Collection[str | None], cooling: Iterable[ActionGraph]
+    brain: Brain, point: SamplePoint, lists: Collection[str | None], entrants: Iterable[ActionGraph]
 ) -> dict[str, Candidate]:
-    """Return each action's candidate, with one target in each of `lists` and none in the others.
+    """Return each entrant's candidate in a decision among those alone.
 
-    The timers that the `cooling` actions write never run out.
+    There is one target in each of `lists`. An entrant with another list has no candidate.
     """
-    timers = {write.timer: math.inf for action in cooling for write in action.program.on_stop}
-    situation = Situation(brain, MindState(cooldowns=timers), _PointView(brain, point, lists), 0.0, PLAIN)
-    return {each.action: each for each in reference.deliberate(situation)[1]}
+    situation = Situation(brain, MindState(), _PointView(brain, point, lists), 0.0, PLAIN)
+    places = [
+        (each.name, NO_ROW if each.program.targets is None else 0)
+        for each in sorted(set(entrants), key=lambda each: each.position)
+        if each.program.targets is None or each.program.targets in lists
+    ]
+    candidates = reference.examine(situation, places)
+    reference.settle(situation, candidates)
+    return {each.action: each for each in candidates}
 
 
 def has_chance(candidate: Candidate) -> bool:

@@ -7,7 +7,8 @@ from collections.abc import Collection, Hashable
 import numpy as np
 from numpy.typing import NDArray
 
-from volition.check.prover.brain_graph import ActionGraph, Box, SamplePoint
+from volition.check.prover.brain_graph import ActionGraph, Box, BrainGraph, SamplePoint
+from volition.check.prover.leaderboard import Leaderboard
 from volition.compile.arrays import Standing
 
 SampleColumns = dict[Hashable, NDArray[np.float64]]
@@ -21,6 +22,7 @@ class Samples:
         self.columns = columns
         self.count = count
         self._standings: dict[ActionGraph, Standing] = {}
+        self._leaderboards: dict[str | None, Leaderboard] = {}
 
     def point(self, i: int) -> SamplePoint:
         return {variable: float(column[i]) for variable, column in self.columns.items()}
@@ -32,6 +34,16 @@ class Samples:
                 counted, rank = action.counted_and_rank(self.columns.__getitem__)
             self._standings[action] = Standing(np.broadcast_to(counted, self.count), rank)
         return self._standings[action]
+
+    def leaderboard(self, graph: BrainGraph, targets: str | None) -> Leaderboard:
+        """Return the order of `graph.contenders(targets)` at each point."""
+        if targets not in self._leaderboards:
+            actions = graph.contenders(targets)
+            standings = [self.standing(each) for each in actions]
+            self._leaderboards[targets] = Leaderboard(
+                actions, standings, graph.selection.threshold, self.count
+            )
+        return self._leaderboards[targets]
 
 
 def seeded_generator(seed: int) -> np.random.Generator:

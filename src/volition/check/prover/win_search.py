@@ -1,17 +1,19 @@
 """Look for a situation in which an action wins, or show that there is none.
 
-Sampling clears most actions. For the rest, branch and bound halves the ranges, the most hopeful box first,
-until every box is lost, a point wins, or the work allowed is spent.
+Sampling and `hill_climbing` clear most actions. For the rest, branch and bound halves the ranges, the most
+hopeful box first, until every box is lost, a point wins, or the work allowed is spent.
 """
 
 from __future__ import annotations
 
 import heapq
 import math
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from volition.check.prover.box_judge import OVERHEAD, BoxJudge, BoxVerdict
 from volition.check.prover.brain_graph import (
@@ -30,6 +32,12 @@ _FINEST = 1e-18
 
 _NEGLIGIBLE_LEAD = 1e-6
 """A lead of no more than this share of the action's highest score, with no win found, counts as none."""
+
+_SPARE_LEADERS = 2
+"""The reference confirms a sampled win against those with a chance and so many more, in case of rounding."""
+
+_MOST_COUNTED = 150_000
+"""Rivals times samples, when counting which rivals beat an action."""
 
 
 @dataclass
@@ -55,34 +63,48 @@ class WinSearch:
         self._action = action
         self._box = box
         self._judge = BoxJudge(graph, action)
-        self._all_rivals = graph.rivals_of(action)
         self._rivals: list[ActionGraph] = []
         """Those seen to beat it. The boxes are judged against these alone."""
         self._weights: dict[ActionGraph | None, dict[Hashable, float]] = {}
 
+    @cached_property
+    def _all_rivals(self) -> list[ActionGraph]:
+        contenders = self._graph.contenders(self._action.program.targets)
+        return [each for each in contenders if each is not self._action]
+
     def wins_among(self, samples: Samples) -> bool:
-        """Return whether it wins at one of the samples, and remember the rivals that beat it most often."""
-        selection = self._graph.selection
+        """Return whether it wins at one of the samples."""
+        graph, action = self._graph, self._action
+        board = samples.leaderboard(graph, action.program.targets)
+        own = samples.standing(action)
+        first, _ = board.rival_in_place(action, 1)
+        last, wins_ties = board.rival_in_place(action, graph.top)
+        competes = own.passes(max(graph.selection.threshold, NEGLIGIBLE))
+        outscored = np.where(wins_ties, last.outscores(own, wins_ties=True), last.outscores(own))
+        winning = competes & ~first.outranks(own) & ~outscored
+        if action.name == graph.selection.fallback:
+            winning |= ~first.passes(graph.selection.threshold)
+        leading = _SPARE_LEADERS + (int(graph.top) if graph.top < len(board.actions) else 1)
+        points = np.flatnonzero(winning)[:3].tolist()
+        return any(self._wins_at(samples.point(i), board.leaders(i, leading)) for i in points)
+
+    def closeness(self, samples: Samples) -> NDArray[np.float64]:
+        """Return, at each sample, its score as a share of the sum of that and the score to beat."""
+        graph, action = self._graph, self._action
+        last, _ = samples.leaderboard(graph, action.program.targets).rival_in_place(action, graph.top)
+        own = samples.standing(action)
+        to_beat = np.maximum(last.counted, max(graph.selection.threshold, NEGLIGIBLE))
+        with np.errstate(all="ignore"):
+            return np.where(last.outranks(own), 0.0, own.counted / (own.counted + to_beat))
+
+    def start_against_commonest_rivals(self, samples: Samples) -> None:
+        """Judge the first boxes against the three rivals that beat it at the most samples."""
+        board = samples.leaderboard(self._graph, self._action.program.targets)
         own = samples.standing(self._action)
-        competes = own.passes(max(selection.threshold, NEGLIGIBLE))
-        winning = competes.copy()
-        opposed = np.zeros(samples.count, bool)
-        ahead = np.zeros(samples.count, int)
-        defeats = {}
-        for rival in self._all_rivals:
-            theirs = samples.standing(rival)
-            passes = theirs.passes(selection.threshold)
-            outranked = passes & theirs.outranks(own)
-            outscored = passes & theirs.outscores(own, wins_ties=rival.position < self._action.position)
-            winning &= ~outranked
-            opposed |= passes
-            ahead += outscored
-            defeats[rival] = np.count_nonzero(competes & (outranked | outscored))
-        winning &= ahead < self._graph.top
-        if self._action.name == selection.fallback:
-            winning |= ~opposed
-        self._rivals = sorted(filter(defeats.get, defeats), key=lambda each: -defeats[each])[:3]
-        return any(self._wins_at(samples.point(i)) for i in np.flatnonzero(winning)[:3].tolist())
+        competes = np.flatnonzero(own.passes(max(self._graph.selection.threshold, NEGLIGIBLE)))
+        defeats = board.defeats(self._action, own, competes[: _MOST_COUNTED // (len(board.actions) + 1)])
+        commonest = sorted(filter(defeats.get, defeats), key=lambda each: -defeats[each])[:3]
+        self._rivals = list(dict.fromkeys([*commonest, *self._rivals]))
 
     def defeat(self, work: int) -> Defeat | None:
         """Return why it never wins. Return None if it can win, or if `work` nodes are too few to tell."""
@@ -124,13 +146,13 @@ class WinSearch:
         defeat.proved = False
         return defeat if defeat.rivals else None
 
-    def _wins_at(self, point: SamplePoint) -> bool:
-        """Ask the reference evaluator whether it wins, and add those who do to the rivals."""
+    def _wins_at(self, point: SamplePoint, rivals: Sequence[ActionGraph] | None = None) -> bool:
+        """Ask the reference whether it wins against these rivals or all, and remember those who do."""
         graph, action = self._graph, self._action
-        cooling = [each for each in graph.actions.values() if each is not action]
-        verdicts = reference_verdicts(graph.brain, point, [action.program.targets], cooling)
-        self._judge.work += sum(len(each.nodes) + OVERHEAD for each in graph.actions.values())
-        winners = [each for each in self._all_rivals if has_chance(verdicts[each.name])]
+        rivals = [each for each in (self._all_rivals if rivals is None else rivals) if each is not action]
+        verdicts = reference_verdicts(graph.brain, point, [action.program.targets], [action, *rivals])
+        self._judge.work += sum(len(each.nodes) + OVERHEAD for each in (action, *rivals))
+        winners = [each for each in rivals if has_chance(verdicts[each.name])]
         self._rivals += [each for each in winners if each not in self._rivals][:8]
         own = verdicts[action.name]
         is_fallback = action.name == graph.selection.fallback

@@ -25,6 +25,7 @@ from volition.check.prover.brain_graph import (
     Variable,
     variables_in,
 )
+from volition.check.prover.leaderboard import Leaderboard
 from volition.check.prover.reference_trial import reference_verdicts
 from volition.check.prover.samples import Samples, scatter, seeded_generator
 from volition.compile.arrays import NO_CANDIDATE, Standing, best_candidates, drawable_candidates
@@ -76,7 +77,6 @@ class _DitheringSearch:
         self.actions = [each for each in graph.actions.values() if each.name not in never_chosen]
         params = {name: param.value for name, param in graph.brain.params.items()}
         self._damping = {each: damping_of(each.program, params) for each in self.actions}
-        self._cooling = [each for each in self.actions if self._damping[each].cools]
         self._ready = [each for each in self.actions if not self._damping[each].cools]
         fixed: Box = {Variable("param", name): (value, value) for name, value in params.items()}
         self._flags = graph.flags | {Variable("input", name) for name in implied_flags(graph.brain)}
@@ -129,19 +129,28 @@ class _DitheringSearch:
             high = {key: np.where(same, high[key], middle[key]) for key in low}
 
         near, far = Samples(low, len(rows)), Samples(high, len(rows))
+        threshold = self._graph.selection.threshold
+        boards = [
+            Leaderboard(self._ready, self._standings(side), threshold, side.count) for side in (near, far)
+        ]
         found: dict[frozenset[str], _Border] = {}
         for i, (a, b) in enumerate(zip(before[rows], self._winners(far), strict=True)):
             if a != b and undamped[a] and undamped[b]:
                 names = (self._ready[a].name, self._ready[b].name)
-                if frozenset(names) not in found and self._is_border(names, near.point(i), far.point(i)):
+                entrants = [self._ready[a], self._ready[b]]
+                entrants += [each for board in boards for each in board.leaders(i, 2)]
+                points = near.point(i), far.point(i)
+                if frozenset(names) not in found and self._is_border(names, entrants, *points):
                     variable = inputs[moved[rows[i]]]
                     found[frozenset(names)] = _Border(names, variable, float(low[variable][i]))
         return list(found.values())
 
-    def _is_border(self, names: Sequence[str], near: SamplePoint, far: SamplePoint) -> bool:
+    def _is_border(
+        self, names: Sequence[str], entrants: Sequence[ActionGraph], near: SamplePoint, far: SamplePoint
+    ) -> bool:
         """Whether the reference evaluator agrees that two scores cross, with no jump, between the points."""
         lists = [name for name in self._lists if near[name]]
-        sides = [reference_verdicts(self._graph.brain, point, lists, self._cooling) for point in (near, far)]
+        sides = [reference_verdicts(self._graph.brain, point, lists, entrants) for point in (near, far)]
         for side, name in zip(sides, names, strict=True):
             # A score that only leaves 0 has met no rival: that is an action coming into play.
             contested = name == self._graph.selection.fallback or (side[name].score or 0.0) > _NEARLY_ZERO

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from volition.check.finding import Finding, finding_at, format_pair, format_rough, join_names, join_words
 from volition.check.prover.brain_graph import ActionGraph, Box, BrainGraph, Variable
+from volition.check.prover.hill_climbing import climb_to_wins
 from volition.check.prover.samples import scatter, seeded_generator
 from volition.check.prover.win_search import Defeat, WinSearch
 from volition.errors import KeyPath
@@ -50,7 +51,11 @@ def _defeats(graph: BrainGraph, scenario: Scenario | None, seed: int) -> _Defeat
                 samples = scatter(graph.usual | narrowed, graph.flags, _OFFER_SAMPLES, rng)
             search = WinSearch(graph, action, graph.box | narrowed)
             if not search.wins_among(samples):
+                search.start_against_commonest_rivals(samples)
                 undecided[name, advert.name if advert else None] = search
+    without_offers = [search for (_, offer), search in undecided.items() if offer is None]
+    won = climb_to_wins(graph, without_offers, shared, rng)
+    undecided = {key: search for key, search in undecided.items() if search not in won}
     work = max(min(_WORK, _WORK_IN_ALL // max(len(undecided), 1)), _LEAST_WORK)
     return {key: defeat for key, search in undecided.items() if (defeat := search.defeat(work))}
 
