@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import Any
 
 import shapely
@@ -46,30 +46,24 @@ class NavMesh:
 
     def __init__(self, size: Point, walls: Sequence[Wall], radius: float) -> None:
         radius = max(radius - _CLEARANCE, _CLEARANCE)
-        ground = shapely.box(radius, radius, size[0] - radius, size[1] - radius)
-        free = ground.difference(shapely.union_all(list(_inflated(walls, radius))))
-        if min(size) <= 2 * radius:
-            free = shapely.Polygon()
-
         self.points: list[Point] = []
         self._indices: dict[Point, int] = {}
         self.triangles: list[tuple[int, int, int]] = []
         self.adjacent: dict[tuple[int, int], tuple[int, int]] = {}
         """For an edge of one triangle: the triangle on its other side, and that one's far point."""
+        self.corners: dict[int, tuple[float, float, float, float]] = {}
+        """The points that a shortest path can bend around, with the directions of the wall on each side."""
         shapes = []
-        # Triangulating takes more than linear time, so a large plan is done a tile at a time.
-        tile = math.sqrt(size[0] * size[1] * _WALLS_PER_TILE / len(walls))
-        for part in _tiled(free, [_cuts(size[0], tile), _cuts(size[1], tile)]):
+        for part in _free_areas(size, walls, radius):
             triangles = shapely.get_parts(shapely.constrained_delaunay_triangles(part))
             rings = shapely.get_coordinates(triangles).reshape(-1, 4, 2).tolist()
             for shape, ring in zip(triangles, rings, strict=True):
                 if self._add(*map(tuple, ring[:3])):
                     shapes.append(shape)
+            self.corners.update((self._index_of(at), sides) for at, sides in _corners(part))
         self._tree = shapely.STRtree(shapes)
         self.regions = self._regions()
         """For each triangle, the number of the connected part that it is in."""
-        self.corners = {self._index_of(at): sides for at, sides in _corners(free)}
-        """The points that a shortest path can bend around, with the directions of the wall on each side."""
 
     def triangles_at(self, point: Point) -> list[int]:
         return self.triangles_near(point, 2 * EPSILON)
@@ -141,30 +135,33 @@ def _dot(a: Point, b: Point) -> float:
     return a[0] * b[0] + a[1] * b[1]
 
 
-def _cuts(extent: float, tile: float) -> list[float]:
-    """Return where tiles meet along one axis. The odd shift keeps cuts off round-numbered walls."""
-    count = min(round(extent / tile), 4096)
-    return [extent * (i + math.e / 100) / count for i in range(1, count)]
+def _free_areas(size: Point, walls: Sequence[Wall], radius: float) -> Iterator[Any]:
+    """Yield the polygons in which an agent's centre may be, cut into tiles.
 
-
-def _tiled(area: Any, cuts: list[list[float]]) -> Iterator[Any]:
-    parts = [part for part in shapely.get_parts(area) if part.geom_type == "Polygon" and not part.is_empty]
-    axis = int(len(cuts[1]) > len(cuts[0]))
-    if not parts or not cuts[axis]:
-        yield from parts
+    Joining walls and triangulating take more than linear time, so each tile deals with its own walls alone.
+    """
+    if min(size) <= 2 * radius:
         return
-    area, half = shapely.multipolygons(parts), len(cuts[axis]) // 2
-    low, high = [each - 1 for each in area.bounds[:2]], [each + 1 for each in area.bounds[2:]]
-    for side, rest in ((1, cuts[axis][:half]), (0, cuts[axis][half + 1 :])):
-        ends = [list(low), list(high)]
-        ends[side][axis] = cuts[axis][half]
-        if ends[0][axis] < ends[1][axis]:
-            clipped = area.intersection(shapely.box(ends[0][0], ends[0][1], ends[1][0], ends[1][1]))
-            yield from _tiled(clipped, [rest, cuts[1]] if axis == 0 else [cuts[0], rest])
+    obstacles = shapely.STRtree(list(_inflated(walls, radius)))
+    side = math.sqrt(size[0] * size[1] * _WALLS_PER_TILE / len(walls))
+    columns, rows = (pairwise(_tile_edges(extent, side, radius)) for extent in size)
+    for (left, right), (bottom, top) in product(columns, rows):
+        # With this margin, two tiles agree on the outline of a corner that lies across their edge.
+        around = shapely.box(left - radius, bottom - radius, right + radius, top + radius)
+        blocked = shapely.union_all(obstacles.geometries[sorted(obstacles.query(around))])
+        parts = shapely.get_parts(shapely.box(left, bottom, right, top).difference(blocked))
+        yield from (part for part in parts if not part.is_empty)
 
 
-def _corners(free: Any) -> Iterator[tuple[Point, tuple[float, float, float, float]]]:
-    for ring in shapely.get_rings(shapely.get_parts(shapely.orient_polygons(free))):
+def _tile_edges(extent: float, side: float, radius: float) -> list[float]:
+    """Return where tiles begin and end along one axis. The odd shift keeps cuts off round-numbered walls."""
+    count = min(round(extent / side), 4096)
+    cuts = (extent * (i + math.e / 100) / count for i in range(1, count))
+    return [radius, *(cut for cut in cuts if radius < cut < extent - radius), extent - radius]
+
+
+def _corners(area: Any) -> Iterator[tuple[Point, tuple[float, float, float, float]]]:
+    for ring in shapely.get_rings(shapely.orient_polygons(area)):
         points = shapely.get_coordinates(ring).tolist()[:-1]
         for i, (x, y) in enumerate(points):
             before, after = points[i - 1], points[(i + 1) % len(points)]
