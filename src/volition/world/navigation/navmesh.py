@@ -17,6 +17,8 @@ from volition.world.navigation.grid import Grid
 
 Wall = tuple[float, float, float, float]
 
+NO_EDGE = -1
+
 _WALLS_PER_TILE = 48
 _CLEARANCE = 1e-6
 """An agent is this much thinner than its radius, so that it fits a doorway of exactly its width."""
@@ -42,15 +44,19 @@ class Walls:
 
 
 class NavMesh:
-    """Points and triangles are referred to by index. Triangles run anticlockwise."""
+    """A half-edge mesh. Points, triangles and edges are referred to by index.
+
+    Triangle `t` has the edges `3 * t` to `3 * t + 2`, which run anticlockwise. They are kept in flat lists
+    of numbers, as a tuple for each would make the garbage collector's work grow faster than the map.
+    """
 
     def __init__(self, size: Point, walls: Sequence[Wall], radius: float) -> None:
         radius = max(radius - _CLEARANCE, _CLEARANCE)
         self.points: list[Point] = []
         self._indices: dict[Point, int] = {}
-        self.triangles: list[tuple[int, int, int]] = []
-        self.adjacent: dict[tuple[int, int], tuple[int, int]] = {}
-        """For an edge of one triangle: the triangle on its other side, and that one's far point."""
+        self.starts: list[int] = []
+        """For each edge, the point that it starts from."""
+        self.ends: list[int] = []
         self.corners: dict[int, tuple[float, float, float, float]] = {}
         """The points that a shortest path can bend around, with the directions of the wall on each side."""
         shapes = []
@@ -62,6 +68,8 @@ class NavMesh:
                     shapes.append(shape)
             self.corners.update((self._index_of(at), sides) for at, sides in _corners(part))
         self._tree = shapely.STRtree(shapes)
+        self.twins = self._twins()
+        """For each edge, the same edge in the triangle on its other side, or `NO_EDGE` along a wall."""
         self.regions = self._regions()
         """For each triangle, the number of the connected part that it is in."""
 
@@ -86,21 +94,24 @@ class NavMesh:
         a, b, c = map(self._index_of, points if _cross(*points) > 0 else points[::-1])
         if len({a, b, c}) < 3:
             return False
-        for start, end, far in ((a, b, c), (b, c, a), (c, a, b)):
-            self.adjacent[end, start] = (len(self.triangles), far)
-        self.triangles.append((a, b, c))
+        self.starts += (a, b, c)
+        self.ends += (b, c, a)
         return True
 
+    def _twins(self) -> list[int]:
+        count, starts, ends = len(self.points), self.starts, self.ends
+        edges = {starts[edge] * count + ends[edge]: edge for edge in range(len(starts))}
+        return [edges.get(ends[edge] * count + starts[edge], NO_EDGE) for edge in range(len(starts))]
+
     def _regions(self) -> list[int]:
-        regions = [-1] * len(self.triangles)
+        regions = [-1] * (len(self.starts) // 3)
         for first in range(len(regions)):
             stack = [first]
             while stack:
                 if regions[triangle := stack.pop()] < 0:
                     regions[triangle] = first
-                    a, b, c = self.triangles[triangle]
-                    edges = ((a, b), (b, c), (c, a))
-                    stack += [self.adjacent[edge][0] for edge in edges if edge in self.adjacent]
+                    twins = self.twins[3 * triangle : 3 * triangle + 3]
+                    stack += [twin // 3 for twin in twins if twin != NO_EDGE]
         return regions
 
 

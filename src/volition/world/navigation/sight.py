@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from volition.world.navigation.floor import EPSILON, Point
-from volition.world.navigation.navmesh import NavMesh
+from volition.world.navigation.navmesh import NO_EDGE, NavMesh
 
 Cone = tuple[float, float, float, float]
 """Unit vectors along its right edge and its left edge."""
@@ -39,40 +39,42 @@ def is_tangent(sides: Sequence[float], dx: float, dy: float) -> bool:
 
 def visible_from(mesh: NavMesh, at: Point, triangles: Sequence[int], horizon: float) -> Visibility:
     """Return what is visible from `at`, which lies in `triangles`, out to at least `horizon` metres."""
-    points, adjacent, (x, y) = mesh.points, mesh.adjacent, at
+    points, starts, ends, twins, (x, y) = mesh.points, mesh.starts, mesh.ends, mesh.twins, at
     cones = {triangle: [_ALL_ROUND] for triangle in triangles}
     seen: set[int] = set()
-    edges = []  # Each with its right end, its left end, and the cone that passes through it.
+    edges = []  # Each with the cone that passes through it. It starts on the right, and ends on the left.
     for triangle in triangles:
-        a, b, c = mesh.triangles[triangle]
-        seen.update((a, b, c))
-        for right, left in ((a, b), (b, c), (c, a)):
+        for edge in range(3 * triangle, 3 * triangle + 3):
+            right, left = starts[edge], ends[edge]
+            seen.add(right)
             rx, ry = points[right][0] - x, points[right][1] - y
             lx, ly = points[left][0] - x, points[left][1] - y
             if rx * ly - ry * lx > EPSILON * math.hypot(lx - rx, ly - ry):
                 to_right, to_left = math.hypot(rx, ry), math.hypot(lx, ly)
-                edges.append((right, left, rx / to_right, ry / to_right, lx / to_left, ly / to_left))
+                edges.append((edge, rx / to_right, ry / to_right, lx / to_left, ly / to_left))
 
     while edges:
-        right, left, rx, ry, lx, ly = edges.pop()
-        if (found := adjacent.get((right, left))) is None:
+        edge, rx, ry, lx, ly = edges.pop()
+        if (twin := twins[edge]) == NO_EDGE:
             continue
-        triangle, far = found
+        triangle = twin // 3
+        right_edge, left_edge = 3 * triangle + (twin + 1) % 3, 3 * triangle + (twin + 2) % 3
+        far = ends[right_edge]
         dx, dy = points[far][0] - x, points[far][1] - y
         metres = math.hypot(dx, dy)
-        if metres > horizon and _metres_to_edge(at, points[right], points[left]) > horizon:
+        if metres > horizon and _metres_to_edge(at, points[starts[edge]], points[ends[edge]]) > horizon:
             continue
         cones.setdefault(triangle, []).append((rx, ry, lx, ly))
         past_right, past_left = rx * dy - ry * dx, dx * ly - dy * lx
         if past_right >= -EPSILON and past_left >= -EPSILON:
             seen.add(far)
         if past_right > EPSILON and past_left > EPSILON:
-            edges.append((right, far, rx, ry, dx / metres, dy / metres))
-            edges.append((far, left, dx / metres, dy / metres, lx, ly))
+            edges.append((right_edge, rx, ry, dx / metres, dy / metres))
+            edges.append((left_edge, dx / metres, dy / metres, lx, ly))
         elif past_right > EPSILON:
-            edges.append((right, far, rx, ry, lx, ly))
+            edges.append((right_edge, rx, ry, lx, ly))
         elif past_left > EPSILON:
-            edges.append((far, left, rx, ry, lx, ly))
+            edges.append((left_edge, rx, ry, lx, ly))
 
     corners = {}
     for number in sorted(seen):
