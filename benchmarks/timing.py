@@ -6,14 +6,16 @@ import time
 from collections.abc import Callable, Mapping
 
 
-def interleaved(rivals: Mapping[str, Callable[[], object]], rounds: int) -> dict[str, list[float]]:
+def interleaved(
+    rivals: Mapping[str, Callable[[], object]], rounds: int, clock: Callable[[], float] = time.perf_counter
+) -> dict[str, list[float]]:
     """Each rival's seconds in each round, after one round to warm up."""
     seconds: dict[str, list[float]] = {name: [] for name in rivals}
     for turn in range(rounds + 1):
         for name in list(rivals)[:: 1 if turn % 2 else -1]:
-            start = time.perf_counter()
+            start = clock()
             rivals[name]()
-            seconds[name].append(time.perf_counter() - start)
+            seconds[name].append(clock() - start)
     return {name: times[1:] for name, times in seconds.items()}
 
 

@@ -96,6 +96,23 @@ def test_so_they_are_on_a_plan_large_enough_for_tiles_and_horizons():
     )
 
 
+def test_tiles_change_no_distance(monkeypatch):
+    rng = random.Random(2)
+    walls = [(*spot(rng, 40), *rng.choice([(0.3, 4), (4, 0.3), (1, 1)])) for _ in range(90)]
+    goals = [spot(rng, 40) for _ in range(30)]
+
+    def distances(walls_per_tile):
+        monkeypatch.setattr("volition.world.navigation.navmesh._WALLS_PER_TILE", walls_per_tile)
+        floor = map_floor(Map(size=(40, 40), walls=walls), 0.4)
+        query = floor.query_from(floor.nearest_walkable((20, 20)))
+        return [query.metres(Goal(each, 1)) for each in goals]
+
+    whole = distances(1000)
+
+    assert sum(map(math.isfinite, whole)) > 20
+    assert distances(0.25) == pytest.approx(whole)
+
+
 def hungry(floor_plan, agent, **item):
     needs, food = {"food": Need(start=0)}, Item(action="eat", gives={"food": 100}, **item)
     return watched(Scenario(needs=needs, items={"pie": food}, map=floor_plan, agents={"a": agent}, step=0.5))
