@@ -155,3 +155,12 @@ def test_play_never_contradicts_a_proof(brain):
             alone.mind().decide(c).score for c in contexts if action.targets is None or c[action.targets]
         ]
         assert max(scores) - min(scores) <= 1e-3
+
+
+def test_a_compensated_score_is_known_to_stay_within_its_weight():
+    inputs = {f"in{i}": Input() for i in range(30)}
+    weak = Action(*map(Consider, inputs), combine="compensated", weight=0.4)
+
+    (finding,) = check(Brain(inputs=inputs, actions={"weak": weak, "idle": Action(weight=0.5)}))
+
+    assert (finding.code, finding.where, finding.proved) == ("never-wins", "actions.weak", True)

@@ -13,10 +13,14 @@ from typing import NamedTuple
 from volition.check.prover.brain_graph import NEGLIGIBLE, ActionGraph, Box, BrainGraph
 from volition.check.prover.formula_order import FormulaOrder, NodeBounds, Powers, quotient, upper_bound
 from volition.formulas.bounds import Bounds
+from volition.formulas.combiners import combine
 from volition.formulas.graph import Node, bounds_over
+from volition.formulas.ops import REAL
 
 OVERHEAD = 20
 """The work of judging one action, in nodes."""
+
+_ROUNDING, _UNDERFLOW = 1e-9, 1e-300
 
 
 class BoxVerdict(NamedTuple):
@@ -55,10 +59,12 @@ class BoxJudge:
         def is_always_eligible(action: ActionGraph) -> bool:
             """It also narrows the action's nodes to the box."""
             self.work += OVERHEAD
-            if box is not None and action not in evaluated:
+            if action not in evaluated:
                 evaluated.add(action)
-                narrowed.update(bounds_over(action.nodes, box))
-                self.work += len(action.nodes)
+                if box is not None:
+                    narrowed.update(bounds_over(action.nodes, box))
+                    self.work += len(action.nodes)
+                narrowed[action.score.index] = _score_bounds(action, bounds)
             return bounds(action.eligible)[0] > 0.0
 
         action, selection = self._action, self._graph.selection
@@ -112,3 +118,18 @@ class BoxJudge:
         self.work += 4 * len(order.known)
         score_to_beat = sorted(floors)[-int(top)] if len(floors) >= top else threshold
         return BoxVerdict(None, highest_score=high, lead=high - score_to_beat)
+
+
+def _score_bounds(action: ActionGraph, bounds: NodeBounds) -> Bounds:
+    """Return the range of a score, narrowed by the fact that no combiner falls when a term rises.
+
+    Ranges alone overstate a combiner that uses a term twice, as `compensated` does.
+    """
+    low, high = bounds(action.score)
+    weight, terms = bounds(action.weight), [bounds(term) for term in action.terms]
+    if not all(0.0 <= least <= most < math.inf for least, most in (weight, *terms)):
+        return low, high
+    least, most = (
+        weight[end] * combine(REAL, action.program.combine, [each[end] for each in terms]) for end in (0, 1)
+    )
+    return max(low, least * (1 - _ROUNDING) - _UNDERFLOW), min(high, most * (1 + _ROUNDING) + _UNDERFLOW)

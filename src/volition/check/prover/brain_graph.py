@@ -48,10 +48,13 @@ class ActionGraph:
     program: ActionProgram
     score: Node
     """Its score where it is eligible."""
+    weight: Node
+    terms: list[Node]
+    """The score is `weight` times these, combined."""
     eligible: Node
     rank_from: Node
     nodes: list[Node]
-    """All that those three are computed from."""
+    """All that `score`, `eligible` and `rank_from` are computed from."""
     counted_and_rank: ArrayFormula
 
     @property
@@ -134,15 +137,18 @@ class BrainGraph:
             return [self.graph.node(evaluate(node)) for node in nodes]
 
         try:
-            copy(*(term.value for term in action.terms))  # So that variables come in the order written.
-            score, eligible, rank_from = copy(action.raw_score, action.eligible, action.rank_from)
+            terms = copy(*(term.value for term in action.terms))  # First, so variables come as written.
+            score, weight = copy(action.raw_score, action.weight)
+            eligible, rank_from = copy(action.eligible, action.rank_from)
             formula = ArrayFormula(copy(action.counted, action.rank))
         except _UnknownSlotError:
             return None
         for variable, cut in _cuts_in(nodes_under([eligible])):
             self.cuts.setdefault(variable, set()).add(cut)
         nodes = nodes_under([score, eligible, rank_from])
-        return ActionGraph(action.name, position, action, score, eligible, rank_from, nodes, formula)
+        return ActionGraph(
+            action.name, position, action, score, weight, terms, eligible, rank_from, nodes, formula
+        )
 
     def _read(self, slot: Slot) -> Node | float:
         match slot.kind:

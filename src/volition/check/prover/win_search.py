@@ -98,12 +98,18 @@ class WinSearch:
             return np.where(last.outranks(own), 0.0, own.counted / (own.counted + to_beat))
 
     def start_against_commonest_rivals(self, samples: Samples) -> None:
-        """Judge the first boxes against the three rivals that beat it at the most samples."""
+        """Judge the first boxes against the three rivals that beat it at the most samples.
+
+        Of those that do so equally often, the ones whose lowest score is highest are taken.
+        """
         board = samples.leaderboard(self._graph, self._action.program.targets)
         own = samples.standing(self._action)
         competes = np.flatnonzero(own.passes(max(self._graph.selection.threshold, NEGLIGIBLE)))
         defeats = board.defeats(self._action, own, competes[: _MOST_COUNTED // (len(board.actions) + 1)])
-        commonest = sorted(filter(defeats.get, defeats), key=lambda each: -defeats[each])[:3]
+        ranking = sorted(
+            filter(defeats.get, defeats), key=lambda each: (-defeats[each], -each.score.bounds[0])
+        )
+        commonest = sorted(ranking[:3], key=lambda each: (-defeats[each], each.position))
         self._rivals = list(dict.fromkeys([*commonest, *self._rivals]))
 
     def defeat(self, work: int) -> Defeat | None:
