@@ -164,3 +164,21 @@ def test_names_stay_text_and_findings_stand_beside_their_part(studio, tmp_path):
     expect(user.page.locator(".map .tag")).to_have_text(name)
     expect(user.page.locator(".across-title")).to_have_text(name)
     expect(user.page.locator("img")).to_have_count(0)
+
+
+def test_an_input_is_made_a_flag_and_a_finding_is_ignored(studio, tmp_path):
+    actions = {"shoot": Action(Consider("armed")), "taunt": Action(weight=0)}
+    volition.save(Brain(inputs={"armed": Input()}, actions=actions), tmp_path / "bard.yaml")
+    user = studio("bard.yaml")
+    user.click("armed")
+    user.choose("type", "bool")
+    user.click("Findings")
+    expect(user.card("Findings")).to_contain_text("never-wins")
+    user.click("Settings")
+    user.type("ignore", "never-wins:actions.taunt")
+    user.click("Findings")
+    expect(user.card("Findings")).to_contain_text("No faults were found.")
+    user.click("Save")
+
+    brain = volition.load(tmp_path / "bard.yaml")
+    assert (brain.inputs["armed"].type, brain.ignore) == ("bool", ("never-wins:actions.taunt",))

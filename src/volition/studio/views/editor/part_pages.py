@@ -38,7 +38,7 @@ def settings_page(session: Session) -> Element:
         map_form = form(session, ("map",), keys.MAP, without=["ground"])
         cards.append(card("The map", map_form, floor_plan(session, scenario)))
     ignore = key_field(session, ("ignore",), keys.BRAIN["ignore"])
-    return h(".stack", *cards, card("Findings", h(".form", ignore), classes=".explained"))
+    return h(".stack", *cards, card("Ignored findings", h(".form", ignore), classes=".explained"))
 
 
 def _form_card(session: Session, title: str, path: KeyPath, section: keys.Section) -> Element:
