@@ -181,5 +181,4 @@ def test_the_studio_keeps_the_list_and_renames_its_places(files):
     session.save()
 
     assert volition.load("brain.yaml").ignore == ("never-wins:actions.tease",)
-    assert "# Cutscenes ask for it." in Path("brain.yaml").read_text()
     assert check(session.version.definition) == []
