@@ -181,4 +181,6 @@ def test_the_studio_keeps_the_list_and_renames_its_places(files):
     session.save()
 
     assert volition.load("brain.yaml").ignore == ("never-wins:actions.tease",)
+    last_line = Path("brain.yaml").read_text().splitlines()[-1]
+    assert "actions.tease" in last_line and last_line.endswith("# Cutscenes ask for it.")
     assert check(session.version.definition) == []

@@ -447,3 +447,13 @@ def test_the_nearest_of_500_peaks_is_found():
 
     # The peak at 50.1 is above 0.8 from 50.08 to 50.12.
     assert (flip.limit, flip.until) == pytest.approx((50.08, 50.12), abs=0.011)
+
+
+def test_a_bool_is_asked_to_be_true_or_false_and_never_a_fraction():
+    def flips(curve):
+        actions = {"a": Action(Consider("armed", curve)), "b": Action(weight=0.5)}
+        brain = Brain(inputs={"armed": Input(type="bool")}, actions=actions)
+        return [(each.to, str(each)) for each in brain.mind().why_not("a", {"armed": False}).flips]
+
+    assert flips(curves.Linear()) == [(1, "armed is true")]
+    assert flips(curves.Bell()) == []

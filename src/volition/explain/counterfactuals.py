@@ -25,6 +25,7 @@ from volition.explain.input_overrides import (
     varied_at,
 )
 from volition.explain.winning_intervals import NEAREST, winning_intervals
+from volition.model.inputs import BOOL
 
 
 class Counterfactuals:
@@ -122,6 +123,9 @@ class Counterfactuals:
         whole = points[0], points[-1]
         contenders = ContenderBuilder(situation, varied, whole).contenders(candidates, moving, self.wanted)
         intervals = winning_intervals(contenders, points, varied.range[1] - varied.range[0], value)
+        is_bool = situation.brain.inputs[varied.address[0]].type == BOOL
+        if is_bool:
+            intervals = [(end, end) for end in (0.0, 1.0) if any(a <= end <= b for a, b in intervals)]
         if math.isnan(value):
             intervals.sort(key=lambda each: each[0] - each[1])
         else:
@@ -131,7 +135,7 @@ class Counterfactuals:
         is_flag = varied.range == (0, 1) and (math.isnan(value) or abs(value) in (0, 1))
         is_flag = is_flag and any(each.above is each.below is None for each in requires_on(situation, varied))
         for interval in intervals[:NEAREST]:
-            flip = flip_into(interval, varied, whole, target, is_flag=is_flag)
+            flip = flip_into(interval, varied, whole, target, is_flag=is_flag or is_bool)
             moved = situation._replace(view=OverriddenView(situation, varied, flip.to))
             outcome = reference.settle(
                 moved, reference.examine(moved, [place_of(each) for each in candidates])

@@ -77,8 +77,8 @@ def flip_into(interval: Bounds, varied: VariedInput, whole: Bounds, target: obje
     if now == _short(near.limit) and value != near.limit:
         now = repr(value)
     to, subject = near.inside, wording.amount(name, whose)
-    if is_flag and low == high == 0:
-        text = wording.truth(name, whose, False)
+    if is_flag and low == high and low in (0, 1):
+        text = wording.truth(name, whose, low == 1)
     elif is_flag and near.limit == 0 < low <= 1 <= high and not leaves:
         to, text = 1.0, wording.truth(name, whose, True)
     elif low == high:

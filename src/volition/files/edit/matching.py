@@ -6,6 +6,7 @@ them, their place among their neighbours, and where their name is used.
 
 from __future__ import annotations
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import Any
@@ -134,5 +135,6 @@ def _uses(data: Any) -> defaultdict[Any, Counter[tuple[Any, Any]]]:
 def _keyed(entry: Any) -> Any:
     """Return a list's entry as a mapping: a row of numbers by index, and a bare name as a subject."""
     if isinstance(entry, str):
-        return {"input": entry}
+        place = re.fullmatch(r"([\w-]+:\w+)\.(.+)", entry)  # An entry of `ignore`: `CODE:section.NAME`.
+        return {"kind": place[1], "input": place[2]} if place else {"input": entry}
     return dict(enumerate(entry)) if isinstance(entry, list) else entry
