@@ -1,6 +1,6 @@
 """`Mind.decide` on the standard brain against baselines, its growth with actions, and the import."""
 
-import dataclasses
+import itertools
 import os
 import random
 import statistics
@@ -12,6 +12,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 import baselines
+from brains import with_copies
 from ruamel.yaml import YAML
 from timing import interleaved, machine, ratio, verdict
 
@@ -53,14 +54,7 @@ def against_baselines(brain: volition.Brain) -> None:
 
 
 def growth(brain: volition.Brain) -> None:
-    """Copies of the actions read shuffled inputs, so that they are rivals rather than twins."""
-    actions = dict(brain.actions)
-    for copy in range(1, 100):
-        other = dict(zip(brain.inputs, RNG.sample(list(brain.inputs), 12), strict=True))
-        for name, action in brain.actions.items():
-            parts = [dataclasses.replace(part, input=other[part.input]) for part in action.consider]
-            actions[f"{name}.{copy}"] = action.replace(consider=parts)
-    minds = {n: brain.replace(actions=dict(list(actions.items())[:n])).mind() for n in (16, 160, 1600)}
+    minds = {count: with_copies(brain, count).mind() for count in (16, 160, 1600)}
     seconds = interleaved({str(n): over_contexts(mind.decide) for n, mind in minds.items()}, rounds=9)
     for few, many in (("16", "160"), ("160", "1600")):
         cost = ratio(seconds[many], seconds[few])
@@ -81,8 +75,21 @@ def first_uses(brain: volition.Brain) -> None:
     print(f"import volition takes {millis:.0f} ms", verdict(millis < 50, "under 50 ms"))
     millis = start_up("import volition as v; v.Brain(actions={'a': v.Action()}).mind().decide({})")
     print(f"the import and a first decision take {millis:.0f} ms")
-    seconds = interleaved({"compile": lambda: brain.replace().mind()}, rounds=9)["compile"]
-    print(f"compiling the standard brain takes {statistics.median(seconds) * 1e3:.0f} ms")
+    renames = itertools.count()  # Actions that are equal to ones in use would not be compiled again.
+
+    def compile_anew() -> None:
+        suffix = next(renames)
+        brain.replace(actions={f"{name}.{suffix}": each for name, each in brain.actions.items()}).mind()
+
+    mind = with_copies(brain, 160).mind()
+
+    def edit_one() -> None:
+        edited = mind.brain.actions["a0"].replace(weight=1 / (2 + next(renames)))
+        mind.brain = mind.brain.with_action("a0", edited)
+
+    runs = {"compiling the standard brain": compile_anew, "editing one action of 160 in a mind": edit_one}
+    for name, seconds in interleaved(runs, rounds=9).items():
+        print(f"{name} takes {statistics.median(seconds) * 1e3:.0f} ms")
 
 
 if __name__ == "__main__":

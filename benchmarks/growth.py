@@ -1,6 +1,5 @@
 """Ten times the work should cost about ten times: checking, "why not", and meshing a map."""
 
-import dataclasses
 import math
 import random
 import statistics
@@ -10,6 +9,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from brains import with_copies
 from timing import interleaved, machine, ratio, verdict
 
 import volition
@@ -24,17 +24,6 @@ Work = Callable[[int], object]
 """Builds something of a size and uses it, so that no round finds what an earlier one compiled."""
 
 
-def brain_of_actions(count: int) -> Brain:
-    """Copies of the standard actions read shuffled inputs, so that they are rivals rather than twins."""
-    rng, actions = random.Random(0), dict(STANDARD.actions)
-    for copy in range(1, count // len(STANDARD.actions)):
-        other = dict(zip(STANDARD.inputs, rng.sample(list(STANDARD.inputs), 12), strict=True))
-        for name, action in STANDARD.actions.items():
-            parts = [dataclasses.replace(part, input=other[part.input]) for part in action.consider]
-            actions[f"{name}.{copy}"] = action.replace(consider=parts)
-    return STANDARD.replace(actions=actions)
-
-
 def brain_of_keyframes(count: int) -> Brain:
     """A jagged curve that starts at 0, against a constant that it crosses again and again."""
     rng = random.Random(0)
@@ -44,7 +33,7 @@ def brain_of_keyframes(count: int) -> Brain:
 
 
 def check_actions(count: int) -> object:
-    return check(brain_of_actions(count))
+    return check(with_copies(STANDARD, count))
 
 
 def check_keyframes(count: int) -> object:

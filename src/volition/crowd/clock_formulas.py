@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -56,29 +56,50 @@ class _TruthByAction:
             if not root.equals(0.0):
                 nodes = root.nodes()
                 constants[_steps_of(nodes)][action] = [n.value for n in nodes if n.op == "constant"]
-        self._groups = []
-        for steps, by_action in constants.items():
-            # Each table has one more entry, at -1, for no action.
-            is_member = np.zeros(len(roots) + 1, bool)
-            is_member[list(by_action)] = True
-            tables = np.zeros((sum(op == "constant" for op, _, _ in steps), len(roots) + 1))
-            tables[:, list(by_action)] = np.transpose(list(by_action.values()))
-            self._groups.append((steps, is_member, tables))
+        self._groups = [
+            (
+                steps,
+                _ByAction(dict.fromkeys(by_action, 1.0), len(roots)),
+                [
+                    _ByAction(dict(zip(by_action, each, strict=True)), len(roots))
+                    for each in zip(*by_action.values(), strict=True)
+                ],
+            )
+            for steps, by_action in constants.items()
+        ]
 
     def __call__(self, action: Array, read: Callable[[Slot], Any]) -> Array:
-        found, indices = np.zeros(len(action), bool), action.astype(np.intp)
-        for steps, is_member, tables in self._groups:
+        found = np.zeros(len(action), bool)
+        for steps, members, tables in self._groups:
             values: list[Any] = []
             constants = iter(tables)
             for op, slot, arguments in steps:
                 if op == "constant":
-                    values.append(next(constants).take(indices, mode="wrap"))
+                    values.append(next(constants).at(action))
                 elif slot is not None:
                     values.append(read(slot))
                 else:
                     values.append(apply_to_arrays(op, *(values[i] for i in arguments)))
-            found |= np.logical_and(is_member.take(indices, mode="wrap"), values[-1])
+            found |= np.logical_and(members.covers(action), values[-1])
         return found
+
+
+class _ByAction:
+    """A value for some of `count` actions. It spares the slow look-up for each agent where it can."""
+
+    def __init__(self, values: Mapping[int, float], count: int) -> None:
+        self._table = np.full(count + 1, np.nan)  # The last entry, at -1, is for no action.
+        self._table[list(values)] = list(values.values())
+        self._is_for_all = len(values) == count
+        self._only_value = next(iter(values.values())) if len(set(values.values())) == 1 else None
+
+    def at(self, action: Array) -> Any:
+        """Return each agent's value. It is arbitrary where the action has none."""
+        return self._table.take(action) if self._only_value is None else self._only_value
+
+    def covers(self, action: Array) -> Any:
+        """Return which agents' actions have a value, when all values are above 0."""
+        return action >= 0 if self._is_for_all else self._table.take(action) > 0
 
 
 def _steps_of(nodes: Sequence[Node]) -> _Steps:

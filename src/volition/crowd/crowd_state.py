@@ -41,7 +41,7 @@ ParamSource = Callable[[str, Array | slice], Any]
 
 EVERYONE = slice(None)
 
-_AT_ONCE = 8192  # Arrays of this length stay in the cache through the passes of a draw or a formula.
+_AT_ONCE = 8192  # Arrays of this length stay in the cache through the many passes of a draw.
 
 
 class CrowdState:
@@ -163,8 +163,8 @@ class CrowdState:
         in_hold = clock_formulas(self.brain).in_hold
         found: Array = self.manner == BY_CHOICE
         with np.errstate(all="ignore"):
-            for start in range(0, self.size, _AT_ONCE):
-                some = slice(start, start + _AT_ONCE)
+            for start in range(0, self.size, 4 * _AT_ONCE):
+                some = slice(start, start + 4 * _AT_ONCE)
                 found[some] &= in_hold(self.action[some], self._slots(some, now, params))
         return found
 
@@ -259,11 +259,12 @@ class CrowdState:
         """Make the `on_stop` writes of these agents' running actions."""
         agents = agents[self.manner[agents] != BY_FALLBACK]
         actions = self.action[agents]
-        for index, timer, formula in clock_formulas(self.brain).writes:
-            own, ends = agents.take(np.flatnonzero(actions == index)), self.cooldowns[timer]
-            with np.errstate(all="ignore"):
-                when, value = formula(self._slots(own, now, params))
-            ends[own] = value if np.all(when) else np.where(when, value, ends[own])
+        with np.errstate(all="ignore"):
+            for index, timer, formula in clock_formulas(self.brain).writes:
+                own, ends = agents.take((actions == index).nonzero()[0]), self.cooldowns[timer]
+                if len(own):
+                    when, value = formula(self._slots(own, now, params))
+                    ends[own] = value if when.all() else np.where(when, value, ends[own])
 
     def _clear(self, agents: Array) -> None:
         for name in ("action", "target", "row", "started_at", "rank", "manner"):

@@ -10,6 +10,8 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from volition.formulas.bounds import UNKNOWN
 from volition.formulas.graph import Node
 
@@ -25,7 +27,7 @@ class Shape(NamedTuple):
 def shape_of(roots: Sequence[Node], held: Mapping[int, int], rough: bool) -> tuple[Shape, list[int | float]]:
     """Return the shape that gives the roots, and its arguments. `held` has the registers of nodes, by index.
 
-    Constant factors are gathered, but no sum is reordered, so a difference that is exactly 0 stays so. When
+    Constant factors are gathered, and a difference that is exactly 0 stays so. When
     it is `rough`, as float32 is, `exp` loses its guards where the ranges allow.
     """
     steps: list[tuple[str, tuple[int, ...]]] = []
@@ -41,7 +43,7 @@ def shape_of(roots: Sequence[Node], held: Mapping[int, int], rough: bool) -> tup
         elif node.index in held:
             arguments.append(held[node.index])
             steps.append(("register", ()))
-        elif (cheaper := _cheaper(node, held)) is not node:
+        elif (cheaper := _cheaper(node, held, rough)) is not node:
             return places.setdefault(node.index, place(cheaper))
         elif node.op == "pow":
             base = place(node.args[0])
@@ -57,7 +59,7 @@ def shape_of(roots: Sequence[Node], held: Mapping[int, int], rough: bool) -> tup
     return Shape(tuple(steps), results), arguments
 
 
-def _cheaper(node: Node, held: Mapping[int, int]) -> Node:
+def _cheaper(node: Node, held: Mapping[int, int], rough: bool) -> Node:
     """Return the same to within rounding, with no `pow` but squares, and roots of what is not negative."""
     if node.op == "pow" and not node.args[1].equals(2.0):
         return node if node.args[1].equals(0.5) and node.args[0].bounds[0] >= 0 else _power(*node.args)
@@ -66,7 +68,18 @@ def _cheaper(node: Node, held: Mapping[int, int]) -> Node:
         if inner.index not in held and (further := _scaled(inner)) is not None:
             return further[0] * (further[1] * scale)
         return inner * scale if node.op == "div" else node
+    if rough and node.op == "add" and node.args[0].equals(1.0) and node.args[1].index not in held:
+        return _fused_lift(node, held)
     return node
+
+
+def _fused_lift(node: Node, held: Mapping[int, int]) -> Node:
+    """Return `1 + k * (1 - s)` as one fused operation that is still exactly 1 at 1, or else the node."""
+    inner, k = _scaled(node.args[1]) or (node, 0.0)
+    if inner.op != "sub" or not inner.args[0].equals(1.0) or inner.index in held or not 0.25 <= k <= 1.0:
+        return node
+    top = float(np.float32(1.0 + k))
+    return inner.args[1] * (1.0 - top) + top
 
 
 def _scaled(node: Node) -> tuple[Node, float] | None:
