@@ -20,7 +20,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from enum import Enum
+from enum import StrEnum
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -29,7 +29,7 @@ from volition.formulas.graph import Node, nodes_under
 from volition.model.inputs import Input
 
 
-class SlotKind(Enum):
+class SlotKind(StrEnum):
     """What a slot holds. A truth is 1 or 0."""
 
     VALUE = "value"
