@@ -58,6 +58,7 @@ SHAPES = {
         {"steepness": number(-20, 20) | st.sampled_from([0, 0.005, 1e4])}
     ),
     curves.Bell: st.fixed_dictionaries({"center": number(0, 1), "width": number(0.01, 2)}),
+    curves.Sine: st.fixed_dictionaries({"frequency": number(-4, 4), "phase": grid | number(-1, 1)}),
     curves.Step: st.fixed_dictionaries({"at": unit | param}),
     curves.Keyframes: keyframes(),
     Ramp: st.fixed_dictionaries({"start": number(0, 0.9)}),

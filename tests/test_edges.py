@@ -52,6 +52,16 @@ def curves(**keys):
     return [[{"input": "fuel", **each, **keys}] for each in FROM_0_TO_1]
 
 
+def sines(**keys):
+    """These waves all agree at each quarter of the range."""
+    waves = [{}, {"frequency": 5, "phase": -2}, {"frequency": -1, "phase": 0.5}]
+    return [[{"input": "fuel", "curve": "sine", **each, **keys}] for each in waves]
+
+
+def at_crossings(i):
+    return [(0, 0), (50, 0), (100, 0)]
+
+
 def rising(i):
     return [(PERCENTS[i], 1), (PERCENTS[i] - 1, 0)]
 
@@ -98,6 +108,10 @@ CASES = {
         [[{"input": "fuel", "curve": "bell", "center": each / 100, **UPSIDE_DOWN}] for each in PERCENTS],
         lambda i: [(PERCENTS[i], 0)],
     ),
+    "a sine is 0 at its trough": (sines(), lambda i: [(75, 0), (25, 1)]),
+    "a sine upside down is 0 at its peak": (sines(**UPSIDE_DOWN), lambda i: [(25, 0), (75, 1)]),
+    "a sine is not above a half at its crossings": (sines(offset=-0.5), at_crossings),
+    "a sine is not below a half at its crossings": (sines(scale=-1, offset=0.5), at_crossings),
 }
 
 

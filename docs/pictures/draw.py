@@ -14,6 +14,7 @@ from volition.curves import (
     Logit,
     Piecewise,
     Power,
+    Sine,
     Step,
 )
 
@@ -43,6 +44,11 @@ CURVES = {
         "steepness -4": Exponential(-4),
     },
     "bell": {"default": Bell(), "center 0.8, width 0.05": Bell(0.8, 0.05)},
+    "sine": {
+        "default": Sine(),
+        "phase -0.25": Sine(phase=-0.25),
+        "frequency 3, scale 0.4": Sine(3, scale=0.4),
+    },
     "step": {"default": Step(), "at 0.8, scale 0.6, offset 0.2": Step(0.8, scale=0.6, offset=0.2)},
     "keyframes": {
         "straight, with a jump": Keyframes([(0.1, 0.1), (0.5, 0.3), (0.5, 0.7), (0.9, 0.5)]),

@@ -274,6 +274,14 @@ class TestUsersCurves:
 
         assert "no curve named 'ramp'" in message and "--curves" in message
 
+    def test_one_named_sine_comes_before_the_built_in_one(self, load_text):
+        class Sine(Ramp):
+            pass
+
+        brain = load_text(self.TEXT.replace("ramp", "sine"), curves=[Sine])
+
+        assert brain.actions["a"] == Action(Consider("x", Sine(0.5, scale=2)))
+
     def test_it_may_not_take_a_built_in_name(self, load_text):
         class Bell(Ramp):
             pass

@@ -2,6 +2,7 @@
 
 import dataclasses
 import math
+import random
 import sys
 
 import mpmath
@@ -12,6 +13,8 @@ from support import Ramp, ReferenceMind
 
 from volition import Action, Brain, Consider, DefinitionError, Group, Input, Mind, curves
 from volition.files.read.read_brain import curves_by_name
+from volition.formulas.curve import apply_curve
+from volition.formulas.graph import Graph, bounds_over
 from volition.formulas.random_draws import draw, splitmix64
 
 JUMP = curves.Keyframes([(0.2, 0.1), (0.5, 0.4), (0.5, 0.9), (0.8, 0.6)])
@@ -36,6 +39,8 @@ VALUES = [
     (curves.Exponential(10_000), {0: 0, 0.9: 0, 1: 1}),
     (curves.Exponential(-10_000), {0: 0, 0.1: 1}),
     (curves.Bell(), {0.5: 1, 0.35: 0.6065306597126334, 0.8: 0.1353352832366127}),
+    (curves.Sine(), {0: 0.5, 1 / 12: 0.75, 0.25: 1, 7 / 12: 0.25, 0.75: 0}),
+    (curves.Sine(-2, phase=0.25), {0: 1, 1 / 12: 0.75, 0.25: 0, 1: 1}),
     (curves.Step(), {0.499: 0, 0.5: 1}),
     (JUMP, {0: 0.1, 0.35: 0.25, 0.5 - 1e-13: 0.4, 0.5: 0.9, 0.65: 0.75, 1: 0.6}),
     (curves.Keyframes([(0.5, 0.7)]), {0: 0.7, 1: 0.7}),
@@ -68,7 +73,7 @@ def test_a_curve_gives_the_values_worked_out_by_hand(mind_of, curve, values):
 
 def test_the_table_covers_every_curve():
     assert {curve.name for curve, _ in VALUES} - {"ramp"} == set(curves_by_name())
-    assert len(curves_by_name()) == 10
+    assert len(curves_by_name()) == 11
 
 
 @given(st.floats(0, 1), st.floats(-700, 700) | st.floats(-0.02, 0.02))
@@ -77,6 +82,28 @@ def test_exponential_keeps_its_digits_at_every_steepness(x, k):
         exact = mpmath.expm1(mpmath.mpf(k) * x) / mpmath.expm1(k) if k else x
 
     assert curves.Exponential(k)(x) == pytest.approx(float(exact), abs=1e-11)
+
+
+@pytest.mark.parametrize(("frequency", "phase"), [(1, 0), (-1, 0), (8, -4), (1024, 0)])
+def test_sine_is_right_to_the_last_digits(frequency, phase):
+    rng, sine = random.Random(0), curves.Sine(frequency, phase)
+    for x in (rng.random() for _ in range(1000)):
+        with mpmath.workdps(50):
+            exact = (1 + mpmath.sinpi(2 * (mpmath.mpf(x) * frequency + phase))) / 2
+
+            assert abs(sine(x) - exact) < 5e-16
+
+
+@pytest.mark.parametrize("width", [1e-2, 1e-5, 1e-9])
+def test_the_bounds_of_sine_narrow_with_the_range_of_x(width):
+    graph, sine = Graph(), curves.Sine(2, phase=-1)
+    root = apply_curve(sine, graph, graph.leaf("x", (0, 1)), graph.constant)
+    for middle in (i / 64 for i in range(1, 64)):  # Peaks, troughs and crossings are among them.
+        ends = (middle - width / 2, middle + width / 2)
+        low, high = bounds_over(root.nodes(), {"x": ends})[root.index]
+
+        assert all(low <= sine(x) <= high for x in (middle, *ends))
+        assert high - low < 1.1 * 2 * math.pi * width  # Its steepest slope is 2 pi.
 
 
 HUGE = sys.float_info.max

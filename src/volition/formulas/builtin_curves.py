@@ -16,9 +16,33 @@ from volition.formulas.curve import Curve
 from volition.formulas.ops import Ops, T, pick
 from volition.formulas.parameters import Number, parameter
 
-__all__ = ["Bell", "Constant", "Exponential", "Keyframes", "Linear", "Logistic", "Logit", "Power", "Step"]
+__all__ = [
+    "Bell",
+    "Constant",
+    "Exponential",
+    "Keyframes",
+    "Linear",
+    "Logistic",
+    "Logit",
+    "Power",
+    "Sine",
+    "Step",
+]
 
 _HUGE = sys.float_info.max
+
+_COSINE_SERIES = (
+    1.0,
+    -0.23370055013616983,
+    0.019968957764878188,
+    -0.0008945229984747746,
+    2.473727636465199e-05,
+    -4.64766008408616e-07,
+    6.321469473201112e-09,
+    -6.513361059074086e-11,
+    5.26020559053867e-13,
+)
+"""The Taylor series of `cos(pi / 2 * t) / (1 - t * t)`, in powers of `t * t`."""
 
 
 class Linear(Curve):
@@ -116,6 +140,31 @@ class Bell(Curve):
 
     def formula(self, ops: Ops[T], x: T, center: T, width: T) -> T:
         return ops.exp(-0.5 * ops.pow((x - center) / width, 2.0))
+
+
+class Sine(Curve):
+    """A wave: interest that comes and goes, as with the time of day."""
+
+    frequency: Number = parameter(1, tune=(0.25, 4), help="How many whole waves fit in the input's range.")
+    phase: Number = parameter(0, tune=(-0.5, 0.5), help="Moves it left, in waves. 0.25 starts at the top.")
+
+    def formula(self, ops: Ops[T], x: T, frequency: T, phase: T) -> T:
+        turns = frequency * x + phase
+        is_upper_half = turns - ops.floor(turns) < 0.5
+        # Each distance jumps only in the half that does not use it, which keeps interval bounds narrow.
+        from_peak = ops.abs(turns - ops.floor(turns + 0.25) - 0.25)
+        from_trough = ops.abs(turns - ops.floor(turns - 0.25) - 0.75)
+        quarters = ops.clamp(4.0 * ops.where(is_upper_half, from_peak, from_trough))
+        return 0.5 + ops.where(is_upper_half, 0.5, -0.5) * _quarter_cosine(ops, quarters)
+
+
+def _quarter_cosine(ops: Ops[T], t: T) -> T:
+    """Return `cos(pi / 2 * t)` for `t` in 0..1. It is exact at both ends, in any precision."""
+    square = t * t
+    series = ops.constant(_COSINE_SERIES[-1])
+    for coefficient in reversed(_COSINE_SERIES[:-1]):
+        series = coefficient + square * series
+    return (1.0 - square) * series
 
 
 class Step(Curve):

@@ -34,8 +34,10 @@ def curves_by_name(own: Iterable[type[Curve]] = ()) -> Curves:
     for curve in own if isinstance(own, Iterable) else [own]:
         if not (isinstance(curve, type) and issubclass(curve, Curve)) or curve is Curve:
             raise UsageError(f"curves must be subclasses of Curve, not {curve!r}.")
-        if found.setdefault(fold(curve.name), curve) is not curve:
+        # Release 0.1.0 had no sine, so a user's own curve may have its name.
+        if found.get(fold(curve.name)) not in (None, curve, built_in.Sine):
             raise UsageError(f"two curves are named {curve.name!r}. Set another `name` on {curve.__name__}.")
+        found[fold(curve.name)] = curve
     return found
 
 

@@ -31,6 +31,7 @@ _PRESETS: dict[str, Data] = {
     "S-curve": {"curve": "logistic"},
     "Plateau": {"curve": "logit"},
     "Bell": {"curve": "bell"},
+    "Wave": {"curve": "sine"},
     "Step": {"curve": "step"},
     "Drawn": {"curve": "keyframes", "points": [[0, 0], [0.3, 0.6], [0.6, 0.4], [1, 1]]},
     "Pieces": {"curve": "piecewise", "pieces": [{"until": 0.5, "curve": "constant", "value": 0}, {}]},
