@@ -13,6 +13,7 @@ TRACE_LINE_CHARACTERS = 64_000_000
 CSV_CELL_CHARACTERS = 131_072  # The `csv` module's own, which is global to the process and so left alone.
 FILE_NESTING = 64
 ALIASED_VALUES = 200_000
+BASES = 16
 
 # Definitions.
 CONSIDERATION_NESTING = 16

@@ -22,7 +22,6 @@ def new(
     ] = None,
 ) -> None:
     """Copy an example to start from."""
-    from volition.files.syntax.atomic_write import write_atomically
     from volition.files.syntax.parsing import is_json
 
     source = bundled().get(example.lower())
@@ -34,12 +33,30 @@ def new(
     if file.exists():
         raise FileError.at(file, "this file already exists. Name another, or remove it first.")
     definition = volition.load(source)
+    notes = []
     if is_json(file):
         volition.save(definition, file)
     else:
-        write_atomically(file, source.read_bytes())
+        notes = _copy_with_linked_files(source, file)
     command = f"run {shlex.quote(str(file))}"
     if isinstance(definition, volition.Brain):
         values = [f"{name}={each.high / 5:g}" for name, each in definition.inputs.items() if not each.of]
         command = f"decide {shlex.join([str(file), *values])}"
-    common.show(f"Wrote {file}. Try: volition {command}")
+    common.show("\n".join([f"Wrote {file}. Try: volition {command}", *notes]))
+
+
+def _copy_with_linked_files(source: Path, file: Path) -> list[str]:
+    """Copy an example and, unless they are there, the files that it builds on. Return a line on each."""
+    from volition.files.read.linked_files import source_files
+    from volition.files.syntax.atomic_write import write_atomically, write_together
+
+    linked = {file.parent / each.relative_to(source.parent): each for each in list(source_files(source))[1:]}
+    if file in linked:
+        raise FileError.at(file, "the example builds on a file of this name. Name another.")
+    missing = {copy: each.read_bytes() for copy, each in linked.items() if not copy.exists()}
+    write_atomically(file, source.read_bytes())
+    write_together(missing.items())
+    return [
+        f"It builds on {copy}, which {'is new too' if copy in missing else 'was there already'}."
+        for copy in linked
+    ]

@@ -61,6 +61,8 @@ def tune(
         seed, effort, stopped_output = stored.seed, stored.effort, stored.output_digest
     source = Path(locate(file))
     modified_at = source.stat().st_mtime_ns if source.is_file() else None
+    if modified_at is not None:
+        file_content(definition, output, source)  # An output that cannot be written fails before the search.
 
     with progress_bar("Tuning", 1, long_job=True) as show:
         result = tuner.tune(

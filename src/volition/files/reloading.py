@@ -12,10 +12,9 @@ from weakref import WeakKeyDictionary
 from volition.decide.options import refuse_timed
 from volition.errors import FileError, UsageError, VolitionError
 from volition.faults import finite
+from volition.files.read.linked_files import source_files
 from volition.files.read.loading import locate, read_definition, refuse_world
 from volition.files.read.read_brain import curves_by_name
-from volition.files.read.read_scenario import brain_path
-from volition.files.read.reader import get_any_case
 from volition.files.syntax.disk import read_bytes
 from volition.files.syntax.parsing import parse_file
 from volition.formulas.curve import Curve
@@ -31,7 +30,7 @@ _WatchedContents = dict[Path, bytes | None]
 
 
 class Reloader:
-    """Watches a brain file, or a scenario with its brain file. Call `poll` from the game loop.
+    """Watches a brain or a scenario, with its brain file and its bases. Call `poll` from the game loop.
 
     It reads the files once in `interval` seconds of wall time, and loads a save when two reads in a row
     agree. Like `load`, it raises `FileError` if the file has faults at the start.
@@ -104,12 +103,9 @@ class Reloader:
 
     def _load(self) -> Brain | Scenario:
         """Load the file, and note the bytes of each file that it is made from."""
-        self._last_loaded = _read_contents([self._path])
+        self._last_loaded = _read_contents(source_files(self._path))
         refuse_world(self._path)
-        document = parse_file(self._path)
-        if isinstance(named := get_any_case(document.data, "brain"), str):
-            self._last_loaded |= _read_contents([brain_path(document.file, named)])
-        return read_definition(document, self._curves)
+        return read_definition(parse_file(self._path), self._curves)
 
     def _try_swap(self, new: Brain | Scenario) -> VolitionError | None:
         if isinstance(new, Brain) != isinstance(self._current, Brain):

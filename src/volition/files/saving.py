@@ -2,21 +2,20 @@
 
 from __future__ import annotations
 
-import json
 import os
 
 from volition.backups import back_up, has_content
 from volition.errors import FileError, UsageError
 from volition.files.edit.editing import edit_file
 from volition.files.edit.plain_data import to_data
+from volition.files.read.linked_files import is_scenario
 from volition.files.read.loading import locate
-from volition.files.read.read_scenario import is_scenario
 from volition.files.read.reader import has_key
 from volition.files.read.world_files import is_saved_world, world_text
 from volition.files.syntax.atomic_write import write_atomically
 from volition.files.syntax.disk import PathLike
-from volition.files.syntax.parsing import is_json, parse_file
-from volition.files.syntax.yaml_writer import yaml_file
+from volition.files.syntax.parsing import parse_file
+from volition.files.syntax.yaml_writer import file_text
 from volition.mind.brain_and_mind import Brain
 from volition.world.definition.scenario import Scenario
 from volition.world.simulation.world import World
@@ -33,7 +32,8 @@ def save(
     """Write a brain or a scenario, as JSON when the path ends in `.json` and as YAML otherwise.
 
     `like` is the file or bundled example that it was loaded from, and may be `path` itself. Its comments
-    and layout are kept, and only what differs is changed. Without it, every default is left out.
+    and layout are kept, and only what differs is changed. If it extends a base, so does the new file, which
+    holds only the differences. Without `like`, the file stands alone, and every default is left out.
 
     A running world is always JSON, and `load_world` reads it. The file is replaced whole or not at all.
     One that holds another kind of thing is first copied to NAME.bak.
@@ -59,9 +59,7 @@ def file_content(definition: Brain | Scenario | World, path: PathLike, like: Pat
             return world_text(definition, to_data(definition.scenario))
         if like is not None and (edited := edit_file(locate(like), definition, path)):
             return edited
-        if is_json(path):
-            return json.dumps(to_data(definition), indent=2, ensure_ascii=False) + "\n"
-        return yaml_file(to_data(definition))
+        return file_text(path, to_data(definition))
     except UsageError as error:
         raise FileError.at(path, f"cannot be written: {error}") from error
 
@@ -76,4 +74,4 @@ def _holds_same_kind(path: PathLike, definition: Brain | Scenario | World) -> bo
         return False
     if is_scenario(data):
         return isinstance(definition, Scenario)
-    return isinstance(definition, Brain) and has_key(data, "volition", "actions", "inputs")
+    return isinstance(definition, Brain) and has_key(data, "volition", "actions", "inputs", "extends")

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from volition.files.read import keys
+from volition.files.read.inheritance import TABLES
 from volition.files.read.read_brain import curves_by_name
 from volition.files.read.reader import type_adapter
 from volition.formulas.curve import Curve, curve_summary, is_built_in
@@ -43,6 +44,7 @@ def json_schema(curves: Iterable[type[Curve]] = ()) -> dict[str, Any]:
     }
     for name, short in shorthands.items():
         sections[name] = {"anyOf": [sections[name], short]}
+    sections["brain"] = _brain_that_may_extend(sections)
     return {
         "$schema": "http://json-schema.org/draft-07/schema#",
         "title": SCHEMA_TITLE,
@@ -51,6 +53,34 @@ def json_schema(curves: Iterable[type[Curve]] = ()) -> dict[str, Any]:
         "else": _ref("brain"),
         "definitions": sections,
     }
+
+
+def _brain_that_may_extend(sections: dict[str, Any]) -> dict[str, Any]:
+    """Return the schema of a brain that, with `extends`, may hold parts of entries, and `null`s."""
+    whole = sections["brain"]
+    derived = _partial(whole)
+    for table, section in TABLES.items():
+        entries = {"additionalProperties": _or_null(_partial(sections[section]))}
+        derived["properties"][table] = whole["properties"][table] | entries
+    derived["properties"]["extends"] = whole["properties"]["extends"]
+    derived["additionalProperties"] = False
+    return {"if": {"type": "object", "required": ["extends"]}, "then": derived, "else": whole}
+
+
+def _partial(schema: dict[str, Any]) -> dict[str, Any]:
+    """Return a section's schema with no key required, and with `null` allowed for any key."""
+    if "anyOf" in schema:
+        return schema | {"anyOf": [_partial(each) for each in schema["anyOf"]]}
+    if "properties" not in schema:
+        return schema
+    properties = {name: _or_null(each) for name, each in schema["properties"].items()}
+    # A key of the base's curve is removed beside the name of another curve, which does not declare it.
+    return {"type": "object", "properties": properties, "additionalProperties": {"type": "null"}}
+
+
+def _or_null(schema: dict[str, Any]) -> dict[str, Any]:
+    description = {key: schema[key] for key in ("description",) if key in schema}
+    return {"anyOf": [schema, {"type": "null"}], **description}
 
 
 def _ref(name: str) -> dict[str, Any]:

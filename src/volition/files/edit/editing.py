@@ -8,21 +8,26 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from volition.errors import FileError, KeyPath, UsageError
+from volition.examples import is_bundled
 from volition.files.edit.changes import ChangeMapper
+from volition.files.edit.differences import BaseBrain
+from volition.files.edit.edit_tree import unchanged
 from volition.files.edit.inlining import inline_brain
 from volition.files.edit.matching import EntryMatcher
 from volition.files.edit.plain_data import to_data
 from volition.files.edit.splice import Splicer
 from volition.files.read.curves_used import curves_used
+from volition.files.read.inheritance import with_bases
 from volition.files.read.keys import NEED, Part
+from volition.files.read.linked_files import base_file_of, brain_file_of, is_scenario, same_file, source_files
 from volition.files.read.loading import read_definition, refuse_world
 from volition.files.read.read_brain import Curves
-from volition.files.read.read_scenario import brain_path
 from volition.files.read.reader import NameMatcher, find_key, get_any_case
 from volition.files.syntax.disk import PathLike, read_bytes
 from volition.files.syntax.document import Document
 from volition.files.syntax.encoding import decode_text, encode_like
 from volition.files.syntax.parsing import is_json, parse_text
+from volition.files.syntax.yaml_writer import file_text
 from volition.mind.brain_and_mind import Brain
 from volition.world.definition.scenario import Scenario
 
@@ -35,24 +40,33 @@ class _SourceFile(NamedTuple):
 
 
 def edit_file(like: PathLike, definition: Brain | Scenario, destination: PathLike) -> bytes | None:
-    """Return the bytes of `like`, edited to hold `definition`, or None if `destination` has another syntax.
+    """Return the bytes of `like`, edited to hold `definition`. None if it is to be written afresh.
 
+    That is so if `destination` has another syntax and there is no base to keep, or if the base is a
+    bundled example, whose path differs from one installation to the next.
     Raises `FileError` if `like` does not load, and `UsageError` if it cannot hold the definition.
     """
     refuse_world(like)
     source = _read(like)
-    brain_name = get_any_case(source.document.data, "brain")
-    brain_file = brain_path(source.document.file, brain_name) if isinstance(brain_name, str) else None
-    if brain_file and _same_file(brain_file, destination):
+    brain_file = brain_file_of(source.document)
+    if brain_file and same_file(brain_file, destination):
         raise UsageError(f"it is the brain of {like}. Save the scenario under another name.")
-    if is_json(like) != is_json(destination):
-        return None
+    if any(same_file(each, destination) for each in list(source_files(Path(like)))[1:]):
+        raise UsageError(f"{like} extends it. Save under another name.")
     brain = _read(brain_file) if brain_file and brain_file.is_file() else None
-    if brain and _same_file(like, destination):
-        content, brain_content = _edit(source, brain, definition, inline=False)
+    base_file = base_file_of((brain or source).document)
+    if base_file and is_bundled(base_file) and not same_file(like, destination):
+        return None
+    if is_json(like) != is_json(destination):
+        if base_file is None:
+            return None
+        source = _converted(source, brain, destination)
+        return _edit(source, None, definition, destination, inline=False)[0]
+    if brain and same_file(like, destination):
+        content, brain_content = _edit(source, brain, definition, destination, inline=False)
         if brain_content == brain.content:  # The scenario can go on naming it.
             return content
-    return _edit(source, brain, definition, inline=brain is not None)[0]
+    return _edit(source, brain, definition, destination, inline=brain is not None)[0]
 
 
 def edit_scenario_and_brain(file: Path, brain_file: Path, scenario: Scenario) -> dict[Path, bytes]:
@@ -61,23 +75,32 @@ def edit_scenario_and_brain(file: Path, brain_file: Path, scenario: Scenario) ->
     Raises `FileError` if they do not load, or cannot hold it.
     """
     try:
-        content, brain_content = _edit(_read(file), _read(brain_file), scenario, inline=False)
+        content, brain_content = _edit(_read(file), _read(brain_file), scenario, file, inline=False)
     except UsageError as error:
         raise FileError.at(file, f"cannot be written: {error}") from error
     return {file: content, brain_file: brain_content}
 
 
 def _edit(
-    source: _SourceFile, brain: _SourceFile | None, definition: Brain | Scenario, *, inline: bool
+    source: _SourceFile,
+    brain: _SourceFile | None,
+    definition: Brain | Scenario,
+    destination: PathLike,
+    *,
+    inline: bool,
 ) -> list[bytes]:
     """Return the edited bytes of a file and, unless it is to go `inline`, of the brain file that it names."""
     files = [source, brain] if brain and not inline else [source]
+    paths = [destination, *(file.path for file in files[1:])]
     raw = _join(source.document, brain.document if brain else None).data
     curves = curves_used(definition, raw)
     before = read_definition(source.document, curves)
     if (kind := _kind(definition)) != _kind(before):
         raise UsageError(f"this is a {kind}, and {source.path} holds a {_kind(before)}. Leave 'like' out.")
-    if before == definition and not inline:
+    base = BaseBrain.of((brain or source).document, paths[-1])
+    if base:
+        definition = base.ordered(definition)
+    if before == definition and not inline and not (base and base.has_moved):
         return [file.content for file in files]
     if brain and inline and is_json(brain.path) == is_json(source.path):
         text = inline_brain(source.text, find_key(raw, "brain"), brain.text, is_json(source.path))
@@ -92,13 +115,15 @@ def _edit(
             named = {"brain": get_any_case(source.document.data, "brain")}
             edits = [
                 edit(source.document.data, old | named, new | named, Part(kind)),
-                edit(brain.document.data, old["brain"], new["brain"], Part("brain"), ("brain",)),
+                edit(get_any_case(raw, "brain"), old["brain"], new["brain"], Part("brain"), ("brain",)),
             ]
         else:
             edits = [edit(raw, old, new, Part(kind))]
+        if base:
+            edits[-1] = base.differences(edits[-1])
         texts = [splicer.apply(each) for splicer, each in zip(splicers, edits, strict=True)]
         try:
-            documents = [parse_text(file.path, text) for file, text in zip(files, texts, strict=True)]
+            documents = [parse_text(path, text) for path, text in zip(paths, texts, strict=True)]
             return texts if read_definition(_join(*documents), curves) == definition else None
         except FileError:
             return None
@@ -153,19 +178,24 @@ def _read(path: PathLike) -> _SourceFile:
     return _SourceFile(path, content, text, parse_text(path, text))
 
 
+def _converted(source: _SourceFile, brain: _SourceFile | None, destination: PathLike) -> _SourceFile:
+    """Return a file that extends a base as it would be at `destination`, in that syntax, with its brain."""
+    base = BaseBrain.of((brain or source).document, destination)
+    assert base is not None
+    data = unchanged(source.document.data).value
+    own = unchanged(base.own).value | {find_key(base.own, "extends"): base.path}
+    text = file_text(destination, data | {find_key(data, "brain"): own} if is_scenario(data) else own)
+    return _SourceFile(destination, text.encode(), text, parse_text(destination, text))
+
+
 def _join(document: Document, brain: Document | None = None) -> Document:
-    """Return a document with its brain file's data, if it has one, in place of the path."""
+    """Return a document with all that it inherits, and with its brain file's data in place of the path."""
     if brain is None:
-        return document
-    return Document(document.file, {**document.data, find_key(document.data, "brain"): brain.data})
+        return with_bases(document)
+    brain = with_bases(brain)
+    data = {**document.data, find_key(document.data, "brain"): brain.data}
+    return Document(document.file, data, brain.faults)
 
 
 def _kind(definition: Brain | Scenario) -> str:
     return "brain" if isinstance(definition, Brain) else "scenario"
-
-
-def _same_file(one: PathLike, other: PathLike) -> bool:
-    try:
-        return Path(one).samefile(other)
-    except (OSError, ValueError):
-        return False

@@ -122,6 +122,7 @@ _IGNORE = Key(v.Names, "Findings that check leaves out, such as dithering or nev
 
 BRAIN: Section = {
     **HEADER,
+    "extends": Key(v.Name, "The path of a brain file to start from, relative to this file."),
     "inputs": Key(Part("input", "named"), "The numbers that are read from the game."),
     "params": Key(Part("param", "named"), "Named numbers that each mind may set for itself."),
     "select": Key(v.Name, "How one of the remaining candidates is picked.", "best", choices=SELECTORS),

@@ -8,8 +8,10 @@ from pathlib import Path
 
 from volition.errors import FileError
 from volition.examples import bundled
+from volition.files.read.inheritance import with_bases
+from volition.files.read.linked_files import is_scenario
 from volition.files.read.read_brain import BrainReader, Curves, curves_by_name
-from volition.files.read.read_scenario import is_scenario, read_scenario
+from volition.files.read.read_scenario import read_scenario
 from volition.files.read.reader import Reader
 from volition.files.read.world_files import is_saved_world
 from volition.files.syntax.disk import PathLike
@@ -53,7 +55,7 @@ def refuse_world(path: PathLike) -> None:
 
 def read_definition(document: Document, known: Curves) -> Brain | Scenario:
     """Return the brain or the scenario in a document. Raises `FileError` with all of its faults."""
-    reader = Reader(document)
+    reader = Reader(with_bases(document))
     loaded: Brain | Scenario | None
     if is_scenario(reader.document.data):
         loaded = read_scenario(reader, known)

@@ -56,6 +56,8 @@ class BrainReader:
         self.path = path
         self.curves = curves
         self.fields = reader.section(path, raw, keys.BRAIN)
+        if self.fields.pop("extends", None) and has_key(raw, "extends"):  # In a file, it is merged by now.
+            reader.fault((*path, "extends"), "only a brain file or a scenario file can extend a brain.")
         self.inputs = self._inputs(self.fields.pop("inputs", None), supplied or {})
         self.params = {
             name: self._param(at, each)

@@ -4,25 +4,20 @@ from __future__ import annotations
 
 import dataclasses
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 
 from volition.errors import DefinitionError, FileError, KeyPath
 from volition.faults import fold
 from volition.files.read import keys
+from volition.files.read.inheritance import with_bases
+from volition.files.read.linked_files import linked_path, parse_linked
 from volition.files.read.read_brain import BrainReader, Curves
-from volition.files.read.reader import NameMatcher, Reader, get_any_case, has_key
-from volition.files.syntax.parsing import parse_file
+from volition.files.read.reader import NameMatcher, Reader, get_any_case
 from volition.model.inputs import Input
 from volition.world.definition.map import Map
 from volition.world.definition.offers import Chain, ChainStep, Item, Social
 from volition.world.definition.parts import IDLE, NEED_NUMBERS, Activity, Agent, Need
 from volition.world.definition.scenario import Scenario
-
-
-def is_scenario(raw: object) -> bool:
-    """Whether parsed data has a key that only a scenario has."""
-    return has_key(raw, "needs", "brain", "items", "activities", "agents")
 
 
 def read_scenario(reader: Reader, curves: Curves) -> Scenario | None:
@@ -134,25 +129,14 @@ class _ScenarioTableReader:
         return reader.build(path, kind, own, required)
 
 
-def brain_path(scenario_file: str, named: str) -> Path:
-    """Return the path of the brain file that a scenario names, relative to the scenario's folder."""
-    return Path(scenario_file).parent / named.replace("\\", "/")
-
-
 def _brain_source(reader: Reader, raw: object) -> tuple[Reader, KeyPath, object] | None:
     """Return the reader, the path and the data of the inline or named brain. None after a fault."""
     if not isinstance(raw, str):
         return reader, ("brain",), raw
     try:
-        document = parse_file(brain_path(reader.document.file, raw))
+        path = linked_path(reader.document.file, raw)
+        document = with_bases(parse_linked(reader.document, ("brain",), path))
     except FileError as error:
-        for fault in error.faults:
-            if fault.line is None:
-                reader.fault(("brain",), f"{fault.file}: {fault.message}")
-            else:
-                reader.faults.append(fault)
-        return None
-    if is_scenario(document.data):
-        reader.fault(("brain",), f"{raw!r} is a scenario. Name a brain file.")
+        reader.faults += error.faults
         return None
     return Reader(document, reader.faults), (), document.data

@@ -73,7 +73,10 @@ class Reader:
 
     def fault(self, path: KeyPath, message: str) -> None:
         """Record a fault with the line of `path`. Raises `FileError` once there are `MOST_FAULTS`."""
-        self.faults.append(Fault(path, message, self.document.file, self.document.line_of(path)))
+        file, line = self.document.place_of(path)
+        if file != self.document.file:  # The cause may be in either.
+            message += f" ({self.document.file} inherits this.)"
+        self.faults.append(Fault(path, message, file, line))
         if len(self.faults) >= MOST_FAULTS:
             self.raise_any()
 

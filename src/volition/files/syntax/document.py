@@ -19,6 +19,8 @@ FENCE_HINT = " Remove the ``` lines that Markdown puts around code."
 class MappingNode(dict[str, Any]):
     def __init__(self) -> None:
         self.lines: dict[str, int] = {}
+        self.files: dict[str, str] = {}
+        """The file of each entry that was merged in from another."""
 
 
 class SequenceNode(list[Any]):
@@ -33,20 +35,20 @@ class Document:
     faults: list[Fault] = field(default_factory=list)
     """Faults in the text that did not stop the parser."""
 
-    def line_of(self, path: KeyPath) -> int:
-        """Return the line of the value at `path` or, if it is missing, of its nearest ancestor."""
-        node, line = self.data, 1
+    def place_of(self, path: KeyPath) -> tuple[str, int]:
+        """Return the file and line of the value at `path` or, if it is missing, of its nearest ancestor."""
+        node, file, line = self.data, self.file, 1
         for step in path:
             if isinstance(node, MappingNode) and isinstance(step, str):
                 key = step if step in node else next((k for k in node if fold(k) == fold(step)), None)
                 if key is None:
                     break
-                node, line = node[key], node.lines[key]
+                node, file, line = node[key], node.files.get(key, file), node.lines[key]
             elif isinstance(node, SequenceNode) and isinstance(step, int) and step < len(node):
                 node, line = node[step], node.lines[step]
             elif step != 0:  # A lone entry may stand for a list of one.
                 break
-        return line
+        return file, line
 
 
 @dataclass

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import json
 import re
 import textwrap
 from typing import Any
@@ -11,7 +12,15 @@ from ruamel.yaml import YAML
 from ruamel.yaml.comments import CommentedMap, CommentedSeq
 from ruamel.yaml.scalarstring import DoubleQuotedScalarString
 
+from volition.files.syntax.disk import PathLike
+from volition.files.syntax.parsing import is_json
+
 _LONGEST_INLINE = 100
+
+
+def file_text(path: PathLike, data: dict[str, Any]) -> str:
+    """Return the text of a whole file: JSON if `path` asks for it, and otherwise YAML."""
+    return json.dumps(data, indent=2, ensure_ascii=False) + "\n" if is_json(path) else yaml_file(data)
 
 
 def yaml_file(data: dict[str, Any]) -> str:

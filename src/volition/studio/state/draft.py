@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from volition.errors import DefinitionError
+from volition.errors import DefinitionError, Fault
 from volition.files.edit.plain_data import consideration_to_data, to_data
+from volition.files.read.inheritance import in_merged_order
 from volition.files.read.loading import read_definition
 from volition.files.read.read_brain import BrainReader, Curves
 from volition.files.read.reader import Reader
@@ -68,8 +69,13 @@ class Draft:
         """Return the version at which a drag began."""
         return self.undo_stack[-1] if gesture is not None and gesture == self._gesture else self.current
 
-    def edit(self, data: Data, gesture: Hashable = None) -> None:
-        """Make `data` the current version. Raise `DefinitionError`, and change nothing, if it is invalid."""
+    def edit(self, data: Data, gesture: Hashable = None, inherited: Sequence[str] = ()) -> None:
+        """Make `data` the current version. Raise `DefinitionError`, and change nothing, if it is invalid.
+
+        The `inherited` actions, those of a base, stay first and in their order, as they would when saved.
+        """
+        if inherited:
+            data = self._inherited_first(data, inherited)
         try:
             version = self._read_changes(data)
         except DefinitionError:
@@ -118,6 +124,18 @@ class Draft:
             sink.append(self.current)
             self.current = source.pop()
             self._gesture = None
+
+    def _inherited_first(self, data: Data, inherited: Sequence[str]) -> Data:
+        """Return `data` with its actions in merged order. Raise `DefinitionError` if that undoes a move."""
+        path = table_path(data, "actions")
+        actions = get(data, path, {})
+        order = in_merged_order(actions, inherited)
+        if order == list(actions):
+            return data
+        if order == list(get(self.current.data, path, {})):
+            message = "those that this brain inherits keep their order, and its own follow them."
+            raise DefinitionError([Fault(path, message)])
+        return dict(put(data, path, {name: actions[name] for name in order}))
 
     def _read(self, data: Data) -> Brain | Scenario:
         return read_definition(Document("", _as_parsed(data)), self.curves)

@@ -97,7 +97,7 @@ class Session:
         return self.version.data
 
     def edit(self, data: Data) -> None:
-        self.draft.edit(without_placeholders(data), self.gesture)
+        self.draft.edit(without_placeholders(data), self.gesture, self.store.inherited_actions)
 
     def set(self, path: KeyPath, value: Any) -> None:
         self.edit(put(self.data, path, value))
@@ -227,6 +227,7 @@ class Session:
         before = (self.conflict, self.draft.saved)
         name = self.store.path.name
         try:
+            name = self.store.changed_name
             if not self.store.changed_on_disk:
                 self.conflict = ""
             elif self.draft.unsaved:

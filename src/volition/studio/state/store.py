@@ -7,10 +7,11 @@ from itertools import count
 from pathlib import Path
 
 from volition.errors import Fault, FileError, VolitionError
-from volition.examples import bundled
+from volition.examples import bundled, is_bundled
 from volition.files.edit.editing import edit_scenario_and_brain
+from volition.files.read.inheritance import inherited
+from volition.files.read.linked_files import brain_file_of, source_files
 from volition.files.read.loading import load, locate
-from volition.files.read.read_scenario import brain_path
 from volition.files.read.reader import get_any_case
 from volition.files.saving import save
 from volition.files.syntax.atomic_write import write_atomically, write_together
@@ -29,11 +30,14 @@ class Store:
     def __init__(self, file: str, curves: Sequence[type[Curve]] = ()) -> None:
         self.curves = curves
         path = Path(locate(file) if file.lower() in bundled() else file).absolute()
-        self.example = path if _is_bundled(path) else None
+        self.example = path if is_bundled(path) else None
         self.path = _free_name(Path.cwd() / path.name) if self.example else path
         if not self.path.parent.is_dir():
             raise FileError.at(file, "cannot be written: its folder does not exist.")
         self._seen = _contents([self.path])
+        self.inherited_actions: list[str] = []
+        """The actions of the brain's base, in the order that a saved file cannot change."""
+        self._brain_file: Path | None = None
         self._refused: tuple[_StoredContents, Sequence[Fault]] | None = None
 
     @property
@@ -44,6 +48,12 @@ class Store:
     def changed_on_disk(self) -> bool:
         return _contents(self._seen) != self._seen
 
+    @property
+    def changed_name(self) -> str:
+        """The name of the first file that has changed on disk, which may be a base. Else that of `path`."""
+        now = _contents(self._seen)
+        return next((path for path in now if now[path] != self._seen[path]), self.path).name
+
     def load(self) -> Brain | Scenario:
         """Read the definition, or raise `FileError`. A faulty file is not parsed again until it changes."""
         if self._refused is not None and self._refused[0] == _contents(self._refused[0]):
@@ -51,8 +61,9 @@ class Store:
         seen = _contents([self.path])
         try:
             if self.path.exists() and seen[self.path] != b"":
-                seen |= _contents(self._brain_file())
+                seen = _contents(source_files(self.path))
                 definition = load(self.path, curves=self.curves)
+                self._follow_links()
             elif self.is_new:
                 definition = load(self.example, curves=self.curves) if self.example else Brain()
             else:
@@ -67,11 +78,11 @@ class Store:
         """Write the files. Without `overwrite`, raise `FileError` if one has changed on disk meanwhile."""
         if self.changed_on_disk:
             if not overwrite:
-                raise FileError.at(self.path.name, "not saved, because it has changed on disk.")
+                changed = "it" if self.changed_name == self.path.name else self.changed_name
+                raise FileError.at(self.path.name, f"not saved, because {changed} has changed on disk.")
             self._prepare_overwrite(definition)
-        brain_files = list(self._seen)[1:]
-        if brain_files and isinstance(definition, Scenario):
-            edits = edit_scenario_and_brain(self.path, brain_files[0], definition)
+        if self._brain_file and isinstance(definition, Scenario):
+            edits = edit_scenario_and_brain(self.path, self._brain_file, definition)
             edits = {path: content for path, content in edits.items() if content != self._seen[path]}
             _refuse_bundled(edits)
             write_together(edits.items())
@@ -79,32 +90,34 @@ class Store:
         else:
             _refuse_bundled([self.path])
             save(definition, self.path, like=self.example if self.is_new else self.path)
-            self._seen = _contents([self.path])
+            self._seen = _contents(source_files(self.path))
+
+    def _follow_links(self) -> None:
+        """Note the brain file that a scenario names, and what the brain inherits."""
+        document = parse_file(self.path)
+        self._brain_file = brain_file_of(document)
+        base = inherited(parse_file(self._brain_file) if self._brain_file else document)
+        self.inherited_actions = list(get_any_case(base.data, "actions") or ()) if base else []
 
     def _prepare_overwrite(self, definition: Brain | Scenario) -> None:
-        """Take the files on disk as the base, to keep their comments. If they do not fit, restore the old."""
-        seen = self._seen
+        """Edit the files now on disk, to keep their comments. If they do not fit, restore the old ones.
+
+        A file that the brain extends is left as it is.
+        """
+        seen, brain_file = self._seen, self._brain_file
         try:
-            if type(self.load()) is type(definition) and self._seen.keys() == seen.keys():
+            if type(self.load()) is type(definition) and self._brain_file == brain_file:
                 return
         except VolitionError:
             pass
-        self._seen = seen
+        self._seen, self._brain_file = seen, brain_file
         for path, content in seen.items():
-            if content and not _is_bundled(path):
+            if content and path in (self.path, brain_file) and not is_bundled(path):
                 write_atomically(path, content)
-
-    def _brain_file(self) -> list[Path]:
-        named = get_any_case(parse_file(self.path).data, "brain")
-        return [brain_path(str(self.path), named)] if isinstance(named, str) else []
-
-
-def _is_bundled(path: Path) -> bool:
-    return path.is_file() and any(path.samefile(each) for each in bundled().values())
 
 
 def _refuse_bundled(paths: Iterable[Path]) -> None:
-    for path in filter(_is_bundled, paths):
+    for path in filter(is_bundled, paths):
         raise FileError.at(path, "this is a bundled example. Copy it with 'volition new'.")
 
 

@@ -31,7 +31,7 @@ def form(session: Session, path: KeyPath, section: Section, without: Collection[
     names = [
         name
         for name, key in section.items()
-        if name not in (*HEADER, *without) and (not isinstance(key.type, Part) or name == "steps")
+        if name not in (*HEADER, "extends", *without) and (not isinstance(key.type, Part) or name == "steps")
     ]
     names.sort(key=lambda name: _has_type(section[name], _BY_NAME))
     return h(".form", (key_field(session, (*path, name), section[name]) for name in names))
