@@ -57,7 +57,9 @@ def test_the_examples_run_and_the_links_lead_somewhere(page, command, capsys, mo
 
 
 def test_every_key_of_the_format_is_documented():
-    pages = read("docs/files.md") + read("docs/scenarios.md") + read("docs/tuning.md")
+    pages = (
+        read("docs/files.md") + read("docs/scenarios.md") + read("docs/tuning.md") + read("docs/testing.md")
+    )
 
     assert [key for section in keys.SECTIONS.values() for key in section if f"`{key}`" not in pages] == []
 

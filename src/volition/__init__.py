@@ -21,7 +21,8 @@ from volition.errors import (
 from volition.mind.brain_and_mind import Brain, Mind
 from volition.model.actions import Action, Require
 from volition.model.considerations import Consider, Group
-from volition.model.goals import Example, Goals
+from volition.model.example import Example, ExampleStep
+from volition.model.goals import Goals
 from volition.model.inputs import Input, Param, Reading
 from volition.pickling import MovedModules as _MovedModules
 from volition.pickling import restore as _restore  # noqa: F401 - Pickles name it.
@@ -85,6 +86,7 @@ __all__ = [
     "DefinitionError",
     "Event",
     "Example",
+    "ExampleStep",
     "Fault",
     "FileError",
     "Flip",

@@ -17,6 +17,7 @@ BASES = 16
 
 # Definitions.
 CONSIDERATION_NESTING = 16
+EXAMPLE_STEPS = 1000
 CHAIN_NESTING = 16
 CHAIN_STEPS = 256
 MAP_METRES = 100_000  # Farther from the origin, floats are too coarse for the navigation mesh.

@@ -68,7 +68,7 @@ def restore(name: str, *args: Any) -> Any:
 restore.__module__, restore.__qualname__ = "volition", "_restore"
 
 
-def reduced(name: str, *args: Any, **keywords: Any) -> tuple[Any, ...]:
+def reduced(name: str, /, *args: Any, **keywords: Any) -> tuple[Any, ...]:
     """Return what `__reduce__` gives for an object that `class_named(name)(*args, **keywords)` builds."""
     return restore, (name, *args, keywords)
 

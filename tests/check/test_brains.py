@@ -6,7 +6,7 @@ from support import dials
 import volition
 from volition import Action, Brain, Consider, Group, Input, Param, UsageError, curves
 from volition.check import check
-from volition.model.goals import Example
+from volition.model.example import Example
 
 
 def found(code, brain, **options):

@@ -4,7 +4,7 @@ import pytest
 
 from volition import Action, Brain, FileError, Input, Param
 from volition.files.csv.read_examples import read_examples
-from volition.model.goals import Example
+from volition.model.example import Example
 
 BRAIN = Brain(
     inputs={

@@ -20,6 +20,12 @@ goals:
   examples:
     - {when: {health: 5, panic: 0.5, enemies: [{distance: 3}]}, choose: flee}
     - {when: {health: 90}, avoid: patrol}
+    - name: rests
+      steps:
+        - {when: {health: 20, potions: 1, enemies: []}, choose: heal, then: finish}
+        - {at: 1, when: {panic: 0.6}, choose: patrol}
+        - {at: 2, choose: patrol}
+    - {steps: [{when: {health: 5, enemies: [{distance: 3}]}}, {avoid: heal}]}
 """
 WORLD = """\
 # The world.
@@ -95,7 +101,8 @@ def test_removing_takes_what_speaks_of_it_along_but_not_a_curve(opened):
     session.edit(edits.remove_part(session.version, "actions", "patrol"))
 
     brain = session.version.brain
-    assert (brain.fallback, [each.action for each in brain.goals.examples]) == (None, ["flee"])
+    left = [each.action or each.steps[-1].action for each in brain.goals.examples]
+    assert (brain.fallback, left) == (None, ["flee", "heal"])
     with pytest.raises(UsageError, match="'panic' is used by actions.flee"):
         edits.remove_part(session.version, "params", "panic")
     with pytest.raises(UsageError, match="'HEAL' is taken"):

@@ -99,3 +99,24 @@ def test_a_newly_declared_key_of_an_action_gets_a_field(tmp_path, monkeypatch):
         return found
 
     assert asyncio.run(labels()) >= {"weight", "cooldown", "warm up", "warm up slider"}
+
+
+def test_the_tune_tab_shows_which_step_of_an_example_fails(tmp_path):
+    steps = "[{choose: dash, then: finish}, {at: 1, choose: dash}]"
+    (tmp_path / "mine.yaml").write_text(
+        f"actions: {{dash: {{cooldown: 5}}}}\ngoals: {{examples: [{{name: twice, steps: {steps}}}]}}\n"
+    )
+    session = Session(Store(str(tmp_path / "mine.yaml")))
+    session.view.tab = "Tune"
+
+    async def shown():
+        frame(session)
+        while session.examples_task.busy:
+            await asyncio.sleep(0.01)
+        page = json.dumps(frame(session), default=lambda handler: handler.id, ensure_ascii=False)
+        session.close()
+        return page
+
+    page = asyncio.run(shown())
+    for text in ("twice", "1. dash, then finish", "2. at 1 s \u2192 dash", "fails in step 2"):
+        assert text in page

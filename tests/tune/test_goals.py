@@ -26,7 +26,7 @@ from volition import (
     World,
     curves,
 )
-from volition.check.cases import cases_of
+from volition.check.case_sources import cases_of
 from volition.recording.record import grounds_of
 from volition.tune import tune
 from volition.tune.knobs import with_params

@@ -1,6 +1,10 @@
-"""Find design faults in a brain or a scenario. `rules` has a module for each code, and `checks` runs them."""
+"""Find design faults in a brain or a scenario, and run its examples as tests.
+
+`rules` has a module for each code, and `checks` runs them.
+"""
 
 from volition.check.checks import check
+from volition.check.example_results import ExampleResult, run_examples
 from volition.check.finding import Finding
 
-__all__ = ["Finding", "check"]
+__all__ = ["ExampleResult", "Finding", "check", "run_examples"]

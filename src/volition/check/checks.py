@@ -7,7 +7,8 @@ import os
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from volition.check.cases import Case, ExampleSource, cases_of
+from volition.check.case_sources import ExampleSource, cases_of
+from volition.check.cases import Case
 from volition.check.finding import Finding, path_of
 from volition.check.ignore_list import IgnoreList
 from volition.check.prover.brain_graph import BrainGraph

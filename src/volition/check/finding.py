@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from volition.check.cases import Case
 from volition.decide.candidate import Candidate
 from volition.errors import KeyPath
 from volition.printable import printable
@@ -66,14 +67,21 @@ def finding_at(path: KeyPath, code: str, message: str, fix: str, **fields: Any) 
     return Finding(code=code, message=message, fix=fix, _path=path, **fields)
 
 
-def finding_at_example(where: str, code: str, message: str, fix: str, **fields: Any) -> Finding:
-    """Return a finding about an example, which is at a line of a file of its own, or in the definition."""
-    path: KeyPath = ()
+def example_location(where: str, step: int | None) -> tuple[KeyPath, str | None, int | None]:
+    """Return an example's or a step's keys in the definition, or else the file and line that it came from."""
     if match := re.fullmatch(r"(.+):(\d+)", where):
-        fields |= {"file": match[1], "line": int(match[2])}
-    elif match := re.fullmatch(r"(.*goals\.examples)\[(\d+)\]", where):
-        path = (*match[1].split("."), int(match[2]))
-    return finding_at(path, code, message, fix, where=where, **fields)
+        return (), match[1], int(match[2])
+    if match := re.fullmatch(r"(.*goals\.examples)\[(\d+)\]", where):
+        in_steps = () if step is None else ("steps", step - 1)
+        return (*match[1].split("."), int(match[2]), *in_steps), None, None
+    return (), None, None
+
+
+def finding_at_example(case: Case, code: str, message: str, fix: str, **fields: Any) -> Finding:
+    """Return a finding about an example, which is at a line of a file of its own, or in the definition."""
+    path, file, line = example_location(case.where, case.step)
+    named = message if case.name is None else f"{case.name!r}: {message}"
+    return finding_at(path, code, named, fix, where=case.where, file=file, line=line, **fields)
 
 
 def join_words(words: Iterable[str], joiner: str = "and") -> str:

@@ -100,7 +100,7 @@ def _places_by_section(definition: Brain | Scenario, cases: Sequence[Case]) -> d
     if isinstance(definition, Scenario):
         tables |= {key: getattr(definition, key) for key in ("needs", "items", "chains", "agents")}
     places = {key: [f"{key}.{name}" for name in table] for key, table in tables.items()}
-    return places | {"examples": [case.where for case in cases]}
+    return places | {"examples": list(dict.fromkeys(case.where for case in cases))}
 
 
 def _suggest_place(where: str, places: Sequence[str]) -> str:

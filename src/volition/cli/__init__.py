@@ -22,6 +22,7 @@ from volition.cli import (
     run_command,
     schema_command,
     studio_command,
+    test_command,
     tune_command,
     view_command,
 )
@@ -33,6 +34,7 @@ for _command in (
     studio_command.studio,
     decide_command.decide,
     check_command.check,
+    test_command.test,
     tune_command.tune,
     replay_command.replay,
     plot_command.plot,

@@ -28,6 +28,9 @@ def replay(
         int | None,
         option("N", "List so many changes. All are counted.", show_default="20; all with --json"),
     ] = None,
+    fail_on_change: Annotated[
+        bool, typer.Option("--fail-on-change", help="Exit with 1 if any decision changes.")
+    ] = False,
     as_json: common.AsJson = False,
     curves: common.CurveModules = None,
 ) -> None:
@@ -52,6 +55,18 @@ def replay(
         common.print_json({**counts, "unrecorded": changes.unrecorded, "tally": tally, "changes": listed})
     else:
         common.show(*_lines(changes, listed))
+    if fail_on_change:
+        _require_no_change(changes, trace)
+
+
+def _require_no_change(changes: volition.Replay, trace: Path) -> None:
+    """Exit with 1 if a decision changed. Raise `UsageError` if the trace cannot show that none would."""
+    if changes.changed:
+        raise typer.Exit(1)
+    if not changes.decisions:
+        raise UsageError(f"{trace}: this holds no decisions, so it guards nothing. Record it again.")
+    if names := ", ".join(map(repr, changes.unrecorded)):
+        raise UsageError(f"{trace}: this lacks {names}, so it cannot show that nothing changes.")
 
 
 def _lines(changes: volition.Replay, listed: Sequence[object]) -> Iterator[object]:

@@ -34,6 +34,7 @@ def json_schema(curves: Iterable[type[Curve]] = ()) -> dict[str, Any]:
     target = {"type": "object", "properties": {"id": {}}, "additionalProperties": value}
     values = {"anyOf": [value, {"type": "array", "items": target}]}
     sections["values"] = {"type": "object", "additionalProperties": values}
+    sections["example"] |= {"type": "object", "oneOf": [{"required": ["when"]}, {"required": ["steps"]}]}
     shorthands = {
         "input": {
             "anyOf": [type_adapter(keys.INPUT["range"].type).json_schema(), {"enum": list(INPUT_TYPES)}]

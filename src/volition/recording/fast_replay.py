@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from volition.decide.compiled_evaluator import evaluator_of
 from volition.decide.input_reader import InputReader, InputView, Measure, Ranges, Readings, Rows, SourceReader
 from volition.decide.mind_state import Choice
+from volition.decide.situation import Situation
 from volition.decide.target_identity import NO_ROW
 from volition.mind.brain_and_mind import Brain
 from volition.model.considerations import Function
@@ -17,8 +18,13 @@ def decide_again(record: Record, brain: Brain) -> Choice:
     """Return the choice of `record.replay(brain)`."""
     if record.choice.timed_out:
         return record.replay(brain).choice
-    _, state, view, now, options = situation_of(record, brain)
-    evaluator = evaluator_of(brain, grounds_of(record).readers.intersection(brain.inputs))
+    return decide_in(situation_of(record, brain), grounds_of(record).readers)
+
+
+def decide_in(situation: Situation, readers: frozenset[str] = frozenset()) -> Choice:
+    """Decide in a record's situation, and change its state. `readers` are the inputs that had readers."""
+    brain, state, view, now, options = situation
+    evaluator = evaluator_of(brain, readers.intersection(brain.inputs))
     params = [state.param(brain, name, {}) for name in brain.params]
     outcome = evaluator.choose(state, _RecordedReadings(evaluator.reader, view), now, options, params)
     return state.commit(brain, outcome, view, now, evaluator.timer_writes)

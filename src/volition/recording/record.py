@@ -146,7 +146,12 @@ class _RecordedView:
         return values.inputs.get(source, _MISSING)
 
 
-def record_of_values(brain: Brain, values: Mapping[str, Any]) -> Record:
+def params_in(brain: Brain, values: Mapping[str, Any]) -> dict[str, float]:
+    """Return those of an example's values that set the brain's params."""
+    return {name: values[name] for name in brain.params if values.get(name) is not None}
+
+
+def record_of_values(brain: Brain, values: Mapping[str, Any], now: float = 0.0) -> Record:
     """Return a new mind's situation, from values by the names of inputs, params and lists.
 
     It has no choice.
@@ -164,9 +169,9 @@ def record_of_values(brain: Brain, values: Mapping[str, Any]) -> Record:
         for name, rows in values.items()
         if isinstance(rows, (list, tuple))
     }
-    state = MindState(params={name: values[name] for name in brain.params if values.get(name) is not None})
+    state = MindState(params=params_in(brain, values))
     nothing = Choice(None, None, 0.0, False, False)
-    return Record("", 0.0, nothing, Grounds(measured(values), lists, {}, frozenset(), Options(), state))
+    return Record("", now, nothing, Grounds(measured(values), lists, {}, frozenset(), Options(), state))
 
 
 def record_from_json(data: Mapping[str, Any]) -> Record:

@@ -12,7 +12,7 @@ from typing import Any
 from threadpoolctl import threadpool_limits
 
 from volition import limits
-from volition.check.cases import ExampleSource, cases_of
+from volition.check.case_sources import ExampleSource, cases_of
 from volition.errors import UsageError
 from volition.faults import finite, whole_seed
 from volition.mind.brain_and_mind import Brain

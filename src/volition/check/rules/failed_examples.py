@@ -6,8 +6,10 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from volition.check.cases import Case
+from volition.check.example_runs import by_example, first_failure
 from volition.check.finding import Finding, finding_at_example, join_words, label_with_score
 from volition.decide.target_identity import NO_ROW
+from volition.explain.trace import Trace
 from volition.mind.brain_and_mind import Brain
 
 _ONE_BY_ONE = 10
@@ -27,17 +29,22 @@ _FIXES = {
 _OUTSCORED = "Raise the score of {action} there, or let 'volition tune' fit the numbers."
 
 
-class _Failure(NamedTuple):
+class Failure(NamedTuple):
     case: Case
     chose: str | None
     verdict: str
     """That of the wanted candidate; `"chosen"` when the fault is in what was."""
     explanation: str
 
+    @property
+    def message(self) -> str:
+        return f"{self.case.step_text}it should {self.case.wanted_text}, but {self.explanation}."
+
 
 def failed_examples(brain: Brain, cases: Sequence[Case], earlier: Sequence[Finding]) -> Iterator[Finding]:
-    failures = [failure for case in cases if (failure := _failure(brain, case))]
-    groups: dict[object, list[_Failure]] = {}
+    failed = (first_failure(steps, brain) for steps in by_example(cases))
+    failures = [describe_failure(case, case.trace(brain)) for case in failed if case is not None]
+    groups: dict[object, list[Failure]] = {}
     for i, each in enumerate(failures):
         key = i if len(failures) <= _ONE_BY_ONE else (each.case.action, each.case.avoid)
         groups.setdefault(key, []).append(each)
@@ -47,15 +54,15 @@ def failed_examples(brain: Brain, cases: Sequence[Case], earlier: Sequence[Findi
         yield _finding(group, None if case.avoid else never.get(f"actions.{case.action}"))
 
 
-def _failure(brain: Brain, case: Case) -> _Failure | None:
-    if case.holds(trace := case.trace(brain)):
-        return None
+def describe_failure(case: Case, trace: Trace) -> Failure:
+    """Return what won in a case that does not hold, and why."""
     chosen = trace.chosen
     did = "it chooses nothing" if chosen is None else f"it chooses {label_with_score(chosen)}"
     wanted = [e for e in trace.ranked() if e.action == case.action and case.row in (NO_ROW, e.row)]
     if case.avoid or not wanted:
-        return _Failure(case, trace.choice.action, "chosen", did)
-    return _Failure(
+        did += "" if chosen is None else f": {chosen.why}"
+        return Failure(case, trace.choice.action, "chosen", did)
+    return Failure(
         case,
         trace.choice.action,
         wanted[0].verdict,
@@ -63,22 +70,23 @@ def _failure(brain: Brain, case: Case) -> _Failure | None:
     )
 
 
-def _finding(group: Sequence[_Failure], cause: Finding | None) -> Finding:
+def _finding(group: Sequence[Failure], cause: Finding | None) -> Finding:
     case = group[0].case
-    message = f"it should {case.wanted_text}, but {group[0].explanation}."
+    message = group[0].message
     evidence = []
     if len(group) > 1:
         choices = ("nothing" if each.chose is None else repr(each.chose) for each in group)
         instead = join_words(dict.fromkeys(choices), "or")
+        case = case._replace(name=None)
         wanted_text = case._replace(target=None).wanted_text
         message = f"in {len(group)} examples it should {wanted_text}, but it chooses {instead}."
-        evidence = [f"{each.case.where}: {each.explanation}" for each in group[:_SHOWN]]
+        evidence = [f"{each.case.where}: {each.case.step_text}{each.explanation}" for each in group[:_SHOWN]]
         if len(group) > _SHOWN:
             evidence.append(f"and {len(group) - _SHOWN} more")
     commonest = max(group, key=lambda each: sum(other.verdict == each.verdict for other in group[:100]))
     fix = _FIXES.get(commonest.verdict, _OUTSCORED).format(action=repr(case.action or commonest.chose))
     return finding_at_example(
-        case.where,
+        case,
         "failed-example",
         message,
         fix,

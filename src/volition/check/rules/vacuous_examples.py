@@ -6,11 +6,13 @@ An input that is written as null is missing on purpose, and so is one that is mi
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from volition.check.cases import Case
+from volition.check.example_runs import by_example
 from volition.check.finding import Finding, finding_at_example, join_names
 from volition.check.prover.brain_graph import BrainGraph, Variable
 from volition.check.prover.samples import Samples, scatter, seeded_generator
@@ -37,7 +39,11 @@ class _Omission(NamedTuple):
 
 def vacuous_examples(graph: BrainGraph, cases: Sequence[Case], seed: int) -> Iterator[Finding]:
     samples = scatter(graph.usual, graph.flags, _SAMPLES, seeded_generator(seed))
-    found = [(case, omission) for case in cases if (omission := _omission(graph, case, samples))]
+    found: list[tuple[Case, _Omission]] = []
+    for steps in by_example(
+        cases
+    ):  # What one step leaves out, the next may too, so the first stands for all.
+        found += islice(((case, each) for case in steps if (each := _omission(graph, case, samples))), 1)
     groups: dict[object, list[tuple[Case, _Omission]]] = {}
     for i, (case, omission) in enumerate(found):
         groups.setdefault(i if len(found) <= _ONE_BY_ONE else omission.sources, []).append((case, omission))
@@ -47,7 +53,7 @@ def vacuous_examples(graph: BrainGraph, cases: Sequence[Case], seed: int) -> Ite
 
 def _omission(graph: BrainGraph, case: Case, samples: Samples) -> _Omission | None:
     """Return what the case leaves out, if it holds and either nothing contests it or that could undo it."""
-    if case.values is None or not case.holds(trace := case.trace(graph.brain)):
+    if case.values is None or not case.expects or not case.holds(trace := case.trace(graph.brain)):
         return None
     opponents = [each for each in trace.candidates if _opposes(case, each)]
     unscored = [
@@ -111,8 +117,8 @@ def _finding(cases: Sequence[Case], omission: _Omission) -> Finding:
     names = [each.name if isinstance(each, Function) else each for each in omission.sources]
     verb = "is" if len(omission.actions) == 1 else "are"
     message = (
-        f"'{cases[0].wanted_text}' proves nothing: the example leaves out {join_names(names)}, "
-        f"so {join_names(omission.actions)} {verb} never scored."
+        f"{cases[0].step_text}'{cases[0].wanted_text}' proves nothing: the example leaves out "
+        f"{join_names(names)}, so {join_names(omission.actions)} {verb} never scored."
     )
     if len(cases) > 1:
         message += f" {len(cases)} examples leave that out."
@@ -120,4 +126,4 @@ def _finding(cases: Sequence[Case], omission: _Omission) -> Finding:
     if any(isinstance(each, Function) for each in omission.sources):
         fix = "An example cannot call a function. Use an input with a reader, or a recorded decision."
     details = {"examples": [case.where for case in cases], "missing": names}
-    return finding_at_example(cases[0].where, "vacuous-example", message, fix, proved=True, details=details)
+    return finding_at_example(cases[0], "vacuous-example", message, fix, proved=True, details=details)

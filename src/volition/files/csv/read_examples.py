@@ -13,7 +13,7 @@ from volition.files.csv.csv_reader import CsvRow, parse_csv, read_csv_text
 from volition.files.csv.headings import CellMatcher, CsvColumn, Headings
 from volition.files.syntax.scalars import describe_value
 from volition.mind.brain_and_mind import Brain
-from volition.model.goals import Example
+from volition.model.example import Example
 
 _NOT_UNICODE = (
     "this file's encoding is not UTF-8, so it was read as Windows-1252. If it is in another, such as "
@@ -115,7 +115,8 @@ class _ExampleReader:
             self._fault(row, unknown("action", cell, self._brain.actions), heading)
             return None
         target = self._target(row, action, when)
-        return Example(when, **{column.role: action}, target=target, place=f"{self._file}:{row.line}")
+        choose, avoid = (action, None) if column.role == "choose" else (None, action)
+        return Example(when, choose=choose, avoid=avoid, target=target, place=f"{self._file}:{row.line}")
 
     def _check_row_has_headings(self, row: CsvRow) -> bool:
         """Return whether every filled cell has a heading, and record a fault if not."""

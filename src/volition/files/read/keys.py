@@ -16,6 +16,7 @@ from volition.formulas.parameters import Parameter
 from volition.model.actions import ACTION_NUMBERS
 from volition.model.brain_definition import SELECTORS
 from volition.model.considerations import Piecewise
+from volition.model.example import ENDINGS
 from volition.model.inputs import INPUT_TYPES
 from volition.world.definition.map import GROUNDS
 from volition.world.definition.offers import LIKING
@@ -99,11 +100,24 @@ ACTION: Section = {
     **{key: number_key(declared) for key, declared in ACTION_NUMBERS.items()},
 }
 
-EXAMPLE: Section = {
-    "when": Key(Part("values"), "Inputs and params in game units, and lists of targets.", required=True),
+_EXPECTATION: Section = {
     "choose": Key(v.Name, "The action that it should choose."),
     "avoid": Key(v.Name, "An action that it should not choose."),
     "target": Key(v.Name, "The id of the target that is meant. Any will do by default."),
+}
+
+EXAMPLE_STEP: Section = {
+    "at": Key(v.Num, "The game time in seconds. That of the step before by default, or 0."),
+    "when": Key(Part("values"), "The inputs, params and lists of targets that differ from the step before."),
+    **_EXPECTATION,
+    "then": Key(v.Name, "How the chosen action ends. Without this it goes on.", choices=ENDINGS),
+}
+
+EXAMPLE: Section = {
+    "name": Key(v.Name, "What the results of tests call it."),
+    "when": Key(Part("values"), "Inputs and params in game units, and lists of targets."),
+    **_EXPECTATION,
+    "steps": Key(Part("examplestep", "list"), "In place of one 'when': decisions of one mind, in order."),
 }
 
 GOALS: Section = {
@@ -230,6 +244,7 @@ SECTIONS: Mapping[str, Section] = {
     "require": REQUIRE,
     "action": ACTION,
     "example": EXAMPLE,
+    "examplestep": EXAMPLE_STEP,
     "goals": GOALS,
     "brain": BRAIN,
     "need": NEED,

@@ -8,7 +8,8 @@ from volition.errors import KeyPath
 from volition.files.read import keys
 from volition.files.read.reader import NameMatcher, Reader
 from volition.files.syntax.scalars import parse_input_value
-from volition.model.goals import Example, Goals
+from volition.model.example import Example, ExampleStep
+from volition.model.goals import Goals
 
 _match_id = NameMatcher(["id"])
 
@@ -21,16 +22,41 @@ def read_goals(
     for key, matcher in (("above", match_value), ("share", match_action)):
         if key in fields:
             fields[key] = reader.match_keys((*path, key), fields[key], matcher)
-    examples = []
-    for at, each in reader.listed((*path, "examples"), fields.get("examples")):
-        own = reader.section(at, each, keys.EXAMPLE)
-        own |= {key: match_action(own[key]) for key in ("choose", "avoid") if key in own}
-        if "when" in own:
-            own["when"] = _read_context(reader, (*at, "when"), own["when"], match_value)
-        examples.append(reader.build(at, Example, own, required=["when"]))
+    examples = [
+        _read_example(reader, at, each, match_value, match_action)
+        for at, each in reader.listed((*path, "examples"), fields.get("examples"))
+    ]
     # After a fault they are left out, since the rest would be checked under the wrong numbers.
     fields["examples"] = () if None in examples else examples
     return reader.build(path, Goals, fields) or Goals()
+
+
+def _read_example(
+    reader: Reader, path: KeyPath, raw: object, match_value: NameMatcher, match_action: NameMatcher
+) -> Example | None:
+    def read_fields(at: KeyPath, written: object, section: keys.Section) -> dict[str, Any]:
+        fields = reader.section(at, written, section, _misplaced_key_hint)
+        fields |= {key: match_action(fields[key]) for key in ("choose", "avoid") if key in fields}
+        if "when" in fields:
+            fields["when"] = _read_context(reader, (*at, "when"), fields["when"], match_value)
+        return fields
+
+    own = read_fields(path, raw, keys.EXAMPLE)
+    if "steps" in own:
+        faults_before = len(reader.faults)
+        own["steps"] = [
+            reader.build(at, ExampleStep, read_fields(at, each, keys.EXAMPLE_STEP))
+            for at, each in reader.listed((*path, "steps"), own["steps"])
+        ]
+        if None in own["steps"] or len(reader.faults) > faults_before:
+            return None  # Each step rests on those before it, so one fault would cause more.
+    return reader.build(path, Example, own, required=["steps"] if "steps" in own else own.keys() & {"when"})
+
+
+def _misplaced_key_hint(key: str) -> str | None:
+    if key in keys.EXAMPLE_STEP:
+        return " It belongs in one of the example's 'steps'."
+    return " It belongs to the example, beside 'steps'." if key == "name" else None
 
 
 def _read_context(reader: Reader, path: KeyPath, raw: object, match: NameMatcher) -> dict[str, Any]:

@@ -63,11 +63,14 @@ def remove_part(version: Version, table: str, name: str) -> Data:
     if table == "agents" or (table == "inputs" and name in data.get("needs", ())):
         return dict(put(data, own_path, None))
     users: list[str] = []
+    removed_example = None
     for path, as_key in reversed(mentions(data, table, name)):
         if as_key or path[-1] in ("fallback", "action"):
             data = put(data, path, None)
         elif path[-1] in ("choose", "avoid"):
-            data = put(data, path[:-1], None)
+            example = path[: path.index("examples") + 2]  # A step goes with all the others of its example.
+            if example != removed_example:
+                data, removed_example = put(data, example, None), example
         elif path[: len(own_path)] != own_path:
             users.insert(0, Fault(path[1:3] if path[0] == "brain" else path[:2], "").where)
     if users := list(dict.fromkeys(users)):

@@ -58,8 +58,10 @@ def renamed(data: Data, table: str, old: str, new: str) -> Data:
         data = put(data, path, [word.sub(lambda _: new, each) for each in get(data, path, ())] or None)
     for path in ((*goals, "examples") for goals in goal_paths(data) if table == "items"):
         for i, example in enumerate(get(data, path, ())):
-            kind, mark, number = example.get("target", "").partition("#")
-            data = put(data, (*path, i, "target"), new + mark + number) if kind == old else data
+            steps = [(*path, i, "steps", number) for number in range(len(example.get("steps", ())))]
+            for step in steps or [(*path, i)]:
+                kind, mark, number = get(data, (*step, "target"), "").partition("#")
+                data = put(data, (*step, "target"), new + mark + number) if kind == old else data
     return data
 
 

@@ -12,6 +12,7 @@ from time import monotonic
 from typing import Any
 
 from volition.check import Finding, check
+from volition.check.cases import Case
 from volition.errors import KeyPath, VolitionError
 from volition.explain.trace import Trace
 from volition.files.read.read_brain import curves_by_name
@@ -76,7 +77,7 @@ class Session:
         self._tasks: list[BackgroundTask[Any]] = []
         self.check_task: BackgroundTask[list[Finding]] = self._new_task()
         self.why_not_task: BackgroundTask[str] = self._new_task()
-        self.examples_task: BackgroundTask[dict[KeyPath, bool]] = self._new_task()
+        self.examples_task: BackgroundTask[dict[KeyPath, Case | None]] = self._new_task()
         self.run_task: BackgroundTask[StudioRun] = self._new_task()
         self.saved_run_task: BackgroundTask[StudioRun] = self._new_task()
         self.replay_task: BackgroundTask[None] = self._new_task()

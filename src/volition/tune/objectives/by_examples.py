@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
 from volition.check.cases import Case
+from volition.check.example_runs import by_example, first_failure, run_steps
 from volition.mind.brain_and_mind import Brain
 from volition.tune.knobs import Knob, with_params
 from volition.tune.objective import GUESSING, PARTS, Fitness, KnobValues, Trial, derived_seed
@@ -24,6 +25,8 @@ AGREEMENT = 0.95
 _HELD_BACK, _MOST_HELD_BACK = 10, 2000
 """One recorded decision in so many is kept from the search, for the report."""
 _BATCH_SIZE, _MOST_BATCHES = 600, 8
+_STEP_WORK = 1e-4
+"""About how many seconds it takes to run one step of an example."""
 _MOST_SCORE_ERROR = 0.02
 """Scores that are further off than this came from another kind of brain, and count no more."""
 
@@ -32,7 +35,10 @@ class ExamplesObjective:
     def __init__(self, definition: Brain | Scenario, knobs: Sequence[Knob], cases: Sequence[Case]) -> None:
         self._may_differ = definition.goals.switches is not None  # That goal asks for other choices.
         with_knob_params, self._names = with_params(definition, knobs)  # type: ignore[type-var]
-        self._written = [case for case in cases if not case.record.mind]
+        self._brain = brain_of(with_knob_params)
+        self._examples = by_example(case for case in cases if not case.record.mind)
+        self._with_steps = [steps for steps in self._examples if steps[0].step is not None]
+        written = [case for steps in self._examples for case in steps if case.expects]
         self._played = played = [case for case in cases if case.record.mind]
         self._holds_back = len(played) >= 20 * _HELD_BACK
         if self._holds_back:
@@ -40,14 +46,15 @@ class ExamplesObjective:
             del played[_HELD_BACK - 1 :: _HELD_BACK]
         played = _spread(played, _BATCH_SIZE * _MOST_BATCHES)
         count = max(math.ceil(len(played) / _BATCH_SIZE), 1)
-        groups = [self._written + played[i::count] for i in range(count)]
+        groups = [written + played[i::count] for i in range(count)]
         self._margins = [
-            Margins(ExampleBatch(brain_of(with_knob_params), brain_of(definition), self._names, each))
-            for each in groups
+            Margins(ExampleBatch(self._brain, brain_of(definition), self._names, each)) for each in groups
         ]
         self._knobs = knobs
         self.work = 1e-4 + 1e-7 * self._margins[0].batch.size + 4e-6 * len(knobs)
-        self.move_cost = 0.3 / (len(self._written) + len(played) + 50)
+        self.work += _STEP_WORK * sum(map(len, self._with_steps))
+        self._written_count = len(written)
+        self.move_cost = 0.3 / (len(written) + len(played) + 50)
 
     def guess(self, seed: int, part: int, work: float) -> KnobValues:
         """Return first values from a gradient fit.
@@ -74,18 +81,30 @@ class ExamplesObjective:
             found = [each.losses(each.table(each.batch.scores(knobs, len(values)))) for each in chosen]
         failed, smooth, score_error = np.mean(found, axis=0)
         losses = smooth + failed + SCORE_ERROR_WEIGHT * np.minimum(score_error, _MOST_SCORE_ERROR)
+        if self._with_steps:
+            losses += [self._failed_steps(each) / self._written_count for each in candidates]
         return [Fitness(loss, self.work * len(chosen), False) for loss in losses.tolist()]
 
+    def _failed_steps(self, values: KnobValues) -> int:
+        """Return how many steps fail when they are run.
+
+        The arrays hold each step in the state that the numbers as written lead to, and know of no hold.
+        """
+        params = dict(zip(self._names, values, strict=True))
+        return sum(
+            not holds for steps in self._with_steps for _, holds in run_steps(steps, self._brain, params)
+        )
+
     def measure(self, definition: Brain | Scenario, seed: int, part: int) -> list[int]:
-        """Return how many written and how many recorded cases hold, by the reference evaluator."""
+        """Return how many written examples and how many recorded decisions hold."""
         brain = brain_of(definition)
-        groups = (self._written, self._played)
-        return [sum(case.holds(case.trace(brain)) for case in cases[part::PARTS]) for cases in groups]
+        groups = (self._examples[part::PARTS], by_example(self._played[part::PARTS]))
+        return [sum(first_failure(steps, brain) is None for steps in examples) for examples in groups]
 
     def outcomes(self, before: Sequence[list[int]], after: Sequence[list[int]]) -> list[Outcome]:
         played_basis = "decisions that the search never saw" if self._holds_back else "recorded decisions"
-        goals = [
-            ("examples hold", self._written, 1.0, "examples"),
+        goals: list[tuple[str, Sized, float | None, str]] = [
+            ("examples hold", self._examples, 1.0, "examples"),
             (
                 "agrees with recorded play",
                 self._played,

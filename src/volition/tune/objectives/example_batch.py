@@ -155,10 +155,10 @@ def _own_value(situation: Situation, param: str, tuned: Collection[str]) -> floa
 
 
 def _is_held(case: Case, situation: Situation) -> bool:
-    """Whether the case names the running candidate, and that is within its hold."""
+    """Whether the case accepts the running candidate, and that is within its hold."""
     state = situation.state
     running = situation.locate(state.action, state.target)
-    if running is None or running != (case.action, case.row) or state.manner != CHOSEN:
+    if running is None or not case.accepts(*running) or state.manner != CHOSEN:
         return False
     action = lower(situation.brain).actions[running[0]]
     return bool(Evaluation(SlotValues(situation, running, running))(action.in_hold))

@@ -135,7 +135,7 @@ class _Ranking:
         if candidate.row != NO_ROW and len(targets) > 1:
             example["target"] = targets[candidate.row]["id"]
         examples = get(session.data, ("goals", "examples"), ())
-        others = [each for each in examples if "avoid" in each or each["when"] != context]
+        others = [each for each in examples if "avoid" in each or each.get("when") != context]
         session.set(("goals", "examples"), [*others, example])
         session.notice = f"Stored an example: choose {action} here. Tune finds numbers that make it so."
 

@@ -7,7 +7,9 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from volition.check.cases import cases_of
+from volition.check.case_sources import cases_of
+from volition.check.cases import Case
+from volition.check.example_runs import by_example, first_failure
 from volition.errors import KeyPath
 from volition.files.read import keys
 from volition.model.goals import OUTCOMES
@@ -35,7 +37,6 @@ from volition.tune.result import Tuning, before_and_after
 
 _MOST_EXAMPLES, _MOST_CURVES, _MOST_MOVES = 100, 12, 60
 _GOAL_VERDICTS = {True: h("b.good", "met"), False: h("b.bad", "not met"), None: ""}
-_EXAMPLE_VERDICTS = {True: h("b.good", "holds"), False: h("b.bad", "fails"), None: ""}
 _EDITED = "You have edited since this search began. Accepting drops those edits; Undo brings them back."
 
 
@@ -65,26 +66,30 @@ def _examples(session: Session) -> Element:
     lists = [(*goals, "examples") for goals in goal_paths(version.data)]
     paths = [(*path, i) for path in lists for i in range(len(get(version.data, path, ())))]
 
-    def check_examples() -> dict[KeyPath, bool]:
-        cases = zip(paths[:_MOST_EXAMPLES], cases_of(version.definition), strict=False)
-        return {path: case.holds(case.trace(version.brain)) for path, case in cases}
+    def check_examples() -> dict[KeyPath, Case | None]:
+        examples = zip(paths[:_MOST_EXAMPLES], by_example(cases_of(version.definition)), strict=False)
+        return {path: first_failure(steps, version.brain) for path, steps in examples}
 
-    holds = task.request(version, lambda: asyncio.to_thread(check_examples), at_once=True) or {}
+    failures = task.request(version, lambda: asyncio.to_thread(check_examples), at_once=True) or {}
 
     def row(path: KeyPath) -> tuple[Any, ...]:
         example = get(version.data, path)
-        action = example.get("choose") or example["avoid"]
-        expected = f"avoid {action}" if "avoid" in example else action
-        if "target" in example:
-            expected += f" [{example['target']}]"
-        verdict = "" if task.busy else _EXAMPLE_VERDICTS[holds.get(path)]
+        steps = example.get("steps") or [example]
         tools = h(
             ".row.tight",
-            icon_button("tune", "Try this example", (*path, "try"), partial(try_it, example["when"])),
+            icon_button(
+                "tune", "Try this example", (*path, "try"), partial(try_it, steps[0].get("when", {}))
+            ),
             icon_button("delete", "Remove example", (*path, "remove"), partial(session.set, path, None)),
         )
-        colour = swatch(session.draft.colour(action))
-        return (colour, expected), _context_text(example["when"]), verdict, tools
+        action = next(filter(None, (step.get("choose") or step.get("avoid") for step in steps)))
+        title = example.get("name") or ", ".join(filter(None, map(_expectation_text, steps)))
+        if "steps" in example:
+            when: Any = [h("div", _step_text(number, step)) for number, step in enumerate(steps, start=1)]
+        else:
+            when = _step_text(None, example) if "name" in example else _context_text(example["when"])
+        verdict = "" if task.busy or path not in failures else _verdict(failures[path])
+        return (swatch(session.draft.colour(action)), title), when, verdict, tools
 
     def try_it(context: dict[str, Any]) -> None:
         session.slider_values = context_of(version.brain, record_for(version, context))
@@ -96,6 +101,24 @@ def _examples(session: Session) -> Element:
     more = len(paths) > _MOST_EXAMPLES and hint(f"And {len(paths) - _MOST_EXAMPLES:,} more, in the file.")
     rows = table(("it should do", "when", "now", ""), map(row, paths[:_MOST_EXAMPLES]))
     return card("Examples", error_text(task.error), rows, more)
+
+
+def _verdict(failed: Case | None) -> Element:
+    if failed is None:
+        return h("b.good", "holds")
+    return h("b.bad", "fails" if failed.step is None else f"fails in step {failed.step}")
+
+
+def _expectation_text(step: dict[str, Any]) -> str:
+    action = f"avoid {step['avoid']}" if "avoid" in step else step.get("choose", "")
+    return f"{action} [{step['target']}]" if "target" in step else action
+
+
+def _step_text(number: int | None, step: dict[str, Any]) -> str:
+    given = [f"at {short_number(step['at'])} s" if "at" in step else "", _context_text(step.get("when", {}))]
+    outcome = [_expectation_text(step), f"then {step['then']}" if "then" in step else ""]
+    text = " \u2192 ".join(filter(None, (", ".join(filter(None, part)) for part in (given, outcome))))
+    return text if number is None else f"{number}. {text}"
 
 
 def _context_text(context: dict[str, Any]) -> str:
