@@ -208,7 +208,7 @@ def test_check_reports_steps_that_leave_out_an_input_once(load_text):
     ],
 )
 def test_the_tuner_makes_steps_hold(load_text, steps, knob, low, high):
-    tuning = tune(load_text(text_of(*steps)), only=knob, effort=0.1, workers=1)
+    tuning = tune(load_text(text_of(*steps)), only=knob, effort=0.3, workers=1)
 
     assert [(each.before, each.after, each.met) for each in tuning.outcomes] == [(0, 100, True)]
     assert low < tuning.moves[0].after <= high

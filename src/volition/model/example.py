@@ -54,7 +54,7 @@ class ExampleStep(PickledByName):
         return self.choose or self.avoid or ""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)  # With slots, Python before 3.11.4 would replace `__setstate__`.
 class Example(PickledByName):
     """In this context it should `choose` an action, or `avoid` one; with `target`, for that target.
 
@@ -69,10 +69,10 @@ class Example(PickledByName):
     choose: str | None = None
     avoid: str | None = None
     target: str | None = None
-    name: str | None = None
-    steps: Sequence[ExampleStep] = ()
     place: str = field(default="", compare=False, repr=False)
     """The file and line that it came from."""
+    name: str | None = None
+    steps: Sequence[ExampleStep] = ()
 
     def __post_init__(self) -> None:
         faults = Faults()
@@ -91,6 +91,10 @@ class Example(PickledByName):
             _tidy_expectation(faults, self)
         faults.raise_any()
         set_fields(self, steps=tuple(self.steps))
+
+    def __setstate__(self, state: list[Any]) -> None:
+        """Load a pickle of release 0.1.0, which has no `name` and no `steps`."""
+        set_fields(self, **dict(zip(("when", "choose", "avoid", "target", "place"), state, strict=True)))
 
     def _check_steps(self, faults: Faults) -> None:
         for key in ("when", "choose", "avoid", "target"):
