@@ -13,6 +13,7 @@ from volition.errors import Fault, KeyPath
 from volition.faults import fold, suggest
 from volition.files.read import keys
 from volition.files.read.linked_files import bases_of, brain_data, is_scenario
+from volition.files.read.read_brain import curves_by_name
 from volition.files.read.reader import NameMatcher, Reader, find_key
 from volition.files.syntax.document import Document, MappingNode
 
@@ -133,7 +134,13 @@ class _Merger:
 
 def _declared_keys(path: tuple[str, ...]) -> keys.Section:
     """Return the keys of the brain or, given the path of an entry of a table, those of the entry."""
-    return keys.SECTIONS.get(TABLES[fold(path[0])], {}) if path else keys.BRAIN
+    section = TABLES[fold(path[0])] if path else "brain"
+    if section != "consideration":
+        return keys.SECTIONS[section]
+    of_curves = {
+        name: key for kind in curves_by_name().values() for name, key in keys.curve_keys(kind).items()
+    }
+    return {**keys.CONSIDER, **keys.GROUP, **of_curves}
 
 
 def _as_node(raw: Any, line: int) -> Any:
