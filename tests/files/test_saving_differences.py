@@ -110,6 +110,12 @@ def test_a_removed_action_that_is_put_back_loses_its_null():
     assert text == MEDIC.replace("  taunt: null\n", "")
 
 
+def test_nulls_that_remove_nothing_stay():
+    Path("medic.yaml").write_text(text := MEDIC.replace("cooldown: 4", "cooldown: 4, hold: ~, targets: ~"))
+
+    assert saved(changed(volition.load("medic.yaml"), "heal", weight=0.9)) == text.replace("0.8", "0.9")
+
+
 def test_a_table_that_loses_all_its_entries_removes_each():
     brain = volition.load("medic.yaml").without_action("flee").replace(params={})
 

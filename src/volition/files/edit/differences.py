@@ -94,6 +94,7 @@ class BaseBrain:
 def _mapping(path: tuple[str, ...], wanted: list[Edit], own: dict[str, Any], base: dict[str, Any]) -> Edit:
     """Return the edit of `own` that gives `wanted` when merged: the brain, a table, or an entry of one."""
     spellings = {name: written for written, name in merged_names(base, own).items()}
+    nulls = [name for name, written in spellings.items() if own[written] is None]
     rows: dict[str, Edit] = {}
     new_rows = []
     for entry in wanted:
@@ -101,17 +102,16 @@ def _mapping(path: tuple[str, ...], wanted: list[Edit], own: dict[str, Any], bas
         written = spellings.get(name)
         if entry.origin != name and (name in base or entry.origin in base):  # Renamed, or put back.
             entry = Edit(entry.value, redundant=entry.redundant).at(name)
-        if entry.redundant and written is not None and own[written] is None:
+        if entry.redundant and name in nulls:
             rows[name] = unchanged(None).at(written, written)
         elif name not in base:
             new_rows.append(entry.at(name, entry.origin or written))
         elif row := _override((*path, name), entry, own, written, base[name]):
             rows[name] = row.at(written or name, written)
-    for name in base.keys() - {entry.key for entry in wanted}:
+    for name in {*base, *nulls} - {entry.key for entry in wanted}:
         written = spellings.get(name)
-        is_removed_already = written is not None and own[written] is None
-        rows[name] = (unchanged(None) if is_removed_already else Edit(None)).at(written or name, written)
-    overrides = [rows[name] for name in base if name in rows]
+        rows[name] = (unchanged(None) if name in nulls else Edit(None)).at(written or name, written)
+    overrides = [rows[name] for name in dict.fromkeys([*base, *nulls]) if name in rows]
     return edited_mapping(_in_file_order(overrides, new_rows, own, keep_new_order=len(path) == 1))
 
 
