@@ -39,7 +39,8 @@ namespace Volition.Exported
             switch (call["do"].Text)
             {
                 case "new":
-                    mind = new Mind(Whole(call["seed"])) { Strict = call["strict"].Word == "true" };
+                    mind = NewMind(call["brain"].Text, Whole(call["seed"]));
+                    mind.Strict = call["strict"].Word == "true";
                     new Recorder(output).Attach(mind);
                     break;
                 case "set": Set(inputs, call["fields"]); break;
@@ -57,6 +58,14 @@ namespace Volition.Exported
                 case "score": Say(JsonText.Number(mind.Score((ActionId)Whole(call["action"]), inputs, (int)Whole(call["row"])) ?? double.NaN)); break;
                 default: DoInWorld(call); break;
             }
+        }
+
+        // Only an export of several brains has a BrainId.
+        static Mind NewMind(string brain, long seed)
+        {
+            if (brain == null) return (Mind)Activator.CreateInstance(typeof(Mind), seed);
+            object id = Enum.Parse(typeof(Mind).GetProperty("BrainId").PropertyType, brain);
+            return (Mind)Activator.CreateInstance(typeof(Mind), id, seed);
         }
 
         static Options Asked(ParsedJson call)

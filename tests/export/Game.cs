@@ -10,6 +10,7 @@ static class Game
     {
         CultureInfo.CurrentCulture = new CultureInfo("tr-TR");
         GuardExample.Run();
+        RaidersExample.Run();
         TraceExample.Run();
         HouseExample.Run();
         Allocations.Run();

@@ -14,11 +14,9 @@ import pytest
 from support import ReferenceMind, program
 
 from volition import Reading, Recorder, Scenario
-from volition.backends.csharp.csharp_names import CSharpNames
 from volition.backends.csharp.source_file import PLACEHOLDER
-from volition.compile.lowering import lower
 from volition.decide.context import ABSENT, follow
-from volition.export.package import package_files
+from volition.export.package import package_files, shared_names
 
 HERE = Path(__file__).parent
 PROJECT = """<Project Sdk="Microsoft.NET.Sdk"><PropertyGroup>
@@ -54,31 +52,36 @@ def bits(number):
 
 
 class Twin:
-    """A reference mind that notes each call for its twin in C#, and the answers that it should give."""
+    """A reference mind that notes each call for its twin in C#, and the answers that it should give.
+
+    When `subject` is a dict of brains, it is a mind of the one named `brain`.
+    """
 
     bits = staticmethod(bits)
 
-    def __init__(self, subject, seed=0, strict=False):
+    def __init__(self, subject, seed=0, strict=False, brain=None):
         self.subject = subject
         self.brain = subject.full_brain if isinstance(subject, Scenario) else subject
+        if brain is not None:
+            self.brain = subject[brain]
         self.script, self.expected, self.answers = [], [], []
-        self._names, self._lines = CSharpNames(lower(self.brain), self.brain.params), io.StringIO()
+        self._names, self._lines = shared_names(subject), io.StringIO()
         self.mind = ReferenceMind(self.brain, seed=seed, strict=strict)
         self._recorder = Recorder(self._lines)
         self._recorder.attach(self.mind)
         self.params = self
-        self.call("new", seed=seed, strict=strict)
+        self.call("new", seed=seed, strict=strict, brain=self._names.brain_ids.get(brain))
 
     def call(self, do, *answer, **arguments):
         self.script.append({"do": do, **arguments})
         self.expected += answer
 
     def index(self, action):
-        return list(self.brain.actions).index(action)
+        return list(self._names.actions).index(action)
 
     def set(self, context):
-        def fields(source, named):
-            found = {field: follow(source, path) for field, path in named}
+        def fields(source, columns):
+            found = {column.identifier: follow(source, column.path) for column in columns}
             return {field: value(each) for field, each in found.items() if each is not ABSENT}
 
         def value(each):
@@ -87,10 +90,11 @@ class Twin:
             return each if isinstance(each, bool) else bits(each)
 
         names = self._names
-        given = fields(context, zip(names.columns, names.paths, strict=True))
+        given = fields(context, names.columns)
         for name, targets in names.lists.items():
-            named = [(names.inputs[each], self.brain.inputs[each].from_ or each) for each in targets.inputs]
-            given[targets.field] = [{"Id": row.get("id"), **fields(row, named)} for row in context[name]]
+            given[targets.field] = [
+                {"Id": row.get("id"), **fields(row, targets.columns)} for row in context[name]
+            ]
         self.call("set", fields=given)
 
     def decide(self, context, now=None, *, is_set=False, **options):
@@ -120,11 +124,11 @@ class Twin:
 
     def __setitem__(self, name, value):
         self.mind.params[name] = value
-        self.call("param", param=list(self.brain.params).index(name), value=bits(value))
+        self.call("param", param=list(self._names.params).index(name), value=bits(value))
 
     def __delitem__(self, name):
         del self.mind.params[name]
-        self.call("reset", param=list(self.brain.params).index(name))
+        self.call("reset", param=list(self._names.params).index(name))
 
     def restore(self, state, **style):
         self.mind.restore(state)

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 import volition
 from volition.cli import common
 from volition.cli.common import option
+from volition.errors import DefinitionError, Fault, FileError, UsageError
 
 
 class Language(StrEnum):
@@ -18,18 +20,55 @@ class Language(StrEnum):
 
 
 def export(
-    file: common.File,
+    files: Annotated[
+        list[str], typer.Argument(metavar="FILE...", help="Paths, or the names of bundled examples.")
+    ],
     output: Annotated[Path, option("DIR", "The package's folder.", "--output", "-o")],
     to: Annotated[Language, typer.Option(case_sensitive=False, help="The language.")] = Language.CSHARP,
     name: Annotated[
-        str | None, typer.Option(help="Gives the namespace Volition.NAME. The default is the file's name.")
+        str | None,
+        typer.Option(help="Gives the namespace Volition.NAME. The default is the file's name, or DIR's."),
     ] = None,
     curves: common.CurveModules = None,
 ) -> None:
-    """Write the brain as C#, for Unity, Godot .NET and MonoGame."""
+    """Write one brain or several as C#, for Unity, Godot .NET and MonoGame."""
+    if len(files) == 1:
+        namespace = _export_one(files[0], output, name, curves)
+    else:
+        namespace = _export_several(files, output, name, curves)
+    common.show(f"Wrote {namespace} to {output}")
+
+
+def _export_one(file: str, output: Path, name: str | None, curves: list[str] | None) -> str:
     subject = common.load(file, curves)
     namespace = volition.export_csharp(subject, output, name=Path(file).stem if name is None else name)
     if isinstance(subject, volition.Scenario) and (left_out := [*subject.chains, *subject.socials]):
         names = ", ".join(map(repr, left_out))
         common.warn(f"chains and social actions need a World, so C# does not offer {names}.")
-    common.show(f"Wrote {namespace} to {output}")
+    return namespace
+
+
+def _export_several(files: list[str], output: Path, name: str | None, curves: list[str] | None) -> str:
+    by_name: dict[str, str] = {}
+    for file in files:
+        if (stem := Path(file).stem) in by_name:
+            raise UsageError(f"{by_name[stem]} and {file} would both be the brain {stem!r}. Rename one.")
+        by_name[stem] = file
+    own_curves = common.own_curves(curves)
+    brains: dict[str, Any] = {stem: volition.load(file, curves=own_curves) for stem, file in by_name.items()}
+    try:
+        return volition.export_csharp(brains, output, name=name)
+    except FileError:
+        raise
+    except DefinitionError as error:
+        raise FileError(_with_line(fault, by_name) for fault in error.faults) from error
+
+
+def _with_line(fault: Fault, files: Mapping[str, str]) -> Fault:
+    """Return a fault that names a brain with that brain's file and line instead."""
+    from volition.check.source_locator import SourceLocator  # Here, so that other commands start quickly.
+
+    if fault.file is None:
+        return fault
+    file, line = SourceLocator(files[fault.file]).locate(fault.path)
+    return fault._replace(file=file, line=line)

@@ -112,7 +112,7 @@ def _read_manifest(file: Path, name: str) -> _Manifest:
         raise FileError.at(file, fault)
     if earlier_name != name:
         message = (
-            f"this folder holds the export {earlier_name!r}, not {name!r}. Give each brain its own folder, "
+            f"this folder holds the export {earlier_name!r}, not {name!r}. Give each export its own folder, "
             f"or replace that one by exporting under the name {earlier_name!r}."
         )
         raise FileError.at(file.parent, message)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Mapping
 from importlib import resources
 from importlib.resources.abc import Traversable
 from pathlib import Path
@@ -10,12 +11,15 @@ from pathlib import Path
 from volition.backends.csharp.brain_file import brain_source
 from volition.backends.csharp.ceilings_file import ceilings_source
 from volition.backends.csharp.csharp_names import CSharpNames
+from volition.backends.csharp.definition_file import definition_source
 from volition.backends.csharp.inputs_file import inputs_source
 from volition.backends.csharp.literals import INT_MAX, identifier, quoted
 from volition.backends.csharp.scores_file import scores_source
-from volition.backends.csharp.source_file import PLACEHOLDER
+from volition.backends.csharp.shared_names import ExportedBrain, SharedNames
+from volition.backends.csharp.source_file import PLACEHOLDER, SourceFile
 from volition.compile.lowering import lower
 from volition.errors import DefinitionError, Fault, UsageError
+from volition.export.conflicts import conflicts
 from volition.export.folder import write_folder
 from volition.export.project import SAMPLES, meta_files, project_files
 from volition.export.sample import sample_source
@@ -33,51 +37,105 @@ _HEADER = (
 
 
 def export_csharp(
-    subject: Brain | Scenario, folder: str | os.PathLike[str], *, name: str | None = None
+    subject: Brain | Scenario | Mapping[str, Brain],
+    folder: str | os.PathLike[str],
+    *,
+    name: str | None = None,
 ) -> str:
     """Write a brain or a scenario as a Unity package that is also a .NET library. Return its namespace.
 
+    Several brains, given by name, share one `Mind`, one `Inputs` and their types of target.
     `name` tells it from other exports: "guard" gives `Volition.Guard`. It defaults to the folder's name.
     Raises `DefinitionError` for what C# cannot express, and `FileError` if a file would be lost.
     """
-    if not isinstance(subject, (Brain, Scenario)):
-        raise UsageError(f"export_csharp takes a Brain or a Scenario, not a {type(subject).__name__}.")
+    if isinstance(subject, Mapping):
+        _check_named_brains(subject)
+    elif not isinstance(subject, (Brain, Scenario)):
+        raise UsageError(
+            "export_csharp takes a Brain or a Scenario, or brains by name as in {'guard': guard}, "
+            f"not a {type(subject).__name__}."
+        )
     if not isinstance(folder, (str, os.PathLike)) or "\0" in os.fspath(folder):
         raise UsageError(f"the folder must be a path, not {folder!r}.")
-    if not (name is None or (isinstance(name, str) and name.strip())):
+    if not (name is None or _is_name(name)):
         raise UsageError(f"the export's name must be a name such as 'guard', not {name!r}.")
     name = identifier(name or Path(folder).resolve().name, "Brain")
     write_folder(Path(folder), name, package_files(subject, name))
     return f"Volition.{name}"
 
 
-def package_files(subject: Brain | Scenario, name: str) -> dict[str, str]:
+def package_files(subject: Brain | Scenario | Mapping[str, Brain], name: str) -> dict[str, str]:
     """Return each file's text by its path. `name` is an identifier."""
-    scenario = subject if isinstance(subject, Scenario) else None
-    brain = subject.full_brain if isinstance(subject, Scenario) else subject
-    _check_exportable(brain)
-    names = CSharpNames(lower(brain), brain.params)
-    comments = {name: list(map(_describe, action.consider)) for name, action in brain.actions.items()}
+    shared = shared_names(subject)
+    brains = [CSharpNames(shared, brain) for brain in shared.brains]
     sources = {
-        "Runtime/Brain.cs": brain_source(names, brain.params),
-        "Runtime/Inputs.cs": inputs_source(names),
-        "Runtime/Scores.cs": scores_source(names, comments),
-        "Runtime/Ceilings.cs": ceilings_source(names),
+        "Runtime/Brain.cs": brain_source(shared, brains),
+        "Runtime/Inputs.cs": inputs_source(shared),
         **_runtime_files("Mind", resources.files("volition.backends.csharp") / "runtime"),
     }
-    if scenario is not None:
-        sources["Runtime/Scenario.cs"] = scenario_source(names, scenario)
+    for names in brains:
+        sources |= _brain_files(names)
+    if isinstance(subject, Scenario):
+        sources["Runtime/Scenario.cs"] = scenario_source(shared, subject)
         sources |= _runtime_files("World", resources.files("volition.export") / "runtime" / "world")
     texts = {path: f"{_HEADER}{source}" for path, source in sources.items()}
     sample = f"{name}Sample"
-    texts[f"{SAMPLES}/Character/{sample}.cs"] = sample_source(names, sample, is_scenario=scenario is not None)
+    texts[f"{SAMPLES}/Character/{sample}.cs"] = sample_source(
+        shared, sample, is_scenario=isinstance(subject, Scenario)
+    )
 
     files = {path: text.replace(PLACEHOLDER, f"Volition.{name}", 1) for path, text in texts.items()}
     files |= project_files(name)
     return files | meta_files(name, files)
 
 
-def _check_exportable(brain: Brain) -> None:
+def shared_names(subject: Brain | Scenario | Mapping[str, Brain]) -> SharedNames:
+    """Lower the brains and name their parts. Raise `DefinitionError` for what C# cannot express."""
+    named: list[tuple[str | None, Brain]]
+    if isinstance(subject, Mapping):
+        named = list(subject.items())
+    else:
+        named = [(None, subject.full_brain if isinstance(subject, Scenario) else subject)]
+    if faults := [fault._replace(file=name) for name, brain in named for fault in _export_faults(brain)]:
+        raise DefinitionError(faults)
+    brains = [ExportedBrain(name, brain, lower(brain)) for name, brain in named]
+    if faults := conflicts(brains):
+        raise DefinitionError(faults)
+    return SharedNames(brains)
+
+
+def _brain_files(names: CSharpNames) -> dict[str, SourceFile]:
+    folder = "Runtime" if names.brain.name is None else f"Runtime/{names.class_name}"
+    actions = names.brain.definition.actions
+    comments = {name: list(map(_describe, action.consider)) for name, action in actions.items()}
+    return {
+        f"{folder}/Definition.cs": definition_source(names),
+        f"{folder}/Scores.cs": scores_source(names, comments),
+        f"{folder}/Ceilings.cs": ceilings_source(names),
+    }
+
+
+def _is_name(name: object) -> bool:
+    return isinstance(name, str) and bool(name.strip())
+
+
+def _check_named_brains(brains: Mapping[str, object]) -> None:
+    if not brains:
+        raise UsageError("export_csharp needs at least one brain.")
+    folders: dict[str, str] = {}
+    for name, brain in brains.items():
+        if not _is_name(name):
+            raise UsageError(f"a brain's name must be a name such as 'guard', not {name!r}.")
+        if isinstance(brain, Scenario):
+            raise UsageError(f"{name!r} is a scenario, which needs an export of its own. Export it alone.")
+        if not isinstance(brain, Brain):
+            raise UsageError(f"{name!r} must be a Brain, not a {type(brain).__name__}.")
+        # Each brain has a folder, and Windows and macOS ignore the case of its name.
+        if (other := folders.setdefault(identifier(name, "Brain").casefold(), name)) != name:
+            raise UsageError(f"the brains {other!r} and {name!r} would have one name in C#. Rename one.")
+
+
+def _export_faults(brain: Brain) -> list[Fault]:
     check_bound(brain)
     fix = "Make its result an input that the game supplies, or write it as a curve."
     faults = [
@@ -89,8 +147,7 @@ def _check_exportable(brain: Brain) -> None:
         for name, action in brain.actions.items()
         if action.rank > INT_MAX
     ]
-    if faults:
-        raise DefinitionError(faults)
+    return faults
 
 
 def _describe(part: Consideration) -> str:

@@ -2,23 +2,27 @@
 
 from __future__ import annotations
 
-from volition.backends.csharp.csharp_names import CSharpNames
 from volition.backends.csharp.literals import literal, summary
+from volition.backends.csharp.shared_names import InputField, SharedNames
 from volition.backends.csharp.source_file import SourceFile
 
 
-def sample_source(names: CSharpNames, name: str, *, is_scenario: bool) -> str:
+def sample_source(names: SharedNames, name: str, *, is_scenario: bool) -> str:
     """Return the sample's text, inside an `#if` for Unity, as other engines compile every file they find."""
     source = SourceFile("UnityEngine")
     comment = "Put this on a character, press Play, and watch the console. Then make it your own."
     with source.member(summary(comment), f"public sealed class {name} : MonoBehaviour"):
+        if names.brain_ids:
+            source.line(f"public BrainId brain = BrainId.{next(iter(names.brain_ids.values()))};")
+            source.gap()
         source.line('[Tooltip("Give each character its own.")]', "public int seed = 0;")
         source.gap()
         source.line("readonly Inputs inputs = new Inputs();", "Mind mind;")
         if is_scenario:
             source.line("static readonly Market market = new Market();", "Needs needs;", "float busyUntil;")
         with source.member("void Awake()"):
-            source.line("Mind.Warn = message => Debug.LogWarning(message);", "mind = new Mind(seed);")
+            source.line("Mind.Warn = message => Debug.LogWarning(message);")
+            source.line("mind = new Mind(brain, seed);" if names.brain_ids else "mind = new Mind(seed);")
             if is_scenario:
                 source.line("needs = new Needs(seed);")
         if is_scenario:
@@ -33,17 +37,17 @@ def sample_source(names: CSharpNames, name: str, *, is_scenario: bool) -> str:
     return f"#if UNITY_5_3_OR_NEWER\n{source}#endif\n"
 
 
-def _midpoint_assignment(names: CSharpNames, name: str) -> str:
-    declared = names.program.inputs[name]
-    return f"{names.inputs[name]} = {literal(declared.low / 2 + declared.high / 2)}"
+def _midpoint_assignment(field: InputField) -> str:
+    declared = field.declarations[0]
+    return f"{field.identifier} = {literal(declared.low / 2 + declared.high / 2)}"
 
 
-def _write_brain_update(source: SourceFile, names: CSharpNames) -> None:
+def _write_brain_update(source: SourceFile, names: SharedNames) -> None:
     with source.member("void Update()"):
         source.line("// Put your game's values in place of these.")
-        source.line(*(f"inputs.{_midpoint_assignment(names, name)};" for name in names.context_inputs))
+        source.line(*(f"inputs.{_midpoint_assignment(each)};" for each in names.columns if each.declarations))
         for targets in names.lists.values():
-            values = ", ".join(["Id = 1", *(_midpoint_assignment(names, name) for name in targets.inputs)])
+            values = ", ".join(["Id = 1", *map(_midpoint_assignment, targets.columns)])
             source.line(f"inputs.{targets.field}.Clear();")
             source.line(f"inputs.{targets.field}.Add(new {targets.type} {{ {values} }});")
         source.gap()

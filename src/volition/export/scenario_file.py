@@ -5,8 +5,8 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Mapping
 
-from volition.backends.csharp.csharp_names import CSharpNames
 from volition.backends.csharp.literals import INT_MAX, IdentifierScope, literal, quoted
+from volition.backends.csharp.shared_names import SharedNames
 from volition.backends.csharp.source_file import SourceFile
 from volition.formulas.parameters import Number
 from volition.world.definition.adverts import FREE, LIKED, NEARNESS, REACHABLE, gain_of, list_of
@@ -15,12 +15,12 @@ from volition.world.definition.parts import Need
 from volition.world.definition.scenario import Scenario, adverts_by_action, adverts_by_section, need_paths
 
 
-def scenario_source(names: CSharpNames, scenario: Scenario) -> SourceFile:
+def scenario_source(names: SharedNames, scenario: Scenario) -> SourceFile:
     return _ScenarioWriter(names, scenario).source
 
 
 class _ScenarioWriter:
-    def __init__(self, names: CSharpNames, scenario: Scenario) -> None:
+    def __init__(self, names: SharedNames, scenario: Scenario) -> None:
         self.names, self.scenario = names, scenario
         self.needs = IdentifierScope().add_all(scenario.needs, "Need")
         kinds = IdentifierScope().add_all(scenario.items, "Item")
@@ -97,7 +97,7 @@ class _ScenarioWriter:
         by_path = {name: name for name in scenario.needs}
         by_path |= {path: name for name, path in need_paths(scenario)}
         with self.source.member("internal static void Reset(Inputs inputs, Needs needs)"):
-            for field, path in zip(names.columns, names.paths, strict=True):
+            for field, _, path, _ in names.columns:
                 if path in by_path:
                     self.source.line(f"inputs.{field} = needs[NeedId.{self.needs[by_path[path]]}];")
             for action in adverts_by_action(scenario):
@@ -118,9 +118,9 @@ class _ScenarioWriter:
                     source.block(f"inputs.{targets.field}.Add(new {targets.type}", end="});"),
                 ):
                     source.line("Id = offer.Placed.Id,")
-                    for name in targets.inputs:
+                    for field, name, _, _ in targets.columns:
                         if name in offer_members:
-                            source.line(f"{names.inputs[name]} = offer.{offer_members[name]},")
+                            source.line(f"{field} = offer.{offer_members[name]},")
 
 
 def _array(numbers: Iterable[float]) -> str:

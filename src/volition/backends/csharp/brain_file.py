@@ -1,56 +1,68 @@
-"""Write Brain.cs: the enums, and the constants and tables that the runtime reads."""
+"""Write Brain.cs: the public enums, their names, and the way to make a mind of each brain."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 
+from volition.backends.csharp.csharp_expressions import CSharpFormulaWriter
 from volition.backends.csharp.csharp_names import CSharpNames
-from volition.backends.csharp.literals import INT_MAX, boolean, literal, quoted
+from volition.backends.csharp.literals import quoted, summary
+from volition.backends.csharp.runtime_calls import SIGNATURES
+from volition.backends.csharp.shared_names import SharedNames
 from volition.backends.csharp.source_file import SourceFile
-from volition.compile.program import ActionProgram, Slot, SlotKind
-from volition.model.inputs import Param
+from volition.formulas.graph import Graph
+from volition.formulas.ops import normalise
 
 
-def brain_source(names: CSharpNames, params: Mapping[str, Param]) -> SourceFile:
-    source, selection, actions = SourceFile(), names.program.selection, names.program.actions.values()
-    top = "int.MaxValue" if selection.top is None else min(selection.top, INT_MAX)
-    timed = next((action.name for action in actions if Slot(SlotKind.NOW) in action.slots), None)
-    source.enum("public enum ActionId", "The actions, in declared order.", names.actions, first="None = -1")
-    source.enum("public enum ParamId", "The numbers that each mind may set for itself.", names.params)
-    source.enum("internal enum TimerId", "The game times that each mind remembers.", names.timers)
+def brain_source(shared: SharedNames, brains: Sequence[CSharpNames]) -> SourceFile:
+    source = SourceFile("System", "System.Runtime.CompilerServices")
+    if shared.brain_ids:
+        source.enum("public enum BrainId", "The brains of this export.", shared.brain_ids)
+    source.enum("public enum ActionId", "The actions, in declared order.", shared.actions, first="None = -1")
+    source.enum("public enum ParamId", "The numbers that each mind may set for itself.", shared.params)
     with source.member("public static partial class Brain"):
-        source.line(
-            f"internal const Selector Select = Selector.{selection.way.title()};",
-            f"internal const int Top = {top};",
-            f"internal static bool HasRanks => {boolean(any(action.top_rank for action in actions))};",
-            f"internal const double Threshold = {literal(selection.threshold)};",
-            f"internal static ActionId Fallback => {names.action(selection.fallback)};",
-            f"internal static ActionId TimedAction => {names.action(timed)};",
-        )
-        source.table("ActionInfo[] Actions", (_action_info(names, action) for action in actions))
-        source.table("ParamInfo[] Params", (_param_info(names, *each) for each in params.items()))
-        source.table("string[] Timers", map(quoted, names.timers))
-        source.table("string[] Columns", map(quoted, names.context_inputs))
-        lists = (", ".join(map(quoted, (name, *each.inputs))) for name, each in names.lists.items())
-        source.table("ListNames[] Lists", (f"new ListNames({arguments})" for arguments in lists))
+        source.table("string[] actionNames", map(quoted, shared.actions), access="")
+        source.table("string[] paramNames", map(quoted, shared.params), access="")
+        source.table("BrainDefinition[] Definitions", (f"new {each.class_name}()" for each in brains))
+        _write_normalising(source)
+    if shared.brain_ids:
+        _write_choice_of_brain(source)
+    else:
+        with source.member("public sealed partial class Mind"):
+            source.line("public Mind(long seed = 0) : this(Brain.Definitions[0], seed) { }")
     return source
 
 
-def _action_info(names: CSharpNames, action: ActionProgram) -> str:
-    arguments = [quoted(action.name)]
-    if action.targets is not None:
-        arguments.append(f"list: {names.lists[action.targets].position}")
-    if action.top_rank:
-        arguments.append(f"topRank: {action.top_rank}")
-    if action.lingers:
-        arguments.append("lingers: true")
-    return f"new ActionInfo({', '.join(arguments)})"
+def _write_normalising(source: SourceFile) -> None:
+    for method, inverted in (("Normalise", False), ("Invert", True)):
+        with source.member(
+            "[MethodImpl(MethodImplOptions.AggressiveInlining)]",
+            f"internal static double {method}(double value, double low, double high)",
+        ):
+            graph = Graph()
+            value, low, high = map(graph.leaf, ("value", "low", "high"))
+            x = normalise(graph, value, low, high, inverted)  # type: ignore[arg-type]
+            source.line(f"return {CSharpFormulaWriter(source, x).expression(x)};")
 
 
-def _param_info(names: CSharpNames, name: str, param: Param) -> str:
-    low, high = names.program.params[name]
-    arguments = [quoted(name), literal(param.value), f"low: {literal(low)}", f"high: {literal(high)}"]
-    arguments.append(f"hasRange: {boolean(param.range is not None)}")
-    if param.from_ is not None:
-        arguments.append(f"column: {names.paths.index(param.from_)}")
-    return f"new ParamInfo({', '.join(arguments)})"
+def _write_choice_of_brain(source: SourceFile) -> None:
+    """Write the members that take or give a `BrainId`, and the methods that each brain overrides."""
+    with source.member("public static partial class Brain"):
+        for comment, member in {
+            "The name that the brain was exported under.": "string NameOf(BrainId brain) => Of(brain).Name",
+            "Whether the brain has the action.": "bool Has(BrainId brain, ActionId id) => Of(brain).Has(id)",
+            "Whether the brain has the param.": "bool Has(BrainId brain, ParamId id) => Of(brain).Has(id)",
+        }.items():
+            source.gap()
+            source.line(summary(comment), f"public static {member};")
+        with source.member("internal static BrainDefinition Of(BrainId brain)"):
+            source.line(
+                "if (brain >= 0 && (int)brain < Definitions.Length) return Definitions[(int)brain];",
+                'throw new ArgumentException("This export has no brain " + brain + ".");',
+            )
+    with source.member("public sealed partial class Mind"):
+        source.line("public Mind(BrainId brain, long seed = 0) : this(Brain.Of(brain), seed) { }")
+        source.gap()
+        source.line("public BrainId BrainId => (BrainId)Array.IndexOf(Brain.Definitions, Memory.Brain);")
+    with source.member("internal abstract partial class BrainDefinition"):
+        source.line(*(f"public abstract {signature};" for signature in SIGNATURES.values()))

@@ -7,6 +7,7 @@ import math
 from volition.backends.csharp.csharp_expressions import CSharpFormulaWriter
 from volition.backends.csharp.csharp_names import CSharpNames
 from volition.backends.csharp.literals import literal, quoted
+from volition.backends.csharp.runtime_calls import SIGNATURES
 from volition.backends.csharp.slot_binding import SlotBinding
 from volition.backends.csharp.source_file import SourceFile
 from volition.compile.ceilings import CeilingTable, table_ceiling
@@ -27,22 +28,21 @@ def ceilings_source(names: CSharpNames) -> SourceFile:
     tables: list[tuple[str, CeilingTable]] = []
     ceilings = {name: _ceiling(names, action, tables) for name, action in names.program.actions.items()}
     source = SourceFile("System")
-    with source.member("public static partial class Brain"):
+    with source.member(names.class_header):
         with source.member(
             "// Stores the most that each action can score, to skip those that cannot win.",
             "// Returns the action with the highest.",
-            "internal static int Ceilings(Inputs inputs, double[] param, double[] ceilings)",
+            f"{names.method_modifiers} {SIGNATURES['Ceilings']}",
         ):
             source.line("long highest = 0;")
             if tables:
                 source.line("double[] top = tops;")
             for name in dict.fromkeys(table.input for _, table in tables):
-                source.line(
-                    f"int at{names.inputs[name]} = Ceiling.Cell({names.normalised(name)}, {_CELLS - 1});"
-                )
+                cell = f"Ceiling.Cell({names.normalised(name)}, {_CELLS - 1})"
+                source.line(f"int at{names.shared.inputs[name]} = {cell};")
             for i, (name, ceiling) in enumerate(ceilings.items()):
                 value = CSharpFormulaWriter(source, ceiling, f"a{i}t").expression(ceiling)
-                source.line(f"Ceiling.Store(ceilings, ref highest, {names.action(name)}, {value});")
+                source.line(f"Ceiling.Store(ceilings, ref highest, {names.action_index(name)}, {value});")
             source.line("return Ceiling.ActionOf(highest);")
         if tables:
             comment = f"// The most that a term counts for, in each of {_CELLS} cells of its input's range."
@@ -62,7 +62,7 @@ def _ceiling(names: CSharpNames, action: ActionProgram, tables: list[tuple[str, 
             return binding.copy(leaf)
         start = len(tables) * _CELLS
         tables.append((action.name, leaf))
-        return binding.graph.leaf(f"top[{start} + at{names.inputs[leaf.input]}]")
+        return binding.graph.leaf(f"top[{start} + at{names.shared.inputs[leaf.input]}]")
 
     ceiling = table_ceiling(action, _CELL_RANGES, names.context_inputs)
     return binding.graph.node(Evaluation(read, binding.graph.apply)(ceiling))

@@ -4,65 +4,30 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager
-from typing import NamedTuple
 
 from volition.backends.csharp.csharp_expressions import CSharpFormulaWriter
 from volition.backends.csharp.csharp_names import CSharpNames
 from volition.backends.csharp.literals import boolean, literal
+from volition.backends.csharp.runtime_calls import DISPATCHERS, SIGNATURES
 from volition.backends.csharp.slot_binding import SlotBinding
 from volition.backends.csharp.source_file import SourceFile
 from volition.compile.program import ActionProgram
-from volition.formulas.graph import Graph, Node
-from volition.formulas.ops import normalise
-
-
-class _Dispatcher(NamedTuple):
-    """A method that the runtime calls with an action. `default` serves the actions that have no case."""
-
-    returns: str
-    parameters: Sequence[str]
-    default: str
-
-
-_OF_ACTION = ("double[] param", "MindState state", "double now")
-_OF_CANDIDATE = ("Inputs inputs", "int row", *_OF_ACTION)
-_DISPATCHERS = {
-    "Ready": _Dispatcher("bool", _OF_ACTION, "return true;"),
-    "MayStart": _Dispatcher("bool", _OF_CANDIDATE, "return true;"),
-    "MayContinue": _Dispatcher("bool", _OF_CANDIDATE, "return true;"),
-    "InHold": _Dispatcher("bool", _OF_ACTION, "return false;"),
-    "IsComplete": _Dispatcher("bool", _OF_CANDIDATE, "return true;"),
-    "RawScore": _Dispatcher("double", _OF_CANDIDATE, "return 0.0;"),
-    "Boost": _Dispatcher("double", _OF_CANDIDATE, "return 1.0;"),
-    "Rank": _Dispatcher("double", (*_OF_CANDIDATE, "double counted"), "return 0.0;"),
-    "OnStop": _Dispatcher("void", ("MindState state", "double now"), "break;"),
-}
+from volition.formulas.graph import Node
 
 
 def scores_source(names: CSharpNames, term_comments: Mapping[str, Sequence[str]]) -> SourceFile:
     """Return the file. `term_comments` has, by action, a comment to put above each term of its score."""
-    source = SourceFile("System", "System.Runtime.CompilerServices")
-    cases: dict[str, dict[str, str]] = {method: {} for method in _DISPATCHERS}
-    with source.member("public static partial class Brain"):
+    source = SourceFile("System")
+    cases: dict[str, dict[str, str]] = {method: {} for method in DISPATCHERS}
+    with source.member(names.class_header):
         for name, action in names.program.actions.items():
             statements = _ActionMethods(source, names, action).write(term_comments[name])
             for method, statement in statements.items():
-                if statement != _DISPATCHERS[method].default:
-                    cases[method][names.action(name)] = statement
-        for method, (returns, parameters, default) in _DISPATCHERS.items():
-            with source.member(
-                f"internal static {returns} {method}(ActionId action, {', '.join(parameters)})"
-            ):
-                source.switch("action", cases[method], default)
-        for method, inverted in (("Normalise", False), ("Invert", True)):
-            with source.member(
-                "[MethodImpl(MethodImplOptions.AggressiveInlining)]",
-                f"internal static double {method}(double value, double low, double high)",
-            ):
-                graph = Graph()
-                value, low, high = map(graph.leaf, ("value", "low", "high"))
-                x = normalise(graph, value, low, high, inverted)  # type: ignore[arg-type]
-                source.line(f"return {CSharpFormulaWriter(source, x).expression(x)};")
+                if statement != DISPATCHERS[method].default:
+                    cases[method][names.action_index(name)] = statement
+        for method, dispatcher in DISPATCHERS.items():
+            with source.member(f"{names.method_modifiers} {SIGNATURES[method]}"):
+                source.switch("action", cases[method], dispatcher.default)
     return source
 
 
@@ -121,20 +86,20 @@ class _ActionMethods:
                 if when.equals(0.0):
                     continue
                 time = CSharpFormulaWriter(source, value, f"v{i}t").expression(value)
-                statement = f"state.WriteTimer(TimerId.{self._names.timers[write.timer]}, {time}, now);"
+                statement = f"state.WriteTimer({self._names.timer_index(write.timer)}, {time}, now);"
                 condition = CSharpFormulaWriter(source, when, f"w{i}t").condition(when)
                 source.line(statement if when.op == "constant" else f"if ({condition}) {statement}")
 
     def _method(self, method: str) -> AbstractContextManager[None]:
         """Open a method, and keep the statement that calls it. It takes a target in place of a row."""
-        returns, declared, _ = _DISPATCHERS[method]
+        returns, declared, _ = DISPATCHERS[method]
         parameters = [each for each in declared if each != "int row"]
         arguments = [each.split()[-1] for each in parameters]
         if "int row" in declared and self._action.targets is not None:
-            targets = self._names.lists[self._action.targets]
+            targets = self._names.shared.lists[self._action.targets]
             parameters.insert(1, f"ref {targets.type} target")
             arguments.insert(1, f"ref inputs.{targets.field}[row]")
-        name = method + self._names.actions[self._action.name]
+        name = method + self._names.shared.actions[self._action.name]
         call = f"{name}({', '.join(arguments)})"
         self._statements[method] = f"{call}; break;" if returns == "void" else f"return {call};"
         return self._source.member(f"static {returns} {name}({', '.join(parameters)})")

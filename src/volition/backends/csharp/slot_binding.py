@@ -42,7 +42,7 @@ class SlotBinding:
             case SlotKind.VALUE:
                 return graph.leaf(f"{names.reading(slot.name)}.Value")
             case SlotKind.X:
-                local = f"{'inverted' if slot.inverted else 'x'}{names.inputs[slot.name]}"
+                local = f"{'inverted' if slot.inverted else 'x'}{names.shared.inputs[slot.name]}"
                 self._declarations[local] = f"double {local} = {names.normalised(slot.name, slot.inverted)};"
                 return graph.leaf(local, UNIT)
             case SlotKind.PRESENT:
@@ -52,7 +52,7 @@ class SlotBinding:
                     present = graph.where(present, graph.where(missing, 0.0, 1.0), 0.0)
                 return present
             case SlotKind.PARAM:
-                index = f"(int)ParamId.{names.params[slot.name]}"
+                index = names.param_index(slot.name)
                 expression = f"state.LastParam({index})" if self._last_params else f"param[{index}]"
                 return graph.leaf(expression, names.program.params[slot.name])
             case SlotKind.FAVOURED:
@@ -62,4 +62,4 @@ class SlotBinding:
             case SlotKind.STARTED_AT:
                 return graph.leaf("state.StartedAt")
             case SlotKind.TIMER:
-                return graph.leaf(f"state.Timers[(int)TimerId.{names.timers[slot.name]}]")
+                return graph.leaf(f"state.Timers[{names.timer_index(slot.name)}]")

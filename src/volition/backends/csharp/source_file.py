@@ -42,8 +42,8 @@ class SourceFile:
         with self.block(*header, end=end):
             yield
 
-    def table(self, declaration: str, rows: Iterable[str]) -> None:
-        with self.member(f"internal static readonly {declaration} =", end="};"):
+    def table(self, declaration: str, rows: Iterable[str], access: str = "internal ") -> None:
+        with self.member(f"{access}static readonly {declaration} =", end="};"):
             self.line(*(f"{row}," for row in rows))
 
     def switch(self, on: str, cases: Mapping[str, str], default: str) -> None:

@@ -37,16 +37,17 @@ namespace Volition.Exported
         public bool Drew, TimedOut;
     }
 
-    // The selection procedure. It calls the generated Brain for each action's conditions, score and rank.
+    // The selection procedure. It calls the mind's brain for each action's conditions, score and rank.
     // Each Inputs keeps one of these to work in, so that a decision allocates nothing.
     internal sealed partial class Decision
     {
         readonly Inputs inputs;
-        readonly double[] param = new double[Brain.Params.Length];
-        readonly double[] ceilings = new double[Brain.Actions.Length];
-        readonly bool[] among = new bool[Brain.Actions.Length];
-        Candidate[] shortlist = new Candidate[Brain.Actions.Length];
+        readonly double[] param = new double[Brain.ParamCount];
+        readonly double[] ceilings = new double[Brain.ActionCount];
+        readonly bool[] among = new bool[Brain.ActionCount];
+        Candidate[] shortlist = new Candidate[Brain.ActionCount];
 
+        BrainDefinition brain;
         MindState state;
         double now, deadline;  // NaN without one.
         bool hasAmong;
@@ -65,50 +66,48 @@ namespace Volition.Exported
         }
 
         // Returns a candidate's score whatever its conditions say, or NaN when an input is missing.
-        public double ForcedScore(MindState mind, double time, ActionId action, int row)
+        public double ForcedScore(MindState mind, double time, int action, int row)
         {
             GatherParams(mind);
-            if (!Brain.IsComplete(action, inputs, row, param, mind, time)) return double.NaN;
-            return Brain.RawScore(action, inputs, row, param, mind, time);
+            if (!mind.Brain.IsComplete(action, inputs, row, param, mind, time)) return double.NaN;
+            return mind.Brain.RawScore(action, inputs, row, param, mind, time);
         }
 
         void GatherParams(MindState mind)
         {
-            for (int i = 0; i < param.Length; i++) param[i] = mind.Param(i, InputChecks.SuppliedParam(inputs, i));
+            ParamInfo[] infos = mind.Brain.Params;
+            for (int i = 0; i < infos.Length; i++) param[i] = mind.Param(i, InputChecks.SuppliedParam(inputs, infos[i]));
         }
 
         // Checks the options, and finds the params and the running and favoured candidates.
         public void Begin(MindState mind, double time, ref Options options)
         {
+            if (brain != mind.Brain) brain = mind.Brain;  // Storing a reference costs more than comparing one.
             double budget = options.Budget ?? double.PositiveInfinity;
             deadline = double.IsPositiveInfinity(budget) ? double.NaN : Clock() + Ops.Finite(budget, "Budget");
-            select = options.Select ?? Brain.Select;
-            top = options.Top ?? Brain.Top;
+            select = options.Select ?? brain.Select;
+            top = options.Top ?? brain.Top;
             if (top < 1) throw new ArgumentException("Top must be at least 1.");
             hasAmong = options.Among != null;
             if (hasAmong)
             {
                 Array.Clear(among, 0, among.Length);
-                for (int i = 0; i < options.Among.Count; i++)
-                {
-                    Brain.InfoOf(options.Among[i]);  // Throws for an unknown action.
-                    among[(int)options.Among[i]] = true;
-                }
+                for (int i = 0; i < options.Among.Count; i++) among[brain.IndexOf(options.Among[i])] = true;
             }
             state = mind;
             now = time;
             GatherParams(mind);
-            running = Locate(inputs, ref mind.Running);
+            running = Locate(brain, inputs, ref mind.Running);
             if (options.IgnoreInertia) favoured = CandidateIndex.None;
-            else favoured = mind.Lingering.Action < 0 ? running : Locate(inputs, ref mind.Lingering);
+            else favoured = mind.Lingering.Action < 0 ? running : Locate(brain, inputs, ref mind.Lingering);
         }
 
         // Returns a remembered candidate's present row, or None when its target is gone.
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        public static CandidateIndex Locate(Inputs inputs, ref RememberedCandidate candidate)
+        public static CandidateIndex Locate(BrainDefinition brain, Inputs inputs, ref RememberedCandidate candidate)
         {
             if (candidate.Action < 0) return CandidateIndex.None;
-            int list = Brain.Actions[candidate.Action].List;
+            int list = brain.Actions[candidate.Action].List;
             if (candidate.Targeted != list >= 0) return CandidateIndex.None;
             if (list < 0) return new CandidateIndex(candidate.Action, -1);
             int row = inputs.lists[list].Find(candidate.Target, candidate.Row);
@@ -120,7 +119,7 @@ namespace Volition.Exported
         {
             if (running.Action >= 0 && state.Manner == Manner.Forced)
             {
-                double score = ForcedScore(state, now, (ActionId)running.Action, running.Row);
+                double score = ForcedScore(state, now, running.Action, running.Row);
                 return new Outcome
                 {
                     Action = running.Action, Row = running.Row, Score = Ops.Max(score, 0.0), Manner = Manner.Forced,
@@ -130,8 +129,8 @@ namespace Volition.Exported
             bool drew = false;
             if (!IsHeld(out winner))
             {
-                int highestCeiling = Brain.Ceilings(inputs, param, ceilings);
-                winner = new Candidate { Action = -1, Counted = Brain.Threshold };
+                int highestCeiling = brain.Ceilings(inputs, param, ceilings);
+                winner = new Candidate { Action = -1, Counted = brain.Threshold };
                 drew = select != Selector.Best;
                 if (drew) winner = DrawCandidate();
                 else FindBest(highestCeiling, ref winner);
@@ -146,7 +145,7 @@ namespace Volition.Exported
 
         bool IsAmong(int action) => !hasAmong || among[action];
 
-        bool IsAllowed(int action) => IsAmong(action) && Brain.Ready((ActionId)action, param, state, now);
+        bool IsAllowed(int action) => IsAmong(action) && brain.Ready(action, param, state, now);
 
         bool IsPastDeadline() => !double.IsNaN(deadline) && Clock() >= deadline;
 
@@ -158,21 +157,20 @@ namespace Volition.Exported
 
         int EndRow(ActionInfo info) => info.List < 0 ? 0 : inputs.lists[info.List].Count;
 
-        double FavouredBoost() => Brain.Boost((ActionId)favoured.Action, inputs, favoured.Row, param, state, now);
+        double FavouredBoost() => brain.Boost(favoured.Action, inputs, favoured.Row, param, state, now);
 
         // Scores and ranks a candidate. One that may not start scores 0.
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
         void Evaluate(int action, int row, out Candidate candidate)
         {
-            var id = (ActionId)action;
-            bool mayStart = Brain.MayStart(id, inputs, row, param, state, now);
-            double score = mayStart ? Ops.Max(Brain.RawScore(id, inputs, row, param, state, now), 0.0) : 0.0;
+            bool mayStart = brain.MayStart(action, inputs, row, param, state, now);
+            double score = mayStart ? Ops.Max(brain.RawScore(action, inputs, row, param, state, now), 0.0) : 0.0;
             double counted = favoured.Is(action, row) ? score * FavouredBoost() : score;
             candidate.Action = action;
             candidate.Row = row;
             candidate.Score = score;
             candidate.Counted = counted;
-            candidate.Rank = Brain.HasRanks ? (int)Brain.Rank(id, inputs, row, param, state, now, counted) : 0;
+            candidate.Rank = brain.HasRanks ? (int)brain.Rank(action, inputs, row, param, state, now, counted) : 0;
             candidate.Kept = false;
         }
 
@@ -180,15 +178,14 @@ namespace Volition.Exported
         bool PassesThreshold(int action, int row, out Candidate candidate)
         {
             Evaluate(action, row, out candidate);
-            return candidate.Counted > Brain.Threshold;
+            return candidate.Counted > brain.Threshold;
         }
 
         // Returns whether the running candidate is within a hold that only a higher rank can end.
         bool IsWithinHold()
         {
-            var id = (ActionId)running.Action;
-            return state.Manner == Manner.Chosen && Brain.InHold(id, param, state, now)
-                && Brain.MayContinue(id, inputs, running.Row, param, state, now);
+            return state.Manner == Manner.Chosen && brain.InHold(running.Action, param, state, now)
+                && brain.MayContinue(running.Action, inputs, running.Row, param, state, now);
         }
 
         // Returns whether the running candidate is kept. If so, `held` is its evaluation.
@@ -199,9 +196,9 @@ namespace Volition.Exported
             Evaluate(running.Action, running.Row, out held);
 
             long rank = Math.Max(state.Rank, held.Rank);
-            for (int action = 0; action < Brain.Actions.Length; action++)
+            for (int action = 0; action < brain.Actions.Length; action++)
             {
-                ActionInfo info = Brain.Actions[action];
+                ActionInfo info = brain.Actions[action];
                 if (action == running.Action || info.TopRank <= rank || !IsAllowed(action)) continue;
                 for (int row = FirstRow(info), end = EndRow(info); row < end && !IsPastDeadline(); row++)
                 {
@@ -212,10 +209,10 @@ namespace Volition.Exported
             return true;
         }
 
-        static Outcome FallbackOutcome()
+        Outcome FallbackOutcome()
         {
-            Manner manner = Brain.Fallback == ActionId.None ? Manner.Chosen : Manner.Fallback;
-            return new Outcome { Action = (int)Brain.Fallback, Row = -1, Manner = manner };
+            Manner manner = brain.Fallback < 0 ? Manner.Chosen : Manner.Fallback;
+            return new Outcome { Action = brain.Fallback, Row = -1, Manner = manner };
         }
 
         // Returns the running candidate if it could be chosen, else the fallback, else one drawn evenly from
@@ -235,7 +232,7 @@ namespace Volition.Exported
             Outcome outcome = FallbackOutcome();
             outcome.TimedOut = true;
             if (outcome.Action >= 0) return outcome;
-            Brain.Ceilings(inputs, param, ceilings);
+            brain.Ceilings(inputs, param, ceilings);
             int count = FillShortlist(withTargets: false);
             if (count == 0) return outcome;
             candidate = shortlist[RandomDraws.UniformIndex(RandomDraws.Draw(state.Seed, state.Draws), count)];
@@ -246,27 +243,26 @@ namespace Volition.Exported
         }
 
         // Calls all that a decision may call, so that compiling it just in time is not counted in a budget.
-        public static void WarmUp()
+        public static void WarmUp(BrainDefinition brain)
         {
             var inputs = new Inputs();
             foreach (TargetList list in inputs.lists) list.AddBlank();
             Decision decision = inputs.decision;
-            var mind = new MindState();
+            var mind = new MindState(brain);
             double[] param = decision.param;
-            for (int action = 0; action < Brain.Actions.Length; action++)
+            for (int action = 0; action < brain.Actions.Length; action++)
             {
-                var id = (ActionId)action;
                 var options = new Options { Budget = 3600.0 };
                 decision.Begin(mind, 0.0, ref options);
-                int row = FirstRow(Brain.Actions[action]);
+                int row = FirstRow(brain.Actions[action]);
                 decision.running = decision.favoured = new CandidateIndex(action, row);
                 Candidate candidate;
                 decision.IsHeld(out candidate);
                 decision.PassesThreshold(action, row, out candidate);
                 decision.Beats(ref candidate, ref candidate);
                 decision.FavouredBoost();
-                Brain.MayContinue(id, inputs, row, param, mind, 0.0);
-                Brain.RawScore(id, inputs, row, param, mind, 0.0);
+                brain.MayContinue(action, inputs, row, param, mind, 0.0);
+                brain.RawScore(action, inputs, row, param, mind, 0.0);
             }
             foreach (Selector way in new[] { Selector.Best, Selector.Weighted })
             {

@@ -2,49 +2,127 @@ namespace Volition.Exported
 {
     using global::System;
 
-    /// <summary>The definition that all minds share.</summary>
+    /// <summary>What all minds share.</summary>
     public static partial class Brain
     {
         /// <summary>The action's name in the brain's file, or null for ActionId.None.</summary>
-        public static string NameOf(ActionId action) => action == ActionId.None ? null : InfoOf(action).Name;
+        public static string NameOf(ActionId action)
+        {
+            if (action == ActionId.None) return null;
+            if (action >= 0 && (int)action < actionNames.Length) return actionNames[(int)action];
+            throw new ArgumentException("This brain has no action " + action + ".");
+        }
 
         /// <summary>The param's name in the brain's file.</summary>
-        public static string NameOf(ParamId param) => Params[(int)param].Name;
+        public static string NameOf(ParamId param) => paramNames[(int)param];
 
-        internal static ActionInfo InfoOf(ActionId action)
+        internal static int ActionCount => actionNames.Length;
+
+        internal static int ParamCount => paramNames.Length;
+    }
+
+    // One brain's tables. Its methods are generated: into this class for a lone brain, which spares virtual
+    // calls, and otherwise into a subclass for each brain.
+    // ActionId and ParamId span all brains of an export. The runtime goes by an index into these tables.
+    internal partial class BrainDefinition
+    {
+        public readonly string Name;  // Null for a lone brain.
+        public readonly Selector Select;
+        public readonly int Top;
+        public readonly double Threshold;
+        public readonly int Fallback, TimedAction;  // -1 without one.
+        public readonly bool HasRanks;
+        public readonly ActionInfo[] Actions;
+        public readonly ParamInfo[] Params;
+        public readonly string[] Timers;
+        public readonly ColumnInfo[] Columns;
+        public readonly ListInfo[] Lists;
+
+        readonly int[] actionIndices, paramIndices;  // By id, and -1 for those of other brains.
+
+        internal BrainDefinition(
+            string name, Selector select, int top, double threshold, int fallback, int timedAction,
+            ActionInfo[] actions, ParamInfo[] parameters, string[] timers, ColumnInfo[] columns, ListInfo[] lists)
         {
-            if (action >= 0 && (int)action < Actions.Length) return Actions[(int)action];
-            throw new ArgumentException("This brain has no action " + action + ".");
+            Name = name;
+            Select = select;
+            Top = top;
+            Threshold = threshold;
+            Fallback = fallback;
+            TimedAction = timedAction;
+            HasRanks = Array.Exists(actions, each => each.TopRank > 0);
+            Actions = actions;
+            Params = parameters;
+            Timers = timers;
+            Columns = columns;
+            Lists = lists;
+            actionIndices = Indices(Array.ConvertAll(actions, each => (int)each.Id), Brain.ActionCount);
+            paramIndices = Indices(Array.ConvertAll(parameters, each => (int)each.Id), Brain.ParamCount);
+        }
+
+        public ActionId IdOf(int action) => action < 0 ? ActionId.None : Actions[action].Id;
+
+        public bool Has(ActionId action) => Lookup(actionIndices, (int)action) >= 0;
+
+        public bool Has(ParamId param) => Lookup(paramIndices, (int)param) >= 0;
+
+        public int IndexOf(ActionId action)
+        {
+            if (Has(action)) return actionIndices[(int)action];
+            throw Lacks("action " + action);
+        }
+
+        public int IndexOf(ParamId param)
+        {
+            if (Has(param)) return paramIndices[(int)param];
+            throw Lacks("param " + param);
+        }
+
+        ArgumentException Lacks(string what)
+        {
+            string brain = Name == null ? "This brain" : "The brain " + JsonText.Text(Name);
+            return new ArgumentException(brain + " has no " + what + ".");
+        }
+
+        static int Lookup(int[] indices, int id) => id >= 0 && id < indices.Length ? indices[id] : -1;
+
+        static int[] Indices(int[] ids, int count)
+        {
+            var indices = new int[count];
+            for (int id = 0; id < count; id++) indices[id] = Array.IndexOf(ids, id);
+            return indices;
         }
     }
 
     // What selection needs to know of an action besides its generated methods.
     internal sealed class ActionInfo
     {
-        public readonly string Name;
+        public readonly ActionId Id;
         public readonly int List;  // Its targets' index in Inputs.lists, or -1 without targets.
-        public readonly int TopRank;  // The highest that Brain.Rank can return.
+        public readonly int TopRank;  // The highest that Rank can return.
         public readonly bool Lingers;  // It stays favoured after it finishes, until another action starts.
 
-        public ActionInfo(string name, int list = -1, int topRank = 0, bool lingers = false)
+        public ActionInfo(ActionId id, int list = -1, int topRank = 0, bool lingers = false)
         {
-            Name = name;
+            Id = id;
             List = list;
             TopRank = topRank;
             Lingers = lingers;
         }
+
+        public string Name => Brain.NameOf(Id);
     }
 
     internal sealed class ParamInfo
     {
-        public readonly string Name;
+        public readonly ParamId Id;
         public readonly double Value, Low, High;
         public readonly bool HasRange;
         public readonly int Column;  // Where Inputs supplies it, or -1.
 
-        public ParamInfo(string name, double value, double low, double high, bool hasRange, int column = -1)
+        public ParamInfo(ParamId id, double value, double low, double high, bool hasRange, int column = -1)
         {
-            Name = name;
+            Id = id;
             Value = value;
             Low = low;
             High = high;
@@ -52,18 +130,35 @@ namespace Volition.Exported
             Column = column;
         }
 
+        public string Name => Brain.NameOf(Id);
+
         public double Limit(double value) => value < Low ? Low : value > High ? High : value;
     }
 
-    // The names of a list of targets, and of the inputs that are read from each.
-    internal sealed class ListNames
+    // An input that a brain declares, and its place among the fields of Inputs or of a target.
+    internal sealed class ColumnInfo
     {
         public readonly string Name;
-        public readonly string[] Columns;
+        public readonly int Index;
 
-        public ListNames(string name, params string[] columns)
+        public ColumnInfo(string name, int index)
         {
             Name = name;
+            Index = index;
+        }
+    }
+
+    // A list of targets that a brain uses, its place in Inputs.lists, and the inputs that it reads from each.
+    internal sealed class ListInfo
+    {
+        public readonly string Name;
+        public readonly int Index;
+        public readonly ColumnInfo[] Columns;
+
+        public ListInfo(string name, int index, params ColumnInfo[] columns)
+        {
+            Name = name;
+            Index = index;
             Columns = columns;
         }
     }

@@ -9,48 +9,41 @@ namespace Volition.Exported
         static readonly HashSet<string> warned = new HashSet<string>();
         static bool warnedOfTime;
 
-        public static void Check(Inputs inputs, bool strict)
+        public static void Check(BrainDefinition brain, Inputs inputs, bool strict)
         {
-            if (!inputs.isComplete())
+            if (!brain.HasEveryInput(inputs))
             {
-                for (int column = 0; column < Brain.Columns.Length; column++)
-                {
-                    ReportIfMissing(inputs.read(column), Brain.Columns[column], strict);
-                }
+                foreach (ColumnInfo column in brain.Columns) ReportIfMissing(inputs.read(column.Index), column.Name, strict);
             }
-            for (int i = 0; i < inputs.lists.Length; i++) Check(inputs.lists[i], Brain.Lists[i], strict);
+            foreach (ListInfo list in brain.Lists) Check(inputs.lists[list.Index], list, strict);
         }
 
         // Returns what the inputs supply for a param, or NaN.
-        public static double SuppliedParam(Inputs inputs, int param)
+        public static double SuppliedParam(Inputs inputs, ParamInfo param)
         {
-            int column = Brain.Params[param].Column;
-            return column < 0 ? double.NaN : inputs.read(column).Value;
+            return param.Column < 0 ? double.NaN : inputs.read(param.Column).Value;
         }
 
         public static void WarnOfStepBack(double before, double now)
         {
             Action<string> warn = Mind.Warn;
-            if (Brain.TimedAction == ActionId.None || warn == null || warnedOfTime) return;
+            if (warn == null || warnedOfTime) return;
             warnedOfTime = true;
             warn("The game time went back from " + JsonText.Digits(before) + " s to " + JsonText.Digits(now)
                 + " s. That counts as no time passing: holds and cooldowns keep what was left of them.");
         }
 
-        static void Check(TargetList list, ListNames names, bool strict)
+        static void Check(TargetList list, ListInfo info, bool strict)
         {
             for (int row = 0; row < list.Count; row++)
             {
                 if (list.IdAt(row).IsNone)
                 {
                     throw new ArgumentException(
-                        "A target in " + JsonText.Text(names.Name) + " has no Id. Give it a number, a string or TargetId.Of(it).");
+                        "A target in " + JsonText.Text(info.Name) + " has no Id. Give it a number, a string or TargetId.Of(it).");
                 }
                 if (list.IsComplete(row)) continue;
-                for (int column = 0; column < names.Columns.Length; column++)
-                {
-                    ReportIfMissing(list.Read(row, column), names.Columns[column], strict);
-                }
+                foreach (ColumnInfo column in info.Columns) ReportIfMissing(list.Read(row, column.Index), column.Name, strict);
             }
         }
 

@@ -3,7 +3,7 @@ namespace Volition.Exported
     using global::System;
 
     /// <summary>One character's running action, cooldowns, params and random counter.</summary>
-    public sealed class Mind
+    public sealed partial class Mind
     {
         internal MindState Memory;
         internal Recorder Recorder;
@@ -11,12 +11,13 @@ namespace Volition.Exported
 
         static Mind()
         {
-            Decision.WarmUp();
+            foreach (BrainDefinition brain in Brain.Definitions) Decision.WarmUp(brain);
         }
 
-        public Mind(long seed = 0)
+        // The public constructor is generated, as it takes a BrainId only where there are several brains.
+        Mind(BrainDefinition brain, long seed)
         {
-            Memory = new MindState { Seed = seed };
+            Memory = new MindState(brain) { Seed = seed };
             Params = new Params(this);
         }
 
@@ -29,7 +30,7 @@ namespace Volition.Exported
         public Params Params { get; }
 
         /// <summary>The running action, or ActionId.None.</summary>
-        public ActionId Action => (ActionId)Memory.Running.Action;
+        public ActionId Action => Memory.Brain.IdOf(Memory.Running.Action);
 
         /// <summary>Chooses, and makes that the running action. The time is game time in seconds.</summary>
         public Choice Decide(Inputs inputs, double? now = null, Options options = default(Options))
@@ -37,7 +38,7 @@ namespace Volition.Exported
             if (inputs == null) throw new ArgumentNullException(nameof(inputs));
             double time = CheckedTime(now);
             Decision decision = inputs.decision;
-            InputChecks.Check(inputs, Strict);
+            InputChecks.Check(Memory.Brain, inputs, Strict);
             decision.Begin(Memory, time, ref options);
             Memory.SetTime(time);
             Outcome outcome = decision.Choose();
@@ -53,12 +54,12 @@ namespace Volition.Exported
         public double? Score(ActionId action, Inputs inputs, int row = -1)
         {
             if (inputs == null) throw new ArgumentNullException(nameof(inputs));
-            CheckTarget(action, row >= 0);
-            if (row >= 0 && row >= inputs.lists[Brain.InfoOf(action).List].Count)
+            int index = CheckedAction(action, row >= 0);
+            if (row >= 0 && row >= inputs.lists[Memory.Brain.Actions[index].List].Count)
             {
                 throw new ArgumentOutOfRangeException(nameof(row));
             }
-            double score = inputs.decision.ForcedScore(Memory, double.NaN, action, row);
+            double score = inputs.decision.ForcedScore(Memory, double.NaN, index, row);
             return double.IsNaN(score) ? (double?)null : score;
         }
 
@@ -69,7 +70,7 @@ namespace Volition.Exported
             if (state.Running.Action < 0) return;
             double time = CheckedTime(now);
             state.SetTime(time);
-            if (Brain.Actions[state.Running.Action].Lingers) state.Lingering = state.Running;
+            if (state.Brain.Actions[state.Running.Action].Lingers) state.Lingering = state.Running;
             state.Stop(time);
             state.Announce = false;
         }
@@ -77,8 +78,8 @@ namespace Volition.Exported
         /// <summary>Runs this action until Finish or the next Force, whatever the scores.</summary>
         public void Force(ActionId action, TargetId target = default(TargetId), double? now = null)
         {
-            CheckTarget(action, !target.IsNone);
-            var forced = new RememberedCandidate { Action = (int)action, Row = -1, Targeted = !target.IsNone, Target = target };
+            int index = CheckedAction(action, !target.IsNone);
+            var forced = new RememberedCandidate { Action = index, Row = -1, Targeted = !target.IsNone, Target = target };
             double time = CheckedTime(now);
             Memory.SetTime(time);
             Memory.Start(ref forced, time, 0, Manner.Forced);
@@ -92,7 +93,7 @@ namespace Volition.Exported
         public void Restore(string json)
         {
             if (json == null) throw new ArgumentNullException(nameof(json));
-            Memory = SavedState.Read(json);
+            Memory = SavedState.Read(Memory.Brain, json);
         }
 
         Choice Commit(Inputs inputs, ref Outcome outcome, double now)
@@ -100,10 +101,10 @@ namespace Volition.Exported
             MindState state = Memory;
             for (int param = 0; param < state.ContextParams.Length; param++)
             {
-                state.ContextParams[param] = InputChecks.SuppliedParam(inputs, param);
+                state.ContextParams[param] = InputChecks.SuppliedParam(inputs, state.Brain.Params[param]);
             }
             var chosen = new RememberedCandidate { Action = outcome.Action, Row = outcome.Row, Targeted = outcome.Row >= 0 };
-            if (chosen.Targeted) chosen.Target = inputs.lists[Brain.Actions[chosen.Action].List].IdAt(chosen.Row);
+            if (chosen.Targeted) chosen.Target = inputs.lists[state.Brain.Actions[chosen.Action].List].IdAt(chosen.Row);
             bool same = chosen.Action == state.Running.Action && chosen.Targeted == state.Running.Targeted
                 && chosen.Target == state.Running.Target;
             if (same && outcome.Manner == state.Manner) state.Running.Row = chosen.Row;
@@ -112,23 +113,26 @@ namespace Volition.Exported
             bool changed = !same || state.Announce;
             state.Announce = false;
             return new Choice(
-                (ActionId)chosen.Action, chosen.Target, chosen.Row, outcome.Score, changed, outcome.TimedOut);
+                state.Brain.IdOf(chosen.Action), chosen.Target, chosen.Row, outcome.Score, changed, outcome.TimedOut);
         }
 
-        static void CheckTarget(ActionId action, bool given)
+        // Returns an action's index. Throws unless it has a target exactly when it needs one.
+        int CheckedAction(ActionId action, bool hasTarget)
         {
-            ActionInfo info = Brain.InfoOf(action);
-            if (given == info.List >= 0) return;
-            string problem = given ? " has no targets, so it cannot be given one." : " needs a target.";
+            int index = Memory.Brain.IndexOf(action);
+            ActionInfo info = Memory.Brain.Actions[index];
+            if (hasTarget == info.List >= 0) return index;
+            string problem = hasTarget ? " has no targets, so it cannot be given one." : " needs a target.";
             throw new ArgumentException(JsonText.Text(info.Name) + problem);
         }
 
-        static double CheckedTime(double? now)
+        double CheckedTime(double? now)
         {
             if (now.HasValue) return Ops.Finite(now.Value, "now");
-            if (Brain.TimedAction == ActionId.None) return double.NaN;
+            BrainDefinition brain = Memory.Brain;
+            if (brain.TimedAction < 0) return double.NaN;
             throw new ArgumentException(
-                JsonText.Text(Brain.NameOf(Brain.TimedAction))
+                JsonText.Text(brain.Actions[brain.TimedAction].Name)
                 + " has a cooldown or a timed hold, so this brain needs the time. Pass now, in seconds of game time.");
         }
     }
@@ -145,10 +149,10 @@ namespace Volition.Exported
 
         public double this[ParamId param]
         {
-            get { return mind.Memory.Param((int)param, double.NaN); }
+            get { return mind.Memory.Param(IndexOf(param), double.NaN); }
             set
             {
-                ParamInfo info = Brain.Params[(int)param];
+                ParamInfo info = mind.Memory.Brain.Params[IndexOf(param)];
                 double limited = info.Limit(Ops.Finite(value, info.Name));
                 if (limited != value && !info.HasRange)
                 {
@@ -156,14 +160,16 @@ namespace Volition.Exported
                         "The param " + JsonText.Text(info.Name) + " cannot be " + JsonText.Digits(value)
                         + ": that is not legal where it is used.");
                 }
-                mind.Memory.OwnParams[(int)param] = limited;
+                mind.Memory.OwnParams[IndexOf(param)] = limited;
             }
         }
 
         /// <summary>Follows the brain's value again.</summary>
         public void Reset(ParamId param)
         {
-            mind.Memory.OwnParams[(int)param] = double.NaN;
+            mind.Memory.OwnParams[IndexOf(param)] = double.NaN;
         }
+
+        int IndexOf(ParamId param) => mind.Memory.Brain.IndexOf(param);
     }
 }

@@ -20,18 +20,28 @@ namespace Volition.Exported
     {
         public const double NeverWritten = double.NegativeInfinity;
 
+        static readonly double[] noNumbers = new double[0];
+
+        public readonly BrainDefinition Brain;
         public long Seed, Draws;
         public string LongSeed;  // The digits of a restored seed that a long cannot hold.
-        public readonly double[] OwnParams = Filled(Brain.Params.Length, double.NaN);
-        public readonly double[] ContextParams = Filled(Brain.Params.Length, double.NaN);
+        public readonly double[] OwnParams, ContextParams;
         public List<KeyValuePair<string, double>> ForeignParams;  // Those of another brain, kept for it.
-        public readonly double[] Timers = Filled(Brain.Timers.Length, NeverWritten);  // Game times, by TimerId.
+        public readonly double[] Timers;  // Game times, in the order of Brain.Timers.
         public RememberedCandidate Running = RememberedCandidate.Nothing, Lingering = RememberedCandidate.Nothing;
         public double StartedAt = double.NaN;
         public double Now = double.NaN;  // The last game time that it was given.
         public long Rank;
         public Manner Manner;
         public bool Announce;  // The next choice reports Changed, whatever it is.
+
+        public MindState(BrainDefinition brain)
+        {
+            Brain = brain;
+            OwnParams = Filled(brain.Params.Length, double.NaN);
+            ContextParams = Filled(brain.Params.Length, double.NaN);
+            Timers = Filled(brain.Timers.Length, NeverWritten);
+        }
 
         // Returns a param's value: the one supplied, else this mind's, else the brain's.
         public double Param(int param, double supplied)
@@ -49,7 +59,7 @@ namespace Volition.Exported
         {
             if (now < Now)
             {
-                InputChecks.WarnOfStepBack(Now, now);
+                if (Brain.TimedAction >= 0) InputChecks.WarnOfStepBack(Now, now);
                 for (int i = 0; i < Timers.Length; i++) Timers[i] = now + (Timers[i] - Now);
                 StartedAt = now + (StartedAt - Now);
             }
@@ -60,7 +70,7 @@ namespace Volition.Exported
         public void Start(ref RememberedCandidate candidate, double now, long rank, Manner manner)
         {
             bool stops = Running.Action >= 0 && candidate.Action != Running.Action;
-            if (stops && Manner != Manner.Fallback) Brain.OnStop((ActionId)Running.Action, this, now);
+            if (stops && Manner != Manner.Fallback) Brain.OnStop(Running.Action, this, now);
             Running.Action = candidate.Action;
             Running.Row = candidate.Row;
             Running.Targeted = candidate.Targeted;
@@ -79,17 +89,18 @@ namespace Volition.Exported
         }
 
         // Sets a timer, and forgets those that have run out, which keeps a saved state short.
-        public void WriteTimer(TimerId timer, double time, double now)
+        public void WriteTimer(int timer, double time, double now)
         {
             for (int i = 0; i < Timers.Length; i++)
             {
                 if (Timers[i] <= now) Timers[i] = NeverWritten;
             }
-            Timers[(int)timer] = time;
+            Timers[timer] = time;
         }
 
         static double[] Filled(int count, double value)
         {
+            if (count == 0) return noNumbers;
             var numbers = new double[count];
             for (int i = 0; i < count; i++) numbers[i] = value;
             return numbers;

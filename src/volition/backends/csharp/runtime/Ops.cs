@@ -28,7 +28,7 @@ namespace Volition.Exported
         }
     }
 
-    // Helpers of the generated Brain.Ceilings.
+    // Helpers of the generated BrainDefinition.Ceilings.
     internal static class Ceiling
     {
         // Returns x * last, rounded. Adding 2^52 leaves that in the lowest bits, and `last` is all ones in binary.
@@ -41,10 +41,10 @@ namespace Volition.Exported
         // Stores a ceiling, and keeps the highest so far with its action in the lowest bits.
         // The bits of positive doubles sort as they do, and whole numbers are compared without a branch.
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        public static void Store(double[] ceilings, ref long highest, ActionId action, double ceiling)
+        public static void Store(double[] ceilings, ref long highest, int action, double ceiling)
         {
-            ceilings[(int)action] = ceiling;
-            long key = (BitConverter.DoubleToInt64Bits(ceiling) & ~0xFFFFFFL) + (int)action;
+            ceilings[action] = ceiling;
+            long key = (BitConverter.DoubleToInt64Bits(ceiling) & ~0xFFFFFFL) + action;
             highest = key > highest ? key : highest;
         }
 

@@ -83,22 +83,23 @@ namespace Volition.Exported
         // Returns the JSON members for all that a decision reads, with the state as it is before the choice.
         internal static string SituationJson(MindState state, Inputs inputs, Options options)
         {
+            BrainDefinition brain = state.Brain;
             var lists = new List<string>();
-            for (int i = 0; i < Brain.Lists.Length; i++)
+            foreach (ListInfo list in brain.Lists)
             {
-                lists.Add(JsonText.Pair(Brain.Lists[i].Name, TargetsJson(inputs.lists[i], Brain.Lists[i].Columns)));
+                lists.Add(JsonText.Pair(list.Name, TargetsJson(inputs.lists[list.Index], list.Columns)));
             }
             var supplied = new List<string>();
-            for (int param = 0; param < Brain.Params.Length; param++)
+            foreach (ParamInfo param in brain.Params)
             {
                 double value = InputChecks.SuppliedParam(inputs, param);
-                if (!double.IsNaN(value)) supplied.Add(JsonText.Pair(Brain.Params[param].Name, JsonText.Number(value)));
+                if (!double.IsNaN(value)) supplied.Add(JsonText.Pair(param.Name, JsonText.Number(value)));
             }
-            int running = Decision.Locate(inputs, ref state.Running).Row;
-            int lingering = Decision.Locate(inputs, ref state.Lingering).Row;
+            int running = Decision.Locate(brain, inputs, ref state.Running).Row;
+            int lingering = Decision.Locate(brain, inputs, ref state.Lingering).Row;
             return string.Join(
                 ",",
-                JsonText.Pair("inputs", ReadingsJson(Brain.Columns, inputs.read)),
+                JsonText.Pair("inputs", ReadingsJson(brain.Columns, inputs.read)),
                 JsonText.Pair("targets", JsonText.Object(lists)),
                 JsonText.Pair("params", JsonText.Object(supplied)),
                 JsonText.Pair("readers", "[]"),
@@ -106,7 +107,7 @@ namespace Volition.Exported
                 JsonText.Pair("state", SavedState.Write(state, running, lingering)));
         }
 
-        static string TargetsJson(TargetList list, string[] columns)
+        static string TargetsJson(TargetList list, ColumnInfo[] columns)
         {
             var rows = new List<string>();
             for (int row = 0; row < list.Count; row++)
@@ -117,19 +118,19 @@ namespace Volition.Exported
             return JsonText.List(rows);
         }
 
-        static string ReadingsJson(string[] columns, Func<int, Reading> read)
+        static string ReadingsJson(ColumnInfo[] columns, Func<int, Reading> read)
         {
             var pairs = new List<string>();
-            for (int column = 0; column < columns.Length; column++)
+            foreach (ColumnInfo column in columns)
             {
-                Reading reading = read(column);
+                Reading reading = read(column.Index);
                 string json = JsonText.Number(reading.Value);
                 if (reading.HasRange)
                 {
                     string range = JsonText.List(new[] { JsonText.Number(reading.Low), JsonText.Number(reading.High) });
                     json = JsonText.Object(JsonText.Pair("value", json), JsonText.Pair("range", range));
                 }
-                pairs.Add(JsonText.Pair(columns[column], json));
+                pairs.Add(JsonText.Pair(column.Name, json));
             }
             return JsonText.Object(pairs);
         }

@@ -13,27 +13,30 @@ namespace Volition.Exported
 
         public static string Write(MindState state, int runningRow, int lingeringRow)
         {
-            List<string> own = Pairs(state.OwnParams, double.NaN, ParamName);
+            BrainDefinition brain = state.Brain;
+            Func<int, string> paramName = param => brain.Params[param].Name;
+            List<string> own = Pairs(state.OwnParams, double.NaN, paramName);
             if (state.ForeignParams != null)
             {
                 own.AddRange(state.ForeignParams.ConvertAll(each => JsonText.Pair(each.Key, JsonText.Number(each.Value))));
             }
-            List<string> timers = Pairs(state.Timers, MindState.NeverWritten, timer => Brain.Timers[timer]);
+            List<string> timers = Pairs(state.Timers, MindState.NeverWritten, timer => brain.Timers[timer]);
             var pairs = new List<string>
             {
                 JsonText.Pair("volition", JsonText.Whole(Version)),
                 JsonText.Pair("seed", state.LongSeed ?? JsonText.Whole(state.Seed)),
                 JsonText.Pair("draws", JsonText.Whole(state.Draws)),
                 JsonText.Pair("params", JsonText.Object(own)),
-                JsonText.Pair("context_params", JsonText.Object(Pairs(state.ContextParams, double.NaN, ParamName))),
+                JsonText.Pair("context_params", JsonText.Object(Pairs(state.ContextParams, double.NaN, paramName))),
                 JsonText.Pair("cooldowns", JsonText.Object(timers)),
                 JsonText.Pair("running", Write(
+                    brain,
                     state.Running,
                     runningRow,
                     JsonText.Pair("started_at", JsonText.Number(state.StartedAt)),
                     JsonText.Pair("rank", JsonText.Whole(state.Rank)),
                     JsonText.Pair("manner", JsonText.Text(manners[(int)state.Manner])))),
-                JsonText.Pair("lingering", Write(state.Lingering, lingeringRow)),
+                JsonText.Pair("lingering", Write(brain, state.Lingering, lingeringRow)),
                 JsonText.Pair("announce", JsonText.Flag(state.Announce)),
             };
             bool hasTime = !double.IsNaN(state.Now) && (state.Running.Action < 0 || state.Now != state.StartedAt);
@@ -42,7 +45,7 @@ namespace Volition.Exported
         }
 
         // What this brain has no place for is forgotten, except for a mind's own params.
-        public static MindState Read(string json)
+        public static MindState Read(BrainDefinition brain, string json)
         {
             ParsedJson data = ParsedJson.Parse(json);
             if (data.Members == null || data["seed"].IsNull || data["draws"].IsNull)
@@ -54,29 +57,29 @@ namespace Volition.Exported
                 throw new FormatException(
                     "This mind was saved in a later format. Export the brain with a newer Volition.");
             }
-            var state = new MindState { Draws = Whole(data, "draws"), Announce = Flag(data, "announce") };
+            var state = new MindState(brain) { Draws = Whole(data, "draws"), Announce = Flag(data, "announce") };
             ReadSeed(data["seed"], state);
             foreach (Entry each in Numbers(data, "params"))
             {
-                int param = ParamNamed(each.Key);
+                int param = ParamNamed(brain, each.Key);
                 if (param >= 0) state.OwnParams[param] = each.Value;
                 else if (state.ForeignParams == null) state.ForeignParams = new List<Entry> { each };
                 else state.ForeignParams.Add(each);
             }
             foreach (Entry each in Numbers(data, "context_params"))
             {
-                int param = ParamNamed(each.Key);
+                int param = ParamNamed(brain, each.Key);
                 if (param >= 0) state.ContextParams[param] = each.Value;
             }
             foreach (Entry each in Numbers(data, "cooldowns"))
             {
-                int timer = Array.IndexOf(Brain.Timers, each.Key);
+                int timer = Array.IndexOf(brain.Timers, each.Key);
                 if (timer >= 0) state.Timers[timer] = each.Value;
             }
             if (Has(data, "lingering"))
             {
-                RememberedCandidate lingering = ReadCandidate(data["lingering"]);
-                if (lingering.Action >= 0 && Brain.Actions[lingering.Action].Lingers) state.Lingering = lingering;
+                RememberedCandidate lingering = ReadCandidate(brain, data["lingering"]);
+                if (lingering.Action >= 0 && brain.Actions[lingering.Action].Lingers) state.Lingering = lingering;
             }
             if (Has(data, "running")) ReadRunning(data["running"], state);
             // The key is left out when it would repeat the time of the start.
@@ -97,12 +100,12 @@ namespace Volition.Exported
             return pairs;
         }
 
-        static string Write(RememberedCandidate candidate, int row, params string[] more)
+        static string Write(BrainDefinition brain, RememberedCandidate candidate, int row, params string[] more)
         {
             if (candidate.Action < 0) return "null";
             var pairs = new List<string>
             {
-                JsonText.Pair("action", JsonText.Text(Brain.Actions[candidate.Action].Name)),
+                JsonText.Pair("action", JsonText.Text(brain.Actions[candidate.Action].Name)),
                 JsonText.Pair("targeted", JsonText.Flag(candidate.Targeted)),
                 JsonText.Pair("target", candidate.Target.ToJson()),
                 JsonText.Pair("row", JsonText.Row(row)),
@@ -128,7 +131,7 @@ namespace Volition.Exported
         {
             int manner = running["manner"].IsNull ? 0 : Array.IndexOf(manners, running["manner"].Text);
             if (manner < 0) throw Damaged("manner", "chosen, fallback or forced");
-            RememberedCandidate candidate = ReadCandidate(running);
+            RememberedCandidate candidate = ReadCandidate(state.Brain, running);
             if (candidate.Action < 0)
             {
                 state.Announce = true;
@@ -140,12 +143,12 @@ namespace Volition.Exported
             if (!running["started_at"].IsNull) state.StartedAt = Number("started_at", running["started_at"]);
         }
 
-        static RememberedCandidate ReadCandidate(ParsedJson data)
+        static RememberedCandidate ReadCandidate(BrainDefinition brain, ParsedJson data)
         {
             if (data["action"].Text == null) throw Damaged("action", "a name");
             var candidate = new RememberedCandidate
             {
-                Action = ActionNamed(data["action"].Text), Row = -1, Targeted = Flag(data, "targeted"),
+                Action = ActionNamed(brain, data["action"].Text), Row = -1, Targeted = Flag(data, "targeted"),
             };
             if (!candidate.Targeted) return candidate;
             candidate.Target = TargetId.FromJson(data["target"]);
@@ -153,11 +156,9 @@ namespace Volition.Exported
             return candidate;
         }
 
-        static int ActionNamed(string name) => Array.FindIndex(Brain.Actions, each => each.Name == name);
+        static int ActionNamed(BrainDefinition brain, string name) => Array.FindIndex(brain.Actions, each => each.Name == name);
 
-        static string ParamName(int param) => Brain.Params[param].Name;
-
-        static int ParamNamed(string name) => Array.FindIndex(Brain.Params, each => each.Name == name);
+        static int ParamNamed(BrainDefinition brain, string name) => Array.FindIndex(brain.Params, each => each.Name == name);
 
         static bool Has(ParsedJson data, string key)
         {

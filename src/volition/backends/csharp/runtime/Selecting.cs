@@ -10,15 +10,17 @@ namespace Volition.Exported
         void FindBest(int first, ref Candidate best)
         {
             double[] bounds = ceilings;
-            if (bounds.Length == 0) return;
+            ActionInfo[] actions = brain.Actions;
+            if (actions.Length == 0) return;
             if (favoured.Action >= 0) bounds[favoured.Action] *= FavouredBoost();
             ImproveBest(first, ref best);
             bounds[first] = -1.0;
+            bool hasRanks = brain.HasRanks;
             double toBeat = best.Counted * CeilingMargin;
-            for (int action = 0; action < bounds.Length; action++)
+            for (int action = 0; action < actions.Length; action++)
             {
-                if (bounds[action] < toBeat && (!Brain.HasRanks || Brain.Actions[action].TopRank <= best.Rank)) continue;
-                if (action == first || Brain.Actions[action].TopRank < best.Rank) continue;
+                if (bounds[action] < toBeat && (!hasRanks || actions[action].TopRank <= best.Rank)) continue;
+                if (action == first || actions[action].TopRank < best.Rank) continue;
                 ImproveBest(action, ref best);
                 toBeat = best.Counted * CeilingMargin;
             }
@@ -28,7 +30,7 @@ namespace Volition.Exported
         void ImproveBest(int action, ref Candidate best)
         {
             if (!IsAllowed(action)) return;
-            ActionInfo info = Brain.Actions[action];
+            ActionInfo info = brain.Actions[action];
             for (int row = FirstRow(info), end = EndRow(info); row < end && !IsPastDeadline(); row++)
             {
                 Candidate candidate;
@@ -73,10 +75,10 @@ namespace Volition.Exported
         int FillShortlist(bool withTargets)
         {
             int count = 0, rank = 0;
-            for (int action = 0; action < Brain.Actions.Length; action++)
+            for (int action = 0; action < brain.Actions.Length; action++)
             {
-                ActionInfo info = Brain.Actions[action];
-                bool belowThreshold = action != favoured.Action && ceilings[action] <= Brain.Threshold * CeilingMargin;
+                ActionInfo info = brain.Actions[action];
+                bool belowThreshold = action != favoured.Action && ceilings[action] <= brain.Threshold * CeilingMargin;
                 if (info.List >= 0 && !withTargets) continue;
                 if (belowThreshold || info.TopRank < rank || !IsAllowed(action)) continue;
                 for (int row = FirstRow(info), end = EndRow(info); row < end && !IsPastDeadline(); row++)

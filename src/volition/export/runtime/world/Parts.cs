@@ -22,7 +22,7 @@ namespace Volition.Exported
         internal static double ValueFor(Params character, Number number)
         {
             if (!number.IsParam) return number.Constant;
-            return character == null ? Brain.Params[number.Param].Value : character[(ParamId)number.Param];
+            return character == null ? Brain.Definitions[0].Params[number.Param].Value : character[(ParamId)number.Param];
         }
     }
 
