@@ -2,7 +2,6 @@
 
 import os
 import shutil
-from functools import partial
 from pathlib import Path
 from unittest import mock
 
@@ -10,6 +9,7 @@ import pytest
 
 from volition import Action, Brain, Consider, Input, Mind, curves
 from volition.decide import reference
+from volition.decide.reference_memory import commit_rules
 from volition.decide.situation import Situation
 from volition.mind.mind_core import MindCore
 
@@ -38,15 +38,16 @@ class _ReferenceCore(MindCore):
     def adopt(self, brain):
         super().adopt(brain)
         self.evaluator = _ReferenceEvaluator(self.evaluator)
-        self.timer_writes = partial(reference.timer_writes, brain)
+        self.commit_rules = commit_rules(brain)
 
 
 class ReferenceMind(Mind):
     """A mind whose `decide` uses the reference evaluator."""
 
-    def __init__(self, brain, *, seed=0, params=None, readers=None, strict=False):
+    def __init__(self, brain, *, seed=0, params=None, readers=None, strict=False, team=None):
         self._core = _ReferenceCore(brain, seed, readers or {}, strict)
         self.params.update(params or {})
+        self.team = team
 
 
 def mind_of_separate_actions(brain, **options):

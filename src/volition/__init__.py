@@ -19,11 +19,12 @@ from volition.errors import (
     VolitionError,
 )
 from volition.mind.brain_and_mind import Brain, Mind
-from volition.model.actions import Action, Require
-from volition.model.considerations import Consider, Group
+from volition.model.actions import Action
+from volition.model.considerations import Consider, Group, Use
 from volition.model.example import Example, ExampleStep
 from volition.model.goals import Goals
 from volition.model.inputs import Input, Param, Reading
+from volition.model.preconditions import Require
 from volition.pickling import MovedModules as _MovedModules
 from volition.pickling import restore as _restore  # noqa: F401 - Pickles name it.
 
@@ -31,6 +32,7 @@ if _TYPE_CHECKING:
     from volition.crowd.crowd import Choices, Crowd
     from volition.decide.candidate import Candidate, TraceStep
     from volition.decide.mind_state import Choice
+    from volition.decide.team import Team
     from volition.explain.flips import Flip
     from volition.explain.trace import Trace
     from volition.explain.why_not import WhyNot
@@ -118,9 +120,11 @@ __all__ = [
     "Scheduler",
     "Snapshot",
     "Social",
+    "Team",
     "Trace",
     "TraceStep",
     "UsageError",
+    "Use",
     "VolitionError",
     "WhyNot",
     "World",
@@ -138,6 +142,7 @@ __all__ = [
 _ON_FIRST_USE = {
     "crowd.crowd": ("Choices", "Crowd"),
     "decide.mind_state": ("Choice",),
+    "decide.team": ("Team",),
     "explain.flips": ("Flip",),
     "decide.candidate": ("Candidate", "TraceStep"),
     "explain.trace": ("Trace",),

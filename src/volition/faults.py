@@ -25,12 +25,12 @@ def fold(name: str) -> str:
     return unicodedata.normalize("NFKC", name).casefold()
 
 
-def nearest(name: object, known: Iterable[str]) -> str | None:
-    """Return the known name that `name` is most likely a slip for."""
+def nearest(name: object, known: Iterable[str], likeness: float = 0.66) -> str | None:
+    """Return the known name that `name` is most likely a slip for. A `likeness` of 1 is the same name."""
     import difflib
 
     folded = {fold(each): each for each in known}
-    close = difflib.get_close_matches(fold(str(name)), folded, n=1, cutoff=0.66)
+    close = difflib.get_close_matches(fold(str(name)), folded, n=1, cutoff=likeness)
     return folded[close[0]] if close else None
 
 

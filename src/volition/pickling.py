@@ -13,7 +13,9 @@ import inspect
 from importlib import import_module
 from importlib.machinery import ModuleSpec
 from types import ModuleType
-from typing import Any, SupportsIndex
+from typing import Any, SupportsIndex, TypeVar
+
+C = TypeVar("C", bound=type)
 
 MOVED_MODULES = frozenset(
     f"volition.{name}"
@@ -37,10 +39,12 @@ PRIVATE_CLASSES = {
     "Advert": "world.definition.adverts.Advert",
     "Factor": "world.definition.adverts.Factor",
     "Function": "model.considerations.Function",
+    "InheritedEnd": "model.inputs.InheritedEnd",
     "Leg": "world.definition.chains.Leg",
     "MindState": "decide.mind_state.MindState",
     "Piece": "model.considerations.Piece",
     "Reserved": "model.table.Reserved",
+    "SavedMemory": "decide.memory.saved_memory",
     "State": "decide.mind_state.MindState",
     "Table": "model.table.Table",
     "TargetKey": "decide.target_identity.TargetKey",
@@ -94,6 +98,43 @@ class PickledByName:
 def field_names(cls: Any) -> list[str]:
     """Return the fields of a dataclass that its constructor takes."""
     return [field.name for field in dataclasses.fields(cls) if field.init]
+
+
+def added_field(default: Any, *, hashed: bool = True) -> Any:
+    """Declare a field that release 0.1.0 lacks. It follows all older ones, in a class `has_added_fields`."""
+    return dataclasses.field(default=default, hash=hashed, metadata={"added": True})
+
+
+def has_added_fields(cls: C) -> C:
+    """Keep a dataclass compatible with what release 0.1.0 stored.
+
+    A pickle from then gives each `added_field` its default. The repr leaves such a field out while it has
+    its default, as a tuner's checkpoint holds a digest of the repr.
+    """
+
+    def is_shown(self: object, field: dataclasses.Field[Any]) -> bool:
+        return field.repr and not ("added" in field.metadata and getattr(self, field.name) == field.default)
+
+    def shown(self: Any) -> str:
+        names = [field.name for field in dataclasses.fields(self) if is_shown(self, field)]
+        return f"{type(self).__qualname__}({', '.join(f'{n}={getattr(self, n)!r}' for n in names)})"
+
+    def set_state(self: Any, state: list[Any] | dict[str, Any]) -> None:
+        fields = dataclasses.fields(self)
+        defaults = {field.name: field.default for field in fields if "added" in field.metadata}
+        if isinstance(state, list):
+            names = [field.name for field in fields]
+            old_names = [name for name in names if name not in defaults]
+            state = dict(zip(names if len(state) == len(names) else old_names, state, strict=True))
+        for name, value in (defaults | state).items():
+            object.__setattr__(self, name, value)
+
+    setattr(cls, "__repr__", shown)  # noqa: B010 - Type checkers refuse to assign a method.
+    if not any(
+        field.name.startswith("_") for field in dataclasses.fields(cls)
+    ):  # Else it builds itself anew.
+        setattr(cls, "__setstate__", set_state)  # noqa: B010
+    return cls
 
 
 @functools.cache

@@ -6,10 +6,11 @@ import random
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from language_strategies import fewer_examples, full_brains, meddle_with_memory, random_full_context
 from strategies import brains, meddle, random_context, random_options, random_readers
 from support import ReferenceMind, mind_of_separate_actions
 
-from volition import Mind, Recorder, read_trace
+from volition import Mind, Recorder, Team, read_trace
 
 seeds = st.integers(0, 2**32)
 
@@ -34,12 +35,36 @@ def test_both_evaluators_make_the_same_choices_with_the_same_scores(compiled, br
             minds[0].brain = minds[1].brain = other
 
 
-@given(brains(), seeds)
+@pytest.mark.parametrize("compiled", [Mind, mind_of_separate_actions])
+@fewer_examples
+@given(brain=full_brains(), other=full_brains(), seed=seeds)
+def test_both_evaluators_agree_on_the_whole_language_for_a_team_of_three(compiled, brain, other, seed):
+    rng = random.Random(seed)
+    readers, teams = random_readers(rng), {ReferenceMind: Team(), compiled: Team()}
+    pairs = [
+        [kind(brain, seed=seed + i, readers=readers, team=team) for kind, team in teams.items()]
+        for i in range(3)
+    ]
+    for step in range(60):
+        minds = pairs[0] if step % 2 else rng.choice(pairs)
+        context, options, now = random_full_context(rng), random_options(rng, minds[0].brain), step / 4 % 9
+
+        expected, actual = (mind.decide(context, now, **options) for mind in minds)
+
+        assert actual == expected and actual.target is expected.target and actual.data == expected.data
+        assert minds[1].state() == minds[0].state()
+        meddle(rng, minds, context, now)
+        meddle_with_memory(rng, minds, now)
+        if step == 45:
+            minds[0].brain = minds[1].brain = other
+
+
+@given(brains() | full_brains(), seeds)
 def test_explain_foretells_decide_and_a_restored_mind_carries_on_alike(brain, seed):
     rng = random.Random(seed)
     mind = brain.mind(seed=seed)
     for step in range(20):
-        context, options, now = random_context(rng), random_options(rng, brain), step / 2 % 7
+        context, options, now = random_full_context(rng), random_options(rng, brain), step / 2 % 7
         saved = json.dumps(mind.state(), allow_nan=False)
         restored = brain.mind()
         restored.restore(json.loads(saved))
@@ -53,6 +78,7 @@ def test_explain_foretells_decide_and_a_restored_mind_carries_on_alike(brain, se
             mind.decide(context, now, **options) == trace.choice == restored.decide(context, now, **options)
         )
         meddle(rng, [mind], context, now)
+        meddle_with_memory(rng, [mind], now)
 
 
 @given(brains(), seeds)

@@ -9,6 +9,8 @@ def features_of(case):
     """Return the names of a case's features, as a back end's `cannot_express` lists them."""
     found = {"strict"} if case.strict else set()
     for call in case.calls:
+        if call.mind != "first":
+            found.add("team")
         if isinstance(call, Decision):
             found.update(features_of_decision(call))
     return found

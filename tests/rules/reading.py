@@ -7,22 +7,23 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ruamel.yaml import YAML
-from rules.calls import Call, Decision, Finish, Force, Restore, SetParams, Swap
+from rules.calls import Call, Decision, Fail, Finish, Force, Forget, Leave, Restore, SetParams, Swap
 
 import volition
 
 OPTIONS = {"among", "budget", "inertia", "select", "top"}
 OF_THE_CHOICE = {"choose", "target", "timed_out", "score", "changed", "row"}
-OF_THE_MIND = {"running", "draws", "params"}
+OF_THE_MIND = {"running", "draws", "params", "cooldown_left"}
 KEYS_BY_KIND = {
     "choose": {"when", "without", "then"} | OPTIONS | OF_THE_CHOICE,
     "do": set(),
     "force": {"target"},
+    "forget": set(),
     "set": set(),
     "swap": set(),
     "restore": set(),
 }
-ENDINGS = {"finish": Finish}
+ENDINGS = {"finish": Finish, "fail": Fail, "leave": Leave}
 
 
 @dataclass(eq=False)
@@ -57,12 +58,12 @@ def read_case(entry):
 
 def read_steps(steps, brain):
     """Yield the calls of each step. A step with `then` makes two."""
-    context = {}
+    context, brains = {}, {}
     for number, step in enumerate(steps, 1):
-        kind = kind_of(step)
+        kind, mind = kind_of(step), step.get("mind", "first")
         if kind in ("swap", "restore"):
-            brain = read_brain(step[kind])
-        common = {"step": number, "brain": brain, "now": step.get("at")}
+            brains[mind] = read_brain(step[kind])
+        common = {"step": number, "mind": mind, "brain": brains.get(mind, brain), "now": step.get("at")}
         calls = []
         match kind:
             case "choose":
@@ -75,6 +76,8 @@ def read_steps(steps, brain):
                 )
             case "force":
                 calls.append(Force(**common, action=step["force"], target=step.get("target")))
+            case "forget":
+                calls.append(Forget(**common, name=step["forget"]))
             case "set":
                 calls.append(SetParams(**common, values=step["set"]))
             case "swap":
@@ -94,7 +97,7 @@ def kind_of(step):
     kinds = list(pick(step, KEYS_BY_KIND))
     if len(kinds) != 1:
         raise ValueError(f"a step needs exactly one of {list(KEYS_BY_KIND)}")
-    refuse_unknown_keys(step, {kinds[0], "at"} | KEYS_BY_KIND[kinds[0]] | OF_THE_MIND)
+    refuse_unknown_keys(step, {kinds[0], "at", "mind"} | KEYS_BY_KIND[kinds[0]] | OF_THE_MIND)
     return kinds[0]
 
 

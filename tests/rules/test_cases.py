@@ -1,6 +1,6 @@
 """Run each case in cases/*.yaml on every back end that can express it.
 
-A case states one rule of docs/rules.md. Its expected values are worked out from that page.
+A case states one rule of docs/rules.md, inputs.md or memory.md. Its expected values are worked out from there.
 
     - name: a cooldown is over at its end exactly
       brain: {actions: {dash: {cooldown: 5}, walk: {weight: 0.5}}}
@@ -24,18 +24,21 @@ A step with `choose` makes a decision:
                 The expected choice. They are always compared; the last two default to null and false.
     score, changed, row
                 Compared when given. `row` is the target's place in its list.
-    then        `finish`, to finish the action at once.
+    then        `finish` or `fail`, to end the action at once.
 
 The other steps are:
 
-    {do: finish}                  Finishes the running action.
+    {do: finish}                  Finishes the running action. `fail` fails it, and `leave` leaves the team.
+    {forget: melee}               Forgets an action or a tag, or all with `null`.
     {force: hit, target: orc}     Forces an action.
     {set: {panic: 0.5}}           Sets the mind's own params. `null` deletes one.
     {swap: BRAIN}                 Assigns another brain.
     {restore: BRAIN}              Saves the mind, and restores that into a new mind of this brain.
 
 Any step may also say what is expected after it: `running` (the running action), `draws` (the count so far)
-and `params` (all of them, as the mind gives them).
+and `params` (all of them, as the mind gives them), and `cooldown_left` (by action, at the step's time).
+
+A step with `mind: NAME` is played on another mind of the case's brain. All are in one team.
 
 A number that lies exactly on a cut must be one that float32 holds, such as 0.75.
 

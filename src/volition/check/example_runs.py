@@ -67,4 +67,4 @@ def _choose_as_wanted(case: Case, situation: Situation) -> None:
             break
     else:
         decision = Decision(None, NO_ROW)
-    state.commit(brain, decision, view, now, evaluator_of(brain, frozenset()).timer_writes)
+    state.commit(brain, decision, view, now, evaluator_of(brain, frozenset()).commit_rules)

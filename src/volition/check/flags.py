@@ -5,9 +5,10 @@ from __future__ import annotations
 from volition.check.need_effects import effects_on, own_rates
 from volition.formulas.builtin_curves import Linear
 from volition.mind.brain_and_mind import Brain
-from volition.model.actions import Require
+from volition.model.brain_definition import default_number
 from volition.model.consideration_tree import walk
 from volition.model.considerations import Consider
+from volition.model.preconditions import is_flag, limits_of, tests_in
 from volition.world.definition.scenario import Scenario
 
 
@@ -19,11 +20,12 @@ def implied_flags(brain: Brain) -> set[str]:
     """
     required, graded = set(), set()
     for action in brain.actions.values():
-        for each in action.requires:
-            if each == Require(each.input):
-                required.add(each.input)
-            elif any(0 < limit < 1 and limit != 0.5 for limit in (each.above or 0, each.below or 0)):
-                graded.add(each.input)
+        for _, name, test in tests_in(action.requires):
+            limits = [default_number(brain, limit) for limit in limits_of(test).values()]
+            if is_flag(test) and name in brain.inputs:
+                required.add(name)
+            elif any(0 < limit < 1 and limit != 0.5 for limit in limits):
+                graded.add(name)
         for _, part in (found for each in action.consider for found in walk(each)):
             if isinstance(part, Consider) and (part.range or not isinstance(part.curve, Linear)):
                 graded.add(part.input or "")

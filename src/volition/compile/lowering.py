@@ -1,23 +1,50 @@
 """Turn a brain into a `Program`. Each rule of the brain language is stated here, and in the reference.
 
-Keep the two independent: the conformance tests compare them.
+Keep the two independent: the conformance tests compare them. Inputs and preconditions are lowered in
+`input_lowering`, and the memory in `memory_lowering`.
 """
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator
 from weakref import WeakValueDictionary
 
-from volition.compile.program import ActionProgram, Program, Selection, Slot, SlotKind, Term, TimerWrite
-from volition.formulas.bounds import UNIT, Bounds
+from volition.compile.input_lowering import InputLowering, uncertain
+from volition.compile.memory_lowering import cell_writes
+from volition.compile.program import (
+    ActionProgram,
+    CellWrite,
+    Program,
+    Selection,
+    Slot,
+    SlotKind,
+    Term,
+    TimerWrite,
+)
+from volition.formulas.bounds import UNIT
 from volition.formulas.combiners import combine
 from volition.formulas.curve import is_built_in
-from volition.formulas.graph import Graph, Node
-from volition.formulas.parameters import Number
-from volition.model.actions import UNTIL_FINISHED, Action, Require
-from volition.model.brain_definition import BrainDefinition, once_per_brain, param_limits
+from volition.formulas.graph import Node
+from volition.model.actions import UNTIL_FINISHED, Action
+from volition.model.brain_definition import (
+    BrainDefinition,
+    actions_meant,
+    game_inputs,
+    inputs_read_by,
+    memory_read_by,
+    named_inputs,
+    once_per_brain,
+    param_limits,
+    remembered_cells,
+    resolved_actions,
+    target_lists,
+)
 from volition.model.consideration_tree import reads, walk
-from volition.model.considerations import Consider, Function, Sources, score
+from volition.model.considerations import Function, Sources, Use, score
+from volition.model.inputs import is_derived
+from volition.model.memory_inputs import Cell
+from volition.model.preconditions import Require, inputs_tested
 
 _lowered: WeakValueDictionary[Hashable, ActionProgram] = WeakValueDictionary()
 """The actions of every program that is still in use, so that an edited brain lowers only what changed."""
@@ -30,26 +57,54 @@ def lower(brain: BrainDefinition, on_demand: frozenset[str] = frozenset()) -> Pr
 
 @once_per_brain
 def _lower(brain: BrainDefinition, on_demand: frozenset[str]) -> Program:
-    limits = param_limits(brain)
-    actions = {name: _cached(name, action, limits, on_demand) for name, action in brain.actions.items()}
-    selection = Selection(brain.select, brain.top, brain.threshold, brain.fallback)
-    return Program(brain.inputs, on_demand, limits, actions, selection)
+    actions = brain.actions
+    return Program(
+        inputs=game_inputs(brain),
+        on_demand=on_demand,
+        params=param_limits(brain),
+        actions={name: _cached(brain, name, on_demand) for name in actions},
+        selection=Selection(brain.select, brain.top, brain.threshold, brain.fallback),
+        lists=target_lists(brain),
+        cell_writes=_cell_writes(brain),
+        remembers=brain.remembers,
+        tags={name: action.tags for name, action in actions.items()},
+        data={name: action.data for name, action in actions.items() if action.data is not None},
+    )
 
 
-def _cached(
-    name: str, action: Action, limits: Mapping[str, Bounds], on_demand: frozenset[str]
-) -> ActionProgram:
+def _cell_writes(brain: BrainDefinition) -> dict[str, tuple[CellWrite, ...]]:
+    """An action writes those of its own cells, and of the whole mind's, that some action reads."""
+    by_action: dict[str, list[tuple[Cell, bool]]] = defaultdict(list)
+    for of_target in (False, True):
+        for cell in remembered_cells(brain, of_target):
+            for name in [cell.action] if cell.action else brain.actions:
+                by_action[name].append((cell, of_target))
+    return {name: cell_writes(cells) for name, cells in by_action.items()}
+
+
+def _cached(brain: BrainDefinition, name: str, on_demand: frozenset[str]) -> ActionProgram:
+    action, limits = resolved_actions(brain)[name], param_limits(brain)
     # Users' curves and functions may be equal and yet act differently, so they go by identity.
-    key = (name, action if _is_plain_data(action) else id(action), on_demand)
+    key = (name, action if _is_plain_data(action) else id(action), on_demand, *_meanings(brain, name))
     program = _lowered.get(key)
     if program is None or any(limits.get(param) != used for param, used in program.param_limits.items()):
-        program = _lowered[key] = ActionLowering(name, action, limits, on_demand).program()
+        program = _lowered[key] = ActionLowering(brain, name, on_demand).program()
     return program
+
+
+def _meanings(brain: BrainDefinition, name: str) -> Iterator[Hashable]:
+    """Yield all that an action's graphs rest on outside of it, other than the limits of params."""
+    inputs = named_inputs(brain)
+    for each in inputs_read_by(brain, name):
+        has_meaning = each in inputs and (is_derived(inputs[each]) or inputs[each].one_of)
+        yield each, inputs[each] if has_meaning else None
+    for read in memory_read_by(brain, name):
+        yield actions_meant(brain, read, name)
 
 
 def _is_plain_data(action: Action) -> bool:
     return not any(
-        isinstance(part, Function) or (isinstance(part, Consider) and not is_built_in(type(part.curve)))
+        isinstance(part, (Function, Use)) or (part.curve is not None and not is_built_in(type(part.curve)))
         for root in action.consider
         for _, part in walk(root)
     )
@@ -58,28 +113,25 @@ def _is_plain_data(action: Action) -> bool:
 class ActionLowering:
     """Builds the graphs of one action."""
 
-    def __init__(
-        self, name: str, action: Action, limits: Mapping[str, Bounds], on_demand: frozenset[str]
-    ) -> None:
+    def __init__(self, brain: BrainDefinition, name: str, on_demand: frozenset[str]) -> None:
         self._name = name
-        self._action = action
-        self._limits = limits
-        self._limits_used: dict[str, Bounds] = {}
-        self._on_demand = on_demand
-        self._graph = Graph()
+        self._action = resolved_actions(brain)[name]
+        self._inputs = inputs = InputLowering(brain, name, on_demand)
+        self._graph = inputs.graph
+        self._number = inputs.number
 
     def program(self) -> ActionProgram:
-        graph, action = self._graph, self._action
+        graph, action, inputs = self._graph, self._action, self._inputs
         terms = self._terms()
         available = [term.available for term in terms]
         weight = self._number(action.weight)
         raw_score = weight * combine(graph, action.combine, [term.value for term in terms])
-        complete = self._all([self._present(self._plain(reads(action.consider))), *available])
+        complete = inputs.all([inputs.present(self._plain(reads(action.consider))), *available])
 
-        start_conditions = _uncertain(self._start_conditions())
-        continue_conditions = _uncertain(self._continue_conditions())
-        may_start = self._all(start_conditions)
-        eligible = self._all([may_start, *available])
+        start_conditions = uncertain(self._start_conditions())
+        continue_conditions = uncertain(self._continue_conditions())
+        may_start = inputs.all(start_conditions)
+        eligible = inputs.all([may_start, *available])
         own_score = graph.where(eligible, raw_score, 0.0)
         boost = self._boost()
         counted = own_score * boost
@@ -92,7 +144,7 @@ class ActionLowering:
             start_conditions=start_conditions,
             may_start=may_start,
             continue_conditions=continue_conditions,
-            may_continue=self._all(continue_conditions),
+            may_continue=inputs.all(continue_conditions),
             in_hold=self._in_hold(),
             terms=terms,
             combine=action.combine,
@@ -109,19 +161,19 @@ class ActionLowering:
             top_rank=action.rank,
             lingers=action.linger,
             on_stop=self._on_stop(),
-            param_limits=self._limits_used,
+            param_limits=inputs.limits_used,
             lowered_from=action,
         )
 
     # The score, and inertia.
 
     def _terms(self) -> tuple[Term, ...]:
-        def x(source: str | Function, inverted: bool = False) -> Node:
-            return self._graph.leaf(Slot(SlotKind.X, source, inverted), UNIT)
-
-        sources = Sources(x=x, value=self._value, param=self._number, call=x)
+        inputs = self._inputs
+        sources = Sources(inputs.x, inputs.value, inputs.number, call=inputs.x, names=inputs.names)
         return tuple(
-            Term(score(self._graph, part, sources), self._present(filter(self._is_on_demand, reads([part]))))
+            Term(
+                score(self._graph, part, sources), inputs.present(filter(inputs.is_on_demand, reads([part])))
+            )
             for part in self._action.consider
         )
 
@@ -134,58 +186,48 @@ class ActionLowering:
 
     def _start_conditions(self) -> Iterator[Node]:
         """Plain inputs come first, so that no reader is called for a candidate that they rule out."""
-        action = self._action
+        action, inputs = self._action, self._inputs
+        needed = [*(each.input for each in action.requires if each.input), *reads(action.consider)]
         yield self._ready()
-        for require in action.requires:
-            if not self._is_on_demand(require.input):
-                yield from self._passes(require)
-        named = [*(require.input for require in action.requires), *reads(action.consider)]
-        yield self._present(self._plain(named))
-        for require in action.requires:
-            if self._is_on_demand(require.input):
-                yield self._present([require.input])
-                yield from self._passes(require)
+        yield from self._pass_to_start(on_demand=False)
+        yield inputs.present(self._plain(needed))
+        yield from self._pass_to_start(on_demand=True)
+
+    def _pass_to_start(self, *, on_demand: bool) -> Iterator[Node]:
+        graph, inputs = self._graph, self._inputs
+        for require in self._preconditions(self._action.requires, on_demand=on_demand):
+            if on_demand and require.input:
+                yield inputs.present([require.input])
+            yield from inputs.passes(require)
+        for require in self._preconditions(self._action.starts_if, on_demand=on_demand):
+            yield graph.where(graph.leaf(Slot(SlotKind.RUNNING), UNIT), 1.0, inputs.is_true(require))
 
     def _continue_conditions(self) -> Iterator[Node]:
-        """A missing input ends no hold. It does hide the readers after it, which it may be guarding."""
-        requires = self._action.requires
+        """An unknown precondition ends no hold. It does hide the readers after it, which it may guard."""
+        inputs, requires = self._inputs, self._action.requires
+        guards = self._preconditions(requires, on_demand=False)
         yield self._ready()
-        for require in requires:
-            if not self._is_on_demand(require.input):
-                yield from map(self._not, self._fails(require))
-        guards = self._plain(require.input for require in requires)
-        for require in requires:
-            if self._is_on_demand(require.input):
-                for fails in self._fails(require):
-                    yield self._graph.where(self._present(guards), self._not(fails), 1.0)
-                guards.append(require.input)
+        for require in guards:
+            yield from map(inputs.negated, inputs.fails(require))
+        for require in self._preconditions(requires, on_demand=True):
+            guards_hold = inputs.all([inputs.is_true(each) for each in guards])
+            yield self._graph.where(guards_hold, inputs.negated(inputs.is_false(require)), 1.0)
+            guards.append(require)
 
-    def _passes(self, require: Require) -> Iterator[Node]:
-        """Yield tests that all hold when a precondition is met. None holds of a missing input."""
-        value = self._value(require.input)
-        if require.above is not None:
-            yield value > require.above
-        if require.below is not None:
-            yield value < require.below
-        if require.above is None and require.below is None:
-            yield abs(value) > 0.0
+    def _preconditions(self, requires: Iterable[Require], *, on_demand: bool) -> list[Require]:
+        """Return those that may call a reader, or those that do not."""
+        is_on_demand = self._inputs.is_on_demand
+        return [each for each in requires if any(map(is_on_demand, inputs_tested([each]))) == on_demand]
 
-    def _fails(self, require: Require) -> Iterator[Node]:
-        """Yield tests of which one holds when a precondition fails. None holds of a missing input."""
-        value = self._value(require.input)
-        if require.above is not None:
-            yield value <= require.above
-        if require.below is not None:
-            yield value >= require.below
-        if require.above is None and require.below is None:
-            yield abs(value) <= 0.0
+    def _plain(self, sources: Iterable[str | Function]) -> list[str | Function]:
+        return [source for source in sources if not self._inputs.is_on_demand(source)]
 
     # Cooldown and hold.
 
     def _ready(self) -> Node:
         if self._action.cooldown == 0:
             return self._graph.constant(1.0)
-        return self._not(self._now() < self._graph.leaf(Slot(SlotKind.TIMER, self._name)))
+        return self._inputs.negated(self._now() < self._graph.leaf(Slot(SlotKind.TIMER, self._name)))
 
     def _on_stop(self) -> tuple[TimerWrite, ...]:
         if self._action.cooldown == 0:
@@ -199,40 +241,5 @@ class ActionLowering:
             return self._graph.constant(hold == UNTIL_FINISHED)
         return self._now() < self._graph.leaf(Slot(SlotKind.STARTED_AT)) + self._number(hold)
 
-    # Slots and logic.
-
-    def _number(self, number: Number) -> Node:
-        if not isinstance(number, str):
-            return self._graph.constant(number)
-        self._limits_used[number] = self._limits[number]
-        return self._graph.leaf(Slot(SlotKind.PARAM, number), self._limits[number])
-
-    def _value(self, name: str) -> Node:
-        return self._graph.leaf(Slot(SlotKind.VALUE, name))
-
     def _now(self) -> Node:
         return self._graph.leaf(Slot(SlotKind.NOW))
-
-    def _present(self, sources: Iterable[str | Function]) -> Node:
-        names = tuple(dict.fromkeys(sources))
-        return self._graph.leaf(Slot(SlotKind.PRESENT, names), UNIT) if names else self._graph.constant(1.0)
-
-    def _is_on_demand(self, source: str | Function) -> bool:
-        return isinstance(source, Function) or source in self._on_demand
-
-    def _plain(self, sources: Iterable[str | Function]) -> list[str | Function]:
-        return [source for source in sources if not self._is_on_demand(source)]
-
-    def _not(self, truth: Node) -> Node:
-        return self._graph.where(truth, 0.0, 1.0)
-
-    def _all(self, truths: Sequence[Node]) -> Node:
-        """Return their "and", in which each is evaluated only if those before it hold."""
-        found, *rest = _uncertain(truths) or [self._graph.constant(1.0)]
-        for truth in rest:
-            found = self._graph.where(found, truth, 0.0)
-        return found
-
-
-def _uncertain(truths: Iterable[Node]) -> tuple[Node, ...]:
-    return tuple(truth for truth in truths if not truth.equals(1.0))

@@ -14,6 +14,10 @@ The selection procedure is:
    `Selection` picks one by `counted`. A tie goes to the running candidate, and then to the earlier.
 4. With none left, the fallback is chosen.
 5. When an action stops, unless it ran as the fallback, its `on_stop` writes are made.
+6. When a candidate gives way to another, finishes or fails, unless it ran as the fallback, its action's
+   `cell_writes` are made. So a change of target makes these, and not those of step 5.
+
+A mind in a team counts there as running its action, and each of that action's `tags`, however it was chosen.
 """
 
 from __future__ import annotations
@@ -27,13 +31,14 @@ from typing import Any, NamedTuple
 from volition.formulas.bounds import Bounds
 from volition.formulas.graph import Node, nodes_under
 from volition.model.inputs import Input
+from volition.model.memory_inputs import Cell
 
 
 class SlotKind(StrEnum):
     """What a slot holds. A truth is 1 or 0."""
 
     VALUE = "value"
-    """The input `name` in game units. NaN when it is missing."""
+    """The input `name` in game units, or the position of its name in `one_of`. NaN when it is missing."""
     X = "x"
     """Where the input `name` lies in its range, or the result of the `Function` `name`: from 0 to 1.
 
@@ -51,10 +56,30 @@ class SlotKind(StrEnum):
     """The game time at which the running candidate started. NaN when none was given."""
     TIMER = "timer"
     """The game time that was last written to the timer `name`. Minus infinity before any."""
+    FOLD = "fold"
+    """The result of the `Fold` `name`. It is the same for all candidates of a decision."""
+    SO_FAR = "so_far"
+    """In a fold's `step`: its result over the targets before this one."""
+    RUNNING = "running"
+    """Whether this is the running candidate. Here and in the next, a run as the fallback is none."""
+    RUNNING_ACTION = "running_action"
+    """Whether one of the actions in the tuple `name` is running. With no `name`, whether any is."""
+    RUNNING_TARGET = "running_target"
+    """Whether this candidate's target is that of the running action, which may have it from another list."""
+    CELL = "cell"
+    """What was last written to the `Cell` `name`, or else its `initial` value."""
+    TARGET_CELL = "target_cell"
+    """The same, for this candidate's target. In a write, it is the target of the run that stops."""
+    ENDING = "ending"
+    """In a write: the `Ending` of the run that stops."""
+    TEAM = "team"
+    """How many other minds of the team are running the action or the tag `name`."""
+    TARGET_TEAM = "target_team"
+    """How many of those are running it on this candidate's target."""
 
 
 TIME_KINDS = (SlotKind.NOW, SlotKind.STARTED_AT, SlotKind.TIMER)
-"""These need float64, even where all else is computed in float32."""
+"""These need float64, as does a cell that `is_time`, even where all else is computed in float32."""
 
 
 class Slot(NamedTuple):
@@ -69,6 +94,20 @@ class Slot(NamedTuple):
     """Whether an `X` is measured from the high end of the range, as `normalise` does it."""
 
 
+@dataclass(frozen=True, eq=False)
+class Fold:
+    """A reduction over a list: from `start`, `step` is evaluated for each target in order.
+
+    In `step`, an input of targets is read from that target. It reads only `VALUE`, `PARAM`, `SO_FAR` and
+    other folds. Each action has folds of its own, in its own graph. Those of one `name` give one result.
+    """
+
+    name: str
+    targets: str
+    start: float
+    step: Node
+
+
 class Term(NamedTuple):
     """One of the numbers that are combined into a score."""
 
@@ -81,6 +120,19 @@ class TimerWrite(NamedTuple):
     """If `when` is true, the timer takes `value`. Both read only params and the time."""
 
     timer: str
+    when: Node
+    value: Node
+
+
+class CellWrite(NamedTuple):
+    """If `when` is true, the cell takes `value`. Both read only `CELL`, `TARGET_CELL`, `ENDING` and `NOW`.
+
+    All writes of one stop are evaluated before any is stored. One `of_target` is skipped for a run with no
+    target. Otherwise it makes that target the most recent of those that the mind `remembers`.
+    """
+
+    cell: Cell
+    of_target: bool
     when: Node
     value: Node
 
@@ -143,15 +195,27 @@ class ActionProgram:
 
     @cached_property
     def slots(self) -> tuple[Slot, ...]:
-        """Every slot that it reads."""
+        """Every slot that it reads, other than in the steps of its folds."""
         writes = [node for write in self.on_stop for node in (write.when, write.value)]
         scoring = [self.weight, self.forced_score, self.counted, self.rank_from, self.boost, self.eligible]
         terms = [term.value for term in self.terms]
         return slots_in([self.may_continue, self.in_hold, self.complete, *scoring, *terms, *writes])
 
     @cached_property
+    def folds(self) -> tuple[Fold, ...]:
+        """The folds that it reads, each after those that it reads in turn."""
+        return folds_in(self.slots)
+
+    @cached_property
     def sources(self) -> tuple[Any, ...]:
-        """Every input and function that must be present for it to be `eligible`."""
+        """Every input and function that it may read, in its folds too. The `required` come first."""
+        slots = [*self.slots, *(slot for fold in self.folds for slot in slots_in([fold.step]))]
+        read = (slot.name for slot in slots if slot.kind in (SlotKind.VALUE, SlotKind.X))
+        return tuple(dict.fromkeys([*self.required, *read]))
+
+    @cached_property
+    def required(self) -> tuple[Any, ...]:
+        """Inputs and functions that must be present for it to be `eligible`."""
         tests = (slot for slot in slots_in([self.eligible]) if slot.kind is SlotKind.PRESENT)
         return tuple(dict.fromkeys(source for slot in tests for source in slot.name))
 
@@ -172,12 +236,23 @@ class Program:
     """What `lower(brain)` returns."""
 
     inputs: Mapping[str, Input]
+    """Those that the game gives."""
     on_demand: frozenset[str]
     """The inputs that a reader supplies. They, and all functions, are to be read only when needed."""
     params: Mapping[str, Bounds]
     """The limits of each param."""
     actions: Mapping[str, ActionProgram]
     selection: Selection
+    lists: tuple[str, ...]
+    """The name of every list of targets."""
+    cell_writes: Mapping[str, tuple[CellWrite, ...]]
+    """By the action whose run stops, for those that have any. Each action's are in a graph of their own."""
+    remembers: int
+    """How many targets have cells at a time. A write for one more drops the least recently written."""
+    tags: Mapping[str, tuple[str, ...]]
+    """Those of each action. In `among` and `forget`, a tag stands for its actions."""
+    data: Mapping[str, Any]
+    """For the actions that have any: what comes back with the choice."""
 
     @cached_property
     def param_positions(self) -> Mapping[str, int]:
@@ -188,6 +263,39 @@ class Program:
         """The timers that any action writes."""
         written = (write.timer for action in self.actions.values() for write in action.on_stop)
         return tuple(dict.fromkeys(written))
+
+    @cached_property
+    def folds(self) -> Mapping[str, Fold]:
+        """One fold of each name, each after those that it reads."""
+        return {fold.name: fold for action in self.actions.values() for fold in action.folds}
+
+    @cached_property
+    def cells(self) -> tuple[Cell, ...]:
+        """The cells that a mind has of its own."""
+        return self._cells_written(of_target=False)
+
+    @cached_property
+    def target_cells(self) -> tuple[Cell, ...]:
+        """The cells that a mind has for each target that it remembers."""
+        return self._cells_written(of_target=True)
+
+    def _cells_written(self, *, of_target: bool) -> tuple[Cell, ...]:
+        writes = (write for each in self.cell_writes.values() for write in each)
+        return tuple(dict.fromkeys(write.cell for write in writes if write.of_target == of_target))
+
+
+def folds_in(slots: Iterable[Slot]) -> tuple[Fold, ...]:
+    """Return the folds among some slots and in the steps of those, each after the folds that it reads."""
+    found: dict[Fold, None] = {}
+
+    def visit(among: Iterable[Slot]) -> None:
+        for slot in among:
+            if slot.kind is SlotKind.FOLD and slot.name not in found:
+                visit(slots_in([slot.name.step]))
+                found[slot.name] = None
+
+    visit(slots)
+    return tuple(found)
 
 
 def slots_in(roots: Iterable[Node]) -> tuple[Slot, ...]:

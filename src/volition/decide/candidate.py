@@ -9,6 +9,7 @@ from typing import Any
 
 from volition.decide.mind_state import Choice
 from volition.decide.target_identity import NO_ROW, id_of, plain_id
+from volition.decide.wording import value_words
 
 LEFT_OUT = ("not_among", "cooling_down", "requires", "missing")
 """The verdicts that no score overcomes."""
@@ -29,15 +30,19 @@ class TraceStep:
     """What the curve was given, after the range and `invert`."""
     output: float | None = None
     parts: tuple[TraceStep, ...] = ()
-    """A group's members, or a piecewise curve's pieces."""
+    """A group's members, or a piecewise curve's pieces. A group's curve has the group first."""
     inverted: bool = False
     numbers: Mapping[str, float] = field(default_factory=dict)
     """The curve's numbers that are not at their defaults, with params filled in."""
+    label: str | None = None
+    """The name that a `one_of` input has. Its `value` is that name's position."""
 
     def to_dict(self) -> dict[str, Any]:
         numbers = {key: json_number(getattr(self, key)) for key in ("value", "x", "output")}
         parts = [part.to_dict() for part in self.parts]
         curve = {"inverted": self.inverted, "numbers": dict(self.numbers)}
+        if self.label is not None:
+            numbers["label"] = self.label
         return {"kind": self.kind, "name": self.name, "input": self.input, **numbers, **curve, "parts": parts}
 
 
@@ -87,7 +92,7 @@ def step_lines(step: TraceStep) -> Iterator[str]:
     """Yield a line for a consideration, and then indented lines for those inside it."""
     stages = []
     if step.input is not None:
-        stages.append(f"{step.input} = {'?' if step.value is None else format(step.value, 'g')}")
+        stages.append(f"{step.input} = {step.label or value_words(step.input, step.value)}")
     if step.x is not None:
         stages.append(f"inverted x {step.x:.3f}" if step.inverted else f"x {step.x:.3f}")
     if step.numbers:

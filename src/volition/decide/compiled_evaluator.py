@@ -11,15 +11,17 @@ from volition.backends.python.slot_writer import SlotLayout
 from volition.compile.evaluation import Evaluation
 from volition.compile.lowering import lower
 from volition.decide.input_reader import InputReader, Readings
-from volition.decide.mind_state import CHOSEN, FORCED, Decision, DecisionFields, MindState
+from volition.decide.memory import Write
+from volition.decide.mind_state import CHOSEN, FORCED, CommitRules, Decision, DecisionFields, MindState
 from volition.decide.options import PLAIN, Options
 from volition.decide.situation import Place, Situation
 from volition.decide.slot_values import SlotValues
 from volition.decide.target_identity import NO_ROW
 from volition.formulas.graph import Node
 from volition.model.brain_definition import BrainDefinition, once_per_brain, timed_action
+from volition.model.memory_inputs import Ending
 
-_NO_MEMORY = MindState()
+_NEW_MIND = MindState()
 
 
 @once_per_brain
@@ -38,6 +40,9 @@ class CompiledEvaluator:
         self.program = program = lower(brain, on_demand)
         layout = SlotLayout(program, self.reader.layout())
         self.compiled = compiled = CompiledProgram(layout)
+        self.commit_rules = CommitRules(
+            self._timer_writes, self._cell_writes, program.remembers, program.data
+        )
         self._threshold = program.selection.threshold
         self._wins_tie = compiled.wins_tie
         self._ranked = [each for each in program.actions.values() if each.top_rank]
@@ -163,7 +168,7 @@ class CompiledEvaluator:
         leader: Leader = self.compiled.scan(
             readings,
             params,
-            _NO_MEMORY,
+            _NEW_MIND,
             0.0,
             None,
             None,
@@ -176,13 +181,22 @@ class CompiledEvaluator:
         )
         return leader[-1]
 
-    def timer_writes(self, state: MindState, name: str, now: float) -> Sequence[tuple[str, float]]:
+    def _timer_writes(self, state: MindState, name: str, now: float) -> Sequence[tuple[str, float]]:
         """Return the timers, with their new values, that are written when an action stops."""
         if name not in self.compiled.writes:
             return ()
         params = [state.param(self.brain, each, state.context_params) for each in self.program.params]
         writes = self.compiled.writes[name](None, params, state, now)
         return [(timer, value) for timer, when, value in writes if when]
+
+    def _cell_writes(self, state: MindState, name: str, ending: Ending, now: float | None) -> Sequence[Write]:
+        """Return the cells, with their new values, that are written when a run stops."""
+        if name not in self.compiled.cell_writes:
+            return ()
+        writes = self.compiled.cell_writes[name](state, now, ending, state.memory.of_target(state.target))
+        return [
+            (cell, of_target, value) for cell, of_target, when, value in writes if when and value is not None
+        ]
 
 
 def _value(node: Node, situation: Situation, place: Place, favoured: Place | None = None) -> float:

@@ -8,10 +8,11 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
+from enum import Enum
 from typing import Any, Final
 
 from volition.errors import InputError
-from volition.faults import nearest
+from volition.faults import fold, nearest, suggest
 
 ABSENT: Final = object()
 
@@ -65,6 +66,25 @@ def as_number(value: Any, what: str) -> float:
             pass
     hint = " To call a function for it, pass it in readers=." if callable(value) else ""
     raise InputError(f"{what} must be a number or a bool, not {_shown(value)}.{hint}")
+
+
+def as_position(value: Any, positions: Mapping[str, int], name: str) -> Any:
+    """Return the position of the name that the game gave for a `one_of` input. What is missing stays so.
+
+    An `Enum` is matched by its name, then by its value, and last by its name in any letter case.
+    """
+    if isinstance(value, Enum):
+        in_any_case = (each for each in positions if fold(each) == fold(value.name))
+        found = next(
+            (each for each in (value.name, str(value.value), *in_any_case) if each in positions), None
+        )
+        if found is not None:
+            return positions[found]
+    elif isinstance(value, str) and value in positions:
+        return positions[value]
+    elif value is None or value is ABSENT or (isinstance(value, float) and math.isnan(value)):
+        return value
+    raise InputError(f"the input {name!r} cannot be {_shown(value)}.{suggest(value, positions)}")
 
 
 def as_targets(value: Any, name: str) -> Sequence[Any]:

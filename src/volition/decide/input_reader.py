@@ -11,11 +11,11 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from operator import itemgetter
 from typing import Any, NamedTuple, Protocol
 
-from volition.decide.context import ABSENT, as_number, as_targets, follow, why_absent
+from volition.decide.context import ABSENT, as_number, as_position, as_targets, follow, why_absent
 from volition.decide.target_identity import NO_ROW
 from volition.errors import InputError
 from volition.formulas.ops import REAL
-from volition.model.brain_definition import BrainDefinition, warnings_given
+from volition.model.brain_definition import BrainDefinition, game_inputs, target_lists, warnings_given
 from volition.model.considerations import Function
 from volition.model.inputs import Reading
 
@@ -33,7 +33,7 @@ class Measure(NamedTuple):
 
 
 class InputView(Protocol):
-    """A decision's inputs, live or recorded."""
+    """The inputs that the game gave a decision, live or recorded."""
 
     @property
     def params(self) -> Mapping[str, float]: ...
@@ -53,12 +53,13 @@ def measure(raw: object, name: str) -> Measure:
 class SourceReader:
     """The plain inputs of one source: the context, or each target of one list."""
 
-    __slots__ = ("_getter", "_paths", "_reader", "_source", "index", "names")
+    __slots__ = ("_getter", "_named", "_paths", "_reader", "_source", "index", "names")
 
     def __init__(self, reader: InputReader, paths: Mapping[str, str], source: str) -> None:
         self.names = tuple(paths)
         self.index = {name: column for column, name in enumerate(paths)}
         self._reader, self._source = reader, source
+        self._named = [(self.index[name], name) for name in paths if name in reader.positions]
         self._paths = keys = tuple(paths.values())
         self._getter: Callable[[Any], Sequence[Any]]
         self._getter = itemgetter(*keys) if len(keys) > 1 else lambda source: [source[key] for key in keys]
@@ -71,6 +72,10 @@ class SourceReader:
             raw = None
         if raw is None:
             raw = [follow(source, path) for path in self._paths]
+        if self._named:
+            raw = list(raw)
+            for column, name in self._named:
+                raw[column] = as_position(raw[column], self._reader.positions[name], name)
         try:
             # One sum checks them all: None, text and NaN each spoil it.
             total = sum(raw, 0.0)
@@ -100,8 +105,12 @@ class InputReader:
         self.on_demand = frozenset(on_demand)
         self._warned = warnings_given(brain)
         paths: dict[str | None, dict[str, str]] = {None: {}}
-        paths |= {action.targets: {} for action in brain.actions.values()}
-        for name, declared in brain.inputs.items():
+        paths |= {name: {} for name in target_lists(brain)}
+        self.positions: dict[str, dict[str, int]] = {}
+        """Of the names of each `one_of` input."""
+        for name, declared in game_inputs(brain).items():
+            if declared.one_of is not None:
+                self.positions[name] = {each: i for i, each in enumerate(declared.one_of)}
             for source in declared.lists or (None,):
                 found = paths.setdefault(source, {})
                 if name not in self.on_demand and (only is None or name in only):
@@ -148,7 +157,18 @@ class Rows(NamedTuple):
 class Readings:
     """What one decision knows of the context. Each input is read once, or once a target."""
 
-    __slots__ = ("asked", "context", "lists", "params", "ranges", "reader", "readers", "strict", "values")
+    __slots__ = (
+        "asked",
+        "context",
+        "folds",
+        "lists",
+        "params",
+        "ranges",
+        "reader",
+        "readers",
+        "strict",
+        "values",
+    )
 
     def __init__(
         self,
@@ -166,6 +186,8 @@ class Readings:
         """The params that the context supplies."""
         if reader.lists:
             self.lists = {}
+            self.folds: dict[str, float] = {}
+            """The results so far, by name. Only a brain with lists has this."""
             for name in reader.lists if lists is None else lists:
                 self._read_list(name, follow(context, name) if lists is None else lists[name])
         if reader.params:
@@ -224,7 +246,10 @@ class Readings:
             found = Measure(REAL.clamp(value) if value == value else value)
         else:
             what = f"the input {source!r}"
-            found = measure(self.readers[source](self.context, *target), source)
+            raw = self.readers[source](self.context, *target)
+            if source in self.reader.positions:
+                raw = as_position(raw, self.reader.positions[source], source)
+            found = measure(raw, source)
         if found.value != found.value:
             self.reader.report(what, self.strict)
         return found

@@ -8,8 +8,16 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from volition.errors import UsageError
-from volition.faults import Faults, game_time, unknown
-from volition.model.brain_definition import SELECTORS, BrainDefinition, timed_action, warnings_given
+from volition.faults import Faults, game_time
+from volition.model.brain_definition import (
+    SELECTORS,
+    BrainDefinition,
+    members,
+    timed_action,
+    unknown_action_or_tag,
+    warnings_given,
+    why_timed,
+)
 
 
 class Options(NamedTuple):
@@ -50,8 +58,10 @@ def options_for(
         listed = among if isinstance(among, Iterable) and not isinstance(among, str) else [among]
         names = frozenset(each if isinstance(each, str) else repr(each) for each in listed)
         if not brain.actions.keys() >= names:
-            for name in sorted(names.difference(brain.actions)):
-                faults.add("among", unknown("action", name, brain.actions))
+            known = members(brain)
+            for name in sorted(names.difference(known)):
+                faults.add("among", unknown_action_or_tag(brain, name))
+            names = frozenset(action for name in names for action in known.get(name, ()))
     if select is not None:
         select = faults.keyword("select", select, SELECTORS)
     if top is not None:
@@ -62,12 +72,12 @@ def options_for(
 
 
 def time_for(brain: BrainDefinition, now: float | None) -> float | None:
-    """Return the checked game time, which only a brain with no cooldown and no timed hold can do without."""
+    """Return the checked game time, or None if the brain can do without it."""
     if now is not None:
         return game_time(now)
     if timed := timed_action(brain):
         raise UsageError(
-            f"{timed!r} has a cooldown or a timed hold, so this brain needs the time. "
+            f"{timed!r} {why_timed(brain, timed)}, so this brain needs the time. "
             "Pass now=<game time in seconds>."
         )
     return None
@@ -91,6 +101,6 @@ def refuse_timed(brain: BrainDefinition, taker: str) -> None:
     """Raise `UsageError` if a brain needs the time. `taker` is the mind or crowd that is given none."""
     if timed := timed_action(brain):
         raise UsageError(
-            f"the new brain's {timed!r} has a cooldown or a timed hold, but this {taker} is driven "
+            f"the new brain's {timed!r} {why_timed(brain, timed)}, but this {taker} is driven "
             "without `now`. Pass now=<game time in seconds> to decide before you swap it in."
         )

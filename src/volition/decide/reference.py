@@ -1,43 +1,73 @@
 """Score one mind's candidates and apply the rules in the plainest way.
 
 This defines the right answer, and the conformance tests hold every other back end to it.
-Keep caches and shortcuts out. Arithmetic belongs in `formulas`.
+Keep caches and shortcuts out. Arithmetic belongs in `formulas`. Inputs, scores and the memory are in the
+`reference_` modules beside this one.
 """
 
 from __future__ import annotations
 
 import math
 from collections.abc import Iterable
+from typing import Any
 
-from volition.decide.candidate import Candidate, TraceStep, place_of
+from volition.decide.candidate import Candidate, place_of
+from volition.decide.context import follow
 from volition.decide.input_reader import InputReader, Readings
 from volition.decide.mind_state import CHOSEN, FORCED, Decision, MindState
 from volition.decide.options import PLAIN
+from volition.decide.reference_inputs import CandidateInputs, inputs_of
+from volition.decide.reference_scores import scored
 from volition.decide.situation import Place, Situation
 from volition.decide.target_identity import NO_ROW
 from volition.decide.wording import unmet
-from volition.formulas.combiners import combine
-from volition.formulas.curve import changed_fields
-from volition.formulas.ops import REAL, normalise
+from volition.formulas.ops import REAL
 from volition.formulas.random_draws import evenly, in_proportion
-from volition.model.actions import UNTIL_FINISHED, Action, Require
-from volition.model.brain_definition import BrainDefinition, once_per_brain, sources_of
+from volition.model.actions import UNTIL_FINISHED, Action
+from volition.model.brain_definition import (
+    BrainDefinition,
+    inputs_under,
+    named_inputs,
+    once_per_brain,
+    resolved_actions,
+    sources_of,
+)
 from volition.model.consideration_tree import reads
-from volition.model.considerations import Consideration, Function, Group, children
+from volition.model.considerations import Function
+from volition.model.inputs import aggregate_of
+from volition.model.preconditions import Require, inputs_tested
 
 
 def score_alone(brain: BrainDefinition, name: str, context: object, target: object) -> float | None:
-    """Return one action's score for one target, reading nothing that the score does not use."""
-    action = brain.actions[name]
-    reader = _reader_for_score(brain, name)
-    view = Readings(reader, context, {}, False, {} if action.targets is None else {action.targets: [target]})
-    row = NO_ROW if action.targets is None else 0
-    return _scored(Situation(brain, MindState(), view, None, PLAIN), name, row, ask=True).score
+    """Return one action's score for one target and a new mind, reading only what the score uses."""
+    among = brain.actions[name].targets
+    reader, aggregated = _reader_for_score(brain, name)
+
+    def inputs_with(lists: dict[str, Any], row: int, aggregates: dict[str, float]) -> CandidateInputs:
+        view = Readings(reader, context, {}, False, lists)
+        return inputs_of(Situation(brain, MindState(), view, None, PLAIN), name, row, aggregates)
+
+    aggregates: dict[str, float] = {}
+    if aggregated:  # These go over the context's whole lists, which need not hold the target.
+        whole = inputs_with({each: follow(context, each) for each in aggregated.values()}, NO_ROW, {})
+        aggregates = {each: whole.value(each) for each in aggregated}
+    alone = (
+        inputs_with({}, NO_ROW, aggregates)
+        if among is None
+        else inputs_with({among: [target]}, 0, aggregates)
+    )
+    return scored(alone, ask=True).score
 
 
 @once_per_brain
-def _reader_for_score(brain: BrainDefinition, name: str) -> InputReader:
-    return InputReader(brain, only=reads(brain.actions[name].consider))
+def _reader_for_score(brain: BrainDefinition, name: str) -> tuple[InputReader, dict[str, str]]:
+    """Return a reader of what an action's score uses, and the list of each count and aggregate in that."""
+    named = (each for each in reads(resolved_actions(brain)[name].consider) if isinstance(each, str))
+    used = {each: named_inputs(brain)[each] for each in inputs_under(brain, named)}
+    aggregated = {
+        each: found.count_of or str(found.of) for each, found in used.items() if aggregate_of(found)[0]
+    }
+    return InputReader(brain, only=used), aggregated
 
 
 def deliberate(situation: Situation) -> tuple[Decision, list[Candidate]]:
@@ -52,8 +82,13 @@ def examine(situation: Situation, places: Iterable[Place] | None = None) -> list
     running = situation.locate(state.action, state.target)
     forced = running if state.manner == FORCED else None
     favoured = situation.favoured(running)
+    aggregates: dict[str, float] = {}
+
+    def examined(place: Place) -> Candidate:
+        return _examined(inputs_of(situation, *place, aggregates), running, forced, favoured)
+
     if places is not None:
-        return [_examined(situation, place, running, forced, favoured) for place in places]
+        return list(map(examined, places))
 
     candidates = []
     for name, action in brain.actions.items():
@@ -65,7 +100,7 @@ def examine(situation: Situation, places: Iterable[Place] | None = None) -> list
             if forced is None and situation.options.expired():
                 candidates.append(Candidate(name, situation.target(name, row), row))
             else:
-                candidates.append(_examined(situation, (name, row), running, forced, favoured))
+                candidates.append(examined((name, row)))
     return candidates
 
 
@@ -90,37 +125,24 @@ def settle(situation: Situation, candidates: list[Candidate]) -> Decision:
     return outcome
 
 
-def timer_writes(brain: BrainDefinition, state: MindState, name: str, now: float) -> list[tuple[str, float]]:
-    """Return the cooldown that starts when an action stops, with the time at which it is over."""
-    cooldown = state.number(brain, brain.actions[name].cooldown, state.context_params)
-    return [(name, now + cooldown)] if cooldown else []
-
-
 def _examined(
-    situation: Situation, place: Place, running: Place | None, forced: Place | None, favoured: Place | None
+    inputs: CandidateInputs, running: Place | None, forced: Place | None, favoured: Place | None
 ) -> Candidate:
     """Return one candidate through steps 1 to 3 of the rules, with its rank."""
-    (name, row), state = place, situation.state
-    action = situation.brain.actions[name]
-    dropped = None
+    situation, name, state = inputs.situation, inputs.action, inputs.situation.state
+    action, place = resolved_actions(situation.brain)[name], (name, inputs.row)
+    dropped: tuple[str, str] | None
     if not situation.options.allows(name):
         dropped = "not_among", "it is not among the actions allowed"
     elif state.is_cooling(name, situation.now):
         dropped = "cooling_down", f"it is cooling down until {round(state.cooldowns[name], 3):.12g} s"
-    elif isinstance(obstacle := _obstacle(situation, name, row, running=place == running), Require):
-        value = situation.view.measure(obstacle.input, action.targets, row).value
-        dropped = "requires", unmet(obstacle, value)
-    elif obstacle is not None:
-        dropped = "missing", f"{obstacle} is missing"
+    else:
+        dropped = _obstacle(inputs, action, running=place == running and state.active is not None)
 
-    candidate = _scored(situation, name, row, ask=dropped is None or place == forced)
+    candidate = scored(inputs, ask=dropped is None or place == forced)
     candidate.running = place == running
     if dropped is None and candidate.score is None:
-        for source in sources_of(situation.brain, name):
-            value = situation.view.measure(source, action.targets, row).value
-            if value != value:
-                dropped = "missing", f"{source.name if isinstance(source, Function) else source} is missing"
-                break
+        dropped = _missing(inputs, reads(action.consider))
     if dropped is not None and dropped[0] == "missing" and place != forced:
         candidate.score = None
 
@@ -132,59 +154,6 @@ def _examined(
     if dropped is None and not counted > situation.brain.threshold:
         dropped = "threshold", f"its score is not above {situation.brain.threshold:g}"
     return candidate if dropped is None else _judged(candidate, *dropped)
-
-
-def _scored(situation: Situation, name: str, row: int, *, ask: bool) -> Candidate:
-    """Return a candidate with its score. Without `ask`, no reader or function is called for it."""
-    action = situation.brain.actions[name]
-
-    def step(part: Consideration, parent_xs: tuple[float, float] | None) -> TraceStep:
-        """`parent_xs` holds the x of the piecewise curve around the part, and the inverse of that x."""
-        if isinstance(part, Group):
-            parts = tuple(step(each, parent_xs) for each in part.consider)
-            outputs = _outputs(parts)
-            output = None if outputs is None else combine(REAL, part.combine, outputs)
-            return TraceStep("group", part.combine, output=output, parts=parts)
-        source = part if isinstance(part, Function) else part.input
-        value, own_range = None, None
-        if source is not None and (ask or not situation.view.is_on_demand(source)):
-            value, own_range = situation.view.measure(source, action.targets, row)
-            value = value if value == value else None
-        if isinstance(part, Function):
-            return TraceStep("function", part.name, output=value)
-
-        xs = parent_xs
-        if part.input is not None:
-            declared = situation.brain.inputs[part.input]
-            low, high = part.range or own_range or (declared.low, declared.high)
-            xs = None
-            if value is not None:
-                xs = normalise(REAL, value, low, high), normalise(REAL, value, low, high, inverted=True)
-        if xs is not None and part.invert:
-            xs = xs[1], xs[0]
-        x = None if xs is None else xs[0]
-        parts = tuple(step(each, xs) for each in children(part)[1])
-        outputs, output = _outputs(parts), None
-        given = {
-            key: each for key, each in changed_fields(part.curve).items() if key in part.curve.parameters()
-        }
-        if outputs is not None and (x is not None or (part.input is None and not part.curve.needs_input)):
-            params = {each: situation.number(each) for each in given.values() if isinstance(each, str)}
-            output = part.curve(x or 0.0, params, **({"values": outputs} if parts else {}))
-        numbers = {key: situation.number(each) for key, each in given.items()}
-        return TraceStep("curve", part.curve.name, part.input, value, x, output, parts, part.invert, numbers)
-
-    steps = tuple(step(part, None) for part in action.consider)
-    weight, outputs = situation.number(action.weight), _outputs(steps)
-    score = None if outputs is None else weight * combine(REAL, action.combine, outputs)
-    return Candidate(
-        name, situation.target(name, row), row, score, weight=weight, combine=action.combine, steps=steps
-    )
-
-
-def _outputs(steps: tuple[TraceStep, ...]) -> list[float] | None:
-    outputs = [step.output for step in steps if step.output is not None]
-    return outputs if len(outputs) == len(steps) else None
 
 
 def _is_within_hold(situation: Situation, action: Action) -> bool:
@@ -199,31 +168,37 @@ def _is_within_hold(situation: Situation, action: Action) -> bool:
     return situation.now < state.started_at + situation.number(action.hold)
 
 
-def _obstacle(situation: Situation, name: str, row: int, *, running: bool) -> Require | str | Function | None:
-    """Return a precondition that fails, or else an input that is missing, short of scoring anything.
+def _obstacle(inputs: CandidateInputs, action: Action, *, running: bool) -> tuple[str, str] | None:
+    """Return the verdict on a precondition that fails, or else on a missing input, short of scoring anything.
 
     A reader is asked only once the plain preconditions, and the readers before it, have passed.
     A missing input spares it too, unless the candidate is running: its hold turns on the answer.
     """
-    action, view = situation.brain.actions[name], situation.view
+    tests = [(each, False) for each in action.requires]
+    tests += [] if running else [(each, True) for each in action.starts_if]
 
-    def value(source: str | Function) -> float:
-        return view.measure(source, action.targets, row).value
+    def verdict(require: Require, to_start: bool) -> tuple[str, str] | None:
+        truth = inputs.truth(require)
+        if truth is None:
+            return _missing(inputs, inputs_tested([require]))
+        return None if truth else ("requires", unmet(require, inputs, to_start=to_start))
 
-    plain = [each for each in action.requires if not view.is_on_demand(each.input)]
-    for each in plain:
-        if not math.isnan(value(each.input)) and not each.holds(value(each.input)):
-            return each
-    sources = (each for each in sources_of(situation.brain, name) if not view.is_on_demand(each))
-    missing = next((each for each in sources if math.isnan(value(each))), None)
-    if missing is not None and (not running or any(each.input == missing for each in plain)):
+    plain = [found for each in tests if not inputs.is_on_demand(each[0]) and (found := verdict(*each))]
+    if plain:
+        return next((each for each in plain if each[0] == "requires"), plain[0])
+    missing = _missing(inputs, (each for each in reads(action.consider) if not inputs.is_on_demand(each)))
+    if missing is not None and not running:
         return missing
-    for each in action.requires:
-        if math.isnan(value(each.input)):
-            return each.input
-        if not each.holds(value(each.input)):
-            return each
-    return missing
+    on_demand = (verdict(*each) for each in tests if inputs.is_on_demand(each[0]))
+    return next(filter(None, on_demand), missing)
+
+
+def _missing(inputs: CandidateInputs, sources: Iterable[str | Function]) -> tuple[str, str] | None:
+    """Return the verdict on the first of these that is missing."""
+    for source in sources:
+        if math.isnan(inputs.value(source)):
+            return "missing", f"{source.name if isinstance(source, Function) else source} is missing"
+    return None
 
 
 def _out_of_time(situation: Situation, running: Place | None) -> Decision:

@@ -6,13 +6,15 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
+from volition.decide.memory import NO_MEMORY, Cells, Memory, saved_memory
 from volition.decide.mind_state import CHOSEN, FALLBACK, FORCED, MindState
 from volition.decide.target_identity import NO_ROW, TargetKey, plain_id
 from volition.errors import UsageError
 from volition.faults import Faults
 from volition.model.table import numbers_of
 
-STATE_VERSION = 1
+STATE_VERSION = 2
+"""Version 2 adds `memory`. A mind whose brain reads none is still saved as version 1."""
 _LATEST = 1.7976931348623157e308
 
 
@@ -24,7 +26,7 @@ def state_to_json(state: MindState) -> dict[str, Any]:
     if state.lingering is not None:
         lingering = _candidate_json(*state.lingering)
     saved = {
-        "volition": STATE_VERSION,
+        "volition": 1 if state.memory is NO_MEMORY else STATE_VERSION,
         "seed": state.seed,
         "draws": state.draws,
         "params": dict(state.params),
@@ -36,7 +38,20 @@ def state_to_json(state: MindState) -> dict[str, Any]:
     }
     if math.isfinite(state.now) and (running is None or state.now != state.started_at):
         saved["now"] = state.now
+    if state.memory is not NO_MEMORY:
+        saved["memory"] = _memory_json(state.memory)
     return saved
+
+
+def _memory_json(memory: Memory) -> dict[str, Any]:
+    """A target that is known only as an object is left out."""
+
+    def by_key(cells: Cells) -> dict[str, float]:
+        return {cell.key: max(min(value, _LATEST), -_LATEST) for cell, value in cells.items()}
+
+    with_ids = [each for each in memory.targets.values() if each.id is not None]
+    targets = [{"id": plain_id(each.id), "cells": by_key(each.cells)} for each in with_ids]
+    return {"cells": by_key(memory.cells), "targets": targets}
 
 
 def _candidate_json(action: str, key: TargetKey | None) -> dict[str, Any]:
@@ -80,9 +95,25 @@ def state_from_json(data: Any) -> MindState:
         state.now = faults.number("now", data["now"])
     elif state.started_at is not None:  # The key is left out when it would repeat this.
         state.now = state.started_at
+    if data.get("memory") is not None:
+        state.memory = _memory(faults, data["memory"])
     if faults.found:
         raise UsageError("this saved mind is damaged:\n" + "\n".join(map(str, faults.found)))
     return state
+
+
+def _memory(faults: Faults, data: object) -> Memory:
+    targets = data.get("targets", []) if isinstance(data, Mapping) else None
+    if not isinstance(data, Mapping) or not isinstance(targets, (list, tuple)):
+        faults.add("memory", f"must be a mapping with 'cells' and a list of 'targets', not {data!r}.")
+        return NO_MEMORY
+    remembered = []
+    for i, each in enumerate(targets):
+        if isinstance(each, Mapping) and each.get("id") is not None:
+            remembered.append((each["id"], numbers_of(faults, f"memory.targets[{i}]", each.get("cells"))))
+        else:
+            faults.add(("memory", "targets", i), f"must be a mapping with 'id' and 'cells', not {each!r}.")
+    return saved_memory(numbers_of(faults, "memory.cells", data.get("cells", {})), remembered)
 
 
 def _candidate(faults: Faults, key: str, data: object) -> tuple[str, TargetKey | None] | None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from numbers import Integral
 from typing import Any, NamedTuple
 
@@ -16,7 +16,7 @@ NO_ROW = -1
 
 def id_of(target: object) -> Any:
     """Return a target's `id` key or attribute; an int or a string is its own id. None when it has none."""
-    if isinstance(target, Mapping):
+    if isinstance(target, (dict, Mapping)):  # Asking for a dict first is several times quicker.
         return target.get("id")
     found = follow(target, "id")
     if found is ABSENT or callable(found):
@@ -62,3 +62,16 @@ class TargetKey(NamedTuple):
         if 0 <= self.row < len(targets) and self.matches(targets[self.row]):
             return self.row
         return next((row for row, target in enumerate(targets) if self.matches(target)), None)
+
+
+def lookup_key(key: TargetKey) -> Hashable:
+    """Return what a target is filed under in a memory or a team. An id gives the same key after JSON."""
+    if type(key.id) in (str, int):
+        found: Hashable = key.id
+        return found
+    return (ABSENT, id(key.target)) if key.id is None else _hashable(plain_id(key.id))
+
+
+def _hashable(plain: Any) -> Hashable:
+    found: Hashable = tuple(map(_hashable, plain)) if isinstance(plain, list) else plain
+    return found

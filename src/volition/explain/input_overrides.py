@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 from volition.decide.input_reader import InputView, Measure
 from volition.decide.situation import Place, Situation
 from volition.decide.target_identity import NO_ROW
-from volition.model.actions import Require
 from volition.model.brain_definition import BrainDefinition, once_per_brain, sources_of
 from volition.model.consideration_tree import walk
 from volition.model.considerations import Consider, Function
+from volition.model.preconditions import Require
 
 InputAddress = tuple[str, str | None, int]
 """Where a decision reads a number: an input's name, and the list and row of its target if it has one."""
@@ -86,11 +86,11 @@ def breakpoints(situation: Situation, varied: VariedInput) -> list[float]:
     for name, among, row in varied.addresses:
         declared = brain.inputs[name]
         points.update(situation.view.measure(name, among, row).range or (declared.low, declared.high))
-        points.update(end for read, end in own_ranges if read == name)
+        points.update(situation.number(end) for read, end in own_ranges if read == name)
     points.update(end for name in varied.params for end in brain.params[name].range or ())
     requires = requires_on(situation, varied)
-    above = [each.above for each in requires if each.above is not None]
-    below = [each.below for each in requires if each.below is not None]
+    above = [situation.number(each.above) for each in requires if each.above is not None]
+    below = [situation.number(each.below) for each in requires if each.below is not None]
     points.update(above, below)
     if any(each.above is None and each.below is None for each in requires):
         points.add(0.0)
@@ -104,7 +104,7 @@ def breakpoints(situation: Situation, varied: VariedInput) -> list[float]:
 
 
 @once_per_brain
-def _own_ranges(brain: BrainDefinition) -> set[tuple[str | None, float]]:
+def _own_ranges(brain: BrainDefinition) -> set[tuple[str | None, float | str]]:
     """Return the input and each end of every range that a consideration has for itself."""
     parts = (part for action in brain.actions.values() for root in action.consider for _, part in walk(root))
     return {(part.input, end) for part in parts if isinstance(part, Consider) for end in part.range or ()}

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 from volition.decide import reference
 from volition.decide.candidate import Candidate, choice_json, shown, working_of
 from volition.decide.mind_state import Choice
+from volition.decide.reference_memory import commit_rules
 from volition.decide.situation import Situation
 from volition.decide.target_identity import NO_ROW
 from volition.printable import printable
@@ -57,5 +57,5 @@ def explain(situation: Situation, examined: list[Candidate] | None = None) -> Tr
     candidates = reference.examine(situation) if examined is None else examined
     outcome = reference.settle(situation, candidates)
     brain, state, view, now, _ = situation
-    choice = state.copy().commit(brain, outcome, view, now, partial(reference.timer_writes, brain))
+    choice = state.copy().commit(brain, outcome, view, now, commit_rules(brain))
     return Trace(choice, tuple(candidates), now)

@@ -21,14 +21,19 @@ def json_schema(curves: Iterable[type[Curve]] = ()) -> dict[str, Any]:
     sections = {name: _object(section) for name, section in keys.SECTIONS.items()}
     by_curve = []
     for name, kind in known.items():
-        section = _object({**keys.CONSIDER, **keys.curve_keys(kind), **keys.PIECE})
-        section["properties"]["curve"] |= {"const": name, "description": curve_summary(kind)}
-        if name != keys.CONSIDER["curve"].default:
-            section["required"] = ["curve", *section.get("required", [])]
+        for own in (keys.CONSIDER, keys.CURVED_GROUP):
+            section = _object({**own, **keys.curve_keys(kind), **keys.PIECE})
+            section["properties"]["curve"] |= {"const": name, "description": curve_summary(kind)}
+            if name != keys.CONSIDER["curve"].default:
+                section["required"] = ["curve", *section.get("required", [])]
+            by_curve.append(section)
         if not is_built_in(kind):
             sections[f"with_{name}"] = _object(keys.own_keys(kind))
-        by_curve.append(section)
-    sections["consideration"] = {"anyOf": [*by_curve, _object({**keys.GROUP, **keys.PIECE})]}
+    sections["consideration"] = {
+        "anyOf": [*by_curve, _object({**keys.use_keys(known.values()), **keys.PIECE})]
+    }
+    kinds = [{"required": [key]} for key in ("input", "not", "any", "all")]
+    sections["require"] |= {"type": "object", "oneOf": kinds}
     sections["brain_or_path"] = {"anyOf": [_ref("brain"), {"type": "string"}]}
     value = {"type": ["number", "boolean", "null"]}
     target = {"type": "object", "properties": {"id": {}}, "additionalProperties": value}

@@ -115,7 +115,7 @@ class RealOps:
 REAL = RealOps()
 
 
-def normalise(ops: Ops[T], value: T, low: float, high: float, inverted: bool = False) -> T:
+def normalise(ops: Ops[T], value: T, low: T | float, high: T | float, inverted: bool = False) -> T:
     """Return where `value` lies in its range, from 0 to 1; if `inverted`, from its high end.
 
     One division rounds once, so a whole number on an edge gives the very float that the edge was written as.

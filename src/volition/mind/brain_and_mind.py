@@ -6,15 +6,18 @@ that `import volition` would take.
 
 from __future__ import annotations
 
+import dataclasses
 from collections.abc import Callable, Iterable, Mapping, MutableMapping
 from typing import TYPE_CHECKING, Any, cast
 
 from volition.errors import UsageError
 from volition.model.brain_definition import BrainDefinition, action_named, check_bound, check_target
+from volition.model.memory_inputs import Ending
 from volition.pickling import reduced
 
 if TYPE_CHECKING:
     from volition.decide.mind_state import Choice
+    from volition.decide.team import Team
     from volition.explain.trace import Trace
     from volition.explain.why_not import WhyNot
     from volition.mind.mind_core import MindCore
@@ -34,16 +37,18 @@ class Brain(BrainDefinition):
         params: Mapping[str, float] | None = None,
         readers: Mapping[str, Callable[..., Any]] | None = None,
         strict: bool = False,
+        team: Team | None = None,
     ) -> Mind:
         """Return a new character with this brain.
 
         `readers` maps an input's name to a function of the context (and of the target, for a
         target's input). Under `strict`, a missing input raises instead of leaving actions out.
+        `team` holds the minds that its `$team` inputs count.
         """
-        return Mind(self, seed=seed, params=params, readers=readers, strict=strict)
+        return Mind(self, seed=seed, params=params, readers=readers, strict=strict, team=team)
 
     def score(self, action: str, context: object, target: object = None) -> float | None:
-        """Return one action's score, whatever its state and preconditions; None when an input is missing."""
+        """Return an action's score for a new mind, whatever its preconditions; None if it lacks an input."""
         from volition.decide.reference import score_alone
 
         check_bound(self)
@@ -52,7 +57,7 @@ class Brain(BrainDefinition):
 
 
 class Mind:
-    """One character's running action, cooldowns, params and random counter. Make it with `brain.mind()`."""
+    """One character's running action, cooldowns, memory, params and draws. Make it with `brain.mind()`."""
 
     __slots__ = ("__weakref__", "_core")
 
@@ -64,11 +69,13 @@ class Mind:
         params: Mapping[str, float] | None = None,
         readers: Mapping[str, Callable[..., Any]] | None = None,
         strict: bool = False,
+        team: Team | None = None,
     ) -> None:
         from volition.mind.mind_core import MindCore
 
         self._core = MindCore(brain, seed, readers or {}, strict)
         self.params.update(params or {})
+        self.team = team
 
     @property
     def brain(self) -> Brain:
@@ -81,6 +88,15 @@ class Mind:
             hint = " Use its .full_brain." if hasattr(brain, "brain") else ""
             raise UsageError(f"a mind's brain must be a Brain, not a {type(brain).__name__}.{hint}")
         self._core.swap_brain(brain)
+
+    @property
+    def team(self) -> Team | None:
+        """The team that it is in. Assign another, or None to leave."""
+        return None if self._core.membership is None else self._core.membership.seat.team
+
+    @team.setter
+    def team(self, team: Team | None) -> None:
+        self._core.join(team)
 
     @property
     def params(self) -> MutableMapping[str, float]:
@@ -105,8 +121,8 @@ class Mind:
     ) -> Choice:
         """Choose, and make that the running action.
 
-        `now` is game time in seconds. `among` limits the actions, `budget` is seconds of wall
-        time, `inertia=False` sets inertia aside, and `select` and `top` replace the brain's.
+        `now` is game time in seconds. `among` limits it to some actions or tags, `budget` is seconds of
+        wall time, `inertia=False` sets inertia aside, and `select` and `top` replace the brain's.
         """
         return self._core.decide(context, now, among, budget, inertia, select, top)
 
@@ -151,6 +167,18 @@ class Mind:
         """Say that the running action has ended. Harmless when none runs."""
         self._core.finish(now)
 
+    def fail(self, now: float | None = None) -> None:
+        """End the running action as `finish` does, and remember that it failed. Harmless when none runs."""
+        self._core.finish(now, ending=Ending.FAILED)
+
+    def forget(self, name: str | None = None) -> None:
+        """Clear the memory and the cooldown of one action or tag, or of all. The running action runs on."""
+        self._core.forget(name)
+
+    def cooldown_left(self, action: str, now: float) -> float:
+        """Return the seconds until an action's `cooldown` is over, or 0. It changes nothing."""
+        return self._core.cooldown_left(action, now)
+
     def force(self, action: str, target: object = None, now: float | None = None) -> None:
         """Run this action until `finish` or the next `force`, whatever the scores."""
         self._core.force(action, target, now)
@@ -165,16 +193,18 @@ class Mind:
 
     def __reduce__(self) -> tuple[Any, ...]:
         core = self._core
-        state = (core.brain, core.state.copy(), core.readers, core.strict, core.clockless)
+        own = dataclasses.replace(core.state.copy(), team=None)
+        state = (core.brain, own, core.readers, core.strict, core.clockless, self.team)
         if type(self) is Mind:
             return *reduced("Mind", core.brain), state
         return object.__new__, (type(self),), state
 
     def __setstate__(self, pickled: tuple[Any, ...]) -> None:
-        brain, state, readers, strict, clockless = pickled
+        brain, state, readers, strict, clockless, *teams = pickled  # Release 0.1.0 has no team.
         Mind.__init__(self, brain, strict=strict)
         self._core.readers, self._core.state, self._core.clockless = readers, state, clockless
         self._core.adopt(brain)
+        self.team = teams[0] if teams else None
 
     def __repr__(self) -> str:
         return f"<Mind running {self.action!r}>"

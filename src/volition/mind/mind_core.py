@@ -13,10 +13,20 @@ from volition.decide.options import PLAIN, options_for, refuse_timed, time_for, 
 from volition.decide.saved_state import state_from_json, state_to_json
 from volition.decide.situation import Situation
 from volition.decide.target_identity import TargetKey
+from volition.decide.team import Membership, Team
 from volition.errors import UsageError
-from volition.faults import finite, unknown, whole_seed
-from volition.model.brain_definition import BrainDefinition, check_bound, check_target, param_limits
+from volition.faults import finite, game_time, unknown, whole_seed
+from volition.model.brain_definition import (
+    BrainDefinition,
+    action_named,
+    actions_named,
+    check_bound,
+    check_target,
+    game_inputs,
+    param_limits,
+)
 from volition.model.considerations import accepts
+from volition.model.memory_inputs import Ending
 
 Listener = Callable[[Situation, Readings, Choice, int], None]
 """Is called after each decision with the situation before it, the readings, the choice and its row."""
@@ -28,13 +38,14 @@ class MindCore:
     __slots__ = (
         "brain",
         "clockless",
+        "commit_rules",
         "evaluator",
         "listener",
+        "membership",
         "param_values",
         "readers",
         "state",
         "strict",
-        "timer_writes",
     )
 
     def __init__(
@@ -48,6 +59,7 @@ class MindCore:
         self.clockless = False
         """Whether the last decision was made without `now`."""
         self.listener: Listener | None = None
+        self.membership: Membership | None = None
         self.param_values: tuple[float, ...] = ()
         """Each param's value, in the brain's order. It is a new tuple after any change."""
         self.adopt(brain)
@@ -55,11 +67,31 @@ class MindCore:
     def adopt(self, brain: BrainDefinition) -> None:
         """Use this brain from now on, and carry the state over by name."""
         check_bound(brain)
-        self.evaluator = evaluator_of(brain, frozenset(self.readers.keys() & brain.inputs.keys()))
+        self.evaluator = evaluator_of(brain, frozenset(self.readers.keys() & game_inputs(brain).keys()))
         self.brain = brain
-        self.timer_writes = self.evaluator.timer_writes
+        self.commit_rules = self.evaluator.commit_rules
         self.state.carry_over(self.evaluator.program)
         self.gather_params()
+        self.tell_team()
+
+    def join(self, team: Team | None) -> None:
+        """Leave any team, and join this one."""
+        if team is not None and not isinstance(team, Team):
+            raise UsageError(f"a mind's team must be a Team or None, not {team!r}.")
+        self.membership = None if team is None else Membership(team)
+        self.tell_team()
+
+    def tell_team(self) -> None:
+        """Show the team what is running. Call it after any change to the state's running candidate."""
+        state = self.state
+        if self.membership is None:
+            state.team = None
+        else:
+            state.team = seat = self.membership.seat
+            seat.run(() if state.action is None else self._names_of(state.action), state.target)
+
+    def _names_of(self, action: str) -> tuple[str, ...]:
+        return action, *self.evaluator.program.tags[action]
 
     def swap_brain(self, brain: BrainDefinition) -> None:
         if self.clockless:
@@ -102,10 +134,17 @@ class MindCore:
         outcome = evaluator.choose(state, readings, now, options, self.param_values)
         self.clockless = now is None
         if self.listener is None:
-            return state.commit(self.brain, outcome, readings, now, self.timer_writes)
-        before = Situation(self.brain, state.copy(), readings, now, options)
-        choice = state.commit(self.brain, outcome, readings, now, self.timer_writes)
-        self.listener(before, readings, choice, outcome[1])
+            choice = state.commit(self.brain, outcome, readings, now, self.commit_rules)
+        else:
+            before = Situation(self.brain, state.copy(), readings, now, options)
+            choice = state.commit(self.brain, outcome, readings, now, self.commit_rules)
+        if self.membership is not None:
+            self.tell_team()
+        if state.memory.holds_objects:
+            present = (target for rows in readings.lists.values() for target in rows.targets)
+            state.memory = state.memory.without_objects_but(present)
+        if self.listener is not None:
+            self.listener(before, readings, choice, outcome[1])
         return choice
 
     def situation(
@@ -128,18 +167,32 @@ class MindCore:
             state.set_time(now)
         return Situation(self.brain, state, readings, now, options)
 
-    def finish(self, now: float | None, early: float = 0.0) -> None:
-        """End the running action. Its timers are written as if it had ended `early` seconds sooner."""
+    def finish(self, now: float | None, early: float = 0.0, ending: Ending = Ending.FINISHED) -> None:
+        """End the running action. All is written as if it had ended `early` seconds sooner."""
         if self.state.action is not None:
             now = self._checked_time(now)
             lingers = self.evaluator.program.actions[self.state.action].lingers
-            self.state.finish(None if now is None else now - early, self.timer_writes, lingers=lingers)
+            self.state.finish(
+                ending, None if now is None else now - early, self.commit_rules, lingers=lingers
+            )
+            self.tell_team()
 
     def force(self, action: str, target: object, now: float | None) -> None:
         check_target(self.brain, action, target)
         key = None if target is None else TargetKey.of(target)
-        self.state.start(action, key, self._checked_time(now), 0, FORCED, self.timer_writes)
-        self.state.announce = True
+        state = self.state
+        is_same = action == state.action and (state.target is None if key is None else state.runs_on(target))
+        state.start(action, key, self._checked_time(now), 0, FORCED, self.commit_rules, is_same=is_same)
+        state.announce = True
+        self.tell_team()
+
+    def forget(self, name: str | None) -> None:
+        self.state.forget(None if name is None else actions_named(self.brain, name))
+
+    def cooldown_left(self, action: str, now: float) -> float:
+        action_named(self.brain, action)
+        latest = max(game_time(now), self.state.now)  # A step back counts as no time passing.
+        return max(self.state.cooldowns.get(action, -math.inf) - latest, 0.0)
 
     def _checked_time(self, now: float | None) -> float | None:
         now = time_for(self.brain, now)
@@ -163,6 +216,10 @@ class MindCore:
 def _check_reader(brain: BrainDefinition, name: str, reader: object) -> None:
     if name not in brain.inputs:
         raise UsageError(f"readers: {unknown('input', name, brain.inputs)}")
+    if name not in game_inputs(brain):
+        raise UsageError(
+            f"readers: {name!r} is worked out from other inputs. Give a reader for one of those."
+        )
     of_target = bool(brain.inputs[name].of)
     if not callable(reader) or not accepts(reader, 2 if of_target else 1):
         takes = "the context and the target" if of_target else "the context"

@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 import dataclasses
-from collections.abc import Iterable
-from dataclasses import KW_ONLY, dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from typing import Any
 
-from volition.faults import Faults, fold, set_fields
+from volition import limits
+from volition.errors import KeyPath
+from volition.faults import Faults, finite, fold, set_fields
 from volition.formulas.combiners import COMBINERS
 from volition.formulas.parameters import Number, Parameter
 from volition.model.considerations import Consideration, ConsiderationLike, considerations
-from volition.pickling import PickledByName
+from volition.model.preconditions import Require, preconditions
+from volition.pickling import PickledByName, added_field, has_added_fields
 
 UNTIL_FINISHED = "until_finished"
 
@@ -24,47 +27,15 @@ ACTION_NUMBERS = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class Require(PickledByName):
-    """A precondition in game units. With neither limit, the input must be true (not 0)."""
-
-    input: str
-    _: KW_ONLY
-    above: float | None = None
-    below: float | None = None
-
-    def __post_init__(self) -> None:
-        faults = Faults()
-        faults.text("input", self.input)
-        for key in ("above", "below"):
-            if getattr(self, key) is not None:
-                set_fields(self, **{key: faults.number(key, getattr(self, key))})
-        if (
-            not faults.found
-            and self.above is not None
-            and self.below is not None
-            and self.above >= self.below
-        ):
-            faults.add("below", f"nothing is both above {self.above:g} and below {self.below:g}.")
-        faults.raise_any()
-
-    def holds(self, value: float) -> bool:
-        if self.above is None and self.below is None:
-            return value != 0
-        return (self.above is None or value > self.above) and (self.below is None or value < self.below)
-
-    def __str__(self) -> str:
-        limits = [(word, getattr(self, word)) for word in ("above", "below")]
-        words = " and ".join(f"{word} {limit:g}" for word, limit in limits if limit is not None)
-        return f"{self.input} {words}".rstrip()
-
-
+@has_added_fields
 @dataclass(frozen=True, slots=True, init=False)
 class Action(PickledByName):
     """Something to do. Its score is `weight * combine(considerations)`.
 
     With `targets`, it is scored once for each item of that list in the context.
     A param's name may stand for `weight`, `inertia`, `hold`, `cooldown` or `rank_from`.
+    `starts_if` is like `requires`, but does not apply to the running candidate. `tags` name kinds of action.
+    `data` is any plain data of the game's, which comes back as `choice.data`.
     """
 
     consider: tuple[Consideration, ...]
@@ -78,6 +49,9 @@ class Action(PickledByName):
     linger: bool
     hold: Number
     cooldown: Number
+    starts_if: tuple[Require, ...] = added_field(())
+    tags: tuple[str, ...] = added_field(())
+    data: Any = added_field(None, hashed=False)
 
     def __init__(
         self,
@@ -92,6 +66,9 @@ class Action(PickledByName):
         linger: bool = False,
         hold: Number = 0.0,
         cooldown: Number = 0.0,
+        starts_if: Iterable[Require | str] | Require | str = (),
+        tags: Iterable[str] | str = (),
+        data: Any = None,
     ) -> None:
         faults = Faults()
         if isinstance(hold, str) and fold(hold) == UNTIL_FINISHED:
@@ -103,16 +80,15 @@ class Action(PickledByName):
             "cooldown": cooldown,
             "rank_from": rank_from,
         }
-        listed = requires if isinstance(requires, Iterable) and not isinstance(requires, str) else [requires]
         set_fields(
             self,
             consider=considerations(faults, consider),
             combine=faults.keyword("combine", combine, COMBINERS),
             targets=None if targets is None else faults.text("targets", targets),
-            requires=tuple(
-                each if isinstance(each, Require) else Require(faults.text(("requires", i), each))
-                for i, each in enumerate(listed)
-            ),
+            requires=preconditions(faults, "requires", requires),
+            starts_if=preconditions(faults, "starts_if", starts_if),
+            tags=tuple(dict.fromkeys(faults.texts("tags", tags))),
+            data=_plain_copy(faults, ("data",), data),
             rank=faults.whole("rank", rank, at_least=0),
             linger=faults.flag("linger", linger),
             **{key: ACTION_NUMBERS[key].check(faults, key, value) for key, value in numbers.items()},
@@ -130,3 +106,19 @@ class Action(PickledByName):
         return Action(*fields.pop("consider"), **fields)
 
     __replace__ = replace
+
+
+def _plain_copy(faults: Faults, path: KeyPath, data: object) -> Any:
+    """Return a copy of data that a file can hold, made of dicts, lists, text, numbers, bools and None."""
+    if len(path) > limits.FILE_NESTING:
+        faults.add("data", f"this nests deeper than the limit of {limits.FILE_NESTING}.")
+        faults.raise_any()
+    if isinstance(data, Mapping) and all(isinstance(key, str) for key in data):
+        return {key: _plain_copy(faults, (*path, key), each) for key, each in data.items()}
+    if isinstance(data, (list, tuple)):
+        return [_plain_copy(faults, (*path, i), each) for i, each in enumerate(data)]
+    if data is None or isinstance(data, (str, int)) or (isinstance(data, float) and finite(data) is not None):
+        return data
+    kinds = "text, finite numbers, true, false, null, lists, and mappings whose keys are text"
+    faults.add(path, f"data is made of {kinds}, not {data!r}.")
+    return None

@@ -11,23 +11,31 @@ from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 
+from volition import limits
 from volition.errors import KeyPath, UsageError
 from volition.faults import Faults, set_fields, unknown
+from volition.formulas.parameters import Number
 from volition.model.actions import Action
 from volition.model.consideration_tree import reads, replaced
-from volition.model.considerations import ConsiderationLike, Function, Group, consideration
+from volition.model.considerations import Consideration, ConsiderationLike, Function, Group, consideration
 from volition.model.goals import NO_GOALS, Goals, check_goals
-from volition.model.inputs import Input, Param
-from volition.model.name_checks import NameChecker
-from volition.model.table import Table, table_of
-from volition.pickling import PickledByName, field_names
+from volition.model.input_catalog import InputCatalog
+from volition.model.inputs import Input, Param, inherits_range, is_derived
+from volition.model.memory_inputs import Cell, MemoryInput, memory_input
+from volition.model.name_checks import ANY_TARGETS, NameChecker, unbound_reason
+from volition.model.named_considerations import UseResolver
+from volition.model.preconditions import inputs_tested
+from volition.model.table import Table, check_name, table_of
+from volition.pickling import PickledByName, added_field, field_names, has_added_fields
 
 SELECTORS = ("best", "weighted", "random")
+REMEMBERS = 16
 
 P = ParamSpec("P")
 V = TypeVar("V")
 
 
+@has_added_fields
 @dataclass(frozen=True, init=False)
 class BrainDefinition(PickledByName):
     """Inputs, params, actions and the way to select, checked against each other."""
@@ -42,8 +50,13 @@ class BrainDefinition(PickledByName):
     goals: Goals
     ignore: Sequence[str] = field(default=(), repr=False)  # A tuner's checkpoint holds a digest of the repr.
     """The findings that `check` leaves out, each as `CODE` or `CODE:WHERE`."""
+    considerations: Mapping[str, Consideration] = added_field(Table())
+    """Those that a `Use` can name."""
+    remembers: int = added_field(REMEMBERS)
+    """How many targets a mind keeps a memory of."""
     _limits: Mapping[str, tuple[float, float]] = field(init=False, repr=False, compare=False)
-    _unbound: Sequence[tuple[KeyPath, str]] = field(init=False, repr=False, compare=False)
+    _catalog: InputCatalog = field(init=False, repr=False, compare=False)
+    _resolved: Mapping[str, Action] = field(init=False, repr=False, compare=False)
     _derived: dict[Hashable, Any] = field(init=False, repr=False, compare=False)
     """The results of `once_per_brain` functions."""
 
@@ -59,6 +72,8 @@ class BrainDefinition(PickledByName):
         fallback: str | None = None,
         goals: Goals = NO_GOALS,
         ignore: Sequence[str] = (),
+        considerations: Mapping[str, ConsiderationLike] = Table(),
+        remembers: int = REMEMBERS,
     ) -> None:
         faults = Faults()
         if isinstance(params, Mapping):
@@ -77,11 +92,12 @@ class BrainDefinition(PickledByName):
             fallback=None if fallback is None else faults.text("fallback", fallback),
             goals=goals,
             ignore=faults.texts("ignore", ignore),
+            considerations=_named_considerations(faults, considerations),
+            remembers=faults.whole("remembers", remembers, at_least=1),
         )
-        names = NameChecker(faults, self.inputs, self.params)
-        names.check_param_names()
-        for name, action in self.actions.items():
-            names.check_action(("actions", name), action)
+        if self.remembers > limits.REMEMBERED_TARGETS:
+            faults.add("remembers", f"a mind can remember at most {limits.REMEMBERED_TARGETS:,} targets.")
+        self._resolve_names(faults)
         if self.fallback is not None and self.fallback not in self.actions:
             faults.add("fallback", unknown("action", self.fallback, self.actions))
         elif self.fallback is not None and self.actions[self.fallback].targets is not None:
@@ -92,7 +108,30 @@ class BrainDefinition(PickledByName):
             if key != "switches":
                 faults.add(("goals", key), "this is judged by running, so it belongs in a scenario's goals.")
         faults.raise_any()
-        set_fields(self, _limits=names.limits, _unbound=names.unbound, _derived={})
+
+    def _resolve_names(self, faults: Faults) -> None:
+        """Check that every name refers to something, and keep what it refers to."""
+        catalog = InputCatalog(faults, self.inputs, self.params, self.actions)
+        names, uses = NameChecker(faults, catalog, self.params), UseResolver(faults, self.considerations)
+        names.check_param_names()
+        names.check_tags(self.actions)
+        names.check_filters(self.inputs)
+        for name in self.considerations:
+            before = len(faults.found)
+            if (part := uses.named(name)) is not None:
+                names.check_consideration(("considerations", name), part, ANY_TARGETS)
+            if len(faults.found) > before:
+                uses.discard(name)
+        resolved = {name: uses.action(("actions", name), each) for name, each in self.actions.items()}
+        for name, action in resolved.items():
+            names.check_action(("actions", name), action)
+        inputs = dict(self.inputs)
+        for name, each in self.inputs.items():
+            if inherits_range(each):
+                found = catalog.inputs[name]
+                inputs[name] = dataclasses.replace(each, low=found.low, high=found.high)
+        set_fields(self, inputs=Table(inputs), _limits=names.limits, _catalog=catalog, _resolved=resolved)
+        set_fields(self, _derived={})
 
     def replace(self, **changes: Any) -> Self:
         """Return a copy with some fields changed, as in `brain.replace(select="weighted")`."""
@@ -117,8 +156,9 @@ class BrainDefinition(PickledByName):
         """
         old = action_named(self, action)
         if isinstance(which, str):
-            found = [i for i, part in enumerate(old.consider) if which in reads([part])]
-            if len(found) != 1 or isinstance(old.consider[found[0]], Group):
+            parts = self._resolved[action].consider
+            found = [i for i, part in enumerate(parts) if which in reads([part])]
+            if len(found) != 1 or isinstance(parts[found[0]], Group):
                 count = f"{len(found)} of its considerations read {which!r}"
                 problem = count if len(found) != 1 else f"it reads {which!r} inside a group"
                 raise UsageError(f"cannot tell what to replace in {action!r}: {problem}. Give a position.")
@@ -132,12 +172,23 @@ class BrainDefinition(PickledByName):
         )
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**self.__dict__, "_derived": {}}
+        return {**self.__dict__, "_derived": {}, "_catalog": None}
 
     def __setstate__(self, state: Mapping[str, Any]) -> None:
         """Load a pickle of release 0.1.0, or of a user's subclass."""
         self.__dict__.update(state)
         BrainDefinition.__init__(self, **{n: state[n] for n in field_names(BrainDefinition) if n in state})
+
+
+def _named_considerations(faults: Faults, given: object) -> Table[Consideration]:
+    if not isinstance(given, Mapping):
+        faults.add("considerations", f"must map names to considerations, not be {type(given).__name__}.")
+        return Table()
+    for name in given:
+        check_name(faults, ("considerations", str(name)), name)
+    return Table(
+        (name, consideration(faults, ("considerations", name), each)) for name, each in given.items()
+    )
 
 
 def once_per_brain(
@@ -164,22 +215,117 @@ def param_limits(brain: BrainDefinition) -> Mapping[str, tuple[float, float]]:
     return brain._limits
 
 
+def default_number(brain: BrainDefinition, number: Number) -> float:
+    """Return a number, or the brain's own value of the param that it names."""
+    return brain.params[number].value if isinstance(number, str) else number
+
+
 def unbound_inputs(brain: BrainDefinition) -> Sequence[tuple[KeyPath, str]]:
-    """Return the place and name of each use of a `$` input that a scenario has yet to supply."""
-    return brain._unbound
+    """Return the place and name of each use of a `$` input that needs a scenario's items."""
+    return brain._catalog.unbound
+
+
+def resolved_actions(brain: BrainDefinition) -> Mapping[str, Action]:
+    """Return the actions as they are scored: with each `Use` replaced by what it stands for."""
+    return brain._resolved
+
+
+def named_inputs(brain: BrainDefinition) -> Mapping[str, Input]:
+    """Return every input that is declared or read, those of the memory included.
+
+    Here a formula's `lists` are those of its operands, and an aggregate's `of` is the list that it goes over.
+    """
+    return brain._catalog.inputs
+
+
+@once_per_brain
+def game_inputs(brain: BrainDefinition) -> Mapping[str, Input]:
+    """Return the inputs that the game gives, in the context or through a reader."""
+    return {name: each for name, each in brain.inputs.items() if not is_derived(each)}
+
+
+def target_lists(brain: BrainDefinition) -> tuple[str, ...]:
+    """Return the name of every list of targets that an action or an input names."""
+    return brain._catalog.lists
+
+
+def members(brain: BrainDefinition) -> Mapping[str, tuple[str, ...]]:
+    """Return the actions that each action's name, and each tag, stands for."""
+    return brain._catalog.members
+
+
+def inputs_under(brain: BrainDefinition, names: Iterable[str]) -> tuple[str, ...]:
+    """Return these inputs, and all that the counts, aggregates and formulas among them rest on."""
+    return brain._catalog.under(names)
+
+
+@once_per_brain
+def named_by(brain: BrainDefinition, name: str) -> tuple[str | Function, ...]:
+    """Return every input and function that an action itself names, those of its preconditions first."""
+    action = brain._resolved[name]
+    return tuple(dict.fromkeys([*inputs_tested(action.requires + action.starts_if), *reads(action.consider)]))
+
+
+@once_per_brain
+def inputs_read_by(brain: BrainDefinition, name: str) -> tuple[str, ...]:
+    """Return every input that an action reads, itself or through a count, an aggregate or a formula."""
+    return inputs_under(brain, (each for each in named_by(brain, name) if isinstance(each, str)))
 
 
 @once_per_brain
 def sources_of(brain: BrainDefinition, name: str) -> tuple[str | Function, ...]:
-    """Return every input and function that an action names, those of its preconditions first."""
-    action = brain.actions[name]
-    return tuple(dict.fromkeys([*(each.input for each in action.requires), *reads(action.consider)]))
+    """Return all that an action may ask of the game: `game_inputs` and functions, preconditions' first.
+
+    Under a count or an aggregate, an input may belong to another list than the action's own targets.
+    """
+    found: list[str | Function] = []
+    for source in named_by(brain, name):
+        under = [source] if isinstance(source, Function) else inputs_under(brain, [source])
+        found += [each for each in under if isinstance(each, Function) or _is_from_game(brain, each)]
+    return tuple(dict.fromkeys(found))
+
+
+def _is_from_game(brain: BrainDefinition, name: str) -> bool:
+    return name not in brain._catalog.parts and memory_input(name) is None
+
+
+@once_per_brain
+def memory_read_by(brain: BrainDefinition, name: str) -> tuple[MemoryInput, ...]:
+    """Return what an action reads of the memory and the team."""
+    return tuple(filter(None, map(memory_input, inputs_read_by(brain, name))))
+
+
+def actions_meant(brain: BrainDefinition, read: MemoryInput, reader: str) -> tuple[str, ...]:
+    """Return the actions that a memory input speaks of, when the action `reader` reads it."""
+    if read.subject is None:
+        return tuple(brain.actions) if read.kind == "current" else (reader,)
+    return members(brain).get(read.subject, ())
+
+
+@once_per_brain
+def remembered_cells(brain: BrainDefinition, of_target: bool) -> tuple[Cell, ...]:
+    """Return the cells that any action reads: those of each target, or the mind's own."""
+    cells = (
+        cell
+        for name in brain.actions
+        for read in memory_read_by(brain, name)
+        if read.of_target == of_target
+        for cell in read.cells(actions_meant(brain, read, name))
+    )
+    return tuple(dict.fromkeys(cells))
 
 
 @once_per_brain
 def timed_action(brain: BrainDefinition) -> str | None:
     """Return the name of the first action that needs the game time, if there is one."""
-    return next((name for name, action in brain.actions.items() if action.needs_clock), None)
+    return next((name for name in brain.actions if why_timed(brain, name)), None)
+
+
+def why_timed(brain: BrainDefinition, name: str) -> str:
+    """Return what makes an action need the game time, such as "reads $since". It is empty if nothing does."""
+    if brain.actions[name].needs_clock:
+        return "has a cooldown or a timed hold"
+    return next((f"reads {read.name}" for read in memory_read_by(brain, name) if read.is_seconds), "")
 
 
 @once_per_brain
@@ -195,10 +341,23 @@ def action_named(brain: BrainDefinition, name: str) -> Action:
     return brain.actions[name]
 
 
+def actions_named(brain: BrainDefinition, name: str) -> tuple[str, ...]:
+    """Return an action, or the actions of a tag. Raise `UsageError` for a name that is neither."""
+    if not isinstance(name, str) or name not in members(brain):
+        raise UsageError(unknown_action_or_tag(brain, name))
+    return members(brain)[name]
+
+
+def unknown_action_or_tag(brain: BrainDefinition, name: object) -> str:
+    has_tags = len(members(brain)) > len(brain.actions)
+    return unknown("action or tag" if has_tags else "action", name, members(brain))
+
+
 def check_bound(brain: BrainDefinition) -> None:
     """Raise `UsageError` if the brain reads an input that only a scenario supplies."""
-    if brain._unbound:
-        name = brain._unbound[0][1]
+    for path, name in unbound_inputs(brain):
+        if memory_input(name):
+            raise UsageError(f"{path[1]}: {unbound_reason(name)} In a scenario, use its full_brain.")
         raise UsageError(f"this brain reads {name!r}, which only a scenario supplies. Use its full_brain.")
 
 

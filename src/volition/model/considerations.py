@@ -6,6 +6,7 @@ import dataclasses
 import inspect
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
+from enum import Enum
 from functools import partial
 from typing import Any, Generic, NamedTuple, TypeAlias
 
@@ -16,22 +17,29 @@ from volition.formulas.combiners import COMBINERS, combine
 from volition.formulas.curve import Curve, apply_curve, given_param
 from volition.formulas.graph import Graph, Node
 from volition.formulas.ops import Ops, T, normalise, pick
-from volition.pickling import PickledByName, reduced
+from volition.formulas.parameters import Number, Parameter
+from volition.model.table import Table
+from volition.pickling import PickledByName, added_field, has_added_fields, reduced
+
+NAME_SCORE = Parameter(0.0, "The score of one name of a one_of input.", tune=(0, 1), at_least=0, at_most=1)
 
 
+@has_added_fields
 @dataclass(frozen=True, slots=True)
 class Consider(PickledByName):
     """An input through a curve.
 
-    `range` replaces the input's own, and `invert` makes low values count as high. A constant
-    needs no input, and neither does a piece, which takes its parent's x.
+    `range` replaces the input's own, and a param's name may stand for an end of it. `invert` makes low
+    values count as high. A constant needs no input, and neither does a piece, which takes its parent's x.
+    A `one_of` input has `scores` by name in place of a curve, and a name that is not listed scores 0.
     """
 
     input: str | None = None
     curve: Curve = field(default_factory=Linear)
     _: KW_ONLY
     invert: bool = False
-    range: tuple[float, float] | None = None
+    range: tuple[Number, Number] | None = None
+    scores: Mapping[str, Number] | None = added_field(None)
 
     def __post_init__(self) -> None:
         faults = Faults()
@@ -39,31 +47,105 @@ class Consider(PickledByName):
             faults.add("input", "the input's name comes first. Without one, write Consider(curve=...).")
         elif self.input is not None:
             faults.text("input", self.input)
-        if not isinstance(self.curve, Curve):
-            faults.add("curve", f"must be a curve such as curves.Logistic(), not {self.curve!r}.")
-        elif isinstance(self.curve, Piecewise) and not self.curve.complete:
-            faults.add("pieces", "needs a last piece without 'until', to cover the rest of the range.")
+        _check_curve(faults, self.curve)
         set_fields(self, invert=faults.flag("invert", self.invert))
         if self.range is not None:
-            set_fields(self, range=faults.range("range", self.range))
+            set_fields(self, range=_checked_range(faults, self.range))
+        if self.scores is not None:
+            set_fields(self, scores=_checked_scores(faults, self.scores))
+            if self.curve != Linear() or self.invert or self.range is not None:
+                faults.add("scores", "these are the whole response. Remove 'curve', 'range' and 'invert'.")
         faults.raise_any()
 
 
+def _check_curve(faults: Faults, curve: object) -> None:
+    if not isinstance(curve, Curve):
+        faults.add("curve", f"must be a curve such as curves.Logistic(), not {curve!r}.")
+    elif isinstance(curve, Piecewise) and not curve.complete:
+        faults.add("pieces", "needs a last piece without 'until', to cover the rest of the range.")
+
+
+def _checked_range(faults: Faults, given: Any) -> tuple[Number, Number]:
+    if isinstance(given, (tuple, list)) and len(given) == 2 and any(isinstance(end, str) for end in given):
+        low, high = (Parameter(None).check(faults, "range", end) for end in given)
+        return low, high
+    return faults.range("range", given)
+
+
+def _checked_scores(faults: Faults, given: object) -> Table[Number]:
+    if not isinstance(given, Mapping):
+        faults.add("scores", f"must map the input's names to scores, not be {given!r}.")
+        return Table()
+    names = [faults.text("scores", name.name if isinstance(name, Enum) else name) for name in given]
+    pairs = zip(names, given.values(), strict=True)
+    return Table((name, NAME_SCORE.check(faults, ("scores", name), value)) for name, value in pairs)
+
+
+@has_added_fields
 @dataclass(frozen=True, slots=True, init=False)
 class Group(PickledByName):
-    """Several considerations combined into one."""
+    """Several considerations combined into one. With `curve` or `invert`, their combined score is its x."""
 
     consider: tuple[Consideration, ...]
     combine: str
+    curve: Curve | None = added_field(None)
+    invert: bool = added_field(False)
 
-    def __init__(self, *consider: ConsiderationLike, combine: str = "product") -> None:
+    def __init__(
+        self,
+        *consider: ConsiderationLike,
+        combine: str = "product",
+        curve: Curve | None = None,
+        invert: bool = False,
+    ) -> None:
         faults = Faults()
+        if curve is not None:
+            _check_curve(faults, curve)
         set_fields(
             self,
             consider=considerations(faults, consider),
             combine=faults.keyword("combine", combine, COMBINERS),
+            curve=curve,
+            invert=faults.flag("invert", invert),
         )
         faults.raise_any()
+
+    def replace(self, **changes: Any) -> Group:
+        """Return a copy with some fields changed."""
+        fields = {field.name: getattr(self, field.name) for field in dataclasses.fields(self)} | changes
+        return Group(*fields.pop("consider"), **fields)
+
+
+@dataclass(frozen=True, slots=True, init=False)
+class Use:
+    """Stands for one of the brain's named `considerations`, as in `Use("near", exponent=3)`.
+
+    Keywords replace its fields, or the numbers of its curve. `curve` is a whole curve, or a class of curve,
+    which keeps those of the numbers that it has too.
+    """
+
+    use: str
+    changes: Mapping[str, Any]
+
+    def __init__(self, use: str, **changes: Any) -> None:
+        faults = Faults()
+        curve = changes.get("curve", Linear)
+        if isinstance(curve, Curve):
+            fields = {field.name: getattr(curve, field.name) for field in dataclasses.fields(curve)}
+            changes = fields | changes | {"curve": type(curve)}
+        elif not (isinstance(curve, type) and issubclass(curve, Curve)):
+            _check_curve(faults, curve)
+        set_fields(self, use=faults.text("use", use), changes=_frozen(dict(sorted(changes.items()))))
+        faults.raise_any()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return reduced("Use", self.use, **self.changes)
+
+
+def _frozen(value: Any) -> Any:
+    if isinstance(value, Mapping):
+        return Table((key, _frozen(each)) for key, each in value.items())
+    return tuple(map(_frozen, value)) if isinstance(value, list) else value
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,7 +188,7 @@ def accepts(function: Callable[..., Any], count: int) -> bool:
     return True
 
 
-Consideration: TypeAlias = Consider | Group | Function
+Consideration: TypeAlias = Consider | Group | Function | Use
 ConsiderationLike: TypeAlias = Consideration | Curve | Callable[..., Any]
 
 
@@ -179,7 +261,7 @@ def _score_of_x(part: Consideration, x: float, params: Mapping[str, float] | Non
 
 def consideration(faults: Faults, path: KeyPath, given: object) -> Consideration:
     """Return `given` as a consideration. A bare curve reads no input, and a callable is a `Function`."""
-    if isinstance(given, (Consider, Group, Function)):
+    if isinstance(given, (Consider, Group, Function, Use)):
         return given
     if isinstance(given, Curve):
         return Consider(curve=given)
@@ -197,12 +279,21 @@ def considerations(faults: Faults, given: Iterable[object]) -> tuple[Considerati
 
 
 def children(part: Consideration) -> tuple[str, Sequence[Consideration]]:
-    """Return the considerations directly inside `part`, and the file key that lists them."""
+    """Return a group's members or a `Consider`'s pieces, and the file key that lists them."""
     if isinstance(part, Group):
         return "consider", part.consider
-    if isinstance(part, Consider) and isinstance(part.curve, Piecewise):
-        return "pieces", [piece.consideration for piece in part.curve.pieces]
-    return "", ()
+    return ("pieces", pieces) if (pieces := pieces_of(part)) else ("", ())
+
+
+def pieces_of(part: Consideration) -> Sequence[Consideration]:
+    """Return the considerations in the curve of a `Consider` or a group, if that is piecewise."""
+    if isinstance(part, (Consider, Group)) and isinstance(part.curve, Piecewise):
+        return [piece.consideration for piece in part.curve.pieces]
+    return ()
+
+
+def _no_names(name: str) -> Sequence[str]:
+    raise UsageError(f"the names of {name!r} are known only to a brain. Use brain.score to evaluate this.")
 
 
 @dataclass(frozen=True)
@@ -216,29 +307,54 @@ class Sources(Generic[T]):
     param: Callable[[str], T]
     call: Callable[[Function], T]
     """A function's result, from 0 to 1."""
+    names: Callable[[str], Sequence[str]] = _no_names
+    """The names of a `one_of` input. Its value is a position among them."""
 
 
 def score(
     ops: Ops[T], part: Consideration, sources: Sources[T], parent_x: Callable[[bool], T] | None = None
 ) -> T:
-    """Compute a consideration with any operations.
+    """Compute a consideration with any operations. It holds no `Use`: `resolved_actions` replaces those.
 
     `parent_x` gives the x of the piecewise curve around it, or with True the inverse of that x.
     """
+    if isinstance(part, Use):
+        raise UsageError(f"{part.use!r} is known only to a brain. Use brain.score to evaluate this.")
     if isinstance(part, Function):
         return sources.call(part)
     if isinstance(part, Group):
-        return combine(ops, part.combine, [score(ops, each, sources, parent_x) for each in part.consider])
+        combined = combine(ops, part.combine, [score(ops, each, sources, parent_x) for each in part.consider])
+        if part.curve is None and not part.invert:
+            return combined
+        return _through_curve(ops, part, sources, partial(normalise, ops, combined, 0.0, 1.0))
+
+    def number(given: Number) -> T:
+        return sources.param(given) if isinstance(given, str) else ops.constant(given)
+
+    if part.input is not None and part.scores is not None:
+        scores = [number(part.scores.get(name, 0.0)) for name in sources.names(part.input)]
+        return pick(ops, sources.value(part.input), [i + 0.5 for i in range(len(scores) - 1)], scores)
 
     def x(inverted: bool) -> T:
-        inverted = inverted != part.invert
         if part.input is None:
             return ops.constant(float(inverted)) if parent_x is None else parent_x(inverted)
         if part.range is None:
             return sources.x(part.input, inverted)
-        return normalise(ops, sources.value(part.input), *part.range, inverted)
+        low, high = map(number, part.range)
+        # Params may empty the range. Dividing by a width of 0 then makes a step at its low end.
+        return normalise(ops, sources.value(part.input), low, ops.max(high, low), inverted)
 
-    if pieces := children(part)[1]:
+    return _through_curve(ops, part, sources, x)
+
+
+def _through_curve(
+    ops: Ops[T], part: Consider | Group, sources: Sources[T], plain_x: Callable[[bool], T]
+) -> T:
+    def x(inverted: bool) -> T:
+        return plain_x(inverted != part.invert)
+
+    curve = part.curve or Linear()
+    if pieces := pieces_of(part):
         values = [score(ops, piece, sources, x) for piece in pieces]
-        return apply_curve(part.curve, ops, x(False), sources.param, values=values)
-    return apply_curve(part.curve, ops, x(False), sources.param)
+        return apply_curve(curve, ops, x(False), sources.param, values=values)
+    return apply_curve(curve, ops, x(False), sources.param)

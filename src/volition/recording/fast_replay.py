@@ -27,7 +27,7 @@ def decide_in(situation: Situation, readers: frozenset[str] = frozenset()) -> Ch
     evaluator = evaluator_of(brain, readers.intersection(brain.inputs))
     params = [state.param(brain, name, {}) for name in brain.params]
     outcome = evaluator.choose(state, _RecordedReadings(evaluator.reader, view), now, options, params)
-    return state.commit(brain, outcome, view, now, evaluator.timer_writes)
+    return state.commit(brain, outcome, view, now, evaluator.commit_rules)
 
 
 class _RecordedReadings(Readings):
@@ -38,7 +38,7 @@ class _RecordedReadings(Readings):
     def __init__(self, reader: InputReader, view: InputView) -> None:
         self.reader, self._view, self.params = reader, view, dict(view.params)
         self.values, self.ranges = self._row(reader.own, None, NO_ROW)
-        self.lists = {}
+        self.lists, self.folds = {}, {}
         for name, columns in reader.lists.items():
             targets = view.targets(name)
             rows = [self._row(columns, name, row) for row in range(len(targets))]

@@ -19,7 +19,7 @@ from volition.errors import UsageError
 from volition.explain.trace import Trace, explain
 from volition.faults import Faults
 from volition.mind.brain_and_mind import Brain
-from volition.model.brain_definition import SELECTORS, action_named, timed_action
+from volition.model.brain_definition import SELECTORS, action_named, timed_action, why_timed
 from volition.model.considerations import Function
 from volition.recording.recorder import function_labels
 
@@ -108,7 +108,7 @@ def situation_of(record: Record, brain: Brain) -> Situation:
             f"replay takes a Brain, not a {type(brain).__name__}. For a scenario, pass its .full_brain."
         )
     if record.now is None and (timed := timed_action(brain)):
-        raise UsageError(f"{timed!r} has a cooldown or a timed hold, but this was recorded without `now`.")
+        raise UsageError(f"{timed!r} {why_timed(brain, timed)}, but this was recorded without `now`.")
     grounds = record._grounds
     view, state = _RecordedView(grounds, brain), grounds.state.copy()
     state.carry_over(lower(brain))

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from volition.formulas.graph import Graph
 from volition.formulas.ops import REAL, normalise
 from volition.mind.brain_and_mind import Brain
+from volition.model.brain_definition import default_number
 from volition.model.consideration_tree import reads
 from volition.model.considerations import Consider, Consideration, Function, Group, Sources, score
 from volition.world.definition.scenario import Scenario, adverts_by_action
@@ -53,7 +54,8 @@ def _sampled(brain: Brain, owner: str, part: Consider) -> CurveSamples:
     if part.input is not None:
         low, high = brain.inputs[part.input].low, brain.inputs[part.input].high
     if part.range is not None:
-        low, high = min(low, part.range[0]), max(high, part.range[1])
+        first, last = (default_number(brain, end) for end in part.range)
+        low, high = min(low, first), max(high, last)
     values = [low + (high - low) * (i / _SAMPLES) for i in range(_SAMPLES + 1)]
     others = [
         each.name if isinstance(each, Function) else each for each in reads([part]) if each != part.input

@@ -14,6 +14,7 @@ class Float64Crowd:
     cannot_express = frozenset(
         {
             "budget",
+            "team",
             "strict",
             "nested context",
             "missing list",

@@ -2,7 +2,9 @@
 
 import json
 
-from rules.calls import Decision, Finish, Force, Restore, SetParams, Swap, id_of
+from rules.calls import Decision, Fail, Finish, Force, Forget, Leave, Restore, SetParams, Swap, id_of
+
+from volition import Team
 
 
 class Decide:
@@ -16,14 +18,21 @@ class Decide:
 
     def play(self, case):
         """Yield the answer to each of the case's calls."""
-        mind = case.brain.mind(seed=case.seed, strict=case.strict)
+        team = Team()
+        minds = {c.mind: case.brain.mind(seed=case.seed, strict=case.strict, team=team) for c in case.calls}
         for call in case.calls:
-            answer = {}
+            mind, answer = minds[call.mind], {}
             match call:
                 case Decision():
                     answer = describe(self.choose(mind, call), call)
                 case Finish():
                     mind.finish(call.now)
+                case Fail():
+                    mind.fail(call.now)
+                case Forget():
+                    mind.forget(call.name)
+                case Leave():
+                    mind.team = None
                 case Force():
                     mind.force(call.action, None if call.target is None else {"id": call.target}, call.now)
                 case SetParams():
@@ -36,7 +45,7 @@ class Decide:
                     mind.brain = call.brain
                 case Restore():
                     saved = json.dumps(mind.state())
-                    mind = call.brain.mind(strict=case.strict)
+                    mind = minds[call.mind] = call.brain.mind(strict=case.strict, team=team)
                     mind.restore(json.loads(saved))
                 case _:
                     raise NotImplementedError(call)
@@ -44,6 +53,10 @@ class Decide:
                 "running": mind.action,
                 "draws": mind.state()["draws"],
                 "params": dict(mind.params),
+                "cooldown_left": {
+                    name: mind.cooldown_left(name, call.now)
+                    for name in call.expected.get("cooldown_left", ())
+                },
             }
 
     def choose(self, mind, call):

@@ -41,7 +41,7 @@ def _write_normalising(source: SourceFile) -> None:
         ):
             graph = Graph()
             value, low, high = map(graph.leaf, ("value", "low", "high"))
-            x = normalise(graph, value, low, high, inverted)  # type: ignore[arg-type]
+            x = normalise(graph, value, low, high, inverted)
             source.line(f"return {CSharpFormulaWriter(source, x).expression(x)};")
 
 

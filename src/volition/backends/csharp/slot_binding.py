@@ -63,3 +63,5 @@ class SlotBinding:
                 return graph.leaf("state.StartedAt")
             case SlotKind.TIMER:
                 return graph.leaf(f"state.Timers[{names.timer_index(slot.name)}]")
+            case _:
+                raise NotImplementedError(slot.kind)

@@ -157,7 +157,7 @@ class TableWriter:
         with code.loop(code.table.counter(("targets", action.targets))) as row:
             inputs |= {name: self._load(action.targets, name, row) for name in listed}
             # A cell with no input at all, or with an id below 0, holds no target.
-            if listed and not any(name in listed for name in action.sources):
+            if listed and not any(name in listed for name in action.required):
                 allowed *= reduce(graph.max, (inputs[name].value <= inputs[name].value for name in listed))
             if action.targets in self.variant.with_ids:
                 allowed *= code.load((..., "ids", action.targets), row) >= 0.0
@@ -185,6 +185,8 @@ class TableWriter:
                 return self.graph.where(self.favoured - place, 0.0, 1.0)
             case SlotKind.NOW | SlotKind.STARTED_AT | SlotKind.TIMER:
                 raise AssertionError("a time is read outside of `clock_nodes`")
+            case _:
+                raise NotImplementedError(slot.kind)
 
     def _are_numbers(self, values: Iterable[Node]) -> Node:
         """Return whether none is NaN, which would spoil their sum."""

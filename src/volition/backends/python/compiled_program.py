@@ -11,11 +11,13 @@ from functools import cached_property
 from typing import Any
 from weakref import WeakValueDictionary
 
+from volition.backends.python.python_expressions import literal
 from volition.backends.python.scan_order import ordered_scan
 from volition.backends.python.scan_writer import SLACK, Leader, ScanWriter
 from volition.backends.python.slot_writer import ARGUMENTS, CELLS, SlotLayout, SlotWriter
 from volition.compile.ceilings import ProductCeiling, as_product, table_ceiling
-from volition.compile.program import ActionProgram
+from volition.compile.program import ActionProgram, CellWrite
+from volition.model.memory_inputs import Cell
 
 MOST_ACTIONS_IN_ONE_SCAN = 32
 """About where the two ways take equally long to decide."""
@@ -25,7 +27,11 @@ _compiled: WeakValueDictionary[Hashable, CompiledGroup] = WeakValueDictionary()
 
 
 class CompiledProgram:
-    """`scan` is as `scan_writer` describes it, over all actions. `holds` and `writes` are a group's."""
+    """`scan` is as `scan_writer` describes it, over all actions. `holds` and `writes` are a group's.
+
+    A function of `cell_writes` takes `state, now, ending` and the cells of the run's target. It gives
+    `(cell, of_target, when, value)` for each of its action's writes.
+    """
 
     def __init__(self, layout: SlotLayout) -> None:
         program = layout.program
@@ -40,6 +46,7 @@ class CompiledProgram:
             )
         self.holds = {name: each for group in self._groups for name, each in group.holds.items()}
         self.writes = {name: each for group in self._groups for name, each in group.writes.items()}
+        self.cell_writes = {name: _cell_writes(each, layout) for name, each in program.cell_writes.items()}
         self.positions = {name: position for position, name in enumerate(program.actions)}
         threshold = program.selection.threshold
         self.no_leader = tuple(Leader(threshold * SLACK, 0.0, threshold, None, 0.0))
@@ -103,4 +110,19 @@ def _writes(action: ActionProgram, layout: SlotLayout) -> Callable[..., Any]:
         for timer, when, value in action.on_stop
     ]
     writer.line(f"return [{', '.join(writes)}]")
+    return writer.compiled()
+
+
+class _CellWriter(SlotWriter):
+    def target_cell(self, cell: Cell) -> str:
+        return f"target_cells.get({self.constant(cell)}, {literal(cell.initial)})"
+
+
+def _cell_writes(writes: Sequence[CellWrite], layout: SlotLayout) -> Callable[..., Any]:
+    writer = _CellWriter("state, now, ending, target_cells", layout)
+    entries = [
+        f"({writer.constant(cell)}, {of_target}, {writer.variable(when)}, {writer.variable(value)})"
+        for cell, of_target, when, value in writes
+    ]
+    writer.line(f"return [{', '.join(entries)}]")
     return writer.compiled()

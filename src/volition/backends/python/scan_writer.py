@@ -61,7 +61,7 @@ class ScanWriter(SlotWriter):
                     self._candidate(action, self.constant((action.name, -1)), "break")
                     self.line("break")
             else:
-                with self.block(f"for row in {self.constant(range)}({self.constant(len)}(rows)):"):
+                with self.each_row():
                     self._candidate(action, f"({self.constant(action.name)}, row)", "continue")
         self.line(f"return {_LEADER}")
 
@@ -87,6 +87,7 @@ class ScanWriter(SlotWriter):
 
         What is read on demand comes last, so that a reader is called only for a candidate that can still win.
         """
+        self.is_running = f"running == {place}"
         conditions, terms = action.start_conditions, action.terms
         lazy = [i for i, each in enumerate(conditions) if self.layout.reads_on_demand(each)]
         split = min(lazy, default=len(conditions))

@@ -1,41 +1,66 @@
 """Write the Python that reads a program's slots.
 
-Generated functions take `ARGUMENTS`. `inputs` is a `Readings` and `memory` a `MindState`, both from `decide`,
+Generated functions take `ARGUMENTS`. `inputs` is a `Readings` and `state` a `MindState`, both from `decide`,
 and `params` holds the params in the program's order. `now` may be None only if the program does not read it.
 """
 
 from __future__ import annotations
 
 import math
-from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager
+from typing import Any
 
-from volition.backends.python.python_expressions import FunctionWriter
+from volition.backends.python.python_expressions import FunctionWriter, literal
 from volition.compile.ceilings import CeilingTable
-from volition.compile.program import ActionProgram, Program, Slot, SlotKind, slots_in
+from volition.compile.program import ActionProgram, Fold, Program, Slot, SlotKind, folds_in, slots_in
 from volition.formulas.bounds import UNIT, Bounds
 from volition.formulas.graph import Graph, Node
 from volition.formulas.ops import REAL, normalise
+from volition.model.memory_inputs import Cell
 
-ARGUMENTS = "inputs, params, memory, now"
+ARGUMENTS = "inputs, params, state, now"
 
 _CELL_COUNT = 16  # A power of two, so that `x * _CELL_COUNT` is exact.
 CELLS = [(i / _CELL_COUNT, min((i + 1) / _CELL_COUNT, 1.0)) for i in range(_CELL_COUNT + 1)]
 """The range of x that each entry of a ceiling table stands for. The last holds x = 1 alone."""
 
 
-class SlotLayout(NamedTuple):
-    """Where a decision holds a program's inputs."""
+class SlotLayout:
+    """Where a decision holds a program's inputs.
 
-    program: Program
-    columns: Mapping[str | None, Mapping[str, int]]
-    """For the context (under None) and each list of targets: the column of each input with no reader."""
+    `columns` has, for the context (under None) and each list of targets, the column of each input with no
+    reader.
+    """
+
+    def __init__(self, program: Program, columns: Mapping[str | None, Mapping[str, int]]) -> None:
+        self.program = program
+        self.columns = columns
+        self._fold_functions: dict[str, Callable[..., float]] = {}
 
     def key(self, action: ActionProgram) -> Hashable:
         """Return all that the code for an action rests on."""
-        own, listed = self.columns[None], self.columns[action.targets]
-        inputs = [(own.get(name), listed.get(name), self.declared_range(name)) for name in action.sources]
+        sources = [None, action.targets, *(fold.targets for fold in action.folds)]
+        inputs = [
+            (*(self.columns[each].get(name) for each in sources), self.declared_range(name))
+            for name in action.sources
+        ]
         return action, *inputs, *(self.program.param_positions[name] for name in action.param_limits)
+
+    def fold_function(self, fold: Fold) -> Callable[..., float]:
+        """Return a function of `inputs, params` that gives a fold, and evaluates it once a decision."""
+        if fold.name not in self._fold_functions:
+            writer = SlotWriter("inputs, params", self)
+            name = writer.constant(fold.name)
+            writer.line(f"if {name} in inputs.folds: return inputs.folds[{name}]")
+            writer.bind_context([])
+            writer.bind_targets(fold.targets)
+            writer.line(f"so_far = {literal(fold.start)}")
+            with writer.each_row():
+                writer.line(f"so_far = {writer.expression(fold.step)}")
+            writer.line(f"inputs.folds[{name}] = so_far = so_far + 0.0", "return so_far")
+            self._fold_functions[fold.name] = writer.compiled()
+        return self._fold_functions[fold.name]
 
     def declared_range(self, source: Any) -> Bounds:
         declared = self.program.inputs.get(source)
@@ -46,7 +71,9 @@ class SlotLayout(NamedTuple):
 
     def reads_on_demand(self, node: Node) -> bool:
         """Return whether computing a node may call a reader or a function."""
-        for kind, name, _ in slots_in([node]):
+        slots = slots_in([node])
+        in_folds = (slot for fold in folds_in(slots) for slot in slots_in([fold.step]))
+        for kind, name, _ in (*slots, *in_folds):
             if kind is SlotKind.PRESENT and any(map(self.is_on_demand, name)):
                 return True
             if kind in (SlotKind.VALUE, SlotKind.X) and self.is_on_demand(name):
@@ -66,6 +93,8 @@ class SlotWriter(FunctionWriter):
         self.layout = layout
         self._own = layout.columns[None]
         self._targets: str | None = None
+        self.is_running = "True"
+        """Python for whether the candidate in hand is the running one."""
 
     def bind_context(self, actions: Iterable[ActionProgram], with_cells: Collection[str] = ()) -> None:
         """Write the statements that come before these actions read any of the context's inputs."""
@@ -95,7 +124,11 @@ class SlotWriter(FunctionWriter):
         """Write the statement that comes before any input of these targets is read, from `rows[row]`."""
         self._targets = targets
         if targets is not None:
-            self.line(f"_, rows, row_ranges = inputs.lists[{self.constant(targets)}]")
+            self.line(f"targets, rows, row_ranges = inputs.lists[{self.constant(targets)}]")
+
+    def each_row(self) -> AbstractContextManager[None]:
+        """Write a loop over the targets that were last bound."""
+        return self.block(f"for row in {self.constant(range)}({self.constant(len)}(rows)):")
 
     def cell(self, name: str) -> str:
         return f"cell{self._own[name]}"
@@ -132,9 +165,34 @@ class SlotWriter(FunctionWriter):
             case SlotKind.NOW:
                 return "now"
             case SlotKind.STARTED_AT:
-                return f"{self.constant(_or_nan)}(memory.started_at)"
+                return f"{self.constant(_or_nan)}(state.started_at)"
             case SlotKind.TIMER:
-                return f"memory.cooldowns.get({self.constant(slot.name)}, -inf)"
+                return f"state.cooldowns.get({self.constant(slot.name)}, -inf)"
+            case SlotKind.FOLD:
+                return f"{self.constant(self.layout.fold_function(slot.name))}(inputs, params)"
+            case SlotKind.SO_FAR:
+                return "so_far"
+            case SlotKind.RUNNING:
+                return f"({self.is_running} and state.active is not None)"
+            case SlotKind.RUNNING_ACTION:
+                test = "is not None" if slot.name is None else f"in {self.constant(frozenset(slot.name))}"
+                return f"(state.active {test})"
+            case SlotKind.RUNNING_TARGET:
+                return "state.runs_on(targets[row])"
+            case SlotKind.CELL:
+                return f"state.memory.cells.get({self.constant(slot.name)}, {literal(slot.name.initial)})"
+            case SlotKind.TARGET_CELL:
+                return self.target_cell(slot.name)
+            case SlotKind.ENDING:
+                return "ending"
+            case SlotKind.TEAM:
+                return f"state.others({self.constant(slot.name)})"
+            case SlotKind.TARGET_TEAM:
+                return f"state.others_on({self.constant(slot.name)}, targets[row])"
+
+    def target_cell(self, cell: Cell) -> str:
+        """Return Python for a cell of the target in hand."""
+        return f"state.recall({self.constant(cell)}, targets[row])"
 
     def _value(self, source: Any) -> str:
         if self.layout.is_on_demand(source):

@@ -14,6 +14,7 @@ from volition.formulas.builtin_curves import Keyframes, Step
 from volition.formulas.curve import changed_fields
 from volition.formulas.graph import Node, bounds_over
 from volition.formulas.ops import normalise
+from volition.model.brain_definition import default_number
 from volition.model.considerations import Consider, Consideration, Piecewise, Sources, children, score
 from volition.world.definition.scenario import Scenario
 
@@ -126,7 +127,7 @@ def _explain(
     curve = part.curve
     declared = graph.brain.inputs[name]
     whole = graph.box[Variable("input", name)]
-    low, high = part.range or (declared.low, declared.high)
+    low, high = (default_number(graph.brain, end) for end in part.range or (declared.low, declared.high))
     if not curve.needs_input:
         return f"its curve is {curve.name}", "Choose another curve, or remove its 'input'."
     if high <= whole[0] or low >= whole[1]:

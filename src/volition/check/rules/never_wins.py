@@ -10,7 +10,7 @@ from volition.check.prover.hill_climbing import climb_to_wins
 from volition.check.prover.samples import scatter, seeded_generator
 from volition.check.prover.win_search import Defeat, WinSearch
 from volition.errors import KeyPath
-from volition.model.actions import Require
+from volition.model.preconditions import Require
 from volition.world.definition.adverts import FREE, LIKED, NEARNESS, REACHABLE, Advert, gain_of
 from volition.world.definition.offers import LIKING
 from volition.world.definition.scenario import Scenario, adverts_by_action, adverts_by_section
@@ -141,8 +141,12 @@ def _explain_requires(
 ) -> tuple[str, str]:
     """Return the cause and the fix, for an action that is never eligible."""
     for each in requires:
+        if each.input is None or Variable("input", each.input) not in graph.box:
+            continue
         low, high = graph.box[Variable("input", each.input)]
-        if (each.above is not None and each.above >= high) or (each.below is not None and each.below <= low):
+        if (isinstance(each.above, float) and each.above >= high) or (
+            isinstance(each.below, float) and each.below <= low
+        ):
             why = f"it requires {each}, and the range of {each.input} is {format_pair((low, high))}"
             return why, "Write the limit in the input's own units, or widen the input's range."
     own = [str(each) for each in requires if not adverts or each.input not in (FREE, REACHABLE)]

@@ -18,6 +18,7 @@ from volition.files.read import keys
 from volition.files.read.keys import Part
 from volition.files.read.read_brain import Curves
 from volition.files.read.reader import NameMatcher, as_list, has_key
+from volition.model.inputs import AGGREGATES
 
 _PART_DEFAULTS = {"urgency": {"invert": True}, "agents": {"agent": {}}, "with": {}, "goals": {}, "brain": {}}
 
@@ -93,8 +94,9 @@ class ChangeMapper:
         old_keys, new_keys = self._declared_keys(name, old), self._declared_keys(name, new)
         if name == "input":
             implied = self.need_ranges.get(path[-1], keys.INPUT["range"].default)
-            old_keys = new_keys = {**keys.INPUT, "range": keys.INPUT["range"]._replace(default=implied)}
-            old = old if has_key(raw, "range") else old | {"range": implied}
+            old_keys, new_keys = (_input_keys(each, implied) for each in (old, new))
+            if not has_key(raw, "range") and old_keys["range"].default is not None:
+                old = old | {"range": implied}
         declared = {fold(key): key for key in (*old_keys, *new_keys)}
         entries: dict[str, Edit] = {}
         for spelling in raw:
@@ -135,10 +137,17 @@ class ChangeMapper:
             return keys.own_keys(self.curves[name.removeprefix("with_")])
         if name != "consideration":
             return keys.SECTIONS[name.removesuffix("_or_path")]
-        if "consider" in data:
-            return {**keys.GROUP, **keys.PIECE}
+        if "use" in data:
+            return {**keys.use_keys(self.curves.values()), **keys.PIECE}
         curve = self.curves[fold(data.get("curve", "linear"))]
-        return {**keys.CONSIDER, **keys.curve_keys(curve), **keys.PIECE}
+        own = keys.CURVED_GROUP if "consider" in data else keys.CONSIDER
+        return {**own, **keys.curve_keys(curve), **keys.PIECE}
+
+
+def _input_keys(data: dict[str, Any], implied: list[float]) -> keys.Section:
+    """Return an input's keys. Its range is `implied` by default, unless it follows names or another input."""
+    follows = data.keys() & {"one_of", *AGGREGATES} - {"count_of"}
+    return {**keys.INPUT, "range": keys.INPUT["range"]._replace(default=None if follows else implied)}
 
 
 def _expand_shorthand(data: Any, key: str) -> Any:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import dataclasses
 from collections.abc import Collection, Mapping
 from typing import Any
@@ -11,9 +12,10 @@ from volition.files.read import keys
 from volition.files.read.read_brain import curves_by_name
 from volition.formulas.curve import Curve, changed_fields, is_built_in
 from volition.mind.brain_and_mind import Brain
-from volition.model.actions import Action, Require
-from volition.model.considerations import Consider, Consideration, Function, Group, Piece
-from volition.model.inputs import Input
+from volition.model.actions import Action
+from volition.model.considerations import Consider, Consideration, Function, Group, Piece, Use
+from volition.model.inputs import Input, inherits_range
+from volition.model.preconditions import Require, is_flag
 from volition.world.definition.offers import ChainStep
 from volition.world.definition.scenario import Scenario
 
@@ -46,10 +48,10 @@ def _section(part: Any, section: keys.Section, skip: str = "") -> dict[str, Any]
     defaults = {field.name: field.default for field in dataclasses.fields(part)}
     data = {}
     for key, declared in section.items():
-        name = "from_" if key == "from" else key
+        name = keys.field_name(key)
         if name not in defaults or key == skip or getattr(part, name) == defaults[name]:
             continue
-        plain = _plain(getattr(part, name))
+        plain = copy.deepcopy(part.data) if key == "data" else _plain(getattr(part, name))
         empty_is_default = defaults[name] is not None and not isinstance(defaults[name], Consider)
         is_default = plain == declared.default or (empty_is_default and plain in ({}, []))
         if declared.required or not is_default:
@@ -62,14 +64,14 @@ def _plain(value: Any) -> Any:
         return int(value) if value.is_integer() and abs(value) < 1e15 else value
     if isinstance(value, str):
         return str(value)
-    if isinstance(value, (Consider, Group, Function)):
+    if isinstance(value, (Consider, Group, Function, Use)):
         return consideration_to_data(value)
     if isinstance(value, Piece):
         until = {} if value.until is None else {"until": _plain(value.until)}
         return until | consideration_to_data(value.consideration)
-    if isinstance(value, Input) and value.type is None:
+    if isinstance(value, Input) and value.type is None and value.one_of is None and not inherits_range(value):
         return {"range": _plain((value.low, value.high)), **_section(value, keys.INPUT)}
-    if isinstance(value, Require) and value == Require(value.input):
+    if isinstance(value, Require) and is_flag(value):
         return str(value.input)
     if isinstance(value, ChainStep) and value == ChainStep(value.use):
         return str(value.use)
@@ -89,19 +91,40 @@ def consideration_to_data(part: Consideration) -> dict[str, Any]:
         raise UsageError(
             f"the function {part.name!r} is Python code, and a file holds only data. Use a reader."
         )
+    if isinstance(part, Use):
+        return _use(part)
     if isinstance(part, Group):
-        return _section(part, keys.GROUP) | {"consider": _plain(part.consider)}
+        data = _section(part, keys.CURVED_GROUP, skip="curve")
+        data.pop("consider", None)
+        if part.curve is not None:
+            data |= {"curve": part.curve.name, **_curve_numbers(type(part.curve), changed_fields(part.curve))}
+        return data | {"consider": _plain(part.consider)}
     data = _section(part, keys.CONSIDER, skip="curve")
-    kind = type(part.curve)
-    numbers = _plain(changed_fields(part.curve))
-    if kind.name != keys.CONSIDER["curve"].default:
-        data["curve"] = kind.name
-    if not is_built_in(kind):
-        curves_by_name([kind])  # Raises if it has a built-in curve's name.
-        if other := [key for key in numbers if key not in kind.parameters()]:
-            raise UsageError(
-                f"{kind.__name__}.{other[0]} is not a number, and a file holds only a curve's numbers."
-            )
-        if own := {key: numbers.pop(key) for key in list(numbers) if key not in Curve.parameters()}:
-            data["with"] = own
-    return {**data, **numbers}
+    if part.curve.name != keys.CONSIDER["curve"].default:
+        data["curve"] = part.curve.name
+    return data | _curve_numbers(type(part.curve), changed_fields(part.curve))
+
+
+def _use(use: Use) -> dict[str, Any]:
+    changes = dict(use.changes)
+    kind = changes.pop("curve", None)
+    own = {key: _plain(changes.pop(key)) for key in {**keys.CONSIDER, **keys.GROUP} if key in changes}
+    if None in own.values():
+        raise UsageError(f"a use of {use.use!r} sets a key to None, and a file can only replace keys.")
+    if kind is not None:
+        return {"use": use.use, **own, "curve": kind.name, **_curve_numbers(kind, changes)}
+    return {"use": use.use, **own, **_plain(changes)}
+
+
+def _curve_numbers(kind: type[Curve], fields: Mapping[str, Any]) -> dict[str, Any]:
+    """Return some fields of a curve as a file holds them. Those of a user's own curve go under `with`."""
+    numbers: dict[str, Any] = _plain(fields)
+    if is_built_in(kind):
+        return numbers
+    curves_by_name([kind])  # Raises if it has a built-in curve's name.
+    if other := [key for key in numbers if key not in kind.parameters()]:
+        raise UsageError(
+            f"{kind.__name__}.{other[0]} is not a number, and a file holds only a curve's numbers."
+        )
+    own = {key: numbers.pop(key) for key in list(numbers) if key not in Curve.parameters()}
+    return {"with": own, **numbers} if own else numbers

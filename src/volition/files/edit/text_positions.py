@@ -10,7 +10,7 @@ from typing import Any, Literal
 from ruamel.yaml import events
 
 from volition.files.syntax.parse_json import TOKEN, scalar_text
-from volition.files.syntax.parse_yaml import NULLS, yaml_parser
+from volition.files.syntax.parse_yaml import NULLS, with_whole_formulas, yaml_parser
 
 _BLANK = r"(?:\s|#.*)*+"
 _ANCHOR_AND_TAG = re.compile(rf"(?:[&!][^\s,\[\]{{}}]*{_BLANK})*+")
@@ -92,7 +92,8 @@ def _json_nodes(text: str) -> Iterator[TextNode]:
 def _yaml_nodes(text: str) -> list[TextNode]:
     with yaml_parser() as yaml:
         kinds = (events.NodeEvent, events.CollectionEndEvent)
-        return [_event_node(text, event) for event in yaml.parse(text) if isinstance(event, kinds)]
+        parsed = with_whole_formulas(text, yaml.parse(text))
+        return [_event_node(text, event) for event in parsed if isinstance(event, kinds)]
 
 
 def _event_node(text: str, event: Any) -> TextNode:

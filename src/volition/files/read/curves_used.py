@@ -12,7 +12,7 @@ from volition.formulas.curve import Curve
 from volition.formulas.ops import Ops, T
 from volition.mind.brain_and_mind import Brain
 from volition.model.consideration_tree import walk
-from volition.model.considerations import Consider
+from volition.model.considerations import Consideration, Function, Use
 from volition.world.definition.scenario import Scenario
 
 
@@ -20,9 +20,10 @@ def curves_used(definition: Brain | Scenario, raw: Any) -> Curves:
     """Return the definition's curves, and a stand-in for each user's curve that only `raw` names."""
     brain = definition if isinstance(definition, Brain) else definition.brain
     parts = [part for action in brain.actions.values() for part in action.consider]
+    parts += brain.considerations.values()
     if isinstance(definition, Scenario):
         parts += [need.urgency for need in definition.needs.values()]
-    used = {type(each.curve) for part in parts for _, each in walk(part) if isinstance(each, Consider)}
+    used = {kind for part in parts for kind in _curves_in(part)}
     known = dict(curves_by_name(used))
     numbers: dict[str, dict[str, str]] = {}
     for name, own in _curves_named(raw):
@@ -32,6 +33,16 @@ def curves_used(definition: Brain | Scenario, raw: Any) -> Curves:
         members = {"__module__": "builtins", "__annotations__": own, "name": name, **dict.fromkeys(own, 0.0)}
         known[name] = type("StandIn", (_StandInCurve,), members)
     return known
+
+
+def _curves_in(root: Consideration) -> Iterator[type[Curve]]:
+    for _, part in walk(root):
+        if isinstance(part, Use):
+            yield from [part.changes["curve"]] if "curve" in part.changes else []
+            for inner in [*part.changes.get("consider", ()), *(p[0] for p in part.changes.get("pieces", ()))]:
+                yield from _curves_in(inner)
+        elif not isinstance(part, Function) and part.curve is not None:
+            yield type(part.curve)
 
 
 def _curves_named(raw: Any) -> Iterator[tuple[str, Any]]:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping
+import keyword
+from collections.abc import Collection, Iterable, Mapping
 from typing import Annotated, Any, NamedTuple
 
 from pydantic import BeforeValidator
@@ -14,7 +15,7 @@ from volition.formulas.combiners import COMBINERS
 from volition.formulas.curve import Curve, is_built_in
 from volition.formulas.parameters import Parameter
 from volition.model.actions import ACTION_NUMBERS
-from volition.model.brain_definition import SELECTORS
+from volition.model.brain_definition import REMEMBERS, SELECTORS
 from volition.model.considerations import Piecewise
 from volition.model.example import ENDINGS
 from volition.model.inputs import INPUT_TYPES
@@ -63,6 +64,14 @@ INPUT: Section = {
     "from": Key(v.Name, "Its dotted path in the context, when that is not its name."),
     "of": Key(v.Names, "The list of targets that it is read from, or several lists."),
     "type": Key(v.Name, "bool, when it is only ever true or false.", nullable=True, choices=INPUT_TYPES),
+    "one_of": Key(v.Scalars, "The names that it can be. The game gives one as text, or as an Enum."),
+    "count_of": Key(v.Name, "A list. The input is how many targets it has."),
+    "min_of": Key(v.Name, "An input of targets. The input is its lowest value over their list."),
+    "max_of": Key(v.Name, "An input of targets. The input is its highest value over their list."),
+    "mean_of": Key(v.Name, "An input of targets. The input is its mean over their list."),
+    "sum_of": Key(v.Name, "An input of targets. The input is its sum over their list."),
+    "where": Key(Part("require", "list"), "Preconditions that pick the targets of a count or an aggregate."),
+    "formula": Key(v.Formula, "Arithmetic on inputs and params: + - * / **, min, max, abs, sqrt, hypot."),
 }
 
 PARAM: Section = {
@@ -72,9 +81,15 @@ PARAM: Section = {
 }
 
 REQUIRE: Section = {
-    "input": Key(v.Name, "The input to test. With no limit, it must be true (not 0).", required=True),
-    "above": Key(v.Num, "It must be above this, in game units."),
-    "below": Key(v.Num, "It must be below this, in game units."),
+    "input": Key(v.Name, "The input to test. With no limit, it must be true (not 0)."),
+    "above": Key(v.NumOrParam, "It must be above this, in game units."),
+    "below": Key(v.NumOrParam, "It must be below this, in game units."),
+    "at_least": Key(v.NumOrParam, "It must be this or more, in game units."),
+    "at_most": Key(v.NumOrParam, "It must be this or less, in game units."),
+    "is": Key(v.Scalars, "It must be this value, or one of this list."),
+    "not": Key(Part("require"), "A precondition that must be false."),
+    "any": Key(Part("require", "list"), "Preconditions of which one must be true."),
+    "all": Key(Part("require", "list"), "Preconditions that must all be true."),
 }
 
 GROUP: Section = {
@@ -84,9 +99,20 @@ GROUP: Section = {
 
 CONSIDER: Section = {
     "input": Key(v.Name, "The input that it reads."),
-    "range": Key(v.Pair, "[low, high] in game units, in place of the input's own."),
+    "range": Key(v.PairOrParams, "[low, high] in game units, in place of the input's own."),
     "invert": Key(v.Flag, "Makes low values count as high.", False),
     "curve": Key(v.Name, "The shape of the response.", "linear"),
+    "scores": Key(v.NumOrParamByName, "For a one_of input: the score of each name. One left out scores 0."),
+}
+
+CURVED_GROUP: Section = {
+    **GROUP,
+    "invert": Key(v.Flag, "Makes a low combined score count as high.", False),
+    "curve": Key(v.Name, "A curve that the combined score goes through."),
+}
+
+USE: Section = {
+    "use": Key(v.Name, "One of the brain's named considerations. Other keys replace its own.", required=True)
 }
 
 PIECE: Section = {"until": Key(v.Num, "In a piecewise curve: this piece holds where x is below this.")}
@@ -95,6 +121,9 @@ ACTION: Section = {
     **GROUP,
     "targets": Key(v.Name, "A list in the context. The action is scored once for each item.", nullable=True),
     "requires": Key(Part("require", "list"), "Preconditions. They veto, and take no part in the score."),
+    "starts_if": Key(Part("require", "list"), "Preconditions that apply only while it is not running."),
+    "tags": Key(v.Names, "Kinds of action that it is. They work in among, and in $since.TAG and the like."),
+    "data": Key(v.PlainData, "Any plain data of the game's, which comes back as choice.data.", nullable=True),
     "rank": Key(v.Whole, "A higher rank beats any score of a lower one.", 0),
     "linger": Key(v.Flag, "Keeps its inertia after it finishes, until another action is chosen.", False),
     **{key: number_key(declared) for key, declared in ACTION_NUMBERS.items()},
@@ -143,6 +172,8 @@ BRAIN: Section = {
     "top": Key(v.Whole, "Keeps only this many of the highest candidates.", nullable=True),
     "threshold": Key(v.Num, "A candidate must score above this.", 0),
     "fallback": Key(v.Name, "The action to choose when nothing is left.", nullable=True),
+    "remembers": Key(v.Whole, "How many of the most recent targets a mind keeps a memory of.", REMEMBERS),
+    "considerations": Key(Part("consideration", "named"), "Considerations that {use: NAME} stands for."),
     "actions": Key(Part("action", "named"), "What the character can do. Ties go to the earlier."),
     "goals": _GOALS,
     "ignore": _IGNORE,
@@ -261,6 +292,27 @@ SECTIONS: Mapping[str, Section] = {
 
 SHORTHANDS = {"input": "range", "param": "value", "require": "input", "chainstep": "use"}
 """By section, the key whose value may be written alone in place of the whole section."""
+
+
+def field_name(key: str) -> str:
+    """Return the Python argument for a key. A word that Python reserves ends in an underscore there."""
+    return f"{key}_" if keyword.iskeyword(key) else key
+
+
+def optional(section: Section) -> Section:
+    """Return the keys as they are when they change another section: none is required or has a default."""
+    return {name: key._replace(required=False, default=None) for name, key in section.items()}
+
+
+def use_keys(curves: Iterable[type[Curve]]) -> Section:
+    """Return every key that may stand beside `use`, whichever consideration that names."""
+    any_curve = {
+        name: key._replace(declared=None)
+        for each in curves
+        for name, key in {**own_keys(each), **curve_keys(each)}.items()
+    }
+    any_curve["with"] = Key(v.NumOrParamByName, "The numbers of your own curve.")
+    return {**USE, **optional({**CURVED_GROUP, **CONSIDER, **any_curve})}
 
 
 def shorthand_key(section: str, raw: object) -> str:

@@ -20,6 +20,7 @@ from volition.files.syntax.parsing import parse_file
 from volition.formulas.curve import Curve
 from volition.mind.brain_and_mind import Brain
 from volition.model.brain_definition import unbound_inputs
+from volition.model.name_checks import unbound_reason
 from volition.world.definition.scenario import Scenario
 
 
@@ -62,7 +63,7 @@ def read_definition(document: Document, known: Curves) -> Brain | Scenario:
     else:
         loaded = BrainReader(reader, (), reader.document.data, known).brain()
         for at, name in unbound_inputs(loaded):
-            reader.fault(at, f"there is no input named {name!r}: only a scenario's items supply such inputs.")
+            reader.fault(at, unbound_reason(name))
     reader.raise_any()
     assert loaded is not None
     return loaded

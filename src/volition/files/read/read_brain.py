@@ -10,21 +10,23 @@ from typing import Any
 
 from volition import curves as built_in
 from volition.errors import DefinitionError, KeyPath, UsageError
-from volition.faults import fold, unknown
+from volition.faults import fold
 from volition.files.read import keys
+from volition.files.read.read_considerations import ConsiderationReader
+from volition.files.read.read_considerations import Curves as Curves
 from volition.files.read.read_goals import read_goals
-from volition.files.read.reader import NameMatcher, Reader, get_any_case, has_key
-from volition.files.syntax.scalars import describe_value
-from volition.formulas.builtin_curves import Constant, Linear
-from volition.formulas.curve import Curve, is_built_in
+from volition.files.read.reader import NameMatcher, Reader, as_list, get_any_case, has_key
+from volition.files.syntax.scalars import parse_flag, parse_number
+from volition.formulas.curve import Curve
+from volition.formulas.expressions import with_names_replaced
 from volition.mind.brain_and_mind import Brain
-from volition.model.actions import ACTION_NUMBERS, Action, Require
-from volition.model.considerations import Consider, Consideration, Group, Piece, Piecewise
+from volition.model.actions import ACTION_NUMBERS, Action
+from volition.model.considerations import Consideration
 from volition.model.goals import Goals
-from volition.model.inputs import Input, Param
+from volition.model.inputs import AGGREGATES, Input, Param, is_derived
+from volition.model.memory_inputs import memory_input
+from volition.model.preconditions import LIMITS, Require
 from volition.world.definition.adverts import supplied_inputs
-
-Curves = Mapping[str, type[Curve]]
 
 
 def curves_by_name(own: Iterable[type[Curve]] = ()) -> Curves:
@@ -58,27 +60,45 @@ class BrainReader:
         self.fields = reader.section(path, raw, keys.BRAIN)
         if self.fields.pop("extends", None) and has_key(raw, "extends"):  # In a file, it is merged by now.
             reader.fault((*path, "extends"), "only a brain file or a scenario file can extend a brain.")
+        self._filters: dict[str, Any] = {}
+        """Each input's `where`, which is read once all names are known."""
         self.inputs = self._inputs(self.fields.pop("inputs", None), supplied or {})
         self.params = {
             name: self._param(at, each)
             for name, at, each in reader.named((*path, "params"), self.fields.pop("params", None))
         }
-        self.match_input = NameMatcher([*self.inputs, *supplied_inputs(supplied or {})])
+        self._match_declared = NameMatcher([*self.inputs, *supplied_inputs(supplied or {})])
         self.match_param = NameMatcher(self.params)
         self._match_list = _list_name_matcher(self.inputs, self.fields.get("actions"))
-        for name, each in self.inputs.items():
-            if each.of:
-                self.inputs[name] = dataclasses.replace(each, of=[self._match_list(n) for n in each.lists])
-        self.actions = {
-            name: self._action(at, each)
-            for name, at, each in reader.named((*path, "actions"), self.fields.pop("actions", None))
+        actions = list(reader.named((*path, "actions"), self.fields.pop("actions", None)))
+        tags = [
+            tag for *_, each in actions for tag in as_list(get_any_case(each, "tags")) if isinstance(tag, str)
+        ]
+        self._match_tag = _commonest_spelling(tags)
+        self._match_subject = NameMatcher([*(name for name, *_ in actions), *map(self._match_tag, tags)])
+        self.inputs = {name: self._linked(name, each) for name, each in self.inputs.items()}
+        named = reader.mapping((*path, "considerations"), self.fields.pop("considerations", None))
+        self._parts = ConsiderationReader(
+            reader, curves, self.inputs, self.match_input, self.match_param, named
+        )
+        self.considerations = {
+            n: self._parts.one((*path, "considerations", n), raw) for n, raw in named.items()
         }
+        self.actions = {name: self._action(at, each) for name, at, each in actions}
         if "goals" in self.fields:
             self.fields["goals"] = self.goals(reader, (*path, "goals"), self.fields["goals"])
+
+    def match_input(self, name: str) -> str:
+        """Return an input's name in the letter case that it was declared in."""
+        if read := memory_input(fold(name)):
+            written = read.subject and name.split(".", 2 if read.of_target else 1)[-1]
+            return read._replace(subject=self._match_subject(written)).name
+        return self._match_declared(name)
 
     def goals(self, reader: Reader, path: KeyPath, raw: object, more_actions: Iterable[str] = ()) -> Goals:
         """Read goals that refer to this brain, from its own file or from a scenario's."""
         lists = [name for each in self.inputs.values() for name in each.lists]
+        lists += [each.count_of for each in self.inputs.values() if each.count_of]
         lists += [each.targets for each in self.actions.values() if each.targets]
         values = NameMatcher([*self.inputs, *self.params, *lists])
         return read_goals(reader, path, raw, values, NameMatcher([*self.actions, *more_actions]))
@@ -88,6 +108,7 @@ class BrainReader:
         if "fallback" in self.fields:
             self.fields["fallback"] = NameMatcher(self.actions)(self.fields["fallback"])
         parts: dict[str, Any] = {"inputs": self.inputs, "params": self.params, "actions": self.actions}
+        parts["considerations"] = self.considerations
         try:
             return Brain(**parts, **self.fields)
         except DefinitionError as error:
@@ -97,6 +118,8 @@ class BrainReader:
                 fault.path for fault in error.faults if len(fault.path) == 2 and fault.path[0] in parts
             }
         parts["actions"] = dict.fromkeys(self.actions, Action())
+        parts["considerations"] = {}
+        parts["inputs"] = {name: Input() if is_derived(each) else each for name, each in self.inputs.items()}
         for key, name in misnamed:
             parts[str(key)] = {each: part for each, part in parts[str(key)].items() if each != name}
         return Brain(**parts)
@@ -109,9 +132,27 @@ class BrainReader:
             key = keys.shorthand_key("input", each)
             is_shorthand = isinstance(each, list) or key == "type"
             fields = self.reader.section((*path, name), {key: each} if is_shorthand else each, keys.INPUT)
-            make = partial(_input, supplied.get(name, Input()))
+            self._filters[name] = fields.pop("where", None)
+            make = partial(_input, supplied.get(name))
             inputs[name] = self.reader.build((*path, name), make, fields) or Input()
         return inputs | {name: each for name, each in supplied.items() if name not in inputs}
+
+    def _linked(self, name: str, declared: Input) -> Input:
+        """Return an input with its `where`, and with the names in it spelt as they were declared."""
+        path = (*self.path, "inputs", name)
+        changes: dict[str, Any] = {"where": self._requires((*path, "where"), self._filters.get(name))}
+        if declared.of:
+            changes["of"] = [self._match_list(each) for each in declared.lists or [str(declared.of)]]
+        for key in AGGREGATES:
+            if given := getattr(declared, key):
+                changes[key] = self._match_list(given) if key == "count_of" else self.match_input(given)
+        if declared.formula:
+            changes["formula"] = with_names_replaced(declared.formula, self._match_operand)
+        return self.reader.build(path, partial(dataclasses.replace, declared), changes) or declared
+
+    def _match_operand(self, name: str) -> str:
+        is_input = name not in self.params and (name.startswith("$") or self.match_input(name) in self.inputs)
+        return self.match_input(name) if is_input else self.match_param(name)
 
     def _param(self, path: KeyPath, raw: object) -> Param:
         fields = self.reader.section(path, {"value": raw} if isinstance(raw, str) else raw, keys.PARAM)
@@ -123,117 +164,69 @@ class BrainReader:
             return hint if key in keys.CONSIDER else None
 
         fields = self.reader.section(path, raw, keys.ACTION, stray_key_hint)
-        parts = self._considerations((*path, "consider"), fields.pop("consider", None))
-        requires = [
-            self._require(*each)
-            for each in self.reader.listed((*path, "requires"), fields.pop("requires", None))
-        ]
+        parts = self._parts.listed((*path, "consider"), fields.pop("consider", None))
+        fields |= {key: self._requires((*path, key), fields.get(key)) for key in ("requires", "starts_if")}
         fields |= {key: self.match_param(fields[key]) for key in ACTION_NUMBERS if key in fields}
         if "targets" in fields:
             fields["targets"] = self._match_list(fields["targets"])
-        make = partial(Action, *parts, requires=[each for each in requires if each is not None])
-        return self.reader.build(path, make, fields) or Action()
+        if "tags" in fields:
+            fields["tags"] = [self._match_tag(each) for each in as_list(fields["tags"])]
+        return self.reader.build(path, partial(Action, *parts), fields) or Action()
+
+    def _requires(self, path: KeyPath, raw: object) -> list[Require]:
+        """Read a list of preconditions. One with a fault is left out."""
+        found = (self._require(at, each) for at, each in self.reader.listed(path, raw))
+        return [each for each in found if each is not None]
 
     def _require(self, path: KeyPath, raw: object) -> Require | None:
-        fields = self.reader.section(path, {"input": raw} if isinstance(raw, str) else raw, keys.REQUIRE)
+        reader, faults_before = self.reader, len(self.reader.faults)
+        fields = reader.section(path, {"input": raw} if isinstance(raw, str) else raw, keys.REQUIRE)
+        fields |= {key: self.match_param(fields[key]) for key in LIMITS if key in fields}
+        fields |= {key: self._requires((*path, key), fields[key]) for key in ("any", "all") if key in fields}
+        if "not" in fields:
+            fields["not"] = self._require((*path, "not"), fields["not"])
         if "input" in fields:
             fields["input"] = self.match_input(fields["input"])
-        return self.reader.build(path, Require, fields, required=["input"])
+        if "is" in fields:
+            fields["is"] = self._values((*path, "is"), as_list(fields["is"]), fields.get("input", ""))
+        kinds = [key for key in ("input", "not", "any", "all") if fields.get(key)]
+        if not kinds and len(reader.faults) > faults_before:
+            return None
+        return reader.build(path, Require, fields, required=[keys.field_name(key) for key in kinds])
 
-    def _considerations(self, path: KeyPath, raw: object) -> list[Consideration]:
-        return [self.consideration(at, each) for at, each in self.reader.listed(path, raw)]
+    def _values(self, path: KeyPath, texts: list[str], tested: str) -> list[float | str] | None:
+        """Return the values of an `is`: names for a `one_of` input, and else numbers, truths or params."""
+        if names := self.inputs.get(tested, Input()).one_of:
+            return list(map(NameMatcher(names), texts))
+        values: list[float | str] = []
+        for text in texts:
+            try:
+                number = parse_number(text) if parse_flag(text) is None else parse_flag(text)
+            except ValueError as error:
+                self.reader.fault(path, str(error))
+                return None
+            values.append(self.match_param(text) if number is None else float(number))
+        return values
 
     def consideration(self, path: KeyPath, raw: object) -> Consideration:
         """Read one consideration. If it has faults, record them and return a stand-in."""
-        return self._piece(path, raw, {}).consideration
+        return self._parts.one(path, raw)
 
-    def _piece(self, path: KeyPath, raw: object, extra: keys.Section) -> Piece:
-        reader = self.reader
-        if isinstance(raw, str) and ":" not in raw:
-            reader.fault(
-                path, f"a consideration is a mapping, not {describe_value(raw)}. Write {{input: {raw}}}."
-            )
-            return Piece(Group())
-        if has_key(raw, *keys.GROUP):
-            fields = reader.section(path, raw, {**keys.GROUP, **extra})
-            until = fields.pop("until", None)
-            parts = self._considerations((*path, "consider"), fields.pop("consider", None))
-            return Piece(reader.build(path, partial(Group, *parts), fields) or Group(), until)
 
-        faults_before = len(reader.faults)
-        name = get_any_case(raw, "curve")
-        kind = self.curves.get(fold(name.strip())) if isinstance(name, str) else Linear
-        if kind is None:
-            hint = " Your own curves come with curves=[...] or --curves." if has_key(raw, "with") else ""
-            reader.fault((*path, "curve"), unknown("curve", name, self.curves) + hint)
-            raw = {
-                key: value
-                for key, value in reader.mapping(path, raw).items()
-                if fold(key) in {*keys.CONSIDER, *extra}
-            }
-            kind = Linear
-        allowed = {**keys.CONSIDER, **keys.curve_keys(kind), **extra}
-        fields = reader.section(path, raw, allowed, partial(self._stray_curve_key_hint, kind))
-        own: dict[str, Any] = {key: fields.pop(key) for key in ("input", "range", "invert") if key in fields}
-        until = fields.pop("until", None)
-        fields.pop("curve", None)
-        if "input" in own:
-            own["input"] = self.match_input(own["input"])
-        curve = self._curve(path, kind, fields)
-        has_faults = len(reader.faults) > faults_before
-        if curve is None or (has_faults and "input" not in own and not get_any_case(raw, "pieces")):
-            curve = Constant(0.0)  # It needs no input, so no fault follows from the one just found.
-        made = reader.build(path, Consider, {**own, "curve": curve})
-        return Piece(made or Consider(own.get("input"), Constant(0.0)), until)
-
-    def _stray_curve_key_hint(self, kind: type[Curve], key: str) -> str | None:
-        if key in map(fold, keys.own_keys(kind)):
-            return " The numbers of your own curve go under 'with'."
-        owners = [name for name, each in self.curves.items() if key in keys.curve_keys(each)]
-        if not owners:
-            return None
-        return f" It belongs to 'curve: {' or '.join(owners)}', and this curve is {kind.name}."
-
-    def _curve(self, path: KeyPath, kind: type[Curve], fields: dict[str, Any]) -> Curve | None:
-        reader = self.reader
-        if not is_built_in(kind):
-            fields |= reader.section((*path, "with"), fields.pop("with", None), keys.own_keys(kind))
-        fields = {
-            key: self.match_param(value) if key in kind.parameters() else value
-            for key, value in fields.items()
-        }
-        if "pieces" in fields and kind is Piecewise:
-            listed = reader.listed((*path, "pieces"), fields.pop("pieces"))
-            return self._piecewise(path, [self._piece(*each, keys.PIECE) for each in listed], fields)
-        if "through" in fields and is_built_in(kind):
-            if len(fields) > 1:
-                others = ", ".join(repr(key) for key in fields if key != "through")
-                reader.fault((*path, "through"), f"this sets all of the curve's numbers. Remove {others}.")
-            if len(fields["through"]) != 2:
-                reader.fault((*path, "through"), "must be two points, such as [[0.2, 0.1], [0.8, 0.9]].")
-                return None
-            return reader.build(path, partial(kind.through, *fields["through"]), {})  # type: ignore[attr-defined]
-        required = [field.name for field in dataclasses.fields(kind) if field.default is dataclasses.MISSING]
-        return reader.build(path, kind, fields, required=required)
-
-    def _piecewise(self, path: KeyPath, pieces: list[Piece], fields: dict[str, Any]) -> Curve | None:
-        curve = self.reader.build(path, partial(Piecewise, pieces), fields)
-        if curve is not None and self.reader.build(path, partial(Consider, None, curve), {}) is not None:
-            return curve
-        # A stand-in whose pieces are in order, so that their considerations are still checked.
-        in_order = [Piece(piece.consideration, float(i)) for i, piece in enumerate(pieces)]
-        return Piecewise([*in_order, Piece(Group())])
+def _commonest_spelling(names: Iterable[str]) -> NameMatcher:
+    return NameMatcher({fold(name): name for name, _ in reversed(Counter(names).most_common())}.values())
 
 
 def _list_name_matcher(inputs: Mapping[str, Input], actions: object) -> NameMatcher:
     """Return a matcher for lists of targets. They are declared nowhere, so the commonest spelling wins."""
     named = [get_any_case(each, "targets") for each in actions.values()] if isinstance(actions, dict) else []
     read_from = [name for each in inputs.values() for name in each.lists]
-    counts = Counter([*read_from, *map(str, named)])
-    usual = {fold(name): name for name, _ in reversed(counts.most_common())}
+    counted = [each.count_of for each in inputs.values() if each.count_of]
+    usual = _commonest_spelling([*read_from, *map(str, named), *counted])
     distinct = len(set(read_from)) > len(set(map(fold, read_from)))
-    return NameMatcher(read_from if distinct else (usual[fold(name)] for name in read_from))
+    return NameMatcher(read_from if distinct else map(usual, [*read_from, *counted]))
 
 
-def _input(default: Input, range: tuple[float, float] | None = None, **fields: Any) -> Input:
-    return Input(*(range or (default.low, default.high)), **fields)
+def _input(supplied: Input | None, range: tuple[float, float] | None = None, **fields: Any) -> Input:
+    """`supplied` is the input of a scenario's need, whose range is the default."""
+    return Input(*(range or (() if supplied is None else (supplied.low, supplied.high))), **fields)

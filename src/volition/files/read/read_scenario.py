@@ -12,6 +12,7 @@ from volition.files.read import keys
 from volition.files.read.inheritance import with_bases
 from volition.files.read.linked_files import linked_path, parse_linked
 from volition.files.read.read_brain import BrainReader, Curves
+from volition.files.read.read_considerations import ConsiderationReader
 from volition.files.read.reader import NameMatcher, Reader, get_any_case
 from volition.model.inputs import Input
 from volition.world.definition.map import Map
@@ -40,13 +41,13 @@ def read_scenario(reader: Reader, curves: Curves) -> Scenario | None:
         return None
     brain = BrainReader(*source, curves, supplied)
     # An urgency is in the scenario's file even when the brain is not.
-    urgency_reader = BrainReader(reader, (), None, curves)
-    urgency_reader.match_input = brain.match_input
-    urgency_reader.match_param = brain.match_param
+    urgency_reader = ConsiderationReader(
+        reader, curves, brain.inputs, brain.match_input, brain.match_param, {}
+    )
     for name, need in needs.items():
         changes: dict[str, Any] = {key: brain.match_param(getattr(need, key)) for key in NEED_NUMBERS}
         if name in urgencies:
-            changes["urgency"] = urgency_reader.consideration(("needs", name, "urgency"), urgencies[name])
+            changes["urgency"] = urgency_reader.one(("needs", name, "urgency"), urgencies[name])
         needs[name] = dataclasses.replace(need, **changes)
 
     fields |= _ScenarioTableReader(reader, brain, needs, fields).read() | {

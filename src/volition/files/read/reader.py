@@ -9,7 +9,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from volition.errors import DefinitionError, Fault, FileError, KeyPath
 from volition.faults import MOST_FAULTS, fold, nearest, suggest
-from volition.files.read.keys import FORMAT_VERSION, Part, Section
+from volition.files.read.keys import FORMAT_VERSION, Part, Section, field_name
 from volition.files.syntax.document import Document
 from volition.files.syntax.scalars import check_mapping
 
@@ -184,14 +184,14 @@ class Reader:
 
         Returns None if it still fails, or a `required` field is missing.
         """
-        fields = {"from_" if key == "from" else key: value for key, value in fields.items()}
+        fields = {field_name(key): value for key, value in fields.items()}
         while all(key in fields for key in required):
             try:
                 return make(**fields)
             except DefinitionError as error:
                 for fault in error.faults:
                     self.fault((*path, *fault.path), fault.message)
-                refused = {fault.path[0] for fault in error.faults if fault.path}
+                refused = {field_name(str(fault.path[0])) for fault in error.faults if fault.path}
                 if not refused & fields.keys():
                     break
                 fields = {key: value for key, value in fields.items() if key not in refused}

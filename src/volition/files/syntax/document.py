@@ -16,6 +16,15 @@ from volition.faults import fold
 FENCE_HINT = " Remove the ``` lines that Markdown puts around code."
 
 
+class Quoted(str):
+    """A value that stood in quotes. That matters only in an action's `data`, where no key gives a type."""
+
+    __slots__ = ()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return str, (str(self),)
+
+
 class MappingNode(dict[str, Any]):
     def __init__(self) -> None:
         self.lines: dict[str, int] = {}
@@ -78,6 +87,10 @@ class TreeBuilder:
     def key(self) -> str | None:
         """The key that awaits its value."""
         return self._open[-1].key if self._open else None
+
+    @property
+    def awaits_key(self) -> bool:
+        return isinstance(self.parent, MappingNode) and self.key is None
 
     @property
     def path(self) -> KeyPath:

@@ -8,7 +8,14 @@ from typing import Any
 
 from volition import limits
 from volition.errors import FileError
-from volition.files.syntax.document import FENCE_HINT, Document, MappingNode, SequenceNode, TreeBuilder
+from volition.files.syntax.document import (
+    FENCE_HINT,
+    Document,
+    MappingNode,
+    Quoted,
+    SequenceNode,
+    TreeBuilder,
+)
 
 TOKEN = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"|[\[\]{}\n]|[^\s\[\]{},:"]+')
 
@@ -51,6 +58,8 @@ def parse_json(file: str, text: str) -> Document:
             tree.begin(MappingNode() if token == "{" else SequenceNode(), line)
         elif token in ("}", "]"):
             tree.end()
+        elif token.startswith('"') and not tree.awaits_key:
+            tree.add(Quoted(scalar_text(token)), line)
         else:
             tree.add(scalar_text(token), line)
     return tree.document

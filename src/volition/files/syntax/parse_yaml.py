@@ -7,6 +7,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 from ruamel.yaml import YAML, events
@@ -14,11 +15,20 @@ from ruamel.yaml.error import MarkedYAMLError, YAMLError
 
 from volition import limits
 from volition.errors import FileError
-from volition.files.syntax.document import FENCE_HINT, Document, MappingNode, SequenceNode, TreeBuilder
+from volition.faults import fold
+from volition.files.syntax.document import (
+    FENCE_HINT,
+    Document,
+    MappingNode,
+    Quoted,
+    SequenceNode,
+    TreeBuilder,
+)
 
 NULLS = ("", "~", "null", "Null", "NULL")
 _PLAIN_TAGS = {f"tag:yaml.org,2002:{name}" for name in ("str", "int", "float", "bool", "null", "map", "seq")}
 _MERGE = "<<\0"  # No file can spell this, so a quoted "<<" stays an ordinary key.
+_COMMA = re.compile(r"\s*,")
 _KEY_WITHOUT_SPACE = re.compile(r"[^\W\d][\w ]*:[^\s/\\]")
 
 
@@ -30,12 +40,40 @@ def yaml_parser() -> Iterator[YAML]:
         yield YAML(typ="safe", pure=True)
 
 
+def with_whole_formulas(text: str, parsed: Iterator[Any]) -> Iterator[Any]:
+    """Yield the parser's events, with a formula kept whole in `{formula: max(a, 1), range: [0, 9]}`.
+
+    There YAML ends the value at the comma, and reads `1)` as a key with no value.
+    """
+    key: Any = None
+    for event in parsed:
+        unused: list[Any] = []
+        if _is_bare(key) and fold(key.value) == "formula" and _is_bare(event):
+            while event.value.count("(") > event.value.count(")") and _COMMA.match(
+                text, event.end_mark.index
+            ):
+                unused = list(islice(parsed, 2))
+                if len(unused) < 2 or not all(map(_is_bare, unused)) or unused[1].value:
+                    break
+                event.value, event.end_mark, unused = (
+                    f"{event.value}, {unused[0].value}",
+                    unused[0].end_mark,
+                    [],
+                )
+        yield from (event, *unused)
+        key = event
+
+
+def _is_bare(event: Any) -> bool:
+    return isinstance(event, events.ScalarEvent) and not event.style
+
+
 def parse_yaml(file: str, text: str) -> Document:
     """Return the text's `Document`. Raises `FileError` if it is not valid YAML, or passes a limit."""
     parser = _YamlEventReader(file, text)
     try:
         with yaml_parser() as yaml:
-            for event in yaml.parse(text):
+            for event in with_whole_formulas(text, yaml.parse(text)):
                 parser.handle(event)
     except FileError:
         raise
@@ -113,7 +151,7 @@ class _YamlEventReader:
         tree = self.tree
         value = event.value
         bare = not event.style and event.tag is None
-        if isinstance(tree.parent, MappingNode) and tree.key is None:
+        if tree.awaits_key:
             if bare and value.startswith("\u00a0"):
                 raise FileError.at(self.file, "this line has a no-break space. Use ordinary spaces.", line)
             value = _MERGE if bare and value == "<<" else value
@@ -122,6 +160,8 @@ class _YamlEventReader:
             return
         elif bare and value in NULLS:
             value = None
+        elif event.style or event.tag == "tag:yaml.org,2002:str":
+            value = Quoted(value)
         if event.anchor:
             self._anchors[event.anchor] = (value, 1, 0)
         self._values += 1

@@ -9,6 +9,7 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, PlainValidator, WithJsonSchema
 
 from volition.faults import fold
+from volition.files.syntax.document import Quoted
 from volition.files.syntax.parse_yaml import decimal_comma_message
 
 _FLAGS = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(("false", "no", "off", "0"), False)
@@ -72,7 +73,7 @@ def _number(value: object) -> float:
 def _number_or_param(value: object) -> float | str:
     if not isinstance(value, str) or not value.strip():
         raise ValueError(f"must be a number or a param's name, not {describe_value(value)}.")
-    return value if (number := parse_number(value)) is None else number
+    return str(value) if (number := parse_number(value)) is None else number
 
 
 def _flag(value: object) -> bool:
@@ -85,7 +86,24 @@ def _flag(value: object) -> bool:
 def _name(value: object) -> str:
     if not isinstance(value, str) or not value.strip():
         raise ValueError(f"must be a name, not {describe_value(value)}.")
-    return value
+    return str(value)
+
+
+def _plain_data(value: object) -> object:
+    """Return the game's own data. Without quotes, what spells a number, true or false is one."""
+    if isinstance(value, dict):
+        return {key: _plain_data(each) for key, each in value.items()}
+    if isinstance(value, list):
+        return [_plain_data(each) for each in value]
+    if not isinstance(value, str) or isinstance(value, Quoted):
+        return value if value is None else str(value)
+    if value in ("true", "True", "TRUE", "false", "False", "FALSE"):
+        return parse_flag(value)
+    if re.fullmatch(r"[-+]?[0-9]{1,300}", value):
+        return int(value)
+    return (
+        _number(value) if re.fullmatch(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?", value) else value
+    )
 
 
 def _check_list(value: object) -> object:
@@ -133,6 +151,8 @@ Name = Annotated[str, BeforeValidator(_name)]
 Names = Annotated[Any, PlainValidator(_names, json_schema_input_type=str | list[str])]
 _PAIR = {"type": "array", "items": {"type": "number"}, "minItems": 2, "maxItems": 2}
 Pair = Annotated[tuple[Num, Num], BeforeValidator(_check_pair), WithJsonSchema(_PAIR)]
+_ENDS = _PAIR | {"items": {"type": ["number", "string"]}}
+PairOrParams = Annotated[tuple[NumOrParam, NumOrParam], BeforeValidator(_check_pair), WithJsonSchema(_ENDS)]
 NumOrPair = Annotated[
     Any, PlainValidator(_number_or_pair), WithJsonSchema({"anyOf": [{"type": "number"}, _PAIR]})
 ]
@@ -141,6 +161,14 @@ PairOrPairs = Annotated[
 ]
 Points = Annotated[list[Annotated[list[Num], BeforeValidator(_check_list)]], BeforeValidator(_check_list)]
 NumByName = Annotated[dict[str, Num], BeforeValidator(check_mapping)]
+NumOrParamByName = Annotated[dict[str, NumOrParam], BeforeValidator(check_mapping)]
+_SCALAR = {"type": ["string", "number", "boolean"]}
+Scalars = Annotated[
+    Any, PlainValidator(_names), WithJsonSchema({"anyOf": [_SCALAR, {"type": "array", "items": _SCALAR}]})
+]
+"""One value or a list of them, left as text."""
+Formula = Annotated[str, BeforeValidator(_name), WithJsonSchema({"type": ["string", "number"]})]
+PlainData = Annotated[Any, PlainValidator(_plain_data), WithJsonSchema({})]
 ShareByName = Annotated[
     dict[str, Annotated[Any, PlainValidator(_share), WithJsonSchema({"type": ["number", "string"]})]],
     BeforeValidator(check_mapping),

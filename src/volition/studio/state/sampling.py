@@ -13,6 +13,7 @@ from volition.compile.arrays import ARRAYS
 from volition.errors import KeyPath
 from volition.formulas.ops import normalise
 from volition.mind.brain_and_mind import Brain
+from volition.model.brain_definition import default_number
 from volition.model.considerations import Consider, Consideration, Sources, children, score
 from volition.studio.state.data_paths import table_path
 from volition.studio.state.draft import Version
@@ -74,7 +75,7 @@ class Axis(NamedTuple):
     def of(cls, brain: Brain, part: Consider) -> Axis:
         declared = brain.inputs.get(part.input or "")
         low, high = (declared.low, declared.high) if declared else (0.0, 1.0)
-        first, last = part.range or (low, high)
+        first, last = (default_number(brain, end) for end in part.range or (low, high))
         zero, one = (last, first) if part.invert else (first, last)
         return cls(min(low, first), max(high, last), zero, one)
 

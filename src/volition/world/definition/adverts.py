@@ -16,6 +16,7 @@ from volition.formulas.ops import Ops, T
 from volition.formulas.parameters import Number, parameter
 from volition.mind.brain_and_mind import Brain
 from volition.model.actions import Action
+from volition.model.brain_definition import inputs_under, named_by
 from volition.model.consideration_tree import reads
 from volition.model.considerations import Consider, Consideration, ConsiderationLike, Group
 from volition.model.goals import NO_GOALS
@@ -118,7 +119,9 @@ def advertised_brain(scenario: ScenarioDefinition, by_action: Mapping[str, list[
         requires = [REACHABLE, FREE, *written.requires]
         action = written.replace(consider=parts, combine="product", targets=list_of(name), requires=requires)
         actions[name] = action
-        for source in (*(each.input for each in action.requires), *reads(action.consider)):
+        named = named_by(brain, name) if name in brain.actions else ()
+        own = inputs_under(brain, (each for each in named if isinstance(each, str)))
+        for source in (REACHABLE, FREE, *own, *reads(action.consider)):
             if isinstance(source, str) and source in lists:
                 lists[source].append(list_of(name))
     inputs = {Reserved(name): Input(*ranges[name], of=of) for name, of in lists.items() if of}

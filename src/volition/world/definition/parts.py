@@ -84,7 +84,7 @@ class Need(PickledByName):
 
         def bound(part: Consideration) -> Consideration:
             if isinstance(part, Group):
-                return Group(*map(bound, part.consider), combine=part.combine)
+                return part.replace(consider=map(bound, part.consider))
             if isinstance(part, Consider) and not part.input:
                 return dataclasses.replace(part, input=name)
             return part

@@ -7,7 +7,12 @@ from collections.abc import Iterable, Mapping
 from volition.errors import KeyPath
 from volition.faults import Faults, unknown
 from volition.model.brain_definition import param_limits, unbound_inputs
+from volition.model.consideration_tree import walk
+from volition.model.considerations import Consider, Use
 from volition.model.goals import check_goals
+from volition.model.input_catalog import InputCatalog
+from volition.model.inputs import is_derived
+from volition.model.memory_inputs import memory_input
 from volition.model.name_checks import NameChecker
 from volition.world.definition.adverts import Advert, supplied_inputs
 from volition.world.definition.map import placement_error
@@ -21,17 +26,28 @@ def check_references(
 ) -> None:
     """Add a fault for each bad reference outside the goals. `advertised` holds the adverts by action."""
     brain = scenario.brain
-    checker = NameChecker(faults, brain.inputs, brain.params)
+    catalog = InputCatalog(faults, brain.inputs, brain.params, brain.actions)
+    checker = NameChecker(faults, catalog, brain.params)
     for name, need in scenario.needs.items():
         for key, declared in NEED_NUMBERS.items():
             checker.check_number(("needs", name, key), getattr(need, key), declared)
         if name in brain.inputs and brain.inputs[name].of:
             message = f"{name!r} is a need, so it is not read from targets."
             faults.add(("brain", "inputs", name, "of"), message)
+        elif name in brain.inputs and (is_derived(brain.inputs[name]) or brain.inputs[name].one_of):
+            faults.add(
+                ("brain", "inputs", name), f"{name!r} is a need, so its level is this input. Rename one."
+            )
         elif name in brain.inputs:
             checker.check_consideration(("needs", name, "urgency"), need.urgency_of(name), None)
-    for path, name in checker.unbound:
-        faults.add(path, f"an urgency belongs to its need alone, so it cannot read {name!r}.")
+        for path, part in walk(need.urgency, ("needs", name, "urgency")):
+            if isinstance(part, Use):
+                faults.add(path, "an urgency cannot use one of the brain's considerations. Write it out.")
+            elif isinstance(part, Consider) and (
+                part.input in catalog.parts or (part.input or " ")[0] == "$"
+            ):
+                message = f"an urgency belongs to its need alone, so it cannot read {part.input!r}."
+                faults.add((*path, "input"), message)
 
     for key in ("activities", "items", "chains", "socials"):
         for name, part in getattr(scenario, key).items():
@@ -75,7 +91,12 @@ def _check_actions(
         faults.add(("brain", "fallback"), message)
     supplied = supplied_inputs(scenario.needs)
     for path, name in unbound_inputs(brain):
-        if name not in supplied:
+        if memory_input(name):
+            if path[1] not in advertised:
+                faults.add(
+                    ("brain", *path), f"{name!r} speaks of a target, and nothing advertises this action."
+                )
+        elif name not in supplied:
             faults.add(("brain", *path), unknown("input", name, supplied))
         elif path[1] not in advertised:
             message = f"{name!r} comes from an advertisement, and nothing advertises this action."
