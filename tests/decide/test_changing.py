@@ -186,7 +186,7 @@ class TestSaving:
     @pytest.mark.parametrize(
         ("change", "message"),
         [
-            ({"volition": 2}, "version 2.*Upgrade"),
+            ({"volition": 3}, "version 3.*Upgrade"),
             ({"draws": -1}, "draws"),
             ({"cooldowns": {"hit": "soon"}}, "cooldowns.hit"),
             ({"running": {"action": 3}}, "running.action"),

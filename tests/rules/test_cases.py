@@ -1,6 +1,6 @@
 """Run each case in cases/*.yaml on every back end that can express it.
 
-A case states one rule of docs/rules.md, inputs.md or memory.md. Its expected values are worked out from there.
+A case states one rule of docs/rules.md, inputs.md or memory.md. Its expected values come from those pages.
 
     - name: a cooldown is over at its end exactly
       brain: {actions: {dash: {cooldown: 5}, walk: {weight: 0.5}}}

@@ -41,7 +41,7 @@ class FormulaError(ValueError):
     """The text is no formula. The message says where and why."""
 
 
-class Instruction(NamedTuple):
+class PostfixStep(NamedTuple):
     """One step of a formula in postfix order."""
 
     op: str
@@ -59,8 +59,8 @@ class _Token(NamedTuple):
 
 
 @lru_cache(maxsize=1024)
-def parse_formula(text: str) -> tuple[Instruction, ...]:
-    """Return a formula's instructions. Raises `FormulaError` if the text is no formula, or past a limit."""
+def parse_formula(text: str) -> tuple[PostfixStep, ...]:
+    """Return a formula's steps. Raises `FormulaError` if the text is no formula, or past a limit."""
     if len(text) > limits.FORMULA_CHARACTERS:
         raise FormulaError(
             f"a formula may have at most {limits.FORMULA_CHARACTERS:,} characters. Make inputs of its parts."
@@ -118,9 +118,9 @@ class _Parser:
         self._tokens = iter([*found, _Token("end", "", len(text))])
         self._next = next(self._tokens)
         self._depth = 0
-        self._output: list[Instruction] = []
+        self._output: list[PostfixStep] = []
 
-    def formula(self) -> tuple[Instruction, ...]:
+    def formula(self) -> tuple[PostfixStep, ...]:
         self._sum()
         if self._next.kind != "end":
             raise self._unexpected("an operator")
@@ -137,33 +137,33 @@ class _Parser:
         while _OPERATORS.get(self._next.text) in operations:
             op = _OPERATORS[self._take().text]
             operand()
-            self._output.append(Instruction(op, 2))
+            self._output.append(PostfixStep(op, 2))
 
     def _signed(self) -> None:
         if _OPERATORS.get(self._next.text) in ("add", "sub"):
             sign = _OPERATORS[self._take().text]
             self._nested(self._signed)
             if sign == "sub":
-                self._output.append(Instruction("neg", 1))
+                self._output.append(PostfixStep("neg", 1))
             return
         self._operand()
         if self._next.text == "**":
             self._take()
             self._nested(self._signed)
-            self._output.append(Instruction("pow", 2))
+            self._output.append(PostfixStep("pow", 2))
 
     def _operand(self) -> None:
         if self._next.kind == "number":
             text = self._take().text
             if not math.isfinite(float(text)):
                 raise FormulaError(f"the number {text} is too large.")
-            self._output.append(Instruction("number", number=float(text)))
+            self._output.append(PostfixStep("number", number=float(text)))
         elif self._next.kind == "name":
             name = self._take().text
             if self._next.text == "(":
                 self._call(name)
             else:
-                self._output.append(Instruction("name", name=name))
+                self._output.append(PostfixStep("name", name=name))
         elif self._next.text == "(":
             opening = self._take()
             self._nested(self._sum)
@@ -186,7 +186,7 @@ class _Parser:
             wanted = "one number" if most == 1 else "two numbers or more"
             hint = " Over a list of targets, declare an input with min_of or max_of." if count == 1 else ""
             raise FormulaError(f"{name} takes {wanted}, not {count}.{hint}")
-        self._output.append(Instruction(fold(name), count))
+        self._output.append(PostfixStep(fold(name), count))
 
     def _nested(self, parse: Callable[[], None]) -> None:
         self._depth += 1
