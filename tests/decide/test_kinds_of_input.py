@@ -21,7 +21,10 @@ CROWDED = Brain(
         "seen": Input(type="bool"),
         "armed": Input(type="bool"),
     },
-    actions={"flee": Action(Consider("nearest", invert=True)), "hide": Action(Consider("nearest"), weight=0.5)},
+    actions={
+        "flee": Action(Consider("nearest", invert=True)),
+        "hide": Action(Consider("nearest"), weight=0.5),
+    },
 )
 
 
@@ -66,7 +69,9 @@ def test_an_aggregate_follows_a_new_range_of_its_input():
 
 def test_a_reader_under_an_aggregate_is_called_once_a_target_and_only_if_needed(mind_of):
     asked = []
-    brain = CROWDED.replace(actions={name: each.replace(requires="armed") for name, each in CROWDED.actions.items()})
+    brain = CROWDED.replace(
+        actions={name: each.replace(requires="armed") for name, each in CROWDED.actions.items()}
+    )
     mind = mind_of(brain, readers={"distance": lambda _, foe: asked.append(foe) or foe})
 
     assert mind.decide({"foes": [4, 2], "armed": False, "seen": True}).action is None and asked == []
@@ -75,7 +80,9 @@ def test_a_reader_under_an_aggregate_is_called_once_a_target_and_only_if_needed(
 
 def test_a_part_of_all_or_any_guards_the_reader_after_it(mind_of):
     requires = [Require(any=[Require(not_="armed"), "seen"]), Require(not_=Require(all=["armed", "seen"]))]
-    mind = mind_of(CROWDED.replace(actions={"go": Action(requires=requires)}), readers={"seen": lambda _: 1 / 0})
+    mind = mind_of(
+        CROWDED.replace(actions={"go": Action(requires=requires)}), readers={"seen": lambda _: 1 / 0}
+    )
 
     assert mind.decide({"foes": [], "armed": False}).action == "go"
 
@@ -106,7 +113,10 @@ def test_data_comes_back_with_a_choice_that_still_has_five_fields():
 
 def test_a_whole_curve_in_a_use_takes_nothing_from_the_named_one():
     named = {"low": Consider("a", curves.Power(3, scale=0.5))}
-    actions = {"whole": Action(Use("low", curve=curves.Linear())), "kind": Action(Use("low", curve=curves.Linear))}
+    actions = {
+        "whole": Action(Use("low", curve=curves.Linear())),
+        "kind": Action(Use("low", curve=curves.Linear)),
+    }
     brain = Brain(inputs={"a": Input()}, considerations=named, actions=actions)
 
     assert [brain.score(name, {"a": 0.5}) for name in actions] == [0.5, 0.25]

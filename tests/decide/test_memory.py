@@ -84,7 +84,9 @@ class TestSaving:
         assert mind.state()["volition"] == 1 and "memory" not in mind.state()
 
     def test_only_what_is_read_is_stored(self):
-        mind = Brain(actions={"a": Action(requires=Require("$since_failed.b", above=1)), "b": Action()}).mind()
+        mind = Brain(
+            actions={"a": Action(requires=Require("$since_failed.b", above=1)), "b": Action()}
+        ).mind()
         for now, (action, end) in enumerate([("a", mind.fail), ("b", mind.fail), ("b", mind.finish)]):
             mind.force(action, now=now)
             end(now)
@@ -160,7 +162,10 @@ class TestTeams:
     ("require", "why"),
     [
         (Require("$since.melee", at_least=3), "melee was used 1.2 s ago, and needs 3 s"),
-        (Require("$target.since_failed.jab", above=9), "jab failed on this target 1.2 s ago, and needs more than 9 s"),
+        (
+            Require("$target.since_failed.jab", above=9),
+            "jab failed on this target 1.2 s ago, and needs more than 9 s",
+        ),
         (Require("$since_finished", below=1), "hit has never finished, and needs less than 1 s"),
         (Require("$count.jab", below=1), "jab has been used once, and it needs fewer than 1"),
         (Require("$team.jab", at_least=2), "0 of the team are running jab, and it needs at least 2"),

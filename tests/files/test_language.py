@@ -56,7 +56,14 @@ def test_a_formula_with_commas_needs_no_quotes(load):
 
 def test_names_may_be_in_any_letter_case(load):
     shouted = SOLDIER
-    for name in ["is: prone", "$since.melee", "use: near", "min_of: distance", "count_of: enemies", "{standing:"]:
+    for name in [
+        "is: prone",
+        "$since.melee",
+        "use: near",
+        "min_of: distance",
+        "count_of: enemies",
+        "{standing:",
+    ]:
         shouted = shouted.replace(name, name.upper())
 
     assert load(shouted.replace("close / max(health", "Close / max(HEALTH")) == load(SOLDIER)
@@ -120,7 +127,9 @@ def test_one_slip_is_one_fault_with_its_line_and_cause(load, old, new, line, mes
     with pytest.raises(FileError) as caught:
         load(SOLDIER.replace(old, new))
 
-    assert [(each.line, message in each.message) for each in caught.value.faults] == [(line, True)], caught.value
+    assert [(each.line, message in each.message) for each in caught.value.faults] == [(line, True)], (
+        caught.value
+    )
 
 
 def test_uses_that_double_at_each_level_are_refused_at_once(load):
@@ -132,7 +141,11 @@ def test_uses_that_double_at_each_level_are_refused_at_once(load):
 
 def test_an_edit_changes_only_its_own_text(load, tmp_path):
     brain = load(SOLDIER)
-    edited = SOLDIER.replace("exponent: 3", "exponent: 4").replace("[0, 0.2]", "[0, 0.3]").replace("[0, 30]", "[0, 9]")
+    edited = (
+        SOLDIER.replace("exponent: 3", "exponent: 4")
+        .replace("[0, 0.2]", "[0, 0.3]")
+        .replace("[0, 30]", "[0, 9]")
+    )
 
     volition.save(load(edited, "edited.yaml"), tmp_path / "b.yaml", like=tmp_path / "b.yaml")
 
@@ -148,7 +161,9 @@ def test_a_named_consideration_is_extended_key_by_key(load):
 
 
 @settings(max_examples=25)
-@given(full_brains(with_functions=False), full_brains(with_functions=False), st.sampled_from(["yaml", "json"]))
+@given(
+    full_brains(with_functions=False), full_brains(with_functions=False), st.sampled_from(["yaml", "json"])
+)
 def test_any_brain_comes_back_equal_also_when_saved_over_another(tmp_path_factory, brain, other, suffix):
     path = tmp_path_factory.mktemp("language") / f"b.{suffix}"
     volition.save(brain, path)

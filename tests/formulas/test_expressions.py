@@ -46,7 +46,17 @@ def test_a_formula_gives_what_python_gives():
 
 def test_any_text_is_a_formula_or_gets_a_formula_error():
     rng, accepted = random.Random(2), 0
-    pieces = [*"+-*/(),.^<=[]'\"\\ \n\x00$_e²٣😀", "**", "a", "1", "1e999", "min(", "sqrt(", "$since.a", "lambda"]
+    pieces = [
+        *"+-*/(),.^<=[]'\"\\ \n\x00$_e²٣😀",
+        "**",
+        "a",
+        "1",
+        "1e999",
+        "min(",
+        "sqrt(",
+        "$since.a",
+        "lambda",
+    ]
     for _ in range(30_000):
         if rng.random() < 0.5:
             text = "".join(rng.choices(pieces, k=rng.randint(0, 12)))
@@ -100,7 +110,11 @@ def chain(formula, length):
 
 @pytest.mark.parametrize(
     "formula",
-    ["min(1, 0 + 1 * " * 32 + "{}" + ")" * 32, " + ".join(["{0}"] * 256) + " - 255 * {0}", "max(0" + ", {0}" * 300 + ")"],
+    [
+        "min(1, 0 + 1 * " * 32 + "{}" + ")" * 32,
+        " + ".join(["{0}"] * 256) + " - 255 * {0}",
+        "max(0" + ", {0}" * 300 + ")",
+    ],
     ids=["deep", "long", "wide"],
 )
 def test_formulas_at_every_limit_at_once_decide(formula):

@@ -73,6 +73,8 @@ def as_position(value: Any, positions: Mapping[str, int], name: str) -> Any:
 
     An `Enum` is matched by its name, then by its value, and last by its name in any letter case.
     """
+    if type(value) is str and value in positions:  # The usual case, which `isinstance` would slow down.
+        return positions[value]
     if isinstance(value, Enum):
         in_any_case = (each for each in positions if fold(each) == fold(value.name))
         found = next(

@@ -146,12 +146,11 @@ class MindState(PickledByName):
         """Return whether this is the running action's target."""
         return self.target is not None and self.target.matches(target)
 
-    def recall(self, cell: Cell, target: object) -> float:
-        """Return a cell of one target."""
-        if not self.memory.targets:
-            return cell.initial
-        found = self.memory.of_target(TargetKey.of(target)).get(cell)
-        return cell.initial if found is None else found
+    def recall(self, cell: Cell, initial: float, target: object) -> float:
+        """Return a cell of one target, or `initial` if it has not been written."""
+        return (
+            self.memory.of_target(TargetKey.of(target)).get(cell, initial) if self.memory.targets else initial
+        )
 
     def others(self, name: str) -> int:
         """Return how many other minds of the team are running an action or a tag."""

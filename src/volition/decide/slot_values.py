@@ -68,7 +68,7 @@ class SlotValues:
             case SlotKind.CELL:
                 return float(state.memory.cells.get(slot.name, slot.name.initial))
             case SlotKind.TARGET_CELL:
-                return state.recall(slot.name, self._situation.target(*self._place))
+                return state.recall(slot.name, slot.name.initial, self._situation.target(*self._place))
             case SlotKind.TEAM:
                 return float(state.others(slot.name))
             case SlotKind.TARGET_TEAM:

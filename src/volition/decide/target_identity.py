@@ -46,7 +46,8 @@ class TargetKey(NamedTuple):
     @classmethod
     def of(cls, target: object, row: int = NO_ROW) -> TargetKey:
         found = id_of(target)
-        return cls(found, target if found is None else None, False, row)
+        # This takes half the time of calling the class, and the memory does it for each target.
+        return tuple.__new__(cls, (found, target if found is None else None, False, row))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return reduced("TargetKey", *self)

@@ -192,7 +192,7 @@ class SlotWriter(FunctionWriter):
 
     def target_cell(self, cell: Cell) -> str:
         """Return Python for a cell of the target in hand."""
-        return f"state.recall({self.constant(cell)}, targets[row])"
+        return f"state.recall({self.constant(cell)}, {literal(cell.initial)}, targets[row])"
 
     def _value(self, source: Any) -> str:
         if self.layout.is_on_demand(source):
