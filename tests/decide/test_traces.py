@@ -193,9 +193,9 @@ def test_a_quoted_version_is_read(record):
     ("line", "message"),
     [
         ('{"volition": 1, "mi', "not valid JSON"),
-        ('{"volition": 2}', "version 2"),
-        ('{"volition": "2"}', "version 2"),
-        ('{"volition": "one"}', "must be a format version, such as 1, not 'one'"),
+        ('{"volition": 3}', "version 3"),
+        ('{"volition": "3"}', "version 3"),
+        ('{"volition": "one"}', "must be a format version, such as 2, not 'one'"),
         ('{"volition": 1, "choice": 1, "options": 1, "state": 1}', "of the wrong kind"),
         ('{"volition": 1}', "no 'choice'"),
         ("a: 1", "not a line"),

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from volition.check.cases import Case
 from volition.check.example_runs import run_steps
+from volition.check.finding import join_names
 from volition.decide.mind_state import FORCED
 from volition.decide.target_identity import NO_ROW
 from volition.errors import FileError, UsageError
@@ -15,7 +16,9 @@ from volition.faults import Faults, unknown
 from volition.files.syntax.disk import read_start
 from volition.files.trace_files import read_trace
 from volition.mind.brain_and_mind import Brain
+from volition.model.brain_definition import game_inputs
 from volition.model.example import Example, ExampleStep, check_example, whole_steps
+from volition.recording.gaps import unrecorded_memory
 from volition.recording.record import (
     Record,
     grounds_of,
@@ -71,7 +74,7 @@ def _cases_in_file(definition: Brain | Scenario, path: str | os.PathLike[str]) -
         cases = [
             case for i, each in records for case in _cases_of_record(brain, f"{os.fspath(path)}:{i}", each)
         ]
-        wanted = [name for name, each in brain.inputs.items() if not each.lists]
+        wanted = [name for name, each in game_inputs(brain).items() if not each.lists]
         recorded = {name for case in cases for name in grounds_of(case.record).own.inputs}
         if cases and wanted and recorded.isdisjoint(wanted):
             raise FileError.at(path, f"this trace holds none of the brain's inputs, such as {wanted[0]!r}.")
@@ -130,6 +133,11 @@ def _cases_of_record(brain: Brain, where: str, record: Record) -> Iterator[Case]
     state = grounds_of(record).state
     if record.choice.timed_out:
         return
+    if lacked := unrecorded_memory(grounds_of(record), brain):
+        raise UsageError(
+            f"{where}: this trace lacks {join_names(lacked)}, which the brain reads, so its decisions "
+            "cannot be judged. Record it again with this brain."
+        )
     if action is not None and action not in brain.actions:
         raise UsageError(f"{where}: {unknown('action', action, brain.actions)}")
     forced = state.manner == FORCED

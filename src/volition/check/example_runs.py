@@ -46,7 +46,9 @@ def run_steps(
             _choose_as_wanted(case, situation)
         yield case, holds
         core.state = situation.state
-        if step.then is not None:
+        if step.then == "fail":
+            mind.fail(situation.now)
+        elif step.then == "finish":
             mind.finish(situation.now)
 
 

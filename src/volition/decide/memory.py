@@ -114,7 +114,7 @@ def saved_memory(
     """Return a memory from cells by their keys, and from each target's id and cells, oldest first."""
 
     def by_cell(saved: Mapping[str, float]) -> Cells:
-        return {Cell(*key.partition(":")[::2]): value for key, value in saved.items()}
+        return {Cell.from_key(key): value for key, value in saved.items()}
 
     remembered = {lookup_key(TargetKey(id)): RememberedTarget(id, by_cell(saved)) for id, saved in targets}
     return NO_MEMORY if is_none else Memory(by_cell(cells), remembered)

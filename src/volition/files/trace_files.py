@@ -17,7 +17,8 @@ from volition.errors import FileError, VolitionError
 from volition.faults import version_fault
 from volition.files.syntax.disk import PathLike, read_error
 from volition.files.syntax.encoding import stream_encoding
-from volition.recording.record import Record, record_from_json
+from volition.recording.record import Record
+from volition.recording.record_json import record_from_json
 from volition.recording.recorder import TRACE_VERSION
 
 _RECORD_START = re.compile(r'\{"volition":\d+,"mind":')

@@ -31,12 +31,16 @@ from volition.model.memory_inputs import Ending
 Listener = Callable[[Situation, Readings, Choice, int], None]
 """Is called after each decision with the situation before it, the readings, the choice and its row."""
 
+CallListener = Callable[[str, float | None, str | None], None]
+"""Is called with "finish", "fail" or "forget", the time of the first two, and the name given to the last."""
+
 
 class MindCore:
     """Other packages reach it through `core_of(mind)`."""
 
     __slots__ = (
         "brain",
+        "call_listener",
         "clockless",
         "commit_rules",
         "evaluator",
@@ -59,6 +63,7 @@ class MindCore:
         self.clockless = False
         """Whether the last decision was made without `now`."""
         self.listener: Listener | None = None
+        self.call_listener: CallListener | None = None
         self.membership: Membership | None = None
         self.param_values: tuple[float, ...] = ()
         """Each param's value, in the brain's order. It is a new tuple after any change."""
@@ -172,10 +177,11 @@ class MindCore:
         if self.state.action is not None:
             now = self._checked_time(now)
             lingers = self.evaluator.program.actions[self.state.action].lingers
-            self.state.finish(
-                ending, None if now is None else now - early, self.commit_rules, lingers=lingers
-            )
+            ended_at = None if now is None else now - early
+            self.state.finish(ending, ended_at, self.commit_rules, lingers=lingers)
             self.tell_team()
+            if self.call_listener is not None:
+                self.call_listener("fail" if ending is Ending.FAILED else "finish", ended_at, None)
 
     def force(self, action: str, target: object, now: float | None) -> None:
         check_target(self.brain, action, target)
@@ -188,6 +194,8 @@ class MindCore:
 
     def forget(self, name: str | None) -> None:
         self.state.forget(None if name is None else actions_named(self.brain, name))
+        if self.call_listener is not None:
+            self.call_listener("forget", None, name)
 
     def cooldown_left(self, action: str, now: float) -> float:
         action_named(self.brain, action)

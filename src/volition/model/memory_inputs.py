@@ -60,6 +60,11 @@ class Cell(NamedTuple):
         """Its name in saved state."""
         return f"{self.field}:{self.action}"
 
+    @classmethod
+    def from_key(cls, key: str) -> Cell:
+        field, _, action = key.partition(":")
+        return cls(field, action)
+
 
 STOPS = Cell("stops", "")
 """How many runs of any action have stopped."""

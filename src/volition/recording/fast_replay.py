@@ -9,6 +9,7 @@ from volition.decide.input_reader import InputReader, InputView, Measure, Ranges
 from volition.decide.mind_state import Choice
 from volition.decide.situation import Situation
 from volition.decide.target_identity import NO_ROW
+from volition.explain.trace import explain
 from volition.mind.brain_and_mind import Brain
 from volition.model.considerations import Function
 from volition.recording.record import Record, grounds_of, situation_of
@@ -17,7 +18,7 @@ from volition.recording.record import Record, grounds_of, situation_of
 def decide_again(record: Record, brain: Brain) -> Choice:
     """Return the choice of `record.replay(brain)`."""
     if record.choice.timed_out:
-        return record.replay(brain).choice
+        return explain(situation_of(record, brain)).choice
     return decide_in(situation_of(record, brain), grounds_of(record).readers)
 
 

@@ -3,58 +3,34 @@
 from __future__ import annotations
 
 import dataclasses
-import math
-from collections.abc import Mapping, Sequence
+import logging
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
-from volition.compile.lowering import lower
 from volition.decide.input_reader import Measure
 from volition.decide.mind_state import Choice, MindState
 from volition.decide.options import Options
-from volition.decide.saved_state import state_from_json
 from volition.decide.situation import Situation
-from volition.decide.target_identity import TargetKey
 from volition.errors import UsageError
 from volition.explain.trace import Trace, explain
-from volition.faults import Faults
 from volition.mind.brain_and_mind import Brain
-from volition.model.brain_definition import SELECTORS, action_named, timed_action, why_timed
+from volition.model.brain_definition import (
+    action_named,
+    game_inputs,
+    timed_action,
+    warnings_given,
+    why_timed,
+)
 from volition.model.considerations import Function
+from volition.recording.gaps import memory_warning, unrecorded_memory
+from volition.recording.grounds import MISSING, Grounds, RecordedTarget, RecordedValues
+from volition.recording.recorded_state import state_for
 from volition.recording.recorder import function_labels
 
 if TYPE_CHECKING:
     from volition.explain.why_not import WhyNot
-
-_MISSING = Measure(math.nan)
-
-
-@dataclass(frozen=True)
-class RecordedTarget:
-    """Stands in for one of the game's targets: its id, if it had one, and its place in its list."""
-
-    id: Any
-    row: int
-
-
-class RecordedValues(NamedTuple):
-    """What was read from the context, or from one target."""
-
-    inputs: Mapping[str, Measure]
-    functions: Mapping[str, Measure]
-
-
-class Grounds(NamedTuple):
-    """All that a recorded decision went by, other than the time."""
-
-    own: RecordedValues
-    lists: Mapping[str, tuple[Sequence[RecordedTarget], Sequence[RecordedValues]]]
-    params: Mapping[str, float]
-    """Those that the context supplied."""
-    readers: frozenset[str]
-    options: Options
-    state: MindState
-    """The mind's state before the decision."""
 
 
 @dataclass(frozen=True)
@@ -67,28 +43,38 @@ class Record:
     _grounds: Grounds = field(repr=False)
 
     @property
-    def inputs(self) -> dict[str, float | None]:
-        """The context's own inputs in game units, None where one was missing."""
-        return {
-            name: value if value == value else None for name, (value, _) in self._grounds.own.inputs.items()
-        }
+    def inputs(self) -> dict[str, Any]:
+        """The context's own inputs: in game units, by name for a `one_of`, and None where one was missing."""
+        own = self._grounds.own
+        numbers = {name: value if value == value else None for name, (value, _) in own.inputs.items()}
+        return {**numbers, **own.names}
 
     def replay(self, brain: Brain) -> Trace:
         """Return what this brain would have done there, with the mind's state and draw as they were.
 
-        Inputs are matched by name, and one that was not recorded is missing.
+        Inputs are matched by name, and one that was not recorded is missing. A warning is logged if
+        the brain reads memory or a team that was not recorded.
         """
-        return explain(situation_of(self, brain))
+        return explain(self._situation(brain))
 
     def why_not(self, brain: Brain, action: str, *, target: object = None) -> WhyNot:
         """Return what held an action back there under this brain, as `Mind.why_not` tells it."""
         from volition.explain.why_not import why_not
 
-        situation = situation_of(self, brain)
+        situation = self._situation(brain)
         if isinstance(target, RecordedTarget):  # It may have no id, and then only the list's own is found.
             listed = situation.view.targets(action_named(brain, action).targets or "")
             target = next((each for each in listed if each == target), target)
         return why_not(situation, action, target)
+
+    def _situation(self, brain: Brain) -> Situation:
+        situation = situation_of(self, brain)
+        if names := unrecorded_memory(self._grounds, brain):
+            warning = memory_warning(names)
+            if warning not in warnings_given(brain):
+                warnings_given(brain).add(warning)
+                logging.getLogger("volition").warning("%s", warning)
+        return situation
 
 
 def grounds_of(record: Record) -> Grounds:
@@ -110,20 +96,9 @@ def situation_of(record: Record, brain: Brain) -> Situation:
     if record.now is None and (timed := timed_action(brain)):
         raise UsageError(f"{timed!r} {why_timed(brain, timed)}, but this was recorded without `now`.")
     grounds = record._grounds
-    view, state = _RecordedView(grounds, brain), grounds.state.copy()
-    state.carry_over(lower(brain))
-
-    def key(action: str, old: TargetKey | None) -> TargetKey | None:
-        targets = view.targets(brain.actions[action].targets or "")
-        if old is None or old.id is not None or not 0 <= old.row < len(targets):
-            return old
-        return TargetKey.of(targets[old.row])  # It had no id, so only its place says which it was.
-
-    if state.action is not None:
-        state.target = key(state.action, state.target)
-    if state.lingering is not None:
-        state.lingering = (state.lingering[0], key(*state.lingering))
-    return Situation(brain, state, view, record.now, grounds.options)
+    return Situation(
+        brain, state_for(grounds, brain), _RecordedView(grounds, brain), record.now, grounds.options
+    )
 
 
 class _RecordedView:
@@ -142,8 +117,11 @@ class _RecordedView:
         values = self._grounds.lists[among or ""][1][row] if of_target else self._grounds.own
         if isinstance(source, Function):
             labels = function_labels(self._brain)[source]
-            return next((values.functions[each] for each in labels if each in values.functions), _MISSING)
-        return values.inputs.get(source, _MISSING)
+            return next((values.functions[each] for each in labels if each in values.functions), MISSING)
+        if (names := self._brain.inputs[source].one_of) is None:
+            return values.inputs.get(source, MISSING)
+        name = values.names.get(source)
+        return Measure(float(names.index(name))) if name in names else MISSING
 
 
 def params_in(brain: Brain, values: Mapping[str, Any]) -> dict[str, float]:
@@ -151,64 +129,44 @@ def params_in(brain: Brain, values: Mapping[str, Any]) -> dict[str, float]:
     return {name: values[name] for name in brain.params if values.get(name) is not None}
 
 
-def record_of_values(brain: Brain, values: Mapping[str, Any], now: float = 0.0) -> Record:
-    """Return a new mind's situation, from values by the names of inputs, params and lists.
+def record_of_values(
+    brain: Brain, values: Mapping[str, Any], now: float = 0.0, team: Iterable[Mapping[str, str]] = ()
+) -> Record:
+    """Return a new mind's situation, from values by the names of inputs, params and lists. It has no choice.
 
-    It has no choice.
+    A `one_of` input is given by its name or its position. `team` has the `action` of each team-mate, and any
+    `target`'s id.
     """
+    running: dict[str | None, Counter[str]] = {None: Counter()}
+    for mate in team:
+        action = mate["action"]
+        tags = brain.actions[action].tags if action in brain.actions else ()
+        for key in {None, mate.get("target")}:
+            running.setdefault(key, Counter()).update([action, *tags])
 
-    def measured(source: Mapping[str, Any]) -> RecordedValues:
-        named = (name for name in brain.inputs if isinstance(source.get(name), (int, float)))
-        return RecordedValues({name: Measure(float(source[name])) for name in named}, {})
+    def of_target(given: Mapping[str, Any]) -> RecordedValues:
+        return _values_of(brain, given, running.get(given["id"], {}) if given.get("id") else {})
 
     lists = {
         name: (
             [RecordedTarget(each.get("id"), row) for row, each in enumerate(rows)],
-            list(map(measured, rows)),
+            [*map(of_target, rows)],
         )
         for name, rows in values.items()
         if isinstance(rows, (list, tuple))
     }
-    state = MindState(params=params_in(brain, values))
+    own, state = _values_of(brain, values, running[None]), MindState(params=params_in(brain, values))
     nothing = Choice(None, None, 0.0, False, False)
-    return Record("", now, nothing, Grounds(measured(values), lists, {}, frozenset(), Options(), state))
+    return Record("", now, nothing, Grounds(own, lists, {}, frozenset(), Options(), state))
 
 
-def record_from_json(data: Mapping[str, Any]) -> Record:
-    """Raises KeyError, TypeError, AttributeError or ValueError when `data` is not a whole record."""
-    choice, options, saved = data["choice"], data["options"], data["state"]
-    target = None if choice["row"] is None else RecordedTarget(choice["target"], int(choice["row"]))
-    faults = Faults()
-    asked = Options(
-        among=None if options["among"] is None else frozenset(options["among"]),
-        deadline=-math.inf if choice["timed_out"] else None,
-        inertia=faults.flag("inertia", options["inertia"]),
-        select=None if options["select"] is None else faults.keyword("select", options["select"], SELECTORS),
-        top=None if options["top"] is None else faults.whole("top", options["top"], at_least=1),
-    )
-    action = None if choice["action"] is None else faults.text("action", choice["action"])
-    now = None if data["now"] is None else faults.number("now", data["now"])
-    faults.raise_any()
-    lists = {
-        name: ([RecordedTarget(each["id"], row) for row, each in enumerate(rows)], list(map(_values, rows)))
-        for name, rows in data["targets"].items()
-    }
-    params = {name: float(value) for name, value in data["params"].items()}
-    state = state_from_json(saved)
-    asked = asked._replace(kept_on_timeout=bool(choice["timed_out"]) and not choice["changed"])
-    grounds = Grounds(_values(data), lists, params, frozenset(data["readers"]), asked, state)
-    made = Choice(action, target, float(choice["score"]), choice["changed"], choice["timed_out"])
-    return Record(str(data["mind"]), now, made, grounds)
-
-
-def _values(data: Mapping[str, Any]) -> RecordedValues:
-    return RecordedValues(
-        *({n: _measure(v) for n, v in each.items()} for each in (data["inputs"], data.get("functions", {})))
-    )
-
-
-def _measure(data: Any) -> Measure:
-    if not isinstance(data, Mapping):
-        return _MISSING if data is None else Measure(float(data))
-    low, high = map(float, data["range"])
-    return Measure(float(data["value"]), (low, high)) if low < high else _MISSING
+def _values_of(brain: Brain, given: Mapping[str, Any], team: Mapping[str, int]) -> RecordedValues:
+    inputs, names = {}, {}
+    for name, declared in game_inputs(brain).items():
+        value = given.get(name)
+        if declared.one_of is not None and value is not None:
+            inputs[name] = MISSING
+            names[name] = value if isinstance(value, str) else declared.one_of[int(value)]
+        elif isinstance(value, (int, float)):
+            inputs[name] = Measure(float(value))
+    return RecordedValues(inputs, {}, names, team)

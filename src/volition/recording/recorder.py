@@ -6,7 +6,7 @@ import json
 import math
 import os
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any, Self, TextIO
@@ -15,17 +15,24 @@ from weakref import WeakSet
 from volition.backups import back_up_unless_marked
 from volition.decide.candidate import choice_json, json_number
 from volition.decide.input_reader import Measure, Readings
-from volition.decide.mind_state import Choice
+from volition.decide.mind_state import Choice, MindState
 from volition.decide.saved_state import state_to_json
 from volition.decide.situation import Situation
-from volition.decide.target_identity import NO_ROW, id_of, plain_id
+from volition.decide.target_identity import NO_ROW, TargetKey, id_of, plain_id
 from volition.errors import FileError, UsageError
 from volition.mind.brain_and_mind import Mind, core_of
-from volition.model.brain_definition import BrainDefinition, once_per_brain
+from volition.model.brain_definition import (
+    BrainDefinition,
+    game_inputs,
+    once_per_brain,
+    resolved_actions,
+)
 from volition.model.considerations import Function
 from volition.model.name_checks import functions_in
+from volition.recording.grounds import reads_memory, tracked_by
 
-TRACE_VERSION = 1
+TRACE_VERSION = 2
+"""Version 2 adds names, memory, teams and calls. A line that needs none of those is still version 1."""
 _TRACE_MARK = rb'^\{"volition":\d+,"mind":'
 
 
@@ -66,14 +73,16 @@ class Recorder:
         if core_of(mind).listener is not None and mind not in self._minds:
             raise UsageError("this mind already has a recorder. Detach that one first.")
         self._attached += 1
-        core_of(mind).listener = partial(self._write, f"mind {self._attached}" if name is None else str(name))
+        core, calls = core_of(mind), _CallLog()
+        core.listener = partial(self._write, f"mind {self._attached}" if name is None else str(name), calls)
+        core.call_listener = calls.add
         self._minds.add(mind)
 
     def detach(self, mind: Mind) -> None:
         """Stop recording this mind."""
         if mind in self._minds:
             self._minds.remove(mind)
-            core_of(mind).listener = None
+            core_of(mind).listener = core_of(mind).call_listener = None
 
     def close(self) -> None:
         """Detach every mind, and close the file if the recorder opened it."""
@@ -92,15 +101,18 @@ class Recorder:
     def __exit__(self, *exception: object) -> None:
         self.close()
 
-    def _write(self, name: str, before: Situation, readings: Readings, choice: Choice, row: int) -> None:
+    def _write(
+        self, name: str, calls: _CallLog, before: Situation, readings: Readings, choice: Choice, row: int
+    ) -> None:
         assert self._stream is not None
+        additions = _tracking_json(before.brain) | calls.take_json(before.brain)
         line = {
-            "volition": TRACE_VERSION,
+            "volition": TRACE_VERSION if additions or _has_named_inputs(before.brain) else 1,
             "mind": name,
             "now": before.now,
             "choice": choice_json(choice, row),
         }
-        line |= _grounds(before, readings, self._complete)
+        line |= _grounds(before, readings, self._complete) | additions
         try:
             self._stream.write(json.dumps(line, separators=(",", ":"), allow_nan=False) + "\n")
             self._stream.flush()  # So that a crash loses nothing, and another program can follow the file.
@@ -109,6 +121,41 @@ class Recorder:
             raise FileError.at(
                 getattr(self._stream, "name", "the trace"), f"cannot be written: {cause}."
             ) from error
+
+
+class _CallLog:
+    """One mind's calls of `finish`, `fail` and `forget` since its last decision. A repeat replaces a call."""
+
+    def __init__(self) -> None:
+        self._times: dict[tuple[str, str | None], float | None] = {}
+
+    def add(self, call: str, now: float | None, name: str | None) -> None:
+        self._times.pop((call, name), None)
+        self._times[call, name] = now
+
+    def take_json(self, brain: BrainDefinition) -> dict[str, Any]:
+        """Return the keys that the calls add to a line, and empty the log."""
+        tracked, times, self._times = tracked_by(brain), self._times, {}
+        calls = [
+            {"call": call, "name": name} if call == "forget" else {"call": call, "now": now}
+            for (call, name), now in times.items()
+        ]
+        forgets = any(call == "forget" for call, _ in times)
+        return {"calls": calls} if calls and (forgets or tracked.cells or tracked.target_cells) else {}
+
+
+@once_per_brain
+def _has_named_inputs(brain: BrainDefinition) -> bool:
+    return any(each.one_of for each in brain.inputs.values())
+
+
+@once_per_brain
+def _tracking_json(brain: BrainDefinition) -> dict[str, Any]:
+    if not reads_memory(brain):
+        return {}
+    tracked = tracked_by(brain)
+    cells = {key: [cell.key for cell in getattr(tracked, key)] for key in ("cells", "target_cells")}
+    return {"tracked": tracked._asdict() | cells}
 
 
 @once_per_brain
@@ -120,7 +167,7 @@ def function_labels(brain: BrainDefinition) -> dict[Function, list[str]]:
     """
     labels: dict[Function, list[str]] = {}
     seen: Counter[str] = Counter()
-    for path, _, function in functions_in(brain.actions):
+    for path, _, function in functions_in(resolved_actions(brain)):
         label = f"{path[1]}/{function.name}"
         seen[label] += 1
         labels.setdefault(function, []).append(label if seen[label] == 1 else f"{label}#{seen[label]}")
@@ -135,10 +182,10 @@ def function_labels(brain: BrainDefinition) -> dict[Function, list[str]]:
 def _sources_by_list(brain: BrainDefinition) -> dict[str | None, dict[str | Function, None]]:
     """Return the inputs and functions of the context (under None) and of each list of targets."""
     found: dict[str | None, dict[str | Function, None]] = {None: {}}
-    for name, declared in brain.inputs.items():
+    for name, declared in game_inputs(brain).items():
         for among in declared.lists or (None,):
             found.setdefault(among, {})[name] = None
-    for _, action, function in functions_in(brain.actions):
+    for _, action, function in functions_in(resolved_actions(brain)):
         found.setdefault(action.targets if function.takes_target else None, {})[function] = None
     return found
 
@@ -155,9 +202,10 @@ def _grounds(before: Situation, readings: Readings, complete: bool) -> dict[str,
         ):
             return None
         try:
-            return _measure_json(readings.measure(source, among, row))
+            measure = readings.measure(source, among, row)
         except Exception:  # The decision did without it, so its failure must not reach the game.
             return None
+        return _measure_json(measure, None if isinstance(source, Function) else brain.inputs[source].one_of)
 
     def values(among: str | None, row: int) -> dict[str, Any]:
         named: Iterable[str | Function] = sources.get(among, ())
@@ -174,9 +222,11 @@ def _grounds(before: Situation, readings: Readings, complete: bool) -> dict[str,
     del asked["deadline"], asked["kept_on_timeout"]
     return {
         **values(None, NO_ROW),
+        **_team_json(state, tracked_by(brain).team, None),
         "targets": {
             among: [
-                {"id": plain_id(id_of(each)), **values(among, row)} for row, each in enumerate(rows.targets)
+                {"id": plain_id(id_of(each)), **values(among, row), **_target_memory_json(before, each)}
+                for row, each in enumerate(rows.targets)
             ]
             for among, rows in readings.lists.items()
         },
@@ -187,7 +237,27 @@ def _grounds(before: Situation, readings: Readings, complete: bool) -> dict[str,
     }
 
 
-def _measure_json(measure: Measure) -> Any:
+def _team_json(state: MindState, names: Iterable[str], target: TargetKey | None) -> dict[str, Any]:
+    counts = {name: count for name in names if state.team and (count := state.team.others(name, target))}
+    return {"team": counts} if counts else {}
+
+
+def _target_memory_json(before: Situation, target: object) -> dict[str, Any]:
+    """Return a target's counts of the team and, if it has no id, what the mind's saved state leaves out."""
+    if not reads_memory(before.brain):
+        return {}
+    state, key = before.state, TargetKey.of(target)
+    found = _team_json(state, tracked_by(before.brain).target_team, key)
+    if key.id is None and (cells := state.memory.of_target(key)):
+        found["memory"] = {cell.key: json_number(value) for cell, value in cells.items()}
+    if key.id is None and state.runs_on(target):
+        found["current"] = True
+    return found
+
+
+def _measure_json(measure: Measure, names: Sequence[str] | None) -> Any:
+    if names is not None and not math.isnan(measure.value):
+        return {"name": names[int(measure.value)]}
     if measure.range is None or math.isnan(measure.value):
         return json_number(measure.value)
     return {"value": json_number(measure.value), "range": list(measure.range)}

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import logging
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -13,14 +13,13 @@ from volition.decide.candidate import choice_json, target_name
 from volition.decide.mind_state import FORCED, Choice
 from volition.decide.target_identity import NO_ROW
 from volition.errors import UsageError
-from volition.explain.trace import Trace
+from volition.explain.trace import Trace, explain
 from volition.mind.brain_and_mind import Brain
-from volition.model.brain_definition import check_bound, sources_of
-from volition.model.considerations import Function
+from volition.model.brain_definition import check_bound
 from volition.printable import printable
 from volition.recording.fast_replay import decide_again
-from volition.recording.record import Record, grounds_of
-from volition.recording.recorder import function_labels
+from volition.recording.gaps import Gaps, memory_warning, unrecorded_memory
+from volition.recording.record import Record, grounds_of, situation_of
 
 _HINT = "For a file, pass volition.read_trace(path)."
 
@@ -40,7 +39,7 @@ class Change:
     @cached_property
     def trace(self) -> Trace:
         """The new decision, explained."""
-        return self.record.replay(self._brain)
+        return explain(situation_of(self.record, self._brain))
 
     @property
     def verdict(self) -> str:
@@ -50,7 +49,8 @@ class Change:
     @property
     def why(self) -> str:
         """Why the old choice now loses."""
-        return self._fate[1]
+        lacked = ", ".join(unrecorded_memory(grounds_of(self.record), self._brain))
+        return f"{self._fate[1]} (unsure, as the trace lacks {lacked})" if lacked else self._fate[1]
 
     @property
     def _fate(self) -> tuple[str, str]:
@@ -90,7 +90,7 @@ class Replay(Iterator[Change]):
         self.decisions = 0
         self.tally: Counter[tuple[str | None, str | None]] = Counter()
         """How often each old action gave way to each new one. They are equal for a change of target."""
-        self._brain, self._gaps = brain, _Gaps(brain)
+        self._brain, self._gaps = brain, Gaps(brain)
         self._changes = self._run(records)
 
     @property
@@ -99,8 +99,12 @@ class Replay(Iterator[Change]):
 
     @property
     def unrecorded(self) -> list[str]:
-        """The inputs, functions and lists of targets that the brain reads, and no record has held."""
-        return self._gaps.names()
+        """What the brain reads and the trace lacks.
+
+        Those are inputs, functions and lists of targets that no record has held, `$` inputs that any has
+        lacked, and as `input=name` each value that its `one_of` does not list.
+        """
+        return [*self._gaps.sources(), *self._gaps.memory, *self._gaps.unlisted]
 
     def __next__(self) -> Change:
         return next(self._changes)
@@ -111,13 +115,16 @@ class Replay(Iterator[Change]):
             if not isinstance(record, Record):
                 raise UsageError(f"replay takes Records, not a {type(record).__name__}. {_HINT}")
             self.decisions += 1
-            self._gaps.note(record)
+            self._gaps.note(grounds_of(record))
             old, new = record.choice, decide_again(record, self._brain)
             if (old.action, old.target) != (new.action, new.target):
                 self.tally[old.action, new.action] += 1
                 yield Change(record, new, self._brain)
             elif grounds_of(record).state.manner == FORCED and grounds_of(record).state.action == new.action:
                 forced += 1
+        self._warn(forced)
+
+    def _warn(self, forced: int) -> None:
         log = logging.getLogger("volition")
         if forced:
             log.warning(
@@ -126,12 +133,19 @@ class Replay(Iterator[Change]):
                 f"{forced:,}",
                 "was" if forced == 1 else "were",
             )
-        if names := self.unrecorded:
+        if names := self._gaps.sources():
             log.warning(
                 "the trace never recorded %s, so the actions that need %s were left out. "
                 "Record it again with this brain.",
                 ", ".join(map(repr, names)),
                 "it" if len(names) == 1 else "them",
+            )
+        if self._gaps.memory:
+            log.warning("%s", memory_warning(list(self._gaps.memory)))
+        if self._gaps.unlisted:
+            log.warning(
+                "the trace holds %s, which this brain's 'one_of' does not list, so that counted as missing.",
+                ", ".join(self._gaps.unlisted),
             )
 
 
@@ -145,42 +159,3 @@ def replay(records: Iterable[Record], brain: Brain) -> Replay:
         raise UsageError(f"replay takes an iterable of Records, not a {type(records).__name__}. {_HINT}")
     check_bound(brain)
     return Replay(records, brain)
-
-
-class _Gaps:
-    """What a brain reads that records have lacked."""
-
-    def __init__(self, brain: Brain) -> None:
-        self._labels: Mapping[Function, list[str]] = function_labels(brain)
-        self._unseen: dict[tuple[str | Function | None, str | None], bool] = {}
-        """By source and list, whether it has been missed. A source of None is the list itself."""
-        for name, action in brain.actions.items():
-            if action.targets is not None:
-                self._unseen[None, action.targets] = False
-            for each in sources_of(brain, name):
-                of_target = each.takes_target if isinstance(each, Function) else brain.inputs[each].of
-                self._unseen[each, action.targets if of_target else None] = False
-
-    def note(self, record: Record) -> None:
-        for source, among in list(self._unseen):
-            rows = (
-                [grounds_of(record).own]
-                if among is None
-                else grounds_of(record).lists.get(among, ((), ()))[1]
-            )
-            if source is None:
-                seen = among in grounds_of(record).lists
-            elif not rows:
-                continue
-            elif isinstance(source, Function):
-                seen = any(label in rows[0].functions for label in self._labels[source])
-            else:
-                seen = source in rows[0].inputs
-            if seen:
-                del self._unseen[source, among]
-            else:
-                self._unseen[source, among] = True
-
-    def names(self) -> list[str]:
-        missed = [source or among for (source, among), is_missed in self._unseen.items() if is_missed]
-        return list(dict.fromkeys(each.name if isinstance(each, Function) else str(each) for each in missed))

@@ -9,12 +9,15 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from volition.check.cases import Case
-from volition.decide.input_reader import Measure
+from volition.decide.saved_state import state_to_json
 from volition.errors import UsageError
-from volition.mind.brain_and_mind import Brain
+from volition.mind.brain_and_mind import Brain, Mind, core_of
+from volition.model.brain_definition import members, resolved_actions
 from volition.model.inputs import Reading
 from volition.model.name_checks import functions_in
+from volition.recording.grounds import RecordedCall, RecordedValues
 from volition.recording.record import Record, grounds_of
+from volition.recording.recorded_state import RecordedTeam
 from volition.tune.knobs import Knob, with_params
 from volition.tune.objective import PARTS, Fitness, KnobValues, Trial, excess_switches
 from volition.tune.result import Outcome
@@ -27,8 +30,10 @@ _MOST_SEGMENTS = 40
 class _ReplayStep(NamedTuple):
     context: dict[str, Any]
     record: Record
-    finished: bool
-    """The game had ended the action before."""
+    calls: Sequence[RecordedCall]
+    """What the game had told the mind since the decision before."""
+    team: RecordedTeam
+    """The team-mates do as they did, whatever this mind chooses."""
 
 
 class _ReplayResult(NamedTuple):
@@ -42,7 +47,7 @@ class ReplayObjective:
     move_cost = 4e-4
 
     def __init__(self, brain: Brain, knobs: Sequence[Knob], cases: Sequence[Case], limit: float) -> None:
-        for _, _, function in functions_in(brain.actions):
+        for _, _, function in functions_in(resolved_actions(brain)):
             raise UsageError(f"switches cannot be replayed with the function {function.name!r}. Use score=.")
         with_knob_params, self._names = with_params(brain, knobs)
         self._brain = _reading_by_name(with_knob_params)
@@ -61,7 +66,7 @@ class ReplayObjective:
         if not segments:
             raise UsageError("no time passes in this trace, so it has no switches a minute.")
         stride = math.ceil(len(segments) / _MOST_SEGMENTS)
-        self._segments = [_replay_steps(each) for each in segments[::stride]]
+        self._segments = [[_replay_step(brain, each) for each in own] for own in segments[::stride]]
         self._decision_work = 1.2e-5 + 5e-7 * len(knobs)
         self.work = self._decision_work * max(map(len, self._segments))
 
@@ -86,7 +91,7 @@ class ReplayObjective:
 
 
 def _reading_by_name(brain: Brain) -> Brain:
-    """Return a copy that reads its inputs and params under the keys that `_replay_steps` gives them."""
+    """Return a copy that reads its inputs and params under the keys that `_replay_step` gives them."""
     inputs = {name: dataclasses.replace(each, from_=None) for name, each in brain.inputs.items()}
     params = {
         name: dataclasses.replace(each, from_=each.from_ and f"${name}")
@@ -95,24 +100,39 @@ def _reading_by_name(brain: Brain) -> Brain:
     return brain.replace(inputs=inputs, params=params)
 
 
-def _replay_steps(records: Sequence[Record]) -> list[_ReplayStep]:
-    def plain(measures: Mapping[str, Measure]) -> dict[str, Any]:
-        return {
-            name: value if own is None else Reading(value, *own) for name, (value, own) in measures.items()
-        }
+def _replay_step(brain: Brain, record: Record) -> _ReplayStep:
+    def plain(values: RecordedValues) -> dict[str, Any]:
+        found: dict[str, Any] = {}
+        for name, (value, own_range) in values.inputs.items():
+            if name in brain.inputs and (listed := brain.inputs[name].one_of):
+                found[name] = values.names[name] if values.names.get(name) in listed else None
+            else:
+                found[name] = value if own_range is None else Reading(value, *own_range)
+        return found
 
-    def step(record: Record) -> _ReplayStep:
-        grounds = grounds_of(record)
-        context = plain(grounds.own.inputs)
-        for name, rows in grounds.lists.items():
-            context[name] = [
-                plain(values.inputs) | {"id": target.row if target.id is None else target.id}
-                for target, values in zip(*rows, strict=True)
-            ]
-        context |= {f"${name}": value for name, value in grounds.params.items()}
-        return _ReplayStep(context, record, finished=grounds.state.action is None)
+    grounds = grounds_of(record)
+    context = plain(grounds.own)
+    targets: list[tuple[object, RecordedValues]] = []
+    for name, rows in grounds.lists.items():
+        context[name] = [
+            plain(values) | {"id": f"{name}#{target.row}" if target.id is None else target.id}
+            for target, values in zip(*rows, strict=True)
+        ]
+        targets += zip(context[name], rows[1], strict=True)
+    context |= {f"${name}": value for name, value in grounds.params.items()}
+    calls = [each for each in grounds.calls if each.name is None or each.name in members(brain)]
+    if grounds.state.action is None and all(each.call == "forget" for each in calls):
+        calls.insert(0, RecordedCall("finish", record.now))  # The trace does not say how it ended, or when.
+    return _ReplayStep(context, record, calls, RecordedTeam(grounds.own, targets))
 
-    return [step(each) for each in records]
+
+def _repeat(call: RecordedCall, mind: Mind) -> None:
+    if call.call == "forget":
+        mind.forget(call.name)
+    elif call.call == "fail":
+        mind.fail(call.now)
+    else:
+        mind.finish(call.now)
 
 
 def _replay(
@@ -123,11 +143,13 @@ def _replay(
     for steps in segments:
         state = grounds_of(steps[0].record).state
         mind = brain.mind()
-        mind.restore({"seed": state.seed, "draws": 0, "params": {**params, **state.params}})
+        start = {"seed": state.seed, "draws": 0, "params": {**params, **state.params}}
+        mind.restore(start | {"memory": state_to_json(state).get("memory")})
         last = None
-        for context, record, finished in steps:
-            if finished:
-                mind.finish(record.now)
+        for context, record, calls, team in steps:
+            for call in calls:
+                _repeat(call, mind)
+            core_of(mind).state.team = team
             action = mind.decide(context, record.now, among=grounds_of(record).options.among).action
             if action != record.choice.action:
                 disagreements += 1
