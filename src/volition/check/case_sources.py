@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from volition.check.cases import Case
@@ -16,8 +17,9 @@ from volition.faults import Faults, unknown
 from volition.files.syntax.disk import read_start
 from volition.files.trace_files import read_trace
 from volition.mind.brain_and_mind import Brain
-from volition.model.brain_definition import game_inputs
-from volition.model.example import Example, ExampleStep, check_example, whole_steps
+from volition.model.brain_definition import game_inputs, named_inputs
+from volition.model.example import Example, ExampleStep, whole_steps
+from volition.model.example_checks import ExampleChecker
 from volition.recording.gaps import unrecorded_memory
 from volition.recording.record import (
     Record,
@@ -92,15 +94,25 @@ def _cases_in_file(definition: Brain | Scenario, path: str | os.PathLike[str]) -
 def _cases_of_example(definition: Brain | Scenario, where: str, example: Example) -> list[Case]:
     brain = brain_of(definition)
     faults = Faults()
-    check_example(faults, (where,), example, brain.inputs, brain.params, brain.actions)
+    ExampleChecker(faults, named_inputs(brain), brain.params, brain.actions).check((where,), example)
     faults.raise_any()
-    cases = [
-        _case_of_step(definition, where, each)._replace(name=example.name) for each in whole_steps(example)
-    ]
     if not example.steps:
-        return cases
-    steps = [case._replace(step=number) for number, case in enumerate(cases, start=1)]
+        return [_case_of_step(definition, where, next(whole_steps(example)))._replace(name=example.name)]
+    steps = [
+        _case_of_step(definition, where, _with_ids(step))._replace(name=example.name, step=number)
+        for number, step in enumerate(whole_steps(example), start=1)
+    ]
     return [case for case, _ in run_steps(steps, brain)]
+
+
+def _with_ids(step: ExampleStep) -> ExampleStep:
+    """Give each target that has no id one from its list and place, by which the next step knows it again."""
+    lists = {
+        name: [{**each, "id": each.get("id") or f"{name}#{row}"} for row, each in enumerate(targets)]
+        for name, targets in step.when.items()
+        if isinstance(targets, tuple)
+    }
+    return replace(step, when={**step.when, **lists})
 
 
 def _case_of_step(definition: Brain | Scenario, where: str, step: ExampleStep) -> Case:
@@ -108,6 +120,10 @@ def _case_of_step(definition: Brain | Scenario, where: str, step: ExampleStep) -
     if isinstance(definition, Scenario):  # The other needs are as they start, and every item is at hand.
         params = params_in(brain, values)
         values = Market(definition).context(Needs(definition), now, params=params) | values
+    ids = [each.get("id") for rows in values.values() if isinstance(rows, (list, tuple)) for each in rows]
+    for mate in step.team or ():
+        if "target" in mate and mate["target"] not in ids and isinstance(definition, Scenario):
+            raise UsageError(f"{where}: team: {unknown('target', mate['target'], filter(None, ids))}")
     row = NO_ROW
     if step.target is not None:
         ids = [each.get("id") for each in values[brain.actions[step.action].targets or ""]]
@@ -116,7 +132,7 @@ def _case_of_step(definition: Brain | Scenario, where: str, step: ExampleStep) -
         row = ids.index(step.target)
     return Case(
         where,
-        record_of_values(brain, values, now),
+        record_of_values(brain, values, now, step.team or ()),
         step.action or None,
         step.target,
         row,

@@ -5,8 +5,11 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from volition.decide.mind_state import Choice
+from volition.compile.evaluation import Evaluation
+from volition.compile.lowering import lower
+from volition.decide.mind_state import CHOSEN, Choice
 from volition.decide.situation import Situation
+from volition.decide.slot_values import SlotValues
 from volition.decide.target_identity import NO_ROW
 from volition.explain.trace import Trace, explain
 from volition.mind.brain_and_mind import Brain
@@ -55,6 +58,15 @@ class Case(NamedTuple):
     def accepts(self, action: str | None, row: int) -> bool:
         """Whether choosing this candidate meets the case."""
         return not self.expects or (action == self.action and self.row in (NO_ROW, row)) != self.avoid
+
+    def is_held(self, situation: Situation) -> bool:
+        """Whether the case accepts the candidate that runs in its situation, and that is within its hold."""
+        state = situation.state
+        running = situation.locate(state.action, state.target)
+        if running is None or not self.accepts(*running) or state.manner != CHOSEN:
+            return False
+        action = lower(situation.brain).actions[running[0]]
+        return bool(Evaluation(SlotValues(situation, running, running))(action.in_hold))
 
     def is_met_by(self, choice: Choice) -> bool:
         """Whether a choice among the record's targets meets the case."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import math
 from pathlib import Path
 from typing import Annotated, Any
@@ -12,7 +13,12 @@ import volition
 from volition.cli import common
 from volition.cli.common import option
 from volition.errors import FileError, UsageError
-from volition.faults import unknown
+from volition.faults import suggest, unknown
+from volition.model.brain_definition import game_inputs, named_inputs, target_lists
+from volition.model.inputs import BOOL, derived_input_fault, is_derived
+from volition.model.memory_inputs import memory_input
+
+_MISSING_WORDS = ("", "none", "null", "nan")
 
 
 def decide(
@@ -42,7 +48,7 @@ def decide(
         if agent is not None:
             raise UsageError(f"{file}: this is a brain, so it has no agents. Leave out --agent.")
         brain, mind = definition, definition.mind(seed=seed)
-        lists = () if context else [action.targets for action in brain.actions.values() if action.targets]
+        lists = () if context else target_lists(brain)
         state: dict[str, Any] = {name: [] for name in lists}
     else:
         world = volition.World(definition, seed=seed)
@@ -51,21 +57,16 @@ def decide(
         mind = world.mind(agent)
         state = world.context(agent)
     if context is not None:
-        state |= _context(context)
+        state |= _context(context, brain)
 
-    spelled = NameMatcher([*brain.inputs, *brain.params])
+    spelled = NameMatcher([*brain.inputs, *brain.params, *target_lists(brain)])
     for pair in values or ():
         written, equals, text = pair.rpartition("=")
         if not equals:
             raise UsageError(f"{pair!r} must be NAME=VALUE, with no space around the '='.")
         name = spelled(written.strip())
         if name in brain.inputs:
-            if of := brain.inputs[name].lists:
-                sample = f'{{"{of[0]}": [{{"id": "a", "{brain.inputs[name].from_ or name}": {text}}}]}}'
-                raise UsageError(
-                    f"{name!r} is read from targets. Give them with --context, in a file like {sample}"
-                )
-            state[brain.inputs[name].from_ or name] = _number(name, text)
+            state[brain.inputs[name].from_ or name] = _input_value(name, brain.inputs[name], text)
         elif name in brain.params:
             number = _number(name, text)
             mind.params[name] = state[brain.params[name].from_ or ""] = number
@@ -74,6 +75,16 @@ def decide(
             if not isinstance(definition, volition.Brain):  # A liking may rest on it.
                 offers = world.context(agent or "")
                 state |= {key: each for key, each in offers.items() if key.startswith("$")}
+        elif name in target_lists(brain):
+            sample = f'{{"{name}": [{{"id": "a"}}, {{"id": "b"}}]}}'
+            raise UsageError(
+                f"{name!r} is a list of targets. Give it with --context, in a file like {sample}"
+            )
+        elif memory_input(name):
+            raise UsageError(
+                f"{name}: this mind is new and has no team. To try memory or a team, "
+                "write an example with 'steps', and run 'volition test'."
+            )
         else:
             raise UsageError(unknown("input or param", name, [*brain.inputs, *brain.params]))
 
@@ -94,20 +105,48 @@ def _target(trace: volition.Trace, action: str, written: str | None) -> object:
     return None if written is None else next(shown, written)
 
 
-def _context(path: Path) -> dict[str, Any]:
+def _context(path: Path, brain: volition.Brain) -> dict[str, Any]:
     from volition.files.syntax.disk import read_text
     from volition.files.syntax.parse_json import load_json
 
     data = load_json(str(path), read_text(path))
     if not isinstance(data, dict):
         raise FileError.at(path, 'a context is a JSON object, such as {"health": 80}.', 1)
+    paths = {each.from_ or name for name, each in game_inputs(brain).items()} | {*target_lists(brain)}
+    paths |= {each.from_ for each in brain.params.values() if each.from_}
+    read = {each.partition(".")[0] for each in paths}
+    for name in sorted(brain.inputs.keys() - game_inputs(brain).keys() - read):
+        lists = (data.get(each) for each in named_inputs(brain)[name].lists)
+        sources = [data, *(target for each in lists if isinstance(each, list) for target in each)]
+        if any(isinstance(each, dict) and name in each for each in sources):
+            raise FileError.at(path, f"{name}: {derived_input_fault(brain.inputs[name])}")
     return data
+
+
+def _input_value(name: str, declared: volition.Input, text: str) -> float | str:
+    from volition.files.read.reader import NameMatcher
+
+    if is_derived(declared):
+        raise UsageError(f"{name}: {derived_input_fault(declared)}")
+    if declared.lists:
+        value = json.dumps(text) if declared.one_of else text
+        sample = f'{{"{declared.lists[0]}": [{{"id": "a", "{declared.from_ or name}": {value}}}]}}'
+        raise UsageError(f"{name!r} is read from targets. Give them with --context, in a file like {sample}")
+    if declared.one_of is not None:
+        if (found := NameMatcher(declared.one_of)(text.strip())) in declared.one_of:
+            return found
+        if text.strip().lower() not in _MISSING_WORDS:
+            raise UsageError(f"{name}: cannot be {text!r}.{suggest(text, declared.one_of)}")
+    number = _number(name, text)
+    if declared.type == BOOL and number not in (0, 1) and not math.isnan(number):
+        raise UsageError(f"{name}: must be true or false, not {text!r}.")
+    return number
 
 
 def _number(name: str, text: str) -> float:
     from volition.files.syntax.scalars import parse_flag, parse_number
 
-    if text.strip().lower() in ("", "none", "null", "nan"):
+    if text.strip().lower() in _MISSING_WORDS:
         return math.nan
     if text.strip().lower() in ("inf", "-inf"):
         return float(text)

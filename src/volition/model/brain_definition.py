@@ -104,7 +104,7 @@ class BrainDefinition(PickledByName):
             faults.add(
                 "fallback", f"{self.fallback!r} has targets, and a fallback may not. Name another action."
             )
-        for key in check_goals(faults, goals, self.inputs, self.params, self.actions):
+        for key in check_goals(faults, goals, named_inputs(self), self.params, self.actions):
             if key != "switches":
                 faults.add(("goals", key), "this is judged by running, so it belongs in a scenario's goals.")
         faults.raise_any()

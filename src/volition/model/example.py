@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Any
 
 from volition import limits
 from volition.errors import KeyPath
-from volition.faults import Faults, set_fields, unknown
-from volition.model.actions import Action
-from volition.model.inputs import Input
+from volition.faults import Faults, set_fields
 from volition.model.table import Table
-from volition.pickling import PickledByName
+from volition.pickling import PickledByName, added_field, has_added_fields
 
 ENDINGS = ("finish", "fail")
 """The ways in which a step may end the action that it chose."""
@@ -22,8 +20,9 @@ ENDINGS = ("finish", "fail")
 class ExampleStep(PickledByName):
     """One decision of an example, `at` a game time in seconds. Without `at`, no time has passed.
 
-    `when` holds only what differs from the step before. `choose`, `avoid` and `target` are as in
-    `Example`, but a step may expect nothing. `then` ends the chosen action: "finish" or "fail".
+    `when` holds only what differs from the step before. `team` carries over until a step gives another.
+    `choose`, `avoid` and `target` are as in `Example`, but a step may expect nothing.
+    `then` ends the chosen action: "finish" or "fail".
     """
 
     when: Mapping[str, Any] = Table()
@@ -33,10 +32,13 @@ class ExampleStep(PickledByName):
     avoid: str | None = None
     target: str | None = None
     then: str | None = None
+    team: Sequence[Mapping[str, str]] | None = None
 
     def __post_init__(self) -> None:
         faults = Faults()
-        set_fields(self, when=_values(faults, ("when",), self.when, lists=True))
+        set_fields(
+            self, when=_values(faults, ("when",), self.when, lists=True), team=_team(faults, self.team)
+        )
         if self.at is not None:
             set_fields(self, at=faults.number("at", self.at))
         if self.choose is not None and self.avoid is not None:
@@ -54,12 +56,14 @@ class ExampleStep(PickledByName):
         return self.choose or self.avoid or ""
 
 
-@dataclass(frozen=True)  # With slots, Python before 3.11.4 would replace `__setstate__`.
+@has_added_fields
+@dataclass(frozen=True, slots=True)
 class Example(PickledByName):
     """In this context it should `choose` an action, or `avoid` one; with `target`, for that target.
 
     `when` maps inputs and params, by name, to values in game units, and each list of targets to
-    mappings of an `id` and the targets' inputs. An input that is left out is missing.
+    mappings of an `id` and the targets' inputs. An input that is left out is missing, and a `one_of`
+    is given by name. `team` has a mapping for each team-mate: its running `action`, and any `target`'s id.
 
     In place of all those it may have `steps`, which one mind decides in order.
     """
@@ -71,8 +75,9 @@ class Example(PickledByName):
     target: str | None = None
     place: str = field(default="", compare=False, repr=False)
     """The file and line that it came from."""
-    name: str | None = None
-    steps: Sequence[ExampleStep] = ()
+    name: str | None = added_field(None)
+    steps: Sequence[ExampleStep] = added_field(())
+    team: Sequence[Mapping[str, str]] | None = added_field(None)
 
     def __post_init__(self) -> None:
         faults = Faults()
@@ -86,18 +91,15 @@ class Example(PickledByName):
             faults.add((), "an example needs 'when', with the values of inputs, or a list of 'steps'.")
         else:
             set_fields(self, when=_values(faults, ("when",), self.when, lists=True))
+            set_fields(self, team=_team(faults, self.team))
             if (self.choose is None) == (self.avoid is None):
                 faults.add((), "an example has either 'choose' or 'avoid', with the name of an action.")
             _tidy_expectation(faults, self)
         faults.raise_any()
         set_fields(self, steps=tuple(self.steps))
 
-    def __setstate__(self, state: list[Any]) -> None:
-        """Load a pickle of release 0.1.0, which has no `name` and no `steps`."""
-        set_fields(self, **dict(zip(("when", "choose", "avoid", "target", "place"), state, strict=True)))
-
     def _check_steps(self, faults: Faults) -> None:
-        for key in ("when", "choose", "avoid", "target"):
+        for key in ("when", "choose", "avoid", "target", "team"):
             if getattr(self, key) is not None:
                 faults.add(key, f"an example with 'steps' has no {key!r} of its own. Move it into a step.")
         if len(self.steps) > limits.EXAMPLE_STEPS:
@@ -141,77 +143,33 @@ def _values(faults: Faults, path: KeyPath, given: object, *, lists: bool) -> Tab
             found[name] = tuple(_values(faults, (*here, i), t, lists=False) for i, t in enumerate(value))
         elif value is None or value != value:
             found[name] = None
+        elif isinstance(value, str) or (name == "id" and not lists):
+            found[name] = str(value)
         else:
-            found[name] = str(value) if name == "id" and not lists else faults.number(here, value)
+            found[name] = faults.number(here, value)
     return Table(found)
+
+
+def _team(faults: Faults, given: object) -> tuple[Table[str], ...] | None:
+    if given is None:
+        return None
+    mates = []
+    for i, mate in enumerate(given if isinstance(given, (list, tuple)) else [given]):
+        if not isinstance(mate, Mapping) or "action" not in mate or mate.keys() - {"action", "target"}:
+            faults.add(("team", i), f"must be a mapping with 'action' and perhaps 'target', not {mate!r}.")
+            continue
+        target = {} if mate.get("target") is None else {"target": str(mate["target"])}
+        mates.append(Table({"action": faults.text(("team", i, "action"), mate["action"]), **target}))
+    return tuple(mates)
 
 
 def whole_steps(example: Example) -> Iterator[ExampleStep]:
     """Yield each step with its time and all that carries over to it. An example without steps is one."""
     if example.when is not None:
-        yield ExampleStep(
-            example.when, at=0.0, choose=example.choose, avoid=example.avoid, target=example.target
-        )
+        expected = {key: getattr(example, key) for key in ("choose", "avoid", "target")}
+        yield ExampleStep(example.when, at=0.0, team=example.team, **expected)
     last = ExampleStep(at=0.0)
     for step in example.steps:
-        last = replace(step, when={**last.when, **step.when}, at=last.at if step.at is None else step.at)
+        carried = {key: getattr(last, key) for key in ("at", "team") if getattr(step, key) is None}
+        last = replace(step, when={**last.when, **step.when}, **carried)
         yield last
-
-
-def check_example(
-    faults: Faults,
-    path: KeyPath,
-    example: Example,
-    inputs: Mapping[str, Input],
-    params: Collection[str],
-    actions: Mapping[str, Action],
-) -> None:
-    """Check that an example's names are those of a brain."""
-    for i, step in enumerate(whole_steps(example)):
-        here = (*path, "steps", i) if example.steps else path
-        written = example.steps[i].when if example.steps else step.when
-        _check_values(faults, (*here, "when"), written, inputs, params, actions)
-        if step.action:
-            _check_expectation(faults, here, step, actions)
-
-
-def _check_values(
-    faults: Faults,
-    path: KeyPath,
-    values: Mapping[str, Any],
-    inputs: Mapping[str, Input],
-    params: Collection[str],
-    actions: Mapping[str, Action],
-) -> None:
-    lists = {name for each in inputs.values() for name in each.lists}
-    lists |= {each.targets for each in actions.values() if each.targets}
-    for name, value in values.items():
-        here = (*path, name)
-        if name in lists and (value is None or isinstance(value, tuple)):
-            known = ["id", *(each for each, declared in inputs.items() if name in declared.lists)]
-            for i, key in ((i, key) for i, target in enumerate(value or ()) for key in target):
-                if key not in known:
-                    faults.add((*here, i, key), unknown(f"input of {name!r}", key, known))
-        elif isinstance(value, tuple):
-            faults.add(here, unknown("list of targets", name, sorted(lists)))
-        elif name in inputs and inputs[name].lists:
-            among = inputs[name].lists[0]
-            faults.add(here, f"this is read from targets. Write '{among}: [{{{name}: ...}}]'.")
-        elif name not in inputs and name not in params:
-            faults.add(here, unknown("input or param", name, [*inputs, *params]))
-
-
-def _check_expectation(
-    faults: Faults, path: KeyPath, step: ExampleStep, actions: Mapping[str, Action]
-) -> None:
-    if step.action not in actions:
-        key = "avoid" if step.choose is None else "choose"
-        faults.add((*path, key), unknown("action", step.action, actions))
-    elif step.target is not None:
-        if (targets := actions[step.action].targets) is None:
-            faults.add((*path, "target"), f"{step.action!r} has no targets. Remove this key.")
-        elif not targets.startswith("$"):
-            listed = step.when.get(targets)
-            ids = [each["id"] for each in listed if each.get("id")] if isinstance(listed, tuple) else []
-            if step.target not in ids:
-                faults.add((*path, "target"), unknown(f"target in {targets!r}", step.target, ids))

@@ -9,7 +9,8 @@ from typing import Any
 
 from volition.faults import Faults, fold, set_fields
 from volition.model.actions import Action
-from volition.model.example import Example, check_example
+from volition.model.example import Example
+from volition.model.example_checks import ExampleChecker
 from volition.model.inputs import Input
 from volition.model.table import Table, numbers_of
 from volition.pickling import PickledByName
@@ -92,11 +93,13 @@ def check_goals(
     params: Collection[str],
     actions: Mapping[str, Action],
 ) -> list[str]:
-    """Check the examples against a brain. Gives the keys of the goals that need a scenario."""
+    """Check the examples, and return the keys of goals that need a scenario. Pass `named_inputs`."""
     if not isinstance(goals, Goals):
         faults.add("goals", f"must be made with Goals(...), not be {goals!r}.")
         return []
-    for i, example in enumerate(goals.examples):
-        check_example(faults, ("goals", "examples", i), example, inputs, params, actions)
+    if goals.examples:
+        checker = ExampleChecker(faults, inputs, params, actions)
+        for i, example in enumerate(goals.examples):
+            checker.check(("goals", "examples", i), example)
     outcomes = stated_outcomes(goals)
     return outcomes if goals.seconds is None else [*outcomes, "seconds"]

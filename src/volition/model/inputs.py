@@ -130,6 +130,13 @@ def is_derived(declared: Input) -> bool:
     return declared.formula is not None or bool(aggregate_of(declared)[0])
 
 
+def derived_input_fault(declared: Input) -> str:
+    """Return what to tell someone who gives a count, an aggregate or a formula a value."""
+    key, under = ("formula", declared.formula) if declared.formula else aggregate_of(declared)
+    instead = {"formula": "the inputs in it", "count_of": "that list"}.get(key, "that input of each target")
+    return f"this is worked out by '{key}: {under}', so it cannot be given. Give {instead} instead."
+
+
 def inherits_range(declared: Input) -> bool:
     """Return whether it is an aggregate whose range is that of the input under it."""
     is_left_out = isinstance(declared.low, InheritedEnd) and isinstance(declared.high, InheritedEnd)

@@ -20,7 +20,7 @@ _SHOWN = 3
 _FIXES = {
     "missing": "Give the example the missing input.",
     "no_targets": "Give the example a target for {action}.",
-    "requires": "Loosen the 'requires' of {action}, or correct the example.",
+    "requires": "Loosen the preconditions of {action}, or correct the example.",
     "cooling_down": "Shorten the 'cooldown' of {action}.",
     "held": "Shorten the 'hold' of what was running, or give {action} a higher 'rank'.",
     "outranked": "Give {action} a 'rank' as high as its rival's, or raise the rival's 'rank_from'.",

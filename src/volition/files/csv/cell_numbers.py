@@ -16,6 +16,11 @@ _LOCAL_FLAGS = {
 }
 
 
+def is_missing(cell: str) -> bool:
+    """Whether a cell says that it has no value."""
+    return cell.lower() in _MISSING
+
+
 def _readings(cell: str) -> dict[str, float]:
     """Return the number that a cell spells under each decimal mark, `.` or `,`, for which it spells one."""
     word = re.sub(r"[\s\u2019']", " ", cell.translate(_TO_ASCII).removeprefix("'"))
@@ -48,7 +53,7 @@ class NumberFormat:
 
     def value(self, cell: str) -> float | None:
         """Return a cell's number, or None for a missing one. Raises ValueError if it spells none, or two."""
-        if cell.lower() in _MISSING:
+        if is_missing(cell):
             return None
         flag = _LOCAL_FLAGS.get(cell.lower(), parse_flag(cell))
         if flag is not None:

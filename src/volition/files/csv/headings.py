@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from volition.faults import fold, suggest
 from volition.mind.brain_and_mind import Brain
+from volition.model.brain_definition import named_inputs, target_lists
+from volition.model.memory_inputs import memory_input
 
 _ROLES = {
     **dict.fromkeys(("choose", "action"), "choose"),
@@ -18,7 +20,7 @@ _ROLES = {
 
 class CsvColumn(NamedTuple):
     role: str
-    """`"value"`, `"choose"`, `"avoid"`, `"target"` or `"note"`."""
+    """`"value"`, `"choose"`, `"avoid"`, `"target"`, `"note"`, or `"length"` for that of a list of targets."""
     name: str = ""
     number: int = 1
     """Which target of its list it describes."""
@@ -55,6 +57,8 @@ class Headings:
         paths = {each.from_: name for name, each in brain.params.items() if each.from_}
         paths |= {each.from_: name for name, each in brain.inputs.items() if each.from_}
         self._match_name = CellMatcher({name: name for name in (*brain.inputs, *brain.params)}, paths)
+        lists = [name for name in target_lists(brain) if not name.startswith("$")]
+        self._match_list = CellMatcher({name: name for name in lists})
 
     def columns(self, cells: list[str]) -> list[CsvColumn | None]:
         """Return what each heading means, or None for an unknown one.
@@ -78,6 +82,8 @@ class Headings:
         return len({each for each in self.columns(cells) if each})
 
     def unknown_message(self, cell: str) -> str:
+        if memory_input(cell):
+            return "a row has a new mind and no team. For memory or a team, write an example with 'steps'."
         name, mark, _ = cell.rpartition("#")
         if mark and self._match_name(name.strip()):
             return "only a target's input takes '#', and then a whole number from 1, as in 'distance#2'."
@@ -87,8 +93,10 @@ class Headings:
     def _value_column(self, cell: str) -> CsvColumn | None:
         if name := self._match_name(cell):
             return CsvColumn("value", name)
+        if fold(cell) not in _ROLES and (name := self._match_list(cell)):
+            return CsvColumn("length", name)
         numbered = re.fullmatch(r"(.*)#\s*([1-9][0-9]{0,5})", cell)
         name = self._match_name(numbered[1].rstrip()) if numbered else None
-        if numbered and name and name in self._brain.inputs and self._brain.inputs[name].lists:
+        if numbered and name and name in self._brain.inputs and named_inputs(self._brain)[name].lists:
             return CsvColumn("value", name, int(numbered[2]))
         return None

@@ -6,15 +6,19 @@ import os
 import re
 from typing import Any
 
+from volition import limits
 from volition.errors import Fault, FileError
-from volition.faults import MOST_FAULTS, unknown
-from volition.files.csv.cell_numbers import NumberFormat
+from volition.faults import MOST_FAULTS, suggest, unknown
+from volition.files.csv.cell_numbers import NumberFormat, is_missing
 from volition.files.csv.csv_reader import CsvRow, parse_csv, read_csv_text
 from volition.files.csv.headings import CellMatcher, CsvColumn, Headings
 from volition.files.syntax.scalars import describe_value
 from volition.mind.brain_and_mind import Brain
+from volition.model.brain_definition import game_inputs
 from volition.model.example import Example
+from volition.model.inputs import BOOL, Input, derived_input_fault, is_derived
 
+_ANY_NUMBER = Input()
 _NOT_UNICODE = (
     "this file's encoding is not UTF-8, so it was read as Windows-1252. If it is in another, such as "
     "Windows-1251 or Shift-JIS, that is the cause. Save it as 'CSV UTF-8'."
@@ -43,13 +47,23 @@ class _ExampleReader:
         self._headings = Headings(brain)
         self._faults: list[Fault] = []
         self._match_action = CellMatcher({name: name for name in brain.actions})
+        self._match_value = {
+            name: CellMatcher({each: each for each in declared.one_of})
+            for name, declared in brain.inputs.items()
+            if declared.one_of
+        }
         self._table = parse_csv(file, text, self._headings.header_score)
         self._columns = self._headings.columns(self._table.header.cells)
         self._columns_by_role: dict[str, list[tuple[int, CsvColumn]]] = {}
         for i, column in enumerate(self._columns):
             if column:
                 self._columns_by_role.setdefault(column.role, []).append((i, column))
-        cells = (cell for row in self._table.rows for _, cell, _ in self._cells(row, "value"))
+        cells = (
+            cell
+            for row in self._table.rows
+            for _, cell, column in self._cells(row, "value")
+            if column.name not in self._match_value
+        )
         self._numbers = NumberFormat(cells, self._table.separator)
 
     def read(self) -> list[Example]:
@@ -76,13 +90,15 @@ class _ExampleReader:
     def _check_header(self) -> None:
         header = self._table.header
         if not any(self._columns):
-            names = ", ".join([*list(self._brain.inputs)[:3], "choose"])
+            names = ", ".join([*list(game_inputs(self._brain))[:3], "choose"])
             raise FileError.at(
                 self._file, f"no row names the columns. Start with one like: {names}", header.line
             )
         for i, (heading, column) in enumerate(zip(header.cells, self._columns, strict=True)):
             if column is None and heading:
                 self._fault(header, self._headings.unknown_message(heading), heading)
+            elif column and (declared := self._brain.inputs.get(column.name)) and is_derived(declared):
+                self._fault(header, derived_input_fault(declared), heading)
             elif column and column.role != "note" and (first := self._columns.index(column)) < i:
                 self._fault(header, f"column {first + 1} already holds this. Remove one.", heading)
         if not any(each and each.role in ("choose", "avoid") for each in self._columns):
@@ -133,10 +149,10 @@ class _ExampleReader:
 
     def _when(self, row: CsvRow) -> dict[str, Any]:
         when: dict[str, Any] = {}
-        lists: dict[str, dict[int, dict[str, float | None]]] = {}
+        lists: dict[str, dict[int, dict[str, float | str | None]]] = {}
         for heading, cell, column in self._cells(row, "value"):
             try:
-                value = self._numbers.value(cell)
+                value = self._value(column.name, cell)
             except ValueError as error:
                 self._fault(row, str(error), heading)
                 value = 0.0
@@ -148,7 +164,35 @@ class _ExampleReader:
         for name, targets in lists.items():
             present = [n for n in sorted(targets) if any(each is not None for each in targets[n].values())]
             when[name] = [{"id": str(n), **targets[n]} for n in present]
+        for heading, cell, column in self._cells(row, "length"):
+            try:
+                when[column.name] = self._padded(when.get(column.name, []), cell)
+            except ValueError as error:
+                self._fault(row, str(error), heading)
         return when
+
+    def _value(self, name: str, cell: str) -> float | str | None:
+        """Return what a cell gives an input or a param. Raises ValueError if it cannot have that value."""
+        declared = self._brain.inputs.get(name, _ANY_NUMBER)
+        if declared.one_of is not None:
+            if (found := self._match_value[name](cell)) is None and not is_missing(cell):
+                raise ValueError(f"cannot be {describe_value(cell)}.{suggest(cell, declared.one_of)}")
+            return found
+        number = self._numbers.value(cell)
+        if declared.type == BOOL and number not in (None, 0, 1):
+            raise ValueError(f"must be true or false, or empty, not {describe_value(cell)}.")
+        return number
+
+    def _padded(self, targets: list[dict[str, Any]], cell: str) -> list[dict[str, Any]]:
+        """Return as many targets as the cell says, adding ones without inputs. Raises ValueError if not."""
+        if (length := self._numbers.value(cell)) is None:
+            return targets
+        least = max((int(each["id"]) for each in targets), default=0)
+        if not (length.is_integer() and least <= length <= limits.CSV_TARGETS):
+            allowed = f"a whole number from {least} to {limits.CSV_TARGETS:,}"
+            raise ValueError(f"this is how many targets the list has, so it must be {allowed}, not {cell}.")
+        described = {each["id"]: each for each in targets}
+        return [described.get(str(n), {"id": str(n)}) for n in range(1, int(length) + 1)]
 
     def _target(self, row: CsvRow, action: str, when: dict[str, Any]) -> str | None:
         heading, cell, _ = next(iter(self._cells(row, "target")), ("", "", None))

@@ -135,9 +135,16 @@ _EXPECTATION: Section = {
     "target": Key(v.Name, "The id of the target that is meant. Any will do by default."),
 }
 
+TEAM_MATE: Section = {
+    "action": Key(v.Name, "The action that it is running, or a tag of that action.", required=True),
+    "target": Key(v.Name, "The id of its target."),
+}
+_TEAM = Key(Part("teammate", "list"), "What each of the other minds in its team is running.")
+
 EXAMPLE_STEP: Section = {
     "at": Key(v.Num, "The game time in seconds. That of the step before by default, or 0."),
     "when": Key(Part("values"), "The inputs, params and lists of targets that differ from the step before."),
+    "team": _TEAM,
     **_EXPECTATION,
     "then": Key(v.Name, "How the chosen action ends. Without this it goes on.", choices=ENDINGS),
 }
@@ -145,6 +152,7 @@ EXAMPLE_STEP: Section = {
 EXAMPLE: Section = {
     "name": Key(v.Name, "What the results of tests call it."),
     "when": Key(Part("values"), "Inputs and params in game units, and lists of targets."),
+    "team": _TEAM,
     **_EXPECTATION,
     "steps": Key(Part("examplestep", "list"), "In place of one 'when': decisions of one mind, in order."),
 }
@@ -275,6 +283,7 @@ SECTIONS: Mapping[str, Section] = {
     "require": REQUIRE,
     "action": ACTION,
     "example": EXAMPLE,
+    "teammate": TEAM_MATE,
     "examplestep": EXAMPLE_STEP,
     "goals": GOALS,
     "brain": BRAIN,

@@ -14,7 +14,7 @@ from volition.faults import fold
 from volition.files.read import keys
 from volition.files.read.read_considerations import ConsiderationReader
 from volition.files.read.read_considerations import Curves as Curves
-from volition.files.read.read_goals import read_goals
+from volition.files.read.read_goals import ExampleNames, read_goals
 from volition.files.read.reader import NameMatcher, Reader, as_list, get_any_case, has_key
 from volition.files.syntax.scalars import parse_flag, parse_number
 from volition.formulas.curve import Curve
@@ -100,8 +100,15 @@ class BrainReader:
         lists = [name for each in self.inputs.values() for name in each.lists]
         lists += [each.count_of for each in self.inputs.values() if each.count_of]
         lists += [each.targets for each in self.actions.values() if each.targets]
-        values = NameMatcher([*self.inputs, *self.params, *lists])
-        return read_goals(reader, path, raw, values, NameMatcher([*self.actions, *more_actions]))
+        actions = [*self.actions, *more_actions]
+        tags = [tag for each in self.actions.values() for tag in each.tags]
+        names = ExampleNames(
+            self.inputs,
+            value=NameMatcher([*self.inputs, *self.params, *lists]),
+            action=NameMatcher(actions),
+            action_or_tag=NameMatcher([*actions, *tags]),
+        )
+        return read_goals(reader, path, raw, names)
 
     def brain(self) -> Brain:
         """Return the brain. If it has faults, record them and return a stand-in with the same names."""

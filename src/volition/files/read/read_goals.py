@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
 from volition.errors import KeyPath
 from volition.files.read import keys
@@ -10,20 +11,29 @@ from volition.files.read.reader import NameMatcher, Reader
 from volition.files.syntax.scalars import parse_input_value
 from volition.model.example import Example, ExampleStep
 from volition.model.goals import Goals
+from volition.model.inputs import Input
 
 _match_id = NameMatcher(["id"])
 
 
-def read_goals(
-    reader: Reader, path: KeyPath, raw: object, match_value: NameMatcher, match_action: NameMatcher
-) -> Goals:
-    """Return the goals, and record faults. `match_value` knows the inputs, params and lists of targets."""
+class ExampleNames(NamedTuple):
+    """The names of the brain that goals refer to."""
+
+    inputs: Mapping[str, Input]
+    value: NameMatcher
+    """It knows the inputs, the params and the lists of targets."""
+    action: NameMatcher
+    action_or_tag: NameMatcher
+
+
+def read_goals(reader: Reader, path: KeyPath, raw: object, names: ExampleNames) -> Goals:
+    """Return the goals, and record faults."""
     fields = reader.section(path, raw, keys.GOALS)
-    for key, matcher in (("above", match_value), ("share", match_action)):
+    for key, matcher in (("above", names.value), ("share", names.action)):
         if key in fields:
             fields[key] = reader.match_keys((*path, key), fields[key], matcher)
     examples = [
-        _read_example(reader, at, each, match_value, match_action)
+        _read_example(reader, at, each, names)
         for at, each in reader.listed((*path, "examples"), fields.get("examples"))
     ]
     # After a fault they are left out, since the rest would be checked under the wrong numbers.
@@ -31,14 +41,14 @@ def read_goals(
     return reader.build(path, Goals, fields) or Goals()
 
 
-def _read_example(
-    reader: Reader, path: KeyPath, raw: object, match_value: NameMatcher, match_action: NameMatcher
-) -> Example | None:
+def _read_example(reader: Reader, path: KeyPath, raw: object, names: ExampleNames) -> Example | None:
     def read_fields(at: KeyPath, written: object, section: keys.Section) -> dict[str, Any]:
         fields = reader.section(at, written, section, _misplaced_key_hint)
-        fields |= {key: match_action(fields[key]) for key in ("choose", "avoid") if key in fields}
+        fields |= {key: names.action(fields[key]) for key in ("choose", "avoid") if key in fields}
         if "when" in fields:
-            fields["when"] = _read_context(reader, (*at, "when"), fields["when"], match_value)
+            fields["when"] = _read_context(reader, (*at, "when"), fields["when"], names)
+        if "team" in fields:
+            fields["team"] = _read_team(reader, (*at, "team"), fields["team"], names)
         return fields
 
     own = read_fields(path, raw, keys.EXAMPLE)
@@ -59,21 +69,36 @@ def _misplaced_key_hint(key: str) -> str | None:
     return " It belongs to the example, beside 'steps'." if key == "name" else None
 
 
-def _read_context(reader: Reader, path: KeyPath, raw: object, match: NameMatcher) -> dict[str, Any]:
+def _read_team(reader: Reader, path: KeyPath, raw: object, names: ExampleNames) -> list[dict[str, str]]:
+    mates = []
+    for at, each in reader.listed(path, raw):
+        if isinstance(each, str):
+            reader.fault(at, f"say what this team-mate runs as '{{action: {each}}}'.")
+        elif "action" in (mate := reader.section(at, each, keys.TEAM_MATE)):
+            mates.append(mate | {"action": names.action_or_tag(mate["action"])})
+    return mates
+
+
+def _read_context(reader: Reader, path: KeyPath, raw: object, names: ExampleNames) -> dict[str, Any]:
     """Return the values of an example's `when`, or of one target in it."""
     found: dict[str, Any] = {}
     of_target = isinstance(path[-1], int)
     for written, at, value in reader.named(path, raw):
-        name = match(_match_id(written) if of_target else written)
+        name = names.value(_match_id(written) if of_target else written)
         if name in found:
             reader.fault(at, f"{name!r} is here twice, in different letter case. Remove one.")
         if isinstance(value, (list, dict)) and not of_target:
-            found[name] = [_read_context(reader, *each, match) for each in reader.listed(at, value)]
+            found[name] = [_read_context(reader, *each, names) for each in reader.listed(at, value)]
         elif name == "id" and of_target and isinstance(value, str):
             found[name] = value
+        elif isinstance(value, str) and name in names.inputs and (listed := names.inputs[name].one_of):
+            found[name] = NameMatcher(listed)(value)
         else:
             try:
                 found[name] = parse_input_value(value)
             except ValueError as error:
-                reader.fault(at, str(error))
+                if name in names.inputs or not isinstance(value, str):
+                    reader.fault(at, str(error))
+                else:  # The name may be a slip for a `one_of`, which the brain's own check will tell.
+                    found[name] = value
     return found

@@ -65,12 +65,12 @@ def remove_part(version: Version, table: str, name: str) -> Data:
     users: list[str] = []
     removed_example = None
     for path, as_key in reversed(mentions(data, table, name)):
-        if as_key or path[-1] in ("fallback", "action"):
-            data = put(data, path, None)
-        elif path[-1] in ("choose", "avoid"):
+        if not as_key and (path[-1] in ("choose", "avoid") or path[-3:-2] == ("team",)):
             example = path[: path.index("examples") + 2]  # A step goes with all the others of its example.
             if example != removed_example:
                 data, removed_example = put(data, example, None), example
+        elif as_key or path[-1] in ("fallback", "action"):
+            data = put(data, path, None)
         elif path[: len(own_path)] != own_path:
             users.insert(0, Fault(path[1:3] if path[0] == "brain" else path[:2], "").where)
     if users := list(dict.fromkeys(users)):

@@ -17,7 +17,6 @@ from volition.compile.arrays import ArrayFormula
 from volition.compile.evaluation import Evaluation
 from volition.compile.lowering import lower
 from volition.compile.program import ActionProgram, Slot, SlotKind, slots_in
-from volition.decide.mind_state import CHOSEN
 from volition.decide.situation import Place, Situation
 from volition.decide.slot_values import SlotValues
 from volition.decide.target_identity import NO_ROW
@@ -98,7 +97,7 @@ class ExampleBatch:
         situations: list[Situation] = []
         for case in cases:
             situation = case.situation(written)
-            if not _is_held(case, situation):  # A choice that a hold made says nothing of the scores.
+            if not case.is_held(situation):  # A choice that a hold made says nothing of the scores.
                 self.cases.append(case)
                 situations.append(situation)
 
@@ -152,13 +151,3 @@ def _own_value(situation: Situation, param: str, tuned: Collection[str]) -> floa
     """Return a param's value in a situation, or NaN if a knob decides it there."""
     is_overridden = param in situation.state.params or param in situation.view.params
     return situation.number(param) if is_overridden or param not in tuned else math.nan
-
-
-def _is_held(case: Case, situation: Situation) -> bool:
-    """Whether the case accepts the running candidate, and that is within its hold."""
-    state = situation.state
-    running = situation.locate(state.action, state.target)
-    if running is None or not case.accepts(*running) or state.manner != CHOSEN:
-        return False
-    action = lower(situation.brain).actions[running[0]]
-    return bool(Evaluation(SlotValues(situation, running, running))(action.in_hold))

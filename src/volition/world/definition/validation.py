@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 
 from volition.errors import KeyPath
 from volition.faults import Faults, unknown
-from volition.model.brain_definition import param_limits, unbound_inputs
+from volition.model.brain_definition import named_inputs, param_limits, unbound_inputs
 from volition.model.consideration_tree import walk
 from volition.model.considerations import Consider, Use
 from volition.model.goals import check_goals
@@ -106,7 +106,7 @@ def _check_actions(
 def check_scenario_goals(faults: Faults, scenario: ScenarioDefinition) -> None:
     """Add a fault for each bad goal. Goals may name advertised actions, so this needs `full_brain`."""
     brain, goals = scenario.full_brain, scenario.goals
-    if not check_goals(faults, goals, brain.inputs, brain.params, brain.actions):
+    if not check_goals(faults, goals, named_inputs(brain), brain.params, brain.actions):
         return
     _check_needs(faults, scenario, ("goals", "above"), goals.above)
     for name, level in goals.above.items():

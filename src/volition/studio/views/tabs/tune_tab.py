@@ -87,7 +87,11 @@ def _examples(session: Session) -> Element:
         if "steps" in example:
             when: Any = [h("div", _step_text(number, step)) for number, step in enumerate(steps, start=1)]
         else:
-            when = _step_text(None, example) if "name" in example else _context_text(example["when"])
+            when = (
+                _step_text(None, example)
+                if example.keys() & {"name", "team"}
+                else _context_text(example["when"])
+            )
         verdict = "" if task.busy or path not in failures else _verdict(failures[path])
         return (swatch(session.draft.colour(action)), title), when, verdict, tools
 
@@ -116,6 +120,9 @@ def _expectation_text(step: dict[str, Any]) -> str:
 
 def _step_text(number: int | None, step: dict[str, Any]) -> str:
     given = [f"at {short_number(step['at'])} s" if "at" in step else "", _context_text(step.get("when", {}))]
+    if "team" in step:
+        mates = (_expectation_text({**mate, "choose": mate["action"]}) for mate in step["team"])
+        given.append(f"team: {'; '.join(mates) or 'none'}")
     outcome = [_expectation_text(step), f"then {step['then']}" if "then" in step else ""]
     text = " \u2192 ".join(filter(None, (", ".join(filter(None, part)) for part in (given, outcome))))
     return text if number is None else f"{number}. {text}"
@@ -125,7 +132,7 @@ def _context_text(context: dict[str, Any]) -> str:
     return ", ".join(
         f"{name}: {'; '.join(map(_context_text, value)) or 'none'}"
         if isinstance(value, list)
-        else f"{name} {short_number(value)}"
+        else f"{name} {value if isinstance(value, str) else short_number(value)}"
         for name, value in context.items()
         if name != "id"
     )
