@@ -1,4 +1,4 @@
-"""A decision under `best` as formulas of one input, so that whole intervals of it can be judged at once.
+"""A decision under `best` as formulas of one variable, so that whole intervals of it can be judged at once.
 
 Whatever can be chosen is a contender, and the highest one that is in wins. A hold enters above
 every rank, and the fallback below. `reference` defines the rules, and checks what is found here.
@@ -9,21 +9,12 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
-from volition.compile.evaluation import Evaluation
-from volition.compile.lowering import lower
-from volition.compile.program import Slot, SlotKind
 from volition.decide.candidate import Candidate, place_of
 from volition.decide.mind_state import CHOSEN
-from volition.decide.situation import Place, Situation
-from volition.decide.slot_values import SlotValues
+from volition.decide.situation import Place
 from volition.decide.target_identity import NO_ROW
-from volition.explain.input_overrides import OverriddenView, VariedInput, address_of
-from volition.formulas.bounds import Bounds
-from volition.formulas.graph import Graph, Node
-from volition.formulas.ops import normalise
-
-VARIED = "varied"
-"""The key of the graph's only leaf."""
+from volition.explain.varied_graph import VariedGraph
+from volition.formulas.graph import Node
 
 
 class Contender(NamedTuple):
@@ -39,23 +30,19 @@ class Contender(NamedTuple):
 
 
 class ContenderBuilder:
-    """Builds the contenders of one decision, whose only variable is `varied`, in the range `within`."""
+    """Builds the contenders of one decision."""
 
-    def __init__(self, situation: Situation, varied: VariedInput, within: Bounds) -> None:
-        # The varied input stands at some number, so that it no longer counts as missing.
-        self._situation = situation._replace(view=OverriddenView(situation, varied, within[0]))
-        on_demand = frozenset(filter(situation.view.is_on_demand, situation.brain.inputs))
-        self._program = lower(situation.brain, on_demand)
-        self._varied = varied
-        self._graph = Graph()
-        self._leaf = self._graph.leaf(VARIED, within)
-        self._running = situation.locate(situation.state.action, situation.state.target)
-        self._favoured = situation.favoured(self._running)
+    def __init__(self, varied: VariedGraph) -> None:
+        self._situation = varied.situation
+        self._program = varied.program
+        self._graph = varied.graph
+        self._running = varied.running
+        self._evaluation = varied.evaluation
 
     def contenders(
         self, candidates: Iterable[Candidate], moving: set[Place], wanted: Callable[[Place], bool]
     ) -> list[Contender]:
-        """`candidates` are examined and in declared order. Only those in `moving` read the varied input."""
+        """`candidates` are examined and in declared order. Only those in `moving` read the variable."""
         constant, fallback = self._graph.constant, self._program.selection.fallback
         found = {}
         for i, each in enumerate(candidates):
@@ -102,23 +89,6 @@ class ContenderBuilder:
             if name != place[0]:
                 held = graph.min(held, graph.max(rival.rank <= rank, 1.0 - rival.is_in))
         return held
-
-    def _evaluation(self, place: Place) -> Evaluation:
-        """Return an evaluation of one candidate in which the slots that the varied input moves are nodes."""
-        graph, fixed = self._graph, SlotValues(self._situation, place, self._favoured)
-
-        def read(slot: Slot) -> Node | float:
-            if slot.kind is SlotKind.PARAM and slot.name in self._varied.params:
-                low, high = self._program.params[slot.name]
-                return graph.min(graph.max(self._leaf, low), high)
-            is_input = slot.kind in (SlotKind.VALUE, SlotKind.X) and isinstance(slot.name, str)
-            if not is_input or address_of(self._situation, slot.name, place) not in self._varied.addresses:
-                return fixed(slot)
-            if slot.kind is SlotKind.VALUE:
-                return self._leaf
-            return normalise(graph, self._leaf, *fixed.range_of(slot.name), slot.inverted)
-
-        return Evaluation(read, graph.apply)
 
 
 def _contender(wanted: bool, is_in: Node, rank: Node, counted: Node, priority: int) -> Contender:

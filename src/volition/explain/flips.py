@@ -1,8 +1,9 @@
-"""A change of one input that turns a decision, told in short numbers that stay true."""
+"""A change of one input, or a wait, that turns a decision, told in short numbers that stay true."""
 
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -27,7 +28,7 @@ class Flip:
     to: float
     """A round value at which the action wins: `limit`, or just past it when `limit` itself loses."""
     direction: str
-    """`"up"` or `"down"`, or `"set"` for an input that is missing."""
+    """`"up"` or `"down"`, or `"set"` for an input that is missing or is one of some names."""
     limit: float
     """Where winning begins."""
     until: float | None
@@ -35,6 +36,8 @@ class Flip:
     share: float | None
     """The size of the change as a share of the input's range; None from a missing or infinite value."""
     _text: str = field(repr=False)
+    labels: tuple[str, ...] = ()
+    """Of a `one_of` input: every name that wins. Its numbers are positions, and `to` is that of the first."""
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -43,6 +46,7 @@ class Flip:
             **target_json(self.target, self.row),
             "direction": self.direction,
             **{key: json_number(getattr(self, key)) for key in ("value", "to", "limit", "until", "share")},
+            "labels": list(self.labels),
             "text": self._text,
         }
 
@@ -95,6 +99,34 @@ def flip_into(interval: Bounds, varied: VariedInput, whole: Bounds, target: obje
     return Flip(
         name, among, target, row, known, to, direction, near.limit, far.limit if leaves else None, share, text
     )
+
+
+def flip_to_names(
+    winning: Sequence[float], names: Sequence[str], varied: VariedInput, target: object
+) -> Flip:
+    """Return the way to the `winning` positions among the `names` of a `one_of` input."""
+    (name, among, row), to = varied.address, winning[0]
+    value = None if math.isnan(varied.value) else varied.value
+    labels = tuple(names[int(each)] for each in winning)
+    subject = wording.amount(name, None if among is None else target_name(target, row))
+    text = f"{subject} is {' or '.join(labels)} (now {'missing' if value is None else names[int(value)]})"
+    share = None if value is None else 1.0
+    return Flip(name, among, target, row, value, to, "set", to, None, share, text, labels)
+
+
+class Wait(NamedTuple):
+    """How long to wait: a round number of seconds after which an action wins, and the same in words."""
+
+    seconds: float
+    words: str
+
+
+def wait_into(interval: Bounds, longest: float) -> Wait:
+    """Return the way into a winning interval of seconds from now. `longest` is where the search ended."""
+    near, far = _edge(*interval, width=1.0), _edge(interval[1], interval[0], width=1.0)
+    if interval[1] < longest:
+        return Wait(near.inside, f"from {_exact(near.limit)} s to {_exact(far.limit)} s later")
+    return Wait(near.inside, f"{_exact(near.limit)} s later" if near.limit else "a moment later")
 
 
 def _edge(end: float, other: float, width: float) -> _Edge:

@@ -6,18 +6,15 @@ import dataclasses
 import math
 from collections.abc import Iterator
 
-from volition.decide import wording
-from volition.decide.candidate import LEFT_OUT, Candidate, place_of, target_name
-from volition.decide.mind_state import FALLBACK
+from volition.decide.candidate import LEFT_OUT, Candidate, place_of
 from volition.decide.situation import Situation
 from volition.explain.counterfactuals import Counterfactuals
+from volition.explain.needs import Needs
 from volition.model.actions import UNTIL_FINISHED
-from volition.model.brain_definition import sources_of
-from volition.model.considerations import Function
 
 
 def remedies(question: Counterfactuals, candidate: Candidate, *, stuck: bool) -> Iterator[str]:
-    """Sentences on the action's best `candidate`. `stuck` is when no single input helps."""
+    """Sentences on the action's best `candidate`. `stuck` is when no single input helps, and no wait."""
     situation, winner = question.situation, question.winner
     if binding := _binding(question, candidate):
         sentence, lifted = binding
@@ -28,6 +25,8 @@ def remedies(question: Counterfactuals, candidate: Candidate, *, stuck: bool) ->
         calm = situation._replace(options=situation.options._replace(inertia=False))
         if Counterfactuals(calm, question.action, question.row).wins:
             yield f"But for the inertia of {winner.label}, it would win now."
+    if candidate.verdict == "requires" and (note := Needs(situation, candidate).running_note()):
+        yield note
     if stuck:
         yield from _shortfalls(question, candidate)
 
@@ -38,6 +37,8 @@ def _but_for(freed: Counterfactuals, candidate: Candidate) -> str:
         return "But for that, it would win now."
     if flips := freed.flips():
         return f"But for that, it would win once {flips[0]}."
+    if wait := freed.wait():
+        return f"But for that, it would win {wait.words}."
     again = next(each for each in freed.settled if place_of(each) == place_of(candidate))
     return f"That is not all: {again.why}."
 
@@ -62,9 +63,8 @@ def _binding(question: Counterfactuals, candidate: Candidate) -> tuple[str, Situ
         hold, ends = brain.actions[winner.action].hold, "when it finishes"
         if hold != UNTIL_FINISHED and now is not None and state.started_at is not None:
             ends = _when(state.started_at + situation.number(hold), now)
-        # It still runs, as a fallback does: with no hold.
-        unheld = dataclasses.replace(state, manner=FALLBACK)
-        return f"The hold of {winner.label} ends {ends}.", situation._replace(state=unheld)
+        unheld = brain.with_action(winner.action, brain.actions[winner.action].replace(hold=0))
+        return f"The hold of {winner.label} ends {ends}.", situation._replace(brain=unheld)
     return None
 
 
@@ -78,10 +78,10 @@ def _shortfalls(question: Counterfactuals, candidate: Candidate) -> Iterator[str
     if candidate.verdict == "no_targets":
         on_offer = str(action.targets).startswith("$")
         yield "It needs an offer in sight." if on_offer else f"It needs a target in {action.targets!r}."
-    elif needs := list(_needs(situation, candidate)):
+    elif needs := Needs(situation, candidate).clauses():
         yield f"It cannot be chosen until {' and '.join(needs)}."
         if candidate.score is not None:
-            yield _but_for(question.edited(requires=()), candidate)
+            yield _but_for(question.edited(requires=(), starts_if=()), candidate)
     elif (weight := _enough_weight(question, candidate)) is not None:
         yield f"It would win with a weight of {weight:g}, where it has {candidate.weight:g}."
     elif better := [e for e in question.settled if e.action == question.action and _is_ahead(e, candidate)]:
@@ -98,29 +98,6 @@ def _shortfalls(question: Counterfactuals, candidate: Candidate) -> Iterator[str
 
 def _is_ahead(other: Candidate, candidate: Candidate) -> bool:
     return other.verdict not in LEFT_OUT and (other.counted or 0.0) > (candidate.counted or 0.0)
-
-
-def _needs(situation: Situation, candidate: Candidate) -> Iterator[str]:
-    """Every precondition that fails and every input that is missing; a trace names only the first."""
-    brain, action = situation.brain, situation.brain.actions[candidate.action]
-    for source in sources_of(brain, candidate.action):
-        value = situation.view.measure(source, action.targets, candidate.row).value
-        if isinstance(source, Function):
-            if math.isnan(value):
-                yield f"{source.name} gives a number"
-            continue
-        whose = target_name(candidate.target, candidate.row) if brain.inputs[source].of else None
-        if math.isnan(value):
-            yield f"{wording.amount(source, whose)} has a value"
-            continue
-        for each in action.requires:
-            if each.input == source and not each.holds(value):
-                limits = str(each).removeprefix(source)
-                yield (
-                    f"{wording.amount(source, whose)} is{limits}"
-                    if limits
-                    else wording.truth(source, whose, True)
-                )
 
 
 def _enough_weight(question: Counterfactuals, candidate: Candidate) -> float | None:

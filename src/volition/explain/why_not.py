@@ -14,6 +14,7 @@ from volition.decide.candidate import (
     TraceStep,
     choice_json,
     place_of,
+    shown,
     step_lines,
     target_name,
 )
@@ -21,11 +22,12 @@ from volition.decide.situation import Situation
 from volition.decide.target_identity import NO_ROW, TargetKey, id_of
 from volition.errors import UsageError
 from volition.explain.counterfactuals import Counterfactuals
-from volition.explain.flips import Flip
+from volition.explain.flips import Flip, Wait
 from volition.explain.remedies import remedies
 from volition.explain.trace import Trace, explain
 from volition.faults import suggest
 from volition.model.brain_definition import action_named, check_target
+from volition.model.memory_inputs import memory_input
 from volition.printable import printable
 
 _BY_SCORE = ("threshold", "outscored", "tie")
@@ -54,6 +56,12 @@ class WhyNot:
     trace: Trace = field(repr=False)
     _subject: str = field(repr=False)
     _rival: Candidate | None = field(repr=False)
+    _wait: Wait | None = field(repr=False, default=None)
+
+    @property
+    def wait(self) -> float | None:
+        """After so many seconds it wins, if nothing else changes. None when waiting alone does not do it."""
+        return None if self._wait is None else self._wait.seconds
 
     @property
     def verdict(self) -> str:
@@ -67,7 +75,7 @@ class WhyNot:
         """Return plain JSON data."""
         chosen = self.trace.chosen
         return {
-            **{key: getattr(self, key) for key in ("action", "wins", "verdict", "why", "chance")},
+            **{key: getattr(self, key) for key in ("action", "wins", "verdict", "why", "chance", "wait")},
             "weakest": None if self.weakest is None else self.weakest.to_dict(),
             "flips": [flip.to_dict() for flip in self.flips],
             "advice": list(self.advice),
@@ -93,17 +101,15 @@ class WhyNot:
         elif self.verdict == "threshold" and candidate.counted:
             yield f"It scores {_counted(candidate)}."
         if self.weakest is not None:
-            step = self.weakest
-            if step.input is not None and step.input.startswith("$"):
-                whose = target_name(candidate.target, candidate.row)
-                step = dataclasses.replace(step, input=wording.amount(step.input, whose))
-            yield f"Its weakest consideration: {next(step_lines(step))}"
+            yield f"Its weakest consideration: {_step_words(self.weakest, candidate)}"
         wins = "wins" if self.chance is None else "scores best"
+        if self._wait is not None:
+            yield f"{self._subject} {wins} {self._wait.words}, if nothing else changes."
         for flip in self.flips[:_MOST_SHOWN]:
             yield f"{self._subject} {wins} once {flip}."
         if more := self.flips[_MOST_SHOWN:]:
             yield f"... and {len(more)} more, none of them smaller."
-        if not self.flips:
+        if not self.flips and self._wait is None:
             yield f"No change of one input makes it {'win' if self.chance is None else 'score best'}."
         yield from self.advice
 
@@ -127,8 +133,8 @@ def why_not(situation: Situation, action: str, target: object = None) -> WhyNot:
         under_best.verdict == "outranked" and under_best.rank < situation.brain.actions[action].rank
     )
     by_score = under_best.verdict in _BY_SCORE or short_of_rank
-    flips = question.flips()
-    advice = [] if question.wins else list(remedies(question, under_best, stuck=not flips))
+    flips, wait = question.flips(), question.wait()
+    advice = [] if question.wins else list(remedies(question, under_best, stuck=not flips and not wait))
     if short_of_rank:
         ranked = situation.brain.actions[action]
         advice.insert(0, f"It has rank {ranked.rank} from a score of {situation.number(ranked.rank_from):g}.")
@@ -145,6 +151,7 @@ def why_not(situation: Situation, action: str, target: object = None) -> WhyNot:
         trace,
         action if row is None else candidate.label,
         rival if told else None,
+        wait,
     )
 
 
@@ -170,19 +177,40 @@ def _nearness(candidate: Candidate) -> tuple[bool, bool, int, float]:
 def _weakest(steps: Sequence[TraceStep], combine: str) -> TraceStep | None:
     """Return the lowest consideration that reads something, inside groups too.
 
-    Under `max`, only the best counts.
+    Under `max`, only the best counts. A group with a curve is not looked into, as that may turn low to high.
     """
     ordered = sorted(steps, key=lambda step: step.output or 0.0)
     if combine == "sum" and any(map(_gain, steps)):
         ordered = [max(steps, key=_gain)]  # An offer is judged by the need that it serves most.
     for step in ordered[-1:] if combine == "max" else ordered:
         if step.kind != "group":
-            found = step if step.input is not None or step.kind == "function" else None
+            found = step if _sources_in(step) else None
         else:
             found = _weakest(step.parts, step.name)
         if found is not None and (found.output or 0.0) < 1.0:
             return found
     return None
+
+
+def _sources_in(step: TraceStep) -> list[str]:
+    """Return the names of the inputs and functions that a step reads, each once."""
+    own = [step.name] if step.kind == "function" else [step.input] if step.input else []
+    return list(dict.fromkeys([*own, *(name for part in step.parts for name in _sources_in(part))]))
+
+
+def _step_words(step: TraceStep, candidate: Candidate) -> str:
+    """Return the first line of a step's working, with a `$` input or a curve's group put into words."""
+    if step.input is None and step.parts:
+        group = step.parts[0]
+        subject = f"{group.name} of {', '.join(_sources_in(group)) or len(group.parts)}"
+        step = dataclasses.replace(step, input=subject, label=shown(group.output))
+    elif read := memory_input(step.input or ""):
+        fact = wording.remembered(read, candidate.action, step.value or 0.0)
+        return f"{next(step_lines(step))} ({fact})"
+    elif step.input is not None and step.input.startswith("$"):
+        whose = target_name(candidate.target, candidate.row)
+        step = dataclasses.replace(step, input=wording.amount(step.input, whose))
+    return next(step_lines(step))
 
 
 def _gain(step: TraceStep) -> float:

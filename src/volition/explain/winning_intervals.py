@@ -11,7 +11,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from volition.explain.contenders import VARIED, Contender
+from volition.explain.contenders import Contender
+from volition.explain.varied_graph import VARIED
 from volition.formulas.bounds import Bounds
 from volition.formulas.graph import REAL_OPERATIONS, Node, bounds_over, live_nodes
 

@@ -254,6 +254,11 @@ def members(brain: BrainDefinition) -> Mapping[str, tuple[str, ...]]:
     return brain._catalog.members
 
 
+def operands_of(brain: BrainDefinition, name: str) -> tuple[str, ...]:
+    """Return the inputs that a count, an aggregate or a formula itself names. Any other input has none."""
+    return brain._catalog.parts.get(name, ())
+
+
 def inputs_under(brain: BrainDefinition, names: Iterable[str]) -> tuple[str, ...]:
     """Return these inputs, and all that the counts, aggregates and formulas among them rest on."""
     return brain._catalog.under(names)
