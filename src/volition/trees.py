@@ -10,6 +10,8 @@ from volition.decide.mind_state import Choice, MindState
 from volition.errors import MissingExtraError, UsageError
 from volition.faults import unknown
 from volition.mind.brain_and_mind import Mind, core_of
+from volition.model.memory_inputs import Ending
+from volition.runtime.actor import end_action
 from volition.runtime.scheduler import context_source
 
 try:
@@ -44,6 +46,8 @@ class UtilitySelector(Selector):
         self.mind = mind
         self.target: Any = None
         """The target of the child that is being ticked or stopped."""
+        self.choice: Choice | None = None
+        """The choice of that child, with its `data`."""
         self._context = context_source(context)
         self._now: Callable[[], float | None] = (lambda: None) if now is None else now
         self._failed_at_start: set[str] = set()
@@ -69,7 +73,7 @@ class UtilitySelector(Selector):
             choice = self.mind.decide(context, now, among=untried)
             if (child := untried.pop(choice.action or "", None)) is None:
                 self._interrupt()
-                self.mind.finish(now)
+                self.mind.fail(now)  # It may have a forced action or a fallback that no child carries out.
                 self.feedback_message = "nothing to choose"
                 break
             yield from self._tick_child(child, choice, now, before)
@@ -86,7 +90,7 @@ class UtilitySelector(Selector):
 
     def stop(self, new_status: Status = Status.INVALID) -> None:
         if (running := self._running()) is not None:
-            self._finish(running, self._now())
+            self._end(running, Ending.INTERRUPTED, self._now())
             self._interrupt()
         super().stop(new_status)
 
@@ -98,39 +102,48 @@ class UtilitySelector(Selector):
         A winner that failed at its first tick last time is likely to again, as when it starts with a
         condition. It is tried first, so that it does not restart the running child at every tick.
         """
-        running, old_target = self._running(), self.target
+        running, old_choice = self._running(), self.choice
         starts = choice.changed or child is not running
         is_tentative = running not in (None, child) and child.name in self._failed_at_start
         if starts and not is_tentative:
             self._interrupt()
-        self.target = choice.target
+        self._show(choice)
         yield from child.tick()
         failed = child.status not in (Status.RUNNING, Status.SUCCESS)
         if starts and failed:
             self._failed_at_start.add(child.name)
         elif starts:
             self._failed_at_start.discard(child.name)
+        if is_tentative and failed and before is not None:
+            self._undo_choice(before, child, now)
+            self._show(old_choice)
+            return
         if child.status != Status.RUNNING:
-            self._finish(child, now)
+            self._end(child, Ending.FAILED if failed else Ending.FINISHED, now)
         if is_tentative:
-            self.target = old_target
-            if failed and before is not None:
-                self._undo_choice(before, child.name)
-                return
+            self._show(old_choice)
             self._interrupt()
-        self.current_child, self.target = child, choice.target
+        self.current_child = child
+        self._show(choice)
         self.feedback_message = f"{child.name} scores {choice.score:.3f}"
 
-    def _undo_choice(self, before: MindState, failed: str) -> None:
-        """Restore the mind's state from before the decision. The failed action keeps its cooldown."""
-        after = core_of(self.mind).state
-        core_of(self.mind).state = before
-        before.draws, before.params = after.draws, after.params
+    def _show(self, choice: Choice | None) -> None:
+        self.choice, self.target = choice, None if choice is None else choice.target
+
+    def _undo_choice(self, before: MindState, failed: Behaviour, now: float | None) -> None:
+        """Restore the mind's state from before the decision, but for this child's failure and cooldown."""
+        core = core_of(self.mind)
+        after = core.state
         before.set_time(after.now)
-        if failed in after.cooldowns:
-            before.cooldowns[failed] = after.cooldowns[failed]
-        if before.action == failed:  # It was forced.
+        after.memory = before.memory  # The running action was not interrupted after all.
+        self._end(failed, Ending.FAILED, now)
+        before.draws, before.params, before.memory = after.draws, after.params, after.memory
+        if failed.name in after.cooldowns:
+            before.cooldowns[failed.name] = after.cooldowns[failed.name]
+        if before.action == failed.name:  # It was forced.
             before.clear_running()
+        core.state = before
+        core.tell_team()
 
     def _running(self) -> Behaviour | None:
         child = self.current_child
@@ -140,7 +153,7 @@ class UtilitySelector(Selector):
         if (running := self._running()) is not None:
             running.stop(Status.INVALID)
 
-    def _finish(self, child: Behaviour, now: float | None) -> None:
+    def _end(self, child: Behaviour, ending: Ending, now: float | None) -> None:
         was_forced = core_of(self.mind).state.announce
         if self.mind.action == child.name and not was_forced:
-            self.mind.finish(now)
+            end_action(self.mind, ending, now)

@@ -173,7 +173,7 @@ class TestSavedWorlds:
     @pytest.mark.parametrize(
         ("damage", "message"),
         [
-            (lambda data: data.update(volition=2), "version 2.*Upgrade"),
+            (lambda data: data.update(volition=3), "version 3.*Upgrade"),
             (lambda data: data.pop("state"), "not a saved world"),
             (lambda data: data["scenario"].update(step=-1), "scenario.step"),
             (lambda data: data["state"].update(steps="many"), "state.steps"),

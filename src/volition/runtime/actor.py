@@ -13,8 +13,9 @@ from volition.decide.options import time_for
 from volition.errors import UsageError
 from volition.faults import finite, nearest
 from volition.mind.brain_and_mind import Mind, core_of
-from volition.model.brain_definition import warnings_given
+from volition.model.brain_definition import members, warnings_given
 from volition.model.considerations import accepts
+from volition.model.memory_inputs import Ending
 
 _log = logging.getLogger("volition")
 
@@ -24,6 +25,7 @@ class Actor:
 
     A behaviour takes the actor, and yields once a frame. It runs to its first `yield` as soon as it is
     chosen, because Python skips the `finally` of a generator that is closed before it has begun.
+    It fails by returning False or by raising, and finishes by returning anything else.
     """
 
     def __init__(self, mind: Mind, behaviours: Mapping[str, Callable[[Actor], object]]) -> None:
@@ -33,6 +35,8 @@ class Actor:
         """The context of the last decision."""
         self.target: Any = None
         """The running behaviour's target, as the last decision found it."""
+        self.choice: Choice | None = None
+        """The last choice of the running behaviour's action, with its `data`."""
         self.now: float | None = None
         self._action: str | None = None
         self._steps: Generator[object, None, object] | None = None
@@ -71,14 +75,14 @@ class Actor:
         """Call `Mind.decide` and return its choice. A changed choice replaces the running behaviour."""
         self._forbid_reentry("decide")
         if (runnable := self._runnable_actions()) is not None:
-            options["among"] = _narrowed(options.get("among"), runnable)
+            options["among"] = _narrowed(options.get("among"), runnable, members(self._brain))
         in_sync = self._is_in_sync()
         choice = self._mind.decide(context, now, **options)
         self.context = context
         self.now = time_for(self._mind.brain, now)
         self._ended = False
         if in_sync and not choice.changed:
-            self.target = choice.target
+            self.choice, self.target = choice, choice.target
             return choice
         try:
             self._close()
@@ -94,19 +98,19 @@ class Actor:
         self.now, self._just_started = now, False
         try:
             if self._action is not None and not self._is_in_sync():
-                self._end()
+                self._end(Ending.INTERRUPTED)
             elif self._action is not None and not had_its_step:
                 self._resume()
         finally:
             self._stepped_at = now
 
     def stop(self, now: float | None = None) -> None:
-        """End the behaviour and tell the mind. Called from inside it, this takes effect at its next yield."""
+        """Interrupt the behaviour and tell the mind. From inside it, this takes effect at its next yield."""
         if now is not None:
             self.now = time_for(self._mind.brain, now)
         self._stopping = True
         if not self._in_behaviour:
-            self._end()
+            self._end(Ending.INTERRUPTED)
 
     def wait(self, seconds: float) -> Generator[None, None, None]:
         """Yield once a frame until `seconds` of game time have passed. Use it with `yield from`."""
@@ -131,29 +135,34 @@ class Actor:
 
     def _start(self, choice: Choice) -> None:
         if choice.action in self._behaviours and not self._stopping:
-            self._action, self.target, self._state = choice.action, choice.target, core_of(self._mind).state
+            self._action, self.choice, self.target = choice.action, choice, choice.target
+            self._state = core_of(self._mind).state
             self._steps = _steps_of(self._behaviours[choice.action], self)
             self._just_started = True
             self._resume()
         else:
+            ending = Ending.INTERRUPTED if self._stopping else Ending.FAILED
             self._stopping = False
-            self._mind.finish(self.now)
+            end_action(self._mind, ending, self.now)
 
     def _resume(self) -> None:
         assert self._steps is not None
-        yielded = False
+        ending: Ending | None = Ending.FAILED  # It stays so if the behaviour raises.
         self._in_behaviour = True
         try:
-            yielded = next(self._steps, self) is not self
+            next(self._steps)
+            ending = Ending.INTERRUPTED if self._stopping else None
+        except StopIteration as returned:
+            ending = Ending.FAILED if returned.value is False else Ending.FINISHED
         finally:
             self._in_behaviour = False
-            if self._stopping or not yielded:
-                self._end()
+            if ending is not None:
+                self._end(ending)
 
-    def _end(self) -> None:
+    def _end(self, ending: Ending) -> None:
         try:
             if self._is_in_sync():
-                self._mind.finish(self.now)
+                end_action(self._mind, ending, self.now)
         finally:
             try:
                 self._close()
@@ -167,7 +176,7 @@ class Actor:
             if steps is not None:
                 steps.close()
         finally:
-            self._action = self.target = None
+            self._action = self.choice = self.target = None
             self._in_behaviour = False
 
     def _runnable_actions(self) -> frozenset[str] | None:
@@ -192,13 +201,26 @@ class Actor:
         return f"<Actor running {self._action!r}>"
 
 
-def _steps_of(behaviour: Callable[[Actor], object], actor: Actor) -> Generator[None, None, None]:
-    """Call a behaviour and yield each time it does. A plain function ends without yielding."""
+def end_action(mind: Mind, ending: Ending, now: float | None) -> None:
+    """Tell a mind how its running action ended."""
+    if ending is Ending.FINISHED:
+        mind.finish(now)
+    elif ending is Ending.FAILED:
+        mind.fail(now)
+    else:
+        core_of(mind).finish(now, ending=ending)
+
+
+def _steps_of(behaviour: Callable[[Actor], object], actor: Actor) -> Generator[None, None, object]:
+    """Call a behaviour, yield each time it does, and return its result. A plain function never yields."""
     if not isinstance(steps := behaviour(actor), Generator):
-        return
+        return steps
     try:
-        for _ in steps:
+        while True:
+            next(steps)
             yield
+    except StopIteration as returned:
+        return returned.value
     finally:
         try:
             steps.close()
@@ -213,10 +235,14 @@ def _steps_of(behaviour: Callable[[Actor], object], actor: Actor) -> Generator[N
             ) from error
 
 
-def _narrowed(among: Iterable[str] | None, runnable: frozenset[str]) -> frozenset[str]:
+def _narrowed(
+    among: Iterable[str] | None, runnable: frozenset[str], actions_of: Mapping[str, Iterable[str]]
+) -> frozenset[str]:
+    """Return the runnable actions that `among` names, by themselves or by a tag."""
     if among is None:
         return runnable
-    return runnable.intersection([among] if isinstance(among, str) else among)
+    names = [among] if isinstance(among, str) else among
+    return runnable.intersection(action for name in names for action in actions_of.get(name, ()))
 
 
 def _check_arguments(mind: Mind, behaviours: Mapping[str, Callable[[Actor], object]]) -> None:

@@ -54,10 +54,11 @@ def read_scenario(reader: Reader, curves: Curves) -> Scenario | None:
         "needs": needs,
         "brain": brain.brain(),
     }
+    offers = [*fields.get("items", {}).values(), *fields.get("chains", {}).values()]
+    advertised = [*(each.action for each in offers if each.action), *fields.get("socials", ())]
+    _explain_unlisted_actions(brain.reader, advertised)
     if "goals" in fields:
-        offers = [*fields.get("items", {}).values(), *fields.get("chains", {}).values()]
-        advertised = [*(each.action for each in offers if each.action), *fields.get("socials", ()), IDLE]
-        fields["goals"] = brain.goals(reader, ("goals",), fields["goals"], advertised)
+        fields["goals"] = brain.goals(reader, ("goals",), fields["goals"], [*advertised, IDLE])
     try:
         return Scenario(**fields)
     except DefinitionError as error:
@@ -68,6 +69,18 @@ def read_scenario(reader: Reader, curves: Curves) -> Scenario | None:
             elif path not in faulty:  # An agent whose `at` was refused is not also told that it has none.
                 reader.fault(path, message)
         return None
+
+
+def _explain_unlisted_actions(reader: Reader, advertised: list[str]) -> None:
+    """Reword the brain's faults for inputs such as `$since.eat`, where only an advertisement brings `eat`."""
+    for i, fault in enumerate(reader.faults):
+        for name in advertised:
+            if fault.message.startswith(f"there is no action or tag named {name!r}."):
+                fix = f"Add '{name}: {{}}' to its actions."
+                message = (
+                    f"{name!r} is advertised, but a brain remembers only the actions that it lists. {fix}"
+                )
+                reader.faults[i] = fault._replace(message=message)
 
 
 class _ScenarioTableReader:

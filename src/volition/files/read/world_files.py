@@ -24,7 +24,8 @@ from volition.formulas.curve import Curve
 from volition.world.simulation.saved_world import SavedWorld, restored, saved
 from volition.world.simulation.world import World
 
-WORLD_VERSION = 1
+WORLD_VERSION = 2
+"""In version 2, minds have a memory. A world whose brain reads none is still saved as version 1."""
 
 
 @dataclass(config=ConfigDict(extra="forbid", allow_inf_nan=False, defer_build=True))
@@ -41,8 +42,10 @@ def _state_adapter() -> TypeAdapter[_WorldFileState]:
 
 def world_text(world: World, scenario: object) -> str:
     """Return a saved world's text. `scenario` is the world's, as `to_data` gives it."""
-    state = _state_adapter().dump_python(_WorldFileState(saved(world)), mode="json")
-    data = {"volition": WORLD_VERSION, "saved_world": True, "scenario": scenario, **state}
+    save = saved(world)
+    version = WORLD_VERSION if any("memory" in agent.mind for agent in save.agents) else 1
+    state = _state_adapter().dump_python(_WorldFileState(save), mode="json")
+    data = {"volition": version, "saved_world": True, "scenario": scenario, **state}
     return json.dumps(data, ensure_ascii=False, allow_nan=False, separators=(",", ":")) + "\n"
 
 

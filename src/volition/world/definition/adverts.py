@@ -16,7 +16,7 @@ from volition.formulas.ops import Ops, T
 from volition.formulas.parameters import Number, parameter
 from volition.mind.brain_and_mind import Brain
 from volition.model.actions import Action
-from volition.model.brain_definition import inputs_under, named_by
+from volition.model.brain_definition import unbound_inputs
 from volition.model.consideration_tree import reads
 from volition.model.considerations import Consider, Consideration, ConsiderationLike, Group
 from volition.model.goals import NO_GOALS
@@ -27,6 +27,7 @@ from volition.world.definition.offers import LIKING, Offer
 from volition.world.definition.scenario_definition import ScenarioDefinition
 
 NEARNESS, FREE, REACHABLE, LIKED = "$nearness", "$free", "$reachable", "$liking"
+OFFERS = "$offers."
 
 Target = dict[str, Any]
 """One offer, as a target in a mind's context: its `id`, and the inputs above."""
@@ -39,7 +40,7 @@ def gain_of(need: str) -> str:
 
 def list_of(action: str) -> str:
     """Return the context key of an advertised action's list of targets."""
-    return f"$offers.{action}"
+    return OFFERS + action
 
 
 def supplied_inputs(needs: Mapping[str, object]) -> list[str]:
@@ -119,11 +120,13 @@ def advertised_brain(scenario: ScenarioDefinition, by_action: Mapping[str, list[
         requires = [REACHABLE, FREE, *written.requires]
         action = written.replace(consider=parts, combine="product", targets=list_of(name), requires=requires)
         actions[name] = action
-        named = named_by(brain, name) if name in brain.actions else ()
-        own = inputs_under(brain, (each for each in named if isinstance(each, str)))
+        own = [source for path, source in unbound_inputs(brain) if path[:2] == ("actions", name)]
         for source in (REACHABLE, FREE, *own, *reads(action.consider)):
             if isinstance(source, str) and source in lists:
                 lists[source].append(list_of(name))
+    for path, source in unbound_inputs(brain):
+        if path[0] != "actions" and source in lists:  # Any action may use an input or a named consideration.
+            lists[source] = list(map(list_of, by_action))
     inputs = {Reserved(name): Input(*ranges[name], of=of) for name, of in lists.items() if of}
     return brain.replace(inputs={**brain.inputs, **inputs}, actions=actions, goals=NO_GOALS)
 

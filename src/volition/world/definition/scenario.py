@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from volition import limits
-from volition.errors import UsageError
+from volition.errors import DefinitionError, UsageError
 from volition.faults import Faults, finite, set_fields
 from volition.mind.brain_and_mind import Brain
 from volition.model.inputs import Input
@@ -81,7 +81,12 @@ class Scenario(ScenarioDefinition):
         set_fields(self, _adverts=adverts, _by_action=by_action)
         check_references(faults, self, by_action)
         faults.raise_any()
-        set_fields(self, full_brain=advertised_brain(self, by_action))
+        try:
+            set_fields(self, full_brain=advertised_brain(self, by_action))
+        except DefinitionError as error:  # Such as a tag that has the name of an item's action.
+            raise DefinitionError(
+                each._replace(path=("brain", *each.path)) for each in error.faults
+            ) from None
         check_scenario_goals(faults, self)
         faults.raise_any()
 

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Mapping
 
 from volition.errors import KeyPath
 from volition.faults import Faults, unknown
-from volition.model.brain_definition import named_inputs, param_limits, unbound_inputs
+from volition.formulas.expressions import operand_names
+from volition.model.brain_definition import named_by, named_inputs, param_limits, unbound_inputs
 from volition.model.consideration_tree import walk
 from volition.model.considerations import Consider, Use
 from volition.model.goals import check_goals
@@ -14,7 +15,7 @@ from volition.model.input_catalog import InputCatalog
 from volition.model.inputs import is_derived
 from volition.model.memory_inputs import memory_input
 from volition.model.name_checks import NameChecker
-from volition.world.definition.adverts import Advert, supplied_inputs
+from volition.world.definition.adverts import OFFERS, Advert, list_of, supplied_inputs
 from volition.world.definition.map import placement_error
 from volition.world.definition.offers import LIKING, ChainStep
 from volition.world.definition.parts import IDLE, NEED_NUMBERS, Agent, check_start
@@ -61,6 +62,8 @@ def check_references(
             assert isinstance(step, ChainStep)
             _check_needs(faults, scenario, ("chains", name, "steps", i, "gives"), step.gives)
     _check_actions(faults, scenario, advertised)
+    _check_offer_inputs(faults, scenario, advertised)
+    _check_offer_formulas(faults, scenario, advertised)
     for name, agent in scenario.agents.items():
         check_agent(faults, scenario, name, agent)
 
@@ -89,18 +92,45 @@ def _check_actions(
     if brain.fallback in advertised:
         message = f"{brain.fallback!r} is advertised, so it has targets. Name an activity."
         faults.add(("brain", "fallback"), message)
-    supplied = supplied_inputs(scenario.needs)
+
+
+def _check_offer_inputs(
+    faults: Faults, scenario: ScenarioDefinition, advertised: Mapping[str, list[Advert]]
+) -> None:
+    """Check each use of an input that needs an offer as its target, and of a list of offers."""
+    brain, supplied = scenario.brain, supplied_inputs(scenario.needs)
     for path, name in unbound_inputs(brain):
-        if memory_input(name):
-            if path[1] not in advertised:
-                faults.add(
-                    ("brain", *path), f"{name!r} speaks of a target, and nothing advertises this action."
-                )
-        elif name not in supplied:
+        origin = "speaks of a target" if memory_input(name) else "comes from an advertisement"
+        if name not in supplied and not memory_input(name):
             faults.add(("brain", *path), unknown("input", name, supplied))
-        elif path[1] not in advertised:
-            message = f"{name!r} comes from an advertisement, and nothing advertises this action."
-            faults.add(("brain", *path), message)
+        elif path[0] == "actions" and path[1] not in advertised:
+            faults.add(("brain", *path), f"{name!r} {origin}, and nothing advertises this action.")
+        elif not advertised:
+            faults.add(("brain", *path), f"{name!r} {origin}, and nothing here advertises.")
+    lists = list(map(list_of, advertised))
+    for name, declared in brain.inputs.items():
+        key, over = ("count_of", declared.count_of) if declared.count_of else ("of", declared.of)
+        if isinstance(over, str) and over.startswith(OFFERS) and over not in lists:
+            faults.add(("brain", "inputs", name, key), unknown("list of offers", over, lists))
+
+
+def _check_offer_formulas(
+    faults: Faults, scenario: ScenarioDefinition, advertised: Mapping[str, list[Advert]]
+) -> None:
+    """Check that only advertised actions read a formula that rests on an advertisement."""
+    brain = scenario.brain
+    sources = {name: name for name in supplied_inputs(scenario.needs)}
+    for name, declared in named_inputs(brain).items():  # Each comes after its operands.
+        for operand in operand_names(declared.formula) if declared.formula else ():
+            if operand in sources:
+                sources[name] = sources[operand]
+    for action in brain.actions:
+        for read in () if action in advertised else named_by(brain, action):
+            if isinstance(read, str) and sources.get(read, read) != read:
+                message = (
+                    f"{read!r} is worked out from {sources[read]!r}, and nothing advertises this action."
+                )
+                faults.add(("brain", "actions", action), message)
 
 
 def check_scenario_goals(faults: Faults, scenario: ScenarioDefinition) -> None:

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
+from volition.decide.target_identity import TargetKey
 from volition.mind.brain_and_mind import Mind, core_of
 from volition.world.navigation.floor import (
     Floor,
@@ -91,6 +92,19 @@ class Character:
         self._surroundings: Surroundings | None = None
         self._query: tuple[Point, PathQuery] | None = None
         self._goal: Goal | None = None
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Leave out `mind_core`, as a mind that is copied or unpickled makes a new one."""
+        return {name: value for name, value in self.__dict__.items() if name != "mind_core"}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self.__dict__.update(state, mind_core=core_of(state["mind"]))
+
+    def set_target(self, action: str, id: str) -> None:
+        """If its mind is running this action, make that a run on the target `id`. No new run starts."""
+        if self.mind.action == action:
+            self.mind_core.state.target = TargetKey.of(id)
+            self.mind_core.tell_team()
 
     def route_left(self) -> Route:
         """Return the route from its position to the end of its walk."""

@@ -16,7 +16,7 @@ from typing import Any
 from volition.compile.evaluation import Evaluation
 from volition.compile.lowering import lower
 from volition.compile.program import ActionProgram, SlotKind, slots_in
-from volition.decide.compiled_evaluator import evaluator_of
+from volition.decide.compiled_evaluator import CompiledEvaluator, evaluator_of
 from volition.model.brain_definition import unbound_inputs
 from volition.world.definition.adverts import LIKED, Advert, Target, gain_of, list_of
 from volition.world.definition.scenario import Scenario, adverts_by_action, adverts_by_section
@@ -57,7 +57,6 @@ class OfferPruner:
     def __init__(self, world: WorldState) -> None:
         self._world = world
         self._scenario = scenario = world.scenario
-        self._evaluator = evaluator_of(scenario.full_brain, frozenset())
         actions, selection = self._evaluator.program.actions, self._evaluator.program.selection
         self._selection = selection
         self.places = 1 if selection.way == "best" else selection.top
@@ -83,6 +82,11 @@ class OfferPruner:
         self._bar_of = {
             name: name if ranked or not each.ready.equals(1.0) else "" for name, each in actions.items()
         }
+
+    @property
+    def _evaluator(self) -> CompiledEvaluator:
+        """The brain keeps it. Generated code cannot be pickled, and a world can."""
+        return evaluator_of(self._scenario.full_brain, frozenset())
 
     def _context(self, character: Character) -> dict[str, Any]:
         return self._world.inputs | character.needs._context()

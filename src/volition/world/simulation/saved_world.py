@@ -9,6 +9,7 @@ import copy
 from dataclasses import dataclass
 from typing import Any
 
+from volition.decide.team import Team
 from volition.errors import UsageError
 from volition.faults import finite
 from volition.world.definition.scenario import Scenario, chain_legs, floor_of
@@ -103,6 +104,7 @@ def restored(scenario: Scenario, save: SavedWorld) -> World:
     live = state_of(world)
     market = live.market
     live.characters.clear()
+    live.team = Team()
     market._clear()
     live.set_clock(save.steps)
     live.inputs.update(save.inputs)

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
+from volition.pickling import added_field, has_added_fields
 from volition.world.navigation.floor import Point
 
 
@@ -17,6 +19,7 @@ class Order:
     go: Point | None = None
 
 
+@has_added_fields
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Event:
     """Something that happened to an agent."""
@@ -35,6 +38,8 @@ class Event:
     """Why it was interrupted."""
     need: str | None = None
     """The need that interrupted it, or that it died of."""
+    data: Any = added_field(None, hashed=False)
+    """The `data` of `action` in the agent's brain."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
+from volition.model.memory_inputs import Ending
 from volition.world.definition.chains import Leg, sum_amounts
 from volition.world.definition.offers import Item, Social
 from volition.world.definition.parts import Activity
@@ -14,6 +15,9 @@ from volition.world.definition.scenario import chain_legs
 from volition.world.navigation.floor import Goal, Route, route_length
 from volition.world.simulation.character import Character, Phase, Task
 from volition.world.simulation.world_state import WorldState
+
+_FAILURES = ("unreachable", "patience", "declined", "partner", "removed")
+"""The reasons for which a task cannot be carried out. For any other, a mind remembers an interruption."""
 
 
 class Tasks:
@@ -81,6 +85,8 @@ class Tasks:
         if placed is not None and placed.free:
             market.reserve(placed.id, character.state.name, world.time)
             task.item, goal = placed.id, placed._goal
+            if task.ordered and task.kind == "item":
+                character.set_target(task.action, placed.id)  # The order may have named only its kind.
             route = [character.state.at] if goal is None else character.path_query().route(goal)
             self._walk(character, task, route)
 
@@ -175,7 +181,7 @@ class Tasks:
             self.interrupt(character, "patience")
         elif task.kind == "go":
             self._world.emit("finished", character)
-            self._close(character)
+            self._close(character, Ending.FINISHED)
         else:
             self._stop_walking(character)
             self._arrive(character, task)
@@ -199,7 +205,7 @@ class Tasks:
             increment(state.items, task.subject)
         if world.listeners:
             world.emit("finished", character, satisfied=self._needs_restored(task))
-        self._close(character)
+        self._close(character, Ending.FINISHED)
         return gives
 
     def _has_more_legs(self, task: Task) -> bool:
@@ -245,7 +251,7 @@ class Tasks:
         if (task := state.task) is None:
             return
         world.emit("interrupted", character, reason=reason, need=need)
-        self._close(character, keep_order=retry)
+        self._close(character, Ending.FAILED if reason in _FAILURES else Ending.INTERRUPTED, keep_order=retry)
         if (partner := world.characters.get(task.partner or "")) is None:
             return
         if task.phase == "inviting":
@@ -257,11 +263,12 @@ class Tasks:
             state.snubs[task.subject] = world.steps + max(self._patience, 1) + 1
 
     def end_everything(self, character: Character, reason: str) -> None:
-        """End the task, the orders and any invitation of an agent who dies or is removed."""
+        """End the task, the orders and any invitation of an agent who dies or is removed. It leaves the team."""
         if character.state.invited_by is not None:
             self.interrupt(self._world.characters[character.state.invited_by], "partner")
         self.interrupt(character, reason)
         character.state.orders.clear()
+        character.mind.team = None
 
     def _stop_walking(self, character: Character) -> None:
         state = character.state
@@ -269,7 +276,7 @@ class Tasks:
             state.at, state.walked = character.position, character.walked
             state.task.route, state.task.phase = [], "pausing"
 
-    def _close(self, character: Character, *, keep_order: bool = False) -> None:
+    def _close(self, character: Character, ending: Ending, *, keep_order: bool = False) -> None:
         state, world = character.state, self._world
         assert state.task is not None
         self._stop_walking(character)
@@ -279,7 +286,7 @@ class Tasks:
             del state.orders[0]
         state.task = None
         # Slightly early, so that a cooldown of whole steps is over on its step, though 0.1 + 0.2 > 0.3.
-        character.mind_core.finish(world.time, early=self._cooldown_slack)
+        character.mind_core.finish(world.time, self._cooldown_slack, ending)
         character.changes = character.base_changes
 
     def can_join(self, guest: Character, host: Character) -> bool:

@@ -52,6 +52,8 @@ class WorldCore:
         scenario = self.state.scenario
         character = Character(state, mind, needs, floor_of(scenario, state.radius), scenario.step)
         self.state.characters[state.name] = character
+        if state.died_at is None:
+            mind.team = self.state.team
         self.tasks.set_rates(character, reread_params=True)
         return character
 

@@ -1,4 +1,4 @@
-"""What the parts of a running world share: the clock, the market, the characters and the event queue."""
+"""What the parts of a running world share: the clock, the market, the characters, their team and the events."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from volition.decide.team import Team
 from volition.world.definition.scenario import Scenario
 from volition.world.navigation.grid import Grid
 from volition.world.simulation.character import Character
@@ -22,6 +23,8 @@ class WorldState:
         self.characters: dict[str, Character] = {}
         self.living: list[Character] = []
         """It is replaced rather than changed, so that a step can go through it while agents die."""
+        self.team = Team()
+        """Holds the minds of the living."""
         self.inputs: dict[str, Any] = {}
         self.listeners: list[Callable[[Event], object]] = []
         self.step_callbacks: list[Callable[[], None]] = []
@@ -63,6 +66,8 @@ class WorldState:
             if task.kind == "item" and task.item:
                 item = task.item
             details = {"action": task.action, "item": item, "partner": task.partner, **details}
+        if (action := character.mind.brain.actions.get(details.get("action") or "")) is not None:
+            details["data"] = action.data
         self._events.append(Event(time=self.time, kind=kind, agent=character.state.name, **details))
 
     def dispatch_events(self) -> None:
