@@ -8,10 +8,11 @@ import pytest
 from py_trees.common import Status
 from support import dials, foes
 
-from volition import MissingExtraError, UsageError
+from volition import MissingExtraError, Require, Team, UsageError
 from volition.trees import UtilitySelector
 
 EAT, SLEEP = {"eat": 1, "sleep": 0.5}, {"eat": 0.5, "sleep": 1}
+READS_ENDINGS = {"requires": [Require(any=["$since_finished", "$since_failed", "$since_interrupted"])]}
 
 
 class Leaf(py_trees.behaviour.Behaviour):
@@ -111,6 +112,38 @@ def test_a_child_that_keeps_failing_at_once_does_not_restart_the_running_one():
     rig.tick(EAT, EAT)
     assert rig.log[4:] == ["start eat", "interrupt sleep"]
     assert rig.mind.state()["cooldowns"] == {"sleep": 53}
+
+
+@pytest.mark.parametrize(
+    ("result", "ending"),
+    [(Status.SUCCESS, "finished"), (Status.FAILURE, "failed"), (Status.RUNNING, "interrupted")],
+)
+def test_the_mind_remembers_how_a_child_ended(result, ending):
+    rig = Rig(eat=READS_ENDINGS)
+    rig.leaves["eat"].result = result
+    rig.tick(EAT)
+    rig.node.stop(Status.INVALID)
+
+    assert rig.mind.state()["memory"]["cells"] == {f"{ending}:eat": 0}
+
+
+def test_a_try_that_fails_at_once_is_remembered_and_the_running_child_is_not_interrupted():
+    rig = Rig(eat=READS_ENDINGS, sleep=READS_ENDINGS | {"data": "snore"})
+    rig.mind.team = team = Team()
+    rig.leaves["eat"].result = Status.FAILURE
+    rig.tick(EAT, EAT, EAT)
+
+    assert rig.mind.state()["memory"]["cells"] == {"failed:eat": 2}
+    assert (team.running("eat"), team.running("sleep"), rig.node.choice.data) == (0, 1, "snore")
+
+
+def test_a_target_on_which_a_child_failed_can_be_left_alone():
+    rig = Rig(hit={"targets": "foes", "requires": [Require("$target.since_failed", at_least=9)]})
+    context = {"eat": 0, "sleep": 0, "foes": foes(orc=0.9, elf=0.5)}
+    rig.leaves["hit"].result = Status.FAILURE
+    rig.tick(context, context, context)
+
+    assert rig.log == ["start orc", "start elf"]
 
 
 def test_a_cooldown_spaces_the_tries_of_a_failing_child():

@@ -12,13 +12,16 @@ from volition import (
     ChainStep,
     Consider,
     DefinitionError,
+    Input,
     Item,
     Map,
     Need,
     Param,
+    Require,
     Scenario,
     Social,
     UsageError,
+    Use,
     World,
     curves,
 )
@@ -128,6 +131,43 @@ def random_scenario(rng):
     return scenario
 
 
+def with_more_language(rng, scenario):
+    """Give the brain formulas, named considerations and full preconditions, and half the time a memory."""
+    extras = [
+        {"consider": [Use("low", invert=False)]},
+        {"consider": [Consider("lack")]},
+        {"requires": [Require(any=[Require("a", below=60), Require(not_=Require("lack", at_most=0.4))])]},
+        {"starts_if": [Require("lack", at_least=0.2)]},
+    ]
+    inputs = {"lack": Input(formula="1 - (a + b * taste) / 400")}
+    if rng.random() < 0.5:
+        inputs["fit"] = Input(formula="$gain.a * $nearness / (20 + 20 * $target.count)")
+        inputs["spare"] = Input(0, 9, count_of="$offers.x", where=["$free"])
+        extras = [
+            {"consider": [Consider("fit")]},
+            {"consider": [Consider("spare")]},
+            {"consider": [Consider("$since.busy", range=(-3, 6))]},
+            {"requires": [Require("$target.since_failed", at_least=9)]},
+            {"requires": [Require("$target.since_finished.x", at_least=9)]},
+            {"requires": [Require("$team.busy", below=2), Require("$target.team", below=1)]},
+            {"starts_if": [Require(any=["$last.nap", Require("$since_interrupted", below=9)])]},
+        ]
+    actions = {**scenario.brain.actions, "chat": Action()}
+    for name in ("x", "y", "chat"):
+        actions[name] = actions[name].replace(tags=["busy"], **rng.choice(extras))
+    brain = scenario.brain.replace(
+        inputs={**scenario.brain.inputs, **inputs},
+        considerations={"low": Consider("c", invert=True)},
+        actions=actions,
+    )
+    return scenario.replace(brain=brain)
+
+
+def any_scenario(rng):
+    scenario = random_scenario(rng)
+    return with_more_language(rng, scenario) if rng.random() < 0.6 else scenario
+
+
 def disturb(rng, world):
     """Now and then, do one of the things that a game or a player can do."""
     if rng.random() > 0.15:
@@ -162,7 +202,7 @@ def disturb(rng, world):
 
 def played(seed, steps=200):
     rng = random.Random(seed)
-    world = World(random_scenario(rng), seed=seed)
+    world = World(any_scenario(rng), seed=seed)
     for _ in range(steps):
         disturb(rng, world)
         world.step()

@@ -1,13 +1,14 @@
 """Actors start, resume, interrupt and finish behaviours, and tell the mind."""
 
 from collections import Counter
+from contextlib import suppress
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from support import dials, foes
 
-from volition import Action, Actor, UsageError
+from volition import Action, Actor, Require, UsageError
 
 EAT, SLEEP, NEITHER = {"eat": 1, "sleep": 0}, {"eat": 0, "sleep": 1}, {"eat": 0, "sleep": 0}
 
@@ -62,7 +63,7 @@ def test_stepping_before_deciding_loses_no_frame():
 
 
 @pytest.mark.parametrize("steps", [0, 1])
-def test_a_behaviour_that_raises_cleans_up_and_is_finished(steps):
+def test_a_behaviour_that_raises_cleans_up_and_is_ended(steps):
     def choke(actor):
         yield from logged(log, "eat", steps)(actor)
         raise RuntimeError("bone")
@@ -297,3 +298,62 @@ def test_a_frame_whose_behaviour_failed_at_its_start_is_not_counted_again_in_dt(
     actor.update(EAT, 2)
 
     assert seen == [0, 1]
+
+
+def _gives_up(actor):
+    yield
+    return False
+
+
+def _stops_itself(actor):
+    actor.stop()
+    yield
+
+
+@pytest.mark.parametrize(
+    ("behaviour", "ending"),
+    [
+        (lambda actor: None, "finished"),
+        (lambda actor: 0, "finished"),
+        (lambda actor: False, "failed"),
+        (_gives_up, "failed"),
+        (lambda actor: 1 / 0, "failed"),
+        (_stops_itself, "interrupted"),
+        (lambda actor: actor.wait(99), "interrupted"),
+    ],
+)
+def test_the_mind_remembers_how_a_behaviour_ended(behaviour, ending):
+    reads_all = Require(any=["$since_finished", "$since_failed", "$since_interrupted"])
+    actor = actor_of([], {"requires": [reads_all]}, eat=behaviour)
+    with suppress(ZeroDivisionError):
+        actor.update(EAT, 0)
+    actor.step(1)
+    actor.stop(2)
+
+    assert list(actor.mind.state()["memory"]["cells"]) == [f"{ending}:eat"]
+
+
+def test_a_behaviour_has_its_own_data_from_its_start_to_its_cleanup():
+    seen = []
+
+    def animate(actor):
+        seen.append(actor.choice.data)
+        try:
+            yield
+        finally:
+            seen.append(actor.choice.data)
+
+    actor = Actor(
+        dials(eat={"data": "chew"}, sleep={"data": "snore"}).mind(), {"eat": animate, "sleep": animate}
+    )
+    for context in (EAT, SLEEP, NEITHER):
+        actor.update(context)
+
+    assert (seen, actor.choice) == (["chew", "chew", "snore", "snore"], None)
+
+
+def test_among_takes_a_tag_while_an_action_lacks_a_behaviour():
+    actor = actor_of([], {"tags": ["calm"]})
+    actor.mind.brain = actor.mind.brain.with_action("read", Action(tags=["calm"]))
+
+    assert actor.update({"eat": 0.5, "sleep": 1}, among="calm").action == "eat"

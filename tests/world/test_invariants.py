@@ -12,7 +12,7 @@ import shapely
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import ROOT
-from worlds import disturb, played, random_scenario, watched
+from worlds import any_scenario, disturb, played, watched
 
 import volition
 from volition.world.navigation.floor import route_length
@@ -37,7 +37,7 @@ def longest(scenario, seen):
 @given(seeds)
 def test_slots_walls_needs_and_deadlines_hold_through_any_disturbance(seed):
     rng = random.Random(seed)
-    world, events = watched(random_scenario(rng), seed)
+    world, events = watched(any_scenario(rng), seed)
     walls = shapely.union_all([shapely.box(x, y, x + w, y + h) for x, y, w, h in world.scenario.map.walls])
     step, deadlines = world.scenario.step, {}
     for _ in range(200):
@@ -92,7 +92,7 @@ def test_slots_walls_needs_and_deadlines_hold_through_any_disturbance(seed):
 @given(seeds)
 def test_every_action_that_starts_ends_exactly_once(seed):
     rng = random.Random(seed)
-    world, events = watched(random_scenario(rng), seed)
+    world, events = watched(any_scenario(rng), seed)
     for _ in range(200):
         disturb(rng, world)
         world.step()
@@ -111,9 +111,30 @@ def test_every_action_that_starts_ends_exactly_once(seed):
 
 @fewer
 @given(seeds)
+def test_the_team_counts_what_the_living_are_seen_to_do(seed):
+    rng = random.Random(seed)
+    world = volition.World(any_scenario(rng), seed=seed)
+    world.scenario = world.scenario.replace(map=None)
+    world.add_agent("witness")
+    team = world.mind("witness").team
+    for _ in range(100):
+        disturb(rng, world)
+        world.step()
+
+        seen = world.snapshot()
+        busy = [each for each in seen.agents.values() if each.phase not in ("idle", "done", "dead")]
+        assert len(team) == sum(each.alive for each in seen.agents.values())
+        for action in world.scenario.full_brain.actions:
+            assert team.running(action) == sum(each.action == action for each in busy)
+        for id in seen.items:
+            assert team.running("x", id) >= sum((each.action, each.item) == ("x", id) for each in busy)
+
+
+@fewer
+@given(seeds)
 def test_leaving_out_hopeless_offers_and_decisions_changes_nothing(seed):
     rng = random.Random(seed)
-    world = volition.World(random_scenario(rng), seed=seed)
+    world = volition.World(any_scenario(rng), seed=seed)
     world.record(volition.Recorder(io.StringIO()))  # A recorded world makes every decision, on every offer.
     for _ in range(200):
         disturb(rng, world)
@@ -127,13 +148,14 @@ def test_leaving_out_hopeless_offers_and_decisions_changes_nothing(seed):
 @given(seeds)
 def test_a_saved_world_goes_on_as_if_it_had_never_stopped(tmp_path_factory, seed):
     rng, path = random.Random(seed), tmp_path_factory.getbasetemp() / "world.json"
-    world = volition.World(random_scenario(rng), seed=seed)
+    world = volition.World(any_scenario(rng), seed=seed)
     for step in range(200):
         disturb(rng, world)
         if step % 37 == 0:
             volition.save(world, path)
             world, old = volition.load_world(path), world
             assert world.snapshot() == old.snapshot()
+            assert all(world.mind(name).state() == old.mind(name).state() for name in old.snapshot().agents)
         world.step()
 
     unbroken = played(seed)

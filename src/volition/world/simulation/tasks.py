@@ -263,7 +263,7 @@ class Tasks:
             state.snubs[task.subject] = world.steps + max(self._patience, 1) + 1
 
     def end_everything(self, character: Character, reason: str) -> None:
-        """End the task, the orders and any invitation of an agent who dies or is removed. It leaves the team."""
+        """Take an agent who dies or is removed out of its task, orders, invitation and team."""
         if character.state.invited_by is not None:
             self.interrupt(self._world.characters[character.state.invited_by], "partner")
         self.interrupt(character, reason)

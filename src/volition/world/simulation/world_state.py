@@ -1,4 +1,4 @@
-"""What the parts of a running world share: the clock, the market, the characters, their team and the events."""
+"""What the parts of a running world share: the clock, market, characters, team and event queue."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from volition.decide.team import Team
+from volition.mind.brain_and_mind import Mind
 from volition.world.definition.scenario import Scenario
 from volition.world.navigation.grid import Grid
 from volition.world.simulation.character import Character
@@ -31,6 +32,17 @@ class WorldState:
         """Called after each step, once its events are delivered, provided that there is a listener."""
         self._events: deque[Event] = deque()
         self._neighbours: Grid[Character] | None = None
+
+    def __getstate__(self) -> tuple[dict[str, Any], list[Mind]]:
+        """Note which minds run the scenario's `full_brain`, as a copy of a scenario makes a new one."""
+        minds = [each.mind for each in self.characters.values()]
+        return self.__dict__, [mind for mind in minds if mind.brain is self.scenario.full_brain]
+
+    def __setstate__(self, state: tuple[dict[str, Any], list[Mind]]) -> None:
+        fields, minds = state
+        self.__dict__.update(fields)
+        for mind in minds:
+            mind.brain = self.scenario.full_brain
 
     @property
     def item_layout(self) -> int:
