@@ -1,6 +1,7 @@
 """Names, bools, counts, memory and teams in examples, in CSV files and in `volition decide`."""
 
 import json
+import shlex
 from pathlib import Path
 
 import jsonschema
@@ -76,6 +77,7 @@ STEPS = {
     "a team-mate may have another brain": [
         "when: {allies: [{}, {}]}, team: [{action: strike}], choose: rally",
         "team: [{action: drum}], choose: wait",
+        "team: [{action: heal}], choose: rally",
     ],
 }
 
@@ -160,6 +162,24 @@ def test_the_tuner_fits_steps_that_rest_on_memory(load_text):
     assert 0.4 < 0.8 * tuning.after.actions["flee"].weight <= 0.6  # Between the scores of a and of b.
 
 
+def test_the_tuner_heeds_a_param_that_is_also_the_limit_of_a_precondition(load_text):
+    brain = load_text(
+        """
+        inputs: {fear: [0, 1]}
+        params: {nerve: {value: 0.2, range: [0, 1]}}
+        actions:
+          wait: {weight: 0.1}
+          fight: {weight: nerve, requires: [{input: fear, below: nerve}]}
+        goals:
+          examples: [{when: {fear: 0.4}, choose: fight}, {when: {fear: 0.6}, choose: wait}]
+        """
+    )
+
+    tuning = tune(brain, only="nerve", effort=0.3, workers=1)
+
+    assert 0.4 < tuning.after.params["nerve"].value <= 0.6
+
+
 @pytest.fixture
 def read_csv(load_text, tmp_path):
     def read(text):
@@ -236,3 +256,13 @@ def test_decide_explains_a_value_that_it_cannot_take(decide, arguments, message)
 
     assert status == 2
     assert message in err
+
+
+def test_new_suggests_a_command_that_decide_takes(command, monkeypatch):
+    Path("soldier.yaml").write_text(BRAIN.replace("  armed: bool\n", "  armed: bool\n  heat: [20, 70]\n"))
+    monkeypatch.setattr("volition.cli.new_command.bundled", lambda: {"soldier": Path("soldier.yaml")})
+
+    hint = command("new", "soldier", "mine.yaml")[1].partition("Try: volition ")[2]
+
+    assert hint == "decide mine.yaml armed=true heat=30 stance=standing\n"
+    assert command(*shlex.split(hint))[::2] == (0, "")

@@ -46,6 +46,7 @@ def run_steps(
             _choose_as_wanted(case, situation)
         yield case, holds
         core.state = situation.state
+        core.tell_team()  # The mind has none, so this drops the counts that the step gave.
         if step.then == "fail":
             mind.fail(situation.now)
         elif step.then == "finish":

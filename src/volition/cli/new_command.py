@@ -13,6 +13,8 @@ from volition.cli import common
 from volition.errors import FileError, UsageError
 from volition.examples import bundled
 from volition.faults import unknown
+from volition.model.brain_definition import game_inputs
+from volition.model.inputs import BOOL
 
 
 def new(
@@ -40,9 +42,19 @@ def new(
         notes = _copy_with_linked_files(source, file)
     command = f"run {shlex.quote(str(file))}"
     if isinstance(definition, volition.Brain):
-        values = [f"{name}={each.high / 5:g}" for name, each in definition.inputs.items() if not each.of]
+        own = {name: each for name, each in game_inputs(definition).items() if not each.lists}
+        values = [f"{name}={_sample_value(each)}" for name, each in own.items()]
         command = f"decide {shlex.join([str(file), *values])}"
     common.show("\n".join([f"Wrote {file}. Try: volition {command}", *notes]))
+
+
+def _sample_value(declared: volition.Input) -> str:
+    """Return a value that `volition decide` takes for an input."""
+    if declared.one_of is not None:
+        return declared.one_of[0]
+    if declared.type == BOOL:
+        return "true"
+    return f"{declared.low + (declared.high - declared.low) / 5:g}"
 
 
 def _copy_with_linked_files(source: Path, file: Path) -> list[str]:

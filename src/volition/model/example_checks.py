@@ -10,7 +10,7 @@ from volition.faults import Faults, suggest, unknown
 from volition.model.actions import Action
 from volition.model.example import Example, ExampleStep, whole_steps
 from volition.model.inputs import BOOL, Input, derived_input_fault, is_derived
-from volition.model.memory_inputs import memory_input
+from volition.model.memory_inputs import is_slip_for, memory_input
 
 
 class ExampleChecker:
@@ -32,7 +32,7 @@ class ExampleChecker:
         counted = [read.subject for read in map(memory_input, inputs) if read and read.kind == "team"]
         tags = [tag for each in actions.values() for tag in each.tags]
         self._team_names = list(dict.fromkeys([*actions, *tags, *filter(None, counted)]))
-        """What a team-mate may be running. Its brain may be another."""
+        """The names that this brain knows a team-mate's action by."""
 
     def check(self, path: KeyPath, example: Example) -> None:
         for i, step in enumerate(whole_steps(example)):
@@ -96,8 +96,8 @@ class ExampleChecker:
             self._faults.add(path, f"must be a finite number, not {shown}.")
 
     def _check_team_mate(self, path: KeyPath, mate: Mapping[str, str], step: ExampleStep) -> None:
-        if mate["action"] not in self._team_names:
-            self._faults.add((*path, "action"), unknown("action or tag", mate["action"], self._team_names))
+        if (name := mate["action"]) not in self._team_names and is_slip_for(name, self._team_names):
+            self._faults.add((*path, "action"), unknown("action or tag", name, self._team_names))
         has_items = any(name.startswith("$") for name in self._lists)  # A scenario supplies those.
         ids = [found for name in self._lists for found in _ids_in(step, name)]
         if "target" in mate and mate["target"] not in ids and not has_items:

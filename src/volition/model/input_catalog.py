@@ -10,11 +10,11 @@ from collections.abc import Iterable, Mapping
 
 from volition import limits
 from volition.errors import KeyPath
-from volition.faults import Faults, nearest, unknown
+from volition.faults import Faults, unknown
 from volition.formulas.expressions import operand_names
 from volition.model.actions import Action
 from volition.model.inputs import BOOL, InheritedEnd, Input, aggregate_of, inherits_range, is_derived
-from volition.model.memory_inputs import memory_input, misspelt_memory_input
+from volition.model.memory_inputs import is_slip_for, memory_input, misspelt_memory_input
 from volition.model.preconditions import inputs_tested, tests_in
 
 NO_LIST = "$targets"
@@ -88,7 +88,7 @@ class InputCatalog:
         subject = read.subject
         if subject is not None and subject not in self.members:
             # A team may hold other brains, so a name is wrong there only when it looks like a slip.
-            is_foreign = read.kind == "team" and subject and not nearest(subject, self.members, likeness=0.8)
+            is_foreign = read.kind == "team" and subject and not is_slip_for(subject, self.members)
             if not is_foreign:
                 self._faults.add(path, unknown("action or tag", subject, self.members))
                 return None

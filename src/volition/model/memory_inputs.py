@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -109,6 +109,11 @@ def memory_input(name: str) -> MemoryInput | None:
     if kind not in (TARGET_KINDS if of_target else OWN_KINDS):
         return None
     return MemoryInput(kind, subject if dot else None, of_target)
+
+
+def is_slip_for(name: str, known: Iterable[str]) -> bool:
+    """Return whether an unknown action or tag is a slip. If not, a team-mate's brain may have it."""
+    return nearest(name, known, likeness=0.8) is not None
 
 
 def misspelt_memory_input(name: str) -> str | None:

@@ -49,7 +49,8 @@ def state_for(grounds: Grounds, brain: BrainDefinition) -> MindState:
         return state
 
     targets = [pair for rows in grounds.lists.values() for pair in zip(*rows, strict=True)]
-    state.team = RecordedTeam(grounds.own, targets)
+    if state.team is None:  # A state that was set up by hand may bring its own counts.
+        state.team = RecordedTeam(grounds.own, targets)
     if state.target is not None and (current := [target for target, each in targets if each.is_current]):
         state.target = _KeyOfStandIns(*state.target)
         state.target.stand_ins = current
