@@ -9,6 +9,8 @@ namespace Volition.Exported
     public sealed partial class Driver
     {
         readonly Inputs inputs = new Inputs();
+        readonly Dictionary<long, Mind> minds = new Dictionary<long, Mind>();
+        object team;  // Not every export has the type.
         TextWriter output;
         Mind mind;
 
@@ -36,16 +38,29 @@ namespace Volition.Exported
         void Do(ParsedJson call)
         {
             double? now = Number(call["now"]);
+            minds.TryGetValue(Whole(call["mind"]), out mind);
             switch (call["do"].Text)
             {
                 case "new":
-                    mind = NewMind(call["brain"].Text, Whole(call["seed"]));
+                    mind = minds[Whole(call["mind"])] = NewMind(call["brain"].Text, Whole(call["seed"]));
                     mind.Strict = call["strict"].Word == "true";
                     new Recorder(output).Attach(mind);
                     break;
                 case "set": Set(inputs, call["fields"]); break;
                 case "decide": mind.Decide(inputs, now, Asked(call)); break;
                 case "finish": mind.Finish(now); break;
+                case "fail": mind.Fail(now); break;
+                case "forget":
+                    if (!call["action"].IsNull) mind.Forget((ActionId)Whole(call["action"]));
+                    else if (!call["tag"].IsNull) mind.Forget((TagId)Whole(call["tag"]));
+                    else mind.Forget();
+                    break;
+                case "cooldown": Say(JsonText.Number(mind.CooldownLeft((ActionId)Whole(call["action"]), now.Value))); break;
+                case "team":
+                    var property = typeof(Mind).GetProperty("Team");
+                    team = team ?? Activator.CreateInstance(property.PropertyType);
+                    property.SetValue(mind, call["joins"].Word == "true" ? team : null);
+                    break;
                 case "force": mind.Force((ActionId)Whole(call["action"]), Id(call["target"]), now); break;
                 case "param": mind.Params[(ParamId)Whole(call["param"])] = Number(call["value"]).Value; break;
                 case "reset": mind.Params.Reset((ParamId)Whole(call["param"])); break;
@@ -72,6 +87,7 @@ namespace Volition.Exported
         {
             var options = new Options { Budget = Number(call["budget"]), IgnoreInertia = call["inertia"].Word == "false" };
             if (!call["among"].IsNull) options.Among = call["among"].Items.ConvertAll(each => (ActionId)Whole(each));
+            if (!call["tags"].IsNull) options.AmongTags = call["tags"].Items.ConvertAll(each => (TagId)Whole(each));
             if (!call["select"].IsNull) options.Select = (Selector)Enum.Parse(typeof(Selector), call["select"].Text, true);
             if (!call["top"].IsNull) options.Top = (int)Whole(call["top"]);
             return options;
@@ -82,7 +98,8 @@ namespace Volition.Exported
             foreach (KeyValuePair<string, ParsedJson> each in fields.Members)
             {
                 var field = owner.GetType().GetField(each.Key);
-                if (field.FieldType == typeof(TargetId)) field.SetValue(owner, Id(each.Value));
+                if (field == null) SetEnum(owner, each.Key, each.Value);
+                else if (field.FieldType == typeof(TargetId)) field.SetValue(owner, Id(each.Value));
                 else if (field.FieldType == typeof(Reading)) field.SetValue(owner, Read(each.Value));
                 else
                 {
@@ -96,6 +113,13 @@ namespace Volition.Exported
                     }
                 }
             }
+        }
+
+        static void SetEnum(object owner, string name, ParsedJson member)
+        {
+            var property = owner.GetType().GetProperty(name);
+            Type type = Nullable.GetUnderlyingType(property.PropertyType);
+            property.SetValue(owner, member.IsNull ? null : Enum.Parse(type, member.Text));
         }
 
         static Reading Read(ParsedJson json)

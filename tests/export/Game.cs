@@ -10,6 +10,7 @@ static class Game
     {
         CultureInfo.CurrentCulture = new CultureInfo("tr-TR");
         GuardExample.Run();
+        WolfExample.Run();
         RaidersExample.Run();
         TraceExample.Run();
         HouseExample.Run();
@@ -20,6 +21,7 @@ static class Game
             var sample = (UnityEngine.MonoBehaviour)Activator.CreateInstance(type);
             sample.name = type.Namespace;
             Send(sample, "Awake");
+            Send(sample, "OnEnable");
             for (int frame = 0; frame < 200; frame++)
             {
                 UnityEngine.Time.time = frame * UnityEngine.Time.deltaTime;

@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 from support import ReferenceMind, program
 
-from volition import Reading, Recorder, Scenario
+from volition import Reading, Recorder, Scenario, Team
 from volition.backends.csharp.source_file import PLACEHOLDER
 from volition.decide.context import ABSENT, follow
 from volition.export.package import package_files, shared_names
@@ -54,17 +54,22 @@ def bits(number):
 class Twin:
     """A reference mind that notes each call for its twin in C#, and the answers that it should give.
 
-    When `subject` is a dict of brains, it is a mind of the one named `brain`.
+    When `subject` is a dict of brains, it is a mind of the one named `brain`. One made `beside` another
+    twin is played with that one, in the same process, and shares its answers and its team.
     """
 
     bits = staticmethod(bits)
 
-    def __init__(self, subject, seed=0, strict=False, brain=None):
+    def __init__(self, subject, seed=0, strict=False, brain=None, beside=None):
         self.subject = subject
         self.brain = subject.full_brain if isinstance(subject, Scenario) else subject
         if brain is not None:
             self.brain = subject[brain]
         self.script, self.expected, self.answers = [], [], []
+        self._team, self._number = Team(), 0
+        if beside is not None:
+            self.script, self.expected, self._team = beside.script, beside.expected, beside._team
+            self._number = len(self.script)
         self._names, self._lines = shared_names(subject), io.StringIO()
         self.mind = ReferenceMind(self.brain, seed=seed, strict=strict)
         self._recorder = Recorder(self._lines)
@@ -73,7 +78,7 @@ class Twin:
         self.call("new", seed=seed, strict=strict, brain=self._names.brain_ids.get(brain))
 
     def call(self, do, *answer, **arguments):
-        self.script.append({"do": do, **arguments})
+        self.script.append({"do": do, "mind": self._number, **arguments})
         self.expected += answer
 
     def index(self, action):
@@ -81,10 +86,12 @@ class Twin:
 
     def set(self, context):
         def fields(source, columns):
-            found = {column.identifier: follow(source, column.path) for column in columns}
-            return {field: value(each) for field, each in found.items() if each is not ABSENT}
+            found = [(column, follow(source, column.path)) for column in columns]
+            return {column.identifier: value(column, each) for column, each in found if each is not ABSENT}
 
-        def value(each):
+        def value(column, each):
+            if enum := names.enum_of(column):
+                return enum.members.get(each)
             if isinstance(each, Reading):
                 return list(map(bits, each))
             return each if isinstance(each, bool) else bits(each)
@@ -104,8 +111,11 @@ class Twin:
         line = self._lines.getvalue()
         self._lines.seek(0)
         self._lines.truncate()
-        among = [self.index(each) for each in options["among"]] if "among" in options else None
-        options |= {"among": among, "budget": bits(options.get("budget"))}
+        if "among" in options:
+            named, tags = options["among"], list(self._names.tags)
+            options["among"] = [self.index(each) for each in named if each in self.brain.actions]
+            options["tags"] = [tags.index(each) for each in named if each not in self.brain.actions]
+        options["budget"] = bits(options.get("budget"))
         self.call("decide", json.loads(line), now=bits(now), **options)
         return choice
 
@@ -117,6 +127,24 @@ class Twin:
     def finish(self, now):
         self.mind.finish(now)
         self.call("finish", now=bits(now))
+
+    def fail(self, now):
+        self.mind.fail(now)
+        self.call("fail", now=bits(now))
+
+    def forget(self, name=None):
+        self.mind.forget(name)
+        if name in self.brain.actions:
+            self.call("forget", action=self.index(name))
+        else:
+            self.call("forget", tag=name and list(self._names.tags).index(name))
+
+    def cooldown_left(self, action, now):
+        self.call("cooldown", self.mind.cooldown_left(action, now), action=self.index(action), now=bits(now))
+
+    def set_team(self, joins):
+        self.mind.team = self._team if joins else None
+        self.call("team", joins=joins)
 
     def force(self, action, target, now):
         self.mind.force(action, target, now)

@@ -5,7 +5,8 @@ import math
 import random
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
+from language_strategies import fewer_examples, full_brains, meddle_with_memory, random_full_context
 from strategies import brains, meddle, random_context, random_options
 from support import ROOT
 
@@ -13,14 +14,16 @@ import volition
 from volition import Action, Brain, Consider, Group, Input, Param, curves
 from volition.compile.lowering import ActionLowering
 from volition.compile.program import Slot, SlotKind, TimerWrite
+from volition.export.package import shared_names
 
 STEPS = 60
 
 
-def generated_brains():
+def generated(strategy, how_many):
     found = []
 
-    @given(brains(with_functions=False))
+    @how_many
+    @given(strategy)
     def collect(brain):
         found.append(brain)
 
@@ -29,7 +32,8 @@ def generated_brains():
 
 
 def test_generated_brains_make_the_same_choices_over_many_steps(twin_of, play_in_csharp):
-    twins = [twin_of(brain, seed=i * 7919 - 100) for i, brain in enumerate(generated_brains())]
+    found = generated(brains(with_functions=False), settings())
+    twins = [twin_of(brain, seed=i * 7919 - 100) for i, brain in enumerate(found)]
     saved = twins[0].mind.state()
     for i, twin in enumerate(twins):
         context = random_context(rng := random.Random(i))
@@ -60,6 +64,35 @@ def test_generated_brains_make_the_same_choices_over_many_steps(twin_of, play_in
     }
     assert all(any(each[key] for each in states) for key in ("cooldowns", "lingering", "draws", "params"))
     assert any(each["choice"]["timed_out"] for each in lines)
+
+
+def test_teams_of_generated_brains_that_use_the_whole_language_agree(twin_of, play_in_csharp):
+    firsts, saved = [], {"seed": 0, "draws": 0}
+    for i, brain in enumerate(generated(full_brains(with_functions=False), fewer_examples)):
+        firsts.append(first := twin_of(brain, seed=i))
+        twins = [first, twin_of(brain, seed=-i, beside=first)]
+        for twin in twins if shared_names(brain).has_team else ():
+            twin.set_team(True)
+        context = random_full_context(rng := random.Random(i))
+        for step in range(STEPS):
+            if rng.random() < 0.5:
+                context = random_full_context(rng)
+            twin, now = rng.choice(twins), step / 2 % 17
+            twin.decide(context, now, **random_options(rng, brain))
+            meddle(rng, [twin], context, now)
+            meddle_with_memory(rng, [twin], now)
+            if step == 20:
+                twin.restore(twin.state())
+            elif step == 40:  # It takes over from a mind of another brain.
+                other, saved = saved, twin.state()
+                twin.restore(other)
+
+    play_in_csharp(*firsts)
+
+    for twin in firsts:
+        twin.check()
+    states = [each["state"] for twin in firsts for each in twin.answers if "choice" in each]
+    assert all(any(each.get("memory", {}).get(key) for each in states) for key in ("cells", "targets"))
 
 
 class Odd(curves.Curve):
@@ -128,7 +161,7 @@ def test_skipping_hopeless_actions_changes_no_choice(special):
 
 def test_a_timer_that_only_the_lowering_knows_works_in_csharp(twin_of, play_in_csharp, monkeypatch):
     def ready(self):
-        return self._not(self._now() < self._graph.leaf(Slot(SlotKind.TIMER, "breath")))
+        return self._inputs.negated(self._now() < self._graph.leaf(Slot(SlotKind.TIMER, "breath")))
 
     def on_stop(self):
         return (TimerWrite("breath", when=self._graph.constant(1.0), value=self._now() + 5.0),)

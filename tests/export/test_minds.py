@@ -167,7 +167,7 @@ DAMAGED = {
     "[" * 1000: "not valid JSON",
     '{"seed": 1, "draws": NaN}': "not valid JSON",
     "[]": "not a saved mind",
-    '{"seed": 1, "draws": 0, "volition": 2}': "later format",
+    '{"seed": 1, "draws": 0, "volition": 3}': "later format",
     '{"seed": "1", "draws": 0}': '"seed" must be a whole number',
     '{"seed": 1, "draws": -1}': '"draws" must be a whole number from 0',
     '{"seed": 1, "draws": 0, "params": {"p": "high"}}': '"p" must be a finite number',

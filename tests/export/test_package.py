@@ -36,6 +36,7 @@ def game(tmp_path_factory, run_csharp):
         (folder / f"{name}.yaml").write_text(text, encoding="utf-8")
     raiders = {name: volition.load(folder / f"{name}.yaml") for name in ("archer", "brute")}
     export_csharp(raiders, folder / "raiders")
+    export_csharp(volition.load(folder / "wolf.yaml"), folder / "wolf")
     for i, name in enumerate(ODD_NAMES):
         export_csharp(GUARD, folder / f"odd{i}", name=name)
     for i, example in enumerate(re.findall(r"^```csharp\n(.*?)^```", DOCS, flags=re.DOTALL | re.MULTILINE)):
@@ -66,7 +67,7 @@ def test_a_decision_allocates_nothing(game):
 def test_the_samples_of_many_exports_run_in_one_project(game):
     deciding = set(re.findall(r"^Volition\.(\S+) chose ", game[1], flags=re.MULTILINE))
 
-    assert deciding == {"Guard", "House", "Life", "Raiders", *ODD_NAMES.values()}
+    assert deciding == {"Guard", "House", "Life", "Raiders", "Wolf", *ODD_NAMES.values()}
     assert "warning" not in game[1]
 
 
@@ -77,7 +78,7 @@ def test_no_two_packages_share_a_name_an_assembly_or_a_guid(game):
         re.findall(r"^guid: ([0-9a-f]{32})$", e.read_text(), re.MULTILINE)[0] for e in game[0].rglob("*.meta")
     ]
 
-    assert len({each["name"] for each in packages}) == len(assemblies) == 9
+    assert len({each["name"] for each in packages}) == len(assemblies) == 10
     assert all(re.fullmatch(r"com\.volition\.[a-z0-9-]+", each["name"]) for each in packages)
     assert len(set(guids)) == len(guids)
 

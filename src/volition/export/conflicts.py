@@ -40,10 +40,17 @@ def _fields(brain: ExportedBrain) -> Iterator[tuple[str | None, str, KeyPath, st
             ("actions", each, "targets") for each in actions if actions[each].targets == name
         ]
         users += [("inputs", each, "of") for each in columns]
+        users += [
+            ("inputs", each)
+            for each, declared in brain.definition.inputs.items()
+            if declared.count_of == name
+        ]
         if name not in inputs or inputs[name].lists:
             yield None, name, users[0], "a list of targets"
 
 
 def _meaning(name: str, declared: Input) -> str:
     kind = "a bool" if declared.type == BOOL else "a number"
+    if declared.one_of:
+        kind = f"one of {list(declared.one_of)}"
     return kind if declared.from_ in (None, name) else f"{kind} from {declared.from_!r}"

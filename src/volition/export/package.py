@@ -12,6 +12,7 @@ from volition.backends.csharp.brain_file import brain_source
 from volition.backends.csharp.ceilings_file import ceilings_source
 from volition.backends.csharp.csharp_names import CSharpNames
 from volition.backends.csharp.definition_file import definition_source
+from volition.backends.csharp.folds_file import folds_source
 from volition.backends.csharp.inputs_file import inputs_source
 from volition.backends.csharp.literals import INT_MAX, identifier, quoted
 from volition.backends.csharp.scores_file import scores_source
@@ -25,10 +26,11 @@ from volition.export.project import SAMPLES, meta_files, project_files
 from volition.export.sample import sample_source
 from volition.export.scenario_file import scenario_source
 from volition.mind.brain_and_mind import Brain
-from volition.model.brain_definition import check_bound
+from volition.model.brain_definition import check_bound, resolved_actions
 from volition.model.consideration_tree import reads
 from volition.model.considerations import Consider, Consideration, Group
 from volition.model.name_checks import functions_in
+from volition.recording.recorder import tracking_json
 from volition.world.definition.scenario import Scenario
 
 _HEADER = (
@@ -73,6 +75,8 @@ def package_files(subject: Brain | Scenario | Mapping[str, Brain], name: str) ->
         "Runtime/Inputs.cs": inputs_source(shared),
         **_runtime_files("Mind", resources.files("volition.backends.csharp") / "runtime"),
     }
+    if not shared.has_team:
+        del sources["Runtime/Mind/Team.cs"]
     for names in brains:
         sources |= _brain_files(names)
     if isinstance(subject, Scenario):
@@ -98,7 +102,9 @@ def shared_names(subject: Brain | Scenario | Mapping[str, Brain]) -> SharedNames
         named = [(None, subject.full_brain if isinstance(subject, Scenario) else subject)]
     if faults := [fault._replace(file=name) for name, brain in named for fault in _export_faults(brain)]:
         raise DefinitionError(faults)
-    brains = [ExportedBrain(name, brain, lower(brain)) for name, brain in named]
+    brains = [
+        ExportedBrain(name, brain, lower(brain), tracking_json(brain).get("tracked")) for name, brain in named
+    ]
     if faults := conflicts(brains):
         raise DefinitionError(faults)
     return SharedNames(brains)
@@ -106,11 +112,12 @@ def shared_names(subject: Brain | Scenario | Mapping[str, Brain]) -> SharedNames
 
 def _brain_files(names: CSharpNames) -> dict[str, SourceFile]:
     folder = "Runtime" if names.brain.name is None else f"Runtime/{names.class_name}"
-    actions = names.brain.definition.actions
+    actions = resolved_actions(names.brain.definition)
     comments = {name: list(map(_describe, action.consider)) for name, action in actions.items()}
     return {
         f"{folder}/Definition.cs": definition_source(names),
         f"{folder}/Scores.cs": scores_source(names, comments),
+        f"{folder}/Folds.cs": folds_source(names),
         f"{folder}/Ceilings.cs": ceilings_source(names),
     }
 
@@ -140,7 +147,7 @@ def _export_faults(brain: Brain) -> list[Fault]:
     fix = "Make its result an input that the game supplies, or write it as a curve."
     faults = [
         Fault(path, f"the function {function.name!r} runs only in Python, so it cannot be exported. {fix}")
-        for path, _, function in functions_in(brain.actions)
+        for path, _, function in functions_in(resolved_actions(brain))
     ]
     faults += [
         Fault(("actions", name, "rank"), f"must be at most {INT_MAX} in C#. Only the order of ranks matters.")
@@ -159,7 +166,7 @@ def _describe(part: Consideration) -> str:
     words = [] if part.input is None else [quoted(part.input)]
     if part.invert:
         words.append("inverted")
-    words.append(quoted(str(part.curve.name))[1:-1])
+    words.append("scores" if part.scores else quoted(str(part.curve.name))[1:-1])
     return ", ".join(words)
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from volition.backends.csharp.literals import literal, summary
 from volition.backends.csharp.shared_names import InputField, SharedNames
 from volition.backends.csharp.source_file import SourceFile
+from volition.model.inputs import BOOL
 
 
 def sample_source(names: SharedNames, name: str, *, is_scenario: bool) -> str:
@@ -18,6 +19,8 @@ def sample_source(names: SharedNames, name: str, *, is_scenario: bool) -> str:
         source.line('[Tooltip("Give each character its own.")]', "public int seed = 0;")
         source.gap()
         source.line("readonly Inputs inputs = new Inputs();", "Mind mind;")
+        if names.has_team:
+            source.line("static readonly Team team = new Team();")
         if is_scenario:
             source.line("static readonly Market market = new Market();", "Needs needs;", "float busyUntil;")
         with source.member("void Awake()"):
@@ -25,6 +28,13 @@ def sample_source(names: SharedNames, name: str, *, is_scenario: bool) -> str:
             source.line("mind = new Mind(brain, seed);" if names.brain_ids else "mind = new Mind(seed);")
             if is_scenario:
                 source.line("needs = new Needs(seed);")
+        if names.has_team:
+            with source.member("void OnEnable()"):
+                source.line("mind.Team = team;")
+        if names.has_team or is_scenario:
+            with source.member("void OnDisable()"):
+                source.line(*["mind.Team = null;"] if names.has_team else [])
+                source.line(*["market.Release(this, Time.time);"] if is_scenario else [])
         if is_scenario:
             _write_scenario_update(source)
         else:
@@ -37,17 +47,22 @@ def sample_source(names: SharedNames, name: str, *, is_scenario: bool) -> str:
     return f"#if UNITY_5_3_OR_NEWER\n{source}#endif\n"
 
 
-def _midpoint_assignment(field: InputField) -> str:
+def _assignment(names: SharedNames, field: InputField) -> str:
+    """Return the assignment of some value that an input may have."""
     declared = field.declarations[0]
+    if enum := names.enum_of(field):
+        return f"{field.identifier} = {enum.type}.{next(iter(enum.members.values()))}"
+    if declared.type == BOOL:
+        return f"{field.identifier} = true"
     return f"{field.identifier} = {literal(declared.low / 2 + declared.high / 2)}"
 
 
 def _write_brain_update(source: SourceFile, names: SharedNames) -> None:
     with source.member("void Update()"):
         source.line("// Put your game's values in place of these.")
-        source.line(*(f"inputs.{_midpoint_assignment(each)};" for each in names.columns if each.declarations))
+        source.line(*(f"inputs.{_assignment(names, each)};" for each in names.columns if each.declarations))
         for targets in names.lists.values():
-            values = ", ".join(["Id = 1", *map(_midpoint_assignment, targets.columns)])
+            values = ", ".join(["Id = 1", *(_assignment(names, each) for each in targets.columns)])
             source.line(f"inputs.{targets.field}.Clear();")
             source.line(f"inputs.{targets.field}.Add(new {targets.type} {{ {values} }});")
         source.gap()
@@ -79,5 +94,3 @@ def _write_scenario_update(source: SourceFile) -> None:
             "busyUntil = now + (float)takes;",
             "Begin(choice);",
         )
-    with source.member("void OnDisable()"):
-        source.line("market.Release(this, Time.time);")

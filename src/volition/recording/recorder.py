@@ -105,7 +105,7 @@ class Recorder:
         self, name: str, calls: _CallLog, before: Situation, readings: Readings, choice: Choice, row: int
     ) -> None:
         assert self._stream is not None
-        additions = _tracking_json(before.brain) | calls.take_json(before.brain)
+        additions = tracking_json(before.brain) | calls.take_json(before.brain)
         line = {
             "volition": TRACE_VERSION if additions or _has_named_inputs(before.brain) else 1,
             "mind": name,
@@ -150,7 +150,8 @@ def _has_named_inputs(brain: BrainDefinition) -> bool:
 
 
 @once_per_brain
-def _tracking_json(brain: BrainDefinition) -> dict[str, Any]:
+def tracking_json(brain: BrainDefinition) -> dict[str, Any]:
+    """Return the keys that say, in each line of a trace, which cells and counts a brain keeps."""
     if not reads_memory(brain):
         return {}
     tracked = tracked_by(brain)

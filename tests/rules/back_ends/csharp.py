@@ -8,7 +8,20 @@ import json
 import math
 import subprocess
 
-from rules.calls import Decision, Finish, Force, Restore, SetParams, Swap, id_of, inputs_of, lists_of
+from rules.calls import (
+    Decision,
+    Fail,
+    Finish,
+    Force,
+    Forget,
+    Leave,
+    Restore,
+    SetParams,
+    Swap,
+    id_of,
+    inputs_of,
+    lists_of,
+)
 from support import program
 
 from volition import Reading, export_csharp
@@ -64,10 +77,9 @@ class CSharp:
     def __init__(self, cases, folder):
         """Export each brain, compile everything together, and run it."""
         mcs, mono = program("mcs"), program("mono")
-        brains = dict.fromkeys(each.brain for case in cases for each in [case, *case.calls])
-        namespaces = {brain: export_csharp(brain, folder / f"brain{i}") for i, brain in enumerate(brains)}
+        namespaces = export_all(cases, folder)
         runs = [f"Run(Case{i});" for i in range(len(cases))]
-        methods = ["\n".join(method(f"Case{i}", case, namespaces)) for i, case in enumerate(cases)]
+        methods = ["\n".join(method(f"Case{i}", case, namespaces[case])) for i, case in enumerate(cases)]
         source = PROGRAM.replace("RUNS", "\n".join(runs)).replace("METHODS", "\n".join(methods))
         (folder / "Cases.cs").write_text(source, encoding="utf-8")
         run(folder, mcs, "-checked", "-langversion:7", "-out:cases.exe", "-recurse:*.cs")
@@ -79,7 +91,8 @@ class CSharp:
             answer = dict(zip(printed[::2], printed[1::2], strict=True))
             assert "error" not in answer, answer["error"]
             params = {key[1:]: value for key, value in answer.items() if key.startswith(".")}
-            yield answer | {"draws": answer["state"]["draws"], "params": params}
+            cooldowns = {key[1:]: value for key, value in answer.items() if key.startswith("-")}
+            yield answer | {"draws": answer["state"]["draws"], "params": params, "cooldown_left": cooldowns}
 
 
 def run(folder, *command):
@@ -88,68 +101,137 @@ def run(folder, *command):
     return done.stdout
 
 
+def has_team(case):
+    return any(call.mind != case.calls[0].mind or isinstance(call, Leave) for call in case.calls)
+
+
+def brains_of(case):
+    return list(dict.fromkeys(each.brain for each in [case, *case.calls]))
+
+
+def export_all(cases, folder):
+    """Return each case's namespace for each of its brains. The brains of a team are exported together."""
+    alone = dict.fromkeys(brain for case in cases if not has_team(case) for brain in brains_of(case))
+    alone = {brain: export_csharp(brain, folder / f"brain{i}") for i, brain in enumerate(alone)}
+    namespaces = dict.fromkeys(cases, alone)
+    for i, case in enumerate(filter(has_team, cases)):
+        named = {f"b{j}": brain for j, brain in enumerate(brains_of(case))}
+        namespaces[case] = dict.fromkeys(named.values(), export_csharp(named, folder / f"team{i}"))
+    return namespaces
+
+
 def method(name, case, namespaces):
-    """Yield the lines of the method that plays a case. Each mind has a block of its own."""
-    yield f"static void {name}() {{ string saved; {{"
-    yield from new_mind(namespaces[case.brain], case.seed, case.strict)
-    for call in case.calls:
-        space, now, printed = namespaces[call.brain], literal(call.now), {}
-        match call:
-            case Decision():
-                yield from fill_inputs(call, space)
-                yield f"choice = mind.Decide(inputs, {now}, {options(call.options, space)});"
-                printed = {
-                    "choose": f"Json({space}.Brain.NameOf(choice.Action))",
-                    "target": 'choice.Target.IsNone ? "null" : choice.Target.Text == null'
-                    " ? Json(choice.Target.Number) : Json(choice.Target.Text)",
-                    "row": 'choice.Row < 0 ? "null" : Json(choice.Row)',
-                    "score": "Json(choice.Score)",
-                    "changed": "Json(choice.Changed)",
-                    "timed_out": "Json(choice.TimedOut)",
-                }
-            case Finish():
-                yield f"mind.Finish({now});"
-            case Force():
-                target = f"default({space}.TargetId)" if call.target is None else literal(call.target)
-                yield f"mind.Force({space}.ActionId.{pascal(call.action)}, {target}, {now});"
-            case SetParams():
-                for param, value in call.values.items():
-                    key = f"{space}.ParamId.{pascal(param)}"
-                    yield f"mind.Params.Reset({key});" if value is None else f"mind.Params[{key}] = {value};"
-            case Swap() | Restore():  # In C#, a brain is changed by restoring into a mind of another export.
-                yield "saved = mind.State(); } {"
-                yield from new_mind(space, 0, case.strict)
-                yield "mind.Restore(saved);"
-            case _:
-                raise NotImplementedError(call)
-        printed |= {"running": f"Json({space}.Brain.NameOf(mind.Action))", "state": "mind.State()"}
-        printed |= {
-            f".{each}": f"Json(mind.Params[{space}.ParamId.{pascal(each)}])" for each in call.brain.params
-        }
+    """Yield the lines of the method that plays a case."""
+    yield f"static void {name}() {{"
+    if has_team(case):
+        yield f"var team = new {namespaces[case.brain]}.Team();"
+    minds = {each: f"mind_{each}" for each in dict.fromkeys(call.mind for call in case.calls)}
+    for variable in minds.values():
+        yield from new_mind(variable, case, case.brain, namespaces, case.seed)
+    for i, call in enumerate(case.calls):
+        mind = minds[call.mind]
+        if isinstance(call, (Swap, Restore)):  # In C#, a brain is changed by restoring into another mind.
+            old, mind = mind, f"mind{i}"
+            minds[call.mind] = mind
+            yield from new_mind(mind, case, call.brain, namespaces, 0)
+            yield f"{mind}.Restore({old}.State());"
+            if has_team(case):
+                yield f"{old}.Team = null;"
+        yield "{"
+        yield f"var mind = {mind}; var inputs = {mind}_inputs;"
+        yield from statements(call, namespaces[call.brain])
+        printed = answer(call, namespaces[call.brain])
         yield "Print(" + ", ".join(f'"{key}", {code}' for key, code in printed.items()) + ");"
-    yield "} }"
+        yield "}"
+    yield from (f"GC.KeepAlive({variable});" for variable in minds.values())  # Or it would leave its team.
+    yield "}"
 
 
-def new_mind(space, seed, strict):
+def new_mind(variable, case, brain, namespaces, seed):
+    space = namespaces[brain]
+    arguments, members = f"{seed}", f"Strict = {literal(case.strict)}"
+    if has_team(case):
+        arguments = f"{space}.BrainId.B{brains_of(case).index(brain)}, {seed}"
+        members += ", Team = team"
     yield f"{space}.Mind.Warn = null;"
-    yield f"var mind = new {space}.Mind({seed}) {{ Strict = {literal(strict)} }};"
-    yield f"var inputs = new {space}.Inputs();"
-    yield f"{space}.Choice choice;"
+    yield f"var {variable} = new {space}.Mind({arguments}) {{ {members} }};"
+    yield f"var {variable}_inputs = new {space}.Inputs();"
+
+
+def statements(call, space):
+    """Yield the statements that make a call on `mind`."""
+    now = literal(call.now)
+    match call:
+        case Decision():
+            yield from fill_inputs(call, space)
+            yield f"var choice = mind.Decide(inputs, {now}, {options(call, space)});"
+        case Finish():
+            yield f"mind.Finish({now});"
+        case Fail():
+            yield f"mind.Fail({now});"
+        case Forget():
+            yield f"mind.Forget({'' if call.name is None else action_or_tag(call.name, call.brain, space)});"
+        case Leave():
+            yield "mind.Team = null;"
+        case Force():
+            target = f"default({space}.TargetId)" if call.target is None else literal(call.target)
+            yield f"mind.Force({space}.ActionId.{pascal(call.action)}, {target}, {now});"
+        case SetParams():
+            for param, value in call.values.items():
+                key = f"{space}.ParamId.{pascal(param)}"
+                yield f"mind.Params.Reset({key});" if value is None else f"mind.Params[{key}] = {value};"
+        case Swap() | Restore():
+            pass
+        case _:
+            raise NotImplementedError(call)
+
+
+def answer(call, space):
+    """Return the expression for each JSON value to print. A param's key starts with ".", a cooldown's "-"."""
+    printed = {"running": f"Json({space}.Brain.NameOf(mind.Action))", "state": "mind.State()"}
+    for each in call.brain.params:
+        printed[f".{each}"] = f"Json(mind.Params[{space}.ParamId.{pascal(each)}])"
+    for each in call.expected.get("cooldown_left", ()):
+        printed[f"-{each}"] = f"Json(mind.CooldownLeft({space}.ActionId.{pascal(each)}, {literal(call.now)}))"
+    if isinstance(call, Decision):
+        printed |= {
+            "choose": f"Json({space}.Brain.NameOf(choice.Action))",
+            "target": 'choice.Target.IsNone ? "null" : choice.Target.Text == null'
+            " ? Json(choice.Target.Number) : Json(choice.Target.Text)",
+            "row": 'choice.Row < 0 ? "null" : Json(choice.Row)',
+            "score": "Json(choice.Score)",
+            "changed": "Json(choice.Changed)",
+            "timed_out": "Json(choice.TimedOut)",
+        }
+    return printed
+
+
+def action_or_tag(name, brain, space):
+    return f"{space}.{'ActionId' if name in brain.actions else 'TagId'}.{pascal(name)}"
 
 
 def fill_inputs(call, space):
     """Yield the statements that put a decision's context into `inputs`."""
+
+    def assignment(name, source, key):
+        if name in call.brain.inputs and call.brain.inputs[name].one_of:
+            value = source.get(key)
+            return (
+                f"{pascal(name)} = {'null' if value is None else f'{space}.{pascal(name)}Id.{pascal(value)}'}"
+            )
+        return f"{pascal(name)} = {reading(source, key, space)}"
+
     keys = inputs_of(call.brain)
     for name, param in call.brain.params.items():
         if param.from_ and param.from_ not in keys.values():
             keys[name] = param.from_
     for name, key in keys.items():
-        yield f"inputs.{pascal(name)} = {reading(call.context, key, space)};"
+        yield f"inputs.{assignment(name, call.context, key)};"
     for name, inputs in lists_of(call.brain).items():
         yield f"inputs.{pascal(name)}.Clear();"
         for target in call.context[name]:
             fields = [f"Id = {literal(id_of(target))}"]
-            fields += [f"{pascal(each)} = {reading(target, key, space)}" for each, key in inputs.items()]
+            fields += [assignment(each, target, key) for each, key in inputs.items()]
             yield f"inputs.{pascal(name)}.Add(new {space}.{pascal(name)}Target {{ {', '.join(fields)} }});"
 
 
@@ -165,13 +247,15 @@ def reading(source, key, space):
     return literal(value)
 
 
-def options(given, space):
+def options(call, space):
     fields = []
-    for key, value in given.items():
+    for key, value in call.options.items():
         match key:
             case "among":
-                actions = ", ".join(f"{space}.ActionId.{pascal(each)}" for each in value)
-                fields.append(f"Among = new {space}.ActionId[] {{ {actions} }}")
+                ids = [action_or_tag(each, call.brain, space) for each in value]
+                for field, kind in (("Among", f"{space}.ActionId"), ("AmongTags", f"{space}.TagId")):
+                    listed = [each for each in ids if each.startswith(kind)]
+                    fields.append(f"{field} = new {kind}[] {{ {', '.join(listed)} }}")
             case "inertia":
                 fields.append(f"IgnoreInertia = {literal(not value)}")
             case "select":

@@ -20,8 +20,15 @@ def brain_source(shared: SharedNames, brains: Sequence[CSharpNames]) -> SourceFi
         source.enum("public enum BrainId", "The brains of this export.", shared.brain_ids)
     source.enum("public enum ActionId", "The actions, in declared order.", shared.actions, first="None = -1")
     source.enum("public enum ParamId", "The numbers that each mind may set for itself.", shared.params)
+    source.enum("public enum TagId", "The tags of the actions.", shared.tags)
+    source.enum("internal enum GroupId", "Each name that stands for some actions.", shared.groups)
     with source.member("public static partial class Brain"):
-        source.table("string[] actionNames", map(quoted, shared.actions), access="")
+        source.line(f"internal const int ActionCount = {len(shared.actions)};")
+        source.line(f"internal const int MostFolds = {max(len(each.folds) for each in brains)};")
+        source.table("string[] groupNames", map(quoted, shared.groups), access="")
+        source.table(
+            "GroupId[] tagGroups", (f"GroupId.{shared.groups[tag]}" for tag in shared.tags), access=""
+        )
         source.table("string[] paramNames", map(quoted, shared.params), access="")
         source.table("BrainDefinition[] Definitions", (f"new {each.class_name}()" for each in brains))
         _write_normalising(source)
@@ -52,6 +59,7 @@ def _write_choice_of_brain(source: SourceFile) -> None:
             "The name that the brain was exported under.": "string NameOf(BrainId brain) => Of(brain).Name",
             "Whether the brain has the action.": "bool Has(BrainId brain, ActionId id) => Of(brain).Has(id)",
             "Whether the brain has the param.": "bool Has(BrainId brain, ParamId id) => Of(brain).Has(id)",
+            "Whether the brain has the tag.": "bool Has(BrainId brain, TagId id) => Of(brain).Has(id)",
         }.items():
             source.gap()
             source.line(summary(comment), f"public static {member};")

@@ -1,9 +1,10 @@
-"""Give one brain's generated code the C# for its actions, params, timers and inputs."""
+"""Give one brain's generated code the C# for its actions, params, timers, folds, cells and inputs."""
 
 from __future__ import annotations
 
 from volition.backends.csharp.literals import IdentifierScope, literal
-from volition.backends.csharp.shared_names import ExportedBrain, SharedNames
+from volition.backends.csharp.shared_names import ExportedBrain, SharedNames, reading_field
+from volition.model.memory_inputs import Cell
 
 
 class CSharpNames:
@@ -12,6 +13,11 @@ class CSharpNames:
     def __init__(self, shared: SharedNames, brain: ExportedBrain) -> None:
         self.shared, self.brain, self.program = shared, brain, brain.program
         self.timers = IdentifierScope().add_all(self.program.timers, "Timer")
+        self.folds = IdentifierScope().add_all(self.program.folds, "Fold")
+        self.cells = IdentifierScope().add_all((cell.key for cell in self.program.cells), "Cell")
+        self.target_cells = IdentifierScope().add_all(
+            (cell.key for cell in self.program.target_cells), "Cell"
+        )
         self.context_inputs = [name for name, declared in self.program.inputs.items() if not declared.lists]
         """The inputs that are not read from targets."""
 
@@ -41,10 +47,19 @@ class CSharpNames:
     def timer_index(self, name: str) -> str:
         return f"(int)TimerIndex.{self.timers[name]}"
 
+    def fold_index(self, name: str) -> str:
+        return f"(int)FoldIndex.{self.folds[name]}"
+
+    def cell_index(self, cell: Cell, *, of_target: bool) -> str:
+        if of_target:
+            return f"(int)TargetCellIndex.{self.target_cells[cell.key]}"
+        return f"(int)CellIndex.{self.cells[cell.key]}"
+
     def reading(self, name: str) -> str:
         """Return the expression for an input's `Reading`, in a method that has `inputs` and `target`."""
-        owner = "target" if self.program.inputs[name].lists else "inputs"
-        return f"{owner}.{self.shared.inputs[name]}"
+        declared = self.program.inputs[name]
+        owner = "target" if declared.lists else "inputs"
+        return f"{owner}.{reading_field(self.shared.inputs[name], declared.one_of)}"
 
     def normalised(self, name: str, inverted: bool = False) -> str:
         """Return the expression for where an input lies in its range, from 0 to 1."""

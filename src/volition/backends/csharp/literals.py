@@ -49,8 +49,8 @@ class IdentifierScope:
     def __init__(self, taken: Iterable[str] = ()) -> None:
         self.taken = set(taken)
 
-    def add(self, name: str, kind: str) -> str:
-        found = base = identifier(name, kind)
+    def add(self, name: str, kind: str, suffix: str = "") -> str:
+        found = base = identifier(name, kind) + suffix
         count = 1
         while found in self.taken:
             count += 1

@@ -26,10 +26,12 @@ DISPATCHERS = {
     "Boost": Dispatcher("double", _OF_CANDIDATE, "return 1.0;"),
     "Rank": Dispatcher("double", (*_OF_CANDIDATE, "double counted"), "return 0.0;"),
     "OnStop": Dispatcher("void", ("MindState state", "double now"), "break;"),
+    "WriteCells": Dispatcher("void", ("MindState state", "double now", "double ending"), "break;"),
 }
 
 SIGNATURES = {
     "HasEveryInput": "bool HasEveryInput(Inputs inputs)",
+    "Fold": "void Fold(Inputs inputs, double[] param, double[] folds)",
     "Ceilings": "int Ceilings(Inputs inputs, double[] param, double[] ceilings)",
     **{
         method: f"{returns} {method}(int action, {', '.join(parameters)})"

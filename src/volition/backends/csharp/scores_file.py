@@ -11,7 +11,7 @@ from volition.backends.csharp.literals import boolean, literal
 from volition.backends.csharp.runtime_calls import DISPATCHERS, SIGNATURES
 from volition.backends.csharp.slot_binding import SlotBinding
 from volition.backends.csharp.source_file import SourceFile
-from volition.compile.program import ActionProgram
+from volition.compile.program import ActionProgram, CellWrite
 from volition.formulas.graph import Node
 
 
@@ -40,7 +40,9 @@ class _ActionMethods:
 
     def write(self, term_comments: Sequence[str]) -> dict[str, str]:
         """Write the methods, and return the statement for this action's case in each dispatcher."""
-        action, binding, given_counted = self._action, SlotBinding(self._names), SlotBinding(self._names)
+        action = self._action
+        binding = SlotBinding(self._names, action.name, action.targets)
+        given_counted = SlotBinding(self._names, action.name, action.targets)
         given_counted.assume(action.counted, "counted")
         self._condition("Ready", action.ready, binding)
         self._condition("MayStart", action.eligible, binding)
@@ -51,7 +53,9 @@ class _ActionMethods:
         self._number("Boost", action.boost, binding)
         self._number("Rank", action.rank, given_counted)
         if action.on_stop:
-            self._on_stop(SlotBinding(self._names, last_params=True))
+            self._on_stop(SlotBinding(self._names, at_stop=True))
+        if writes := self._names.program.cell_writes.get(action.name):
+            self._write_cells(writes)
         return self._statements
 
     def _condition(self, method: str, node: Node, binding: SlotBinding) -> None:
@@ -90,16 +94,31 @@ class _ActionMethods:
                 condition = CSharpFormulaWriter(source, when, f"w{i}t").condition(when)
                 source.line(statement if when.op == "constant" else f"if ({condition}) {statement}")
 
+    def _write_cells(self, writes: Sequence[CellWrite]) -> None:
+        """Write the method for the end of a run. It computes every value before it stores any."""
+        source, binding = self._source, SlotBinding(self._names, at_stop=True)
+        copies = [(write, binding.copy(write.when), binding.copy(write.value)) for write in writes]
+        statements = []
+        with self._method("WriteCells"):
+            source.line(*binding.declarations(*(node for _, *nodes in copies for node in nodes)))
+            for i, (write, when, value) in enumerate(copies):
+                source.line(
+                    f"double v{i} = {CSharpFormulaWriter(source, value, f'v{i}t').expression(value)};"
+                )
+                cell = self._names.cell_index(write.cell, of_target=write.of_target)
+                store = f"state.Cells.Own[{cell}] = v{i};"
+                if write.of_target:
+                    store = f"state.Cells.Write(state.Running.Target, {cell}, v{i});"
+                if not when.equals(1.0):
+                    source.line(f"bool w{i} = {CSharpFormulaWriter(source, when, f'w{i}t').condition(when)};")
+                    store = f"if (w{i}) {store}"
+                statements.append(store)
+            source.line(*statements)
+
     def _method(self, method: str) -> AbstractContextManager[None]:
-        """Open a method, and keep the statement that calls it. It takes a target in place of a row."""
-        returns, declared, _ = DISPATCHERS[method]
-        parameters = [each for each in declared if each != "int row"]
-        arguments = [each.split()[-1] for each in parameters]
-        if "int row" in declared and self._action.targets is not None:
-            targets = self._names.shared.lists[self._action.targets]
-            parameters.insert(1, f"ref {targets.type} target")
-            arguments.insert(1, f"ref inputs.{targets.field}[row]")
+        """Open a method, and keep the statement that calls it."""
+        returns, parameters, _ = DISPATCHERS[method]
         name = method + self._names.shared.actions[self._action.name]
-        call = f"{name}({', '.join(arguments)})"
+        call = f"{name}({', '.join(each.split()[-1] for each in parameters)})"
         self._statements[method] = f"{call}; break;" if returns == "void" else f"return {call};"
         return self._source.member(f"static {returns} {name}({', '.join(parameters)})")

@@ -5,8 +5,8 @@ Brains share an action, a param, an input or a list when they give it the same n
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
 
 from volition.backends.csharp.literals import IdentifierScope
 from volition.compile.program import Program
@@ -23,6 +23,8 @@ _OBJECT_MEMBERS = (
     "ToString",
 )
 
+_ID_TYPES = ("ActionId", "BrainId", "GroupId", "NeedId", "ParamId", "TagId", "TargetId")
+
 
 class ExportedBrain(NamedTuple):
     """One brain of an export. `name` is None for a lone brain, whose export has no `BrainId`."""
@@ -30,6 +32,13 @@ class ExportedBrain(NamedTuple):
     name: str | None
     definition: BrainDefinition
     program: Program
+    tracked: Mapping[str, Any] | None
+    """What each line of its traces holds under that key. None when it reads neither memory nor a team."""
+
+    @property
+    def counted_in_team(self) -> list[str]:
+        """The actions and tags that it counts in its team."""
+        return [] if self.tracked is None else [*self.tracked["team"], *self.tracked["target_team"]]
 
 
 class InputField(NamedTuple):
@@ -42,6 +51,22 @@ class InputField(NamedTuple):
     """Where Python finds it, in the context or in a target."""
     declarations: list[Input]
     """One from each brain that declares it."""
+
+    @property
+    def one_of(self) -> Sequence[str] | None:
+        return self.declarations[0].one_of if self.declarations else None
+
+    @property
+    def reading(self) -> str:
+        """The field that holds its `Reading`."""
+        return reading_field(self.identifier, self.one_of)
+
+
+class EnumNames(NamedTuple):
+    """The enum of an input that is one of some names, and its member for each."""
+
+    type: str
+    members: dict[str, str]
 
 
 class TargetListNames(NamedTuple):
@@ -63,6 +88,13 @@ class SharedNames:
         self.brain_ids = IdentifierScope().add_all(named, "Brain")
         self.actions = IdentifierScope(["None"]).add_all(_union(each.actions for each in programs), "Action")
         self.params = IdentifierScope().add_all(_union(each.params for each in programs), "Param")
+        tags = _union(tags for each in programs for tags in each.tags.values())
+        self.tags = IdentifierScope().add_all(tags, "Tag")
+        counted = _union(brain.counted_in_team for brain in brains)
+        self.groups = IdentifierScope().add_all(_union([self.actions, tags, counted]), "Group")
+        """Each name that stands for some actions. Those of the actions themselves come first."""
+        self.has_team = bool(counted or named)
+        """Games often have a `Team` of their own, so a lone brain that counts none exports none."""
 
         fields = IdentifierScope(["Inputs", "Id", *_OBJECT_MEMBERS])
         self.lists: dict[str, TargetListNames] = {}
@@ -76,10 +108,15 @@ class SharedNames:
         """The fields of `Inputs` that hold a value: those of inputs, and then those of params."""
         self._add_input_fields(programs)
         self._add_param_fields(fields)
+        self.enums = _enums(programs)
 
     def action(self, name: str | None) -> str:
         """Return an action's member of `ActionId`."""
         return "ActionId.None" if name is None else f"ActionId.{self.actions[name]}"
+
+    def enum_of(self, field: InputField) -> EnumNames | None:
+        """Return the enum that a field takes, or None if it takes a `Reading`."""
+        return self.enums.get((field.name or "", tuple(field.one_of or ())))
 
     def _add_input_fields(self, programs: Iterable[Program]) -> None:
         found: dict[tuple[str | None, str], InputField] = {}
@@ -111,7 +148,23 @@ def inputs_by_list(program: Program) -> dict[str, list[str]]:
     for name, declared in program.inputs.items():
         for targets in declared.lists:
             lists.setdefault(targets, []).append(name)
-    return lists
+    return lists | {name: [] for name in program.lists if name not in lists}
+
+
+def reading_field(identifier: str, one_of: Sequence[str] | None) -> str:
+    """Return the field of an input's `Reading`. That of an enum is internal, behind a property."""
+    return identifier if one_of is None else f"reading{identifier}"
+
+
+def _enums(programs: Iterable[Program]) -> dict[tuple[str, tuple[str, ...]], EnumNames]:
+    """Name the enums, by input and values. Their suffix keeps them apart from the game's own types."""
+    types, enums = IdentifierScope(_ID_TYPES), {}
+    for program in programs:
+        for name, declared in program.inputs.items():
+            if declared.one_of and (key := (name, tuple(declared.one_of))) not in enums:
+                members = IdentifierScope().add_all(declared.one_of, "Value")
+                enums[key] = EnumNames(types.add(name, "Input", suffix="Id"), members)
+    return enums
 
 
 def _union(groups: Iterable[Iterable[str]]) -> list[str]:

@@ -21,15 +21,21 @@ namespace Volition.Exported
 
         public readonly bool TimedOut;
 
-        internal Choice(ActionId action, TargetId target, int row, double score, bool changed, bool timedOut)
+        readonly ActionInfo info;
+
+        internal Choice(ActionInfo info, TargetId target, int row, double score, bool changed, bool timedOut)
         {
-            Action = action;
+            this.info = info;
+            Action = info == null ? ActionId.None : info.Id;
             Target = target;
             Row = row;
             Score = score;
             Changed = changed;
             TimedOut = timedOut;
         }
+
+        /// <summary>The action's data. It is never null, and IsNone without any.</summary>
+        public ActionData Data => info?.Data ?? ActionData.None;
 
         public override string ToString()
         {
@@ -44,6 +50,9 @@ namespace Volition.Exported
     {
         /// <summary>Only these actions are allowed.</summary>
         public IReadOnlyList<ActionId> Among { get; set; }
+
+        /// <summary>Only actions with one of these tags are allowed, and any of Among.</summary>
+        public IReadOnlyList<TagId> AmongTags { get; set; }
 
         /// <summary>Seconds of wall time.</summary>
         public double? Budget { get; set; }

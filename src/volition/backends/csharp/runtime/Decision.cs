@@ -41,6 +41,8 @@ namespace Volition.Exported
     // Each Inputs keeps one of these to work in, so that a decision allocates nothing.
     internal sealed partial class Decision
     {
+        public readonly double[] Folds = new double[Brain.MostFolds];  // Each fold's result in this decision.
+
         readonly Inputs inputs;
         readonly double[] param = new double[Brain.ParamCount];
         readonly double[] ceilings = new double[Brain.ActionCount];
@@ -66,20 +68,19 @@ namespace Volition.Exported
         }
 
         // Returns a candidate's score whatever its conditions say, or NaN when an input is missing.
-        public double ForcedScore(MindState mind, double time, int action, int row)
+        public double ForcedScore(int action, int row)
         {
-            GatherParams(mind);
-            if (!mind.Brain.IsComplete(action, inputs, row, param, mind, time)) return double.NaN;
-            return mind.Brain.RawScore(action, inputs, row, param, mind, time);
+            if (!brain.IsComplete(action, inputs, row, param, state, now)) return double.NaN;
+            return brain.RawScore(action, inputs, row, param, state, now);
         }
 
-        void GatherParams(MindState mind)
-        {
-            ParamInfo[] infos = mind.Brain.Params;
-            for (int i = 0; i < infos.Length; i++) param[i] = mind.Param(i, InputChecks.SuppliedParam(inputs, infos[i]));
-        }
+        // Returns whether this is the running candidate. A run as the fallback is none.
+        public bool IsRunning(int action, int row) => running.Is(action, row) && state.Active >= 0;
 
-        // Checks the options, and finds the params and the running and favoured candidates.
+        // Returns whether the options of this decision allow an action.
+        public bool IsAmong(int action) => !hasAmong || among[action];
+
+        // Checks the options, and finds the params, the folds, and the running and favoured candidates.
         public void Begin(MindState mind, double time, ref Options options)
         {
             if (brain != mind.Brain) brain = mind.Brain;  // Storing a reference costs more than comparing one.
@@ -88,18 +89,27 @@ namespace Volition.Exported
             select = options.Select ?? brain.Select;
             top = options.Top ?? brain.Top;
             if (top < 1) throw new ArgumentException("Top must be at least 1.");
-            hasAmong = options.Among != null;
-            if (hasAmong)
-            {
-                Array.Clear(among, 0, among.Length);
-                for (int i = 0; i < options.Among.Count; i++) among[brain.IndexOf(options.Among[i])] = true;
-            }
+            hasAmong = options.Among != null || options.AmongTags != null;
+            if (hasAmong) MarkAllowed(ref options);
             state = mind;
             now = time;
-            GatherParams(mind);
+            ParamInfo[] infos = brain.Params;
+            for (int i = 0; i < infos.Length; i++) param[i] = mind.Param(i, InputChecks.SuppliedParam(inputs, infos[i]));
+            brain.Fold(inputs, param, Folds);
             running = Locate(brain, inputs, ref mind.Running);
             if (options.IgnoreInertia) favoured = CandidateIndex.None;
             else favoured = mind.Lingering.Action < 0 ? running : Locate(brain, inputs, ref mind.Lingering);
+        }
+
+        void MarkAllowed(ref Options options)
+        {
+            Array.Clear(among, 0, among.Length);
+            for (int i = 0; i < options.Among?.Count; i++) among[brain.IndexOf(options.Among[i])] = true;
+            for (int i = 0; i < options.AmongTags?.Count; i++)
+            {
+                int group = brain.GroupOf(options.AmongTags[i]);
+                for (int action = 0; action < brain.Actions.Length; action++) among[action] |= brain.Actions[action].IsIn(group);
+            }
         }
 
         // Returns a remembered candidate's present row, or None when its target is gone.
@@ -119,7 +129,7 @@ namespace Volition.Exported
         {
             if (running.Action >= 0 && state.Manner == Manner.Forced)
             {
-                double score = ForcedScore(state, now, running.Action, running.Row);
+                double score = ForcedScore(running.Action, running.Row);
                 return new Outcome
                 {
                     Action = running.Action, Row = running.Row, Score = Ops.Max(score, 0.0), Manner = Manner.Forced,
@@ -142,8 +152,6 @@ namespace Volition.Exported
                 Action = winner.Action, Row = winner.Row, Score = winner.Score, Rank = winner.Rank, Drew = drew,
             };
         }
-
-        bool IsAmong(int action) => !hasAmong || among[action];
 
         bool IsAllowed(int action) => IsAmong(action) && brain.Ready(action, param, state, now);
 

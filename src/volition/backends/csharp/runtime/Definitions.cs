@@ -9,14 +9,26 @@ namespace Volition.Exported
         public static string NameOf(ActionId action)
         {
             if (action == ActionId.None) return null;
-            if (action >= 0 && (int)action < actionNames.Length) return actionNames[(int)action];
+            if (action >= 0 && (int)action < ActionCount) return groupNames[(int)action];
             throw new ArgumentException("This brain has no action " + action + ".");
         }
 
         /// <summary>The param's name in the brain's file.</summary>
         public static string NameOf(ParamId param) => paramNames[(int)param];
 
-        internal static int ActionCount => actionNames.Length;
+        /// <summary>The tag's name in the brain's file.</summary>
+        public static string NameOf(TagId tag) => groupNames[GroupOf(tag)];
+
+        // A group is the actions that one name stands for. That of an action's name has its ActionId's number.
+        internal static int GroupOf(TagId tag)
+        {
+            if (tag >= 0 && (int)tag < tagGroups.Length) return (int)tagGroups[(int)tag];
+            throw new ArgumentException("This brain has no tag " + tag + ".");
+        }
+
+        internal static string NameOfGroup(int group) => groupNames[group];
+
+        internal static int GroupCount => groupNames.Length;
 
         internal static int ParamCount => paramNames.Length;
     }
@@ -30,41 +42,67 @@ namespace Volition.Exported
         public readonly Selector Select;
         public readonly int Top;
         public readonly double Threshold;
-        public readonly int Fallback, TimedAction;  // -1 without one.
-        public readonly bool HasRanks;
+        public readonly int Fallback;  // -1 without one.
+        public readonly string WhyTimed;  // What makes it need the game time, or null.
+        public readonly bool HasRanks, HasNamedInputs;
         public readonly ActionInfo[] Actions;
         public readonly ParamInfo[] Params;
         public readonly string[] Timers;
         public readonly ColumnInfo[] Columns;
         public readonly ListInfo[] Lists;
+        public readonly MemoryLayout Memory;  // Null when its minds have no cells.
+        public readonly TrackedInfo Tracked;  // Null when it reads neither memory nor a team.
 
         readonly int[] actionIndices, paramIndices;  // By id, and -1 for those of other brains.
 
         internal BrainDefinition(
-            string name, Selector select, int top, double threshold, int fallback, int timedAction,
-            ActionInfo[] actions, ParamInfo[] parameters, string[] timers, ColumnInfo[] columns, ListInfo[] lists)
+            string name, Selector select, int top, double threshold, int fallback, string whyTimed,
+            ActionInfo[] actions, ParamInfo[] parameters, string[] timers, ColumnInfo[] columns, ListInfo[] lists,
+            MemoryLayout memory = null, TrackedInfo tracked = null)
         {
             Name = name;
             Select = select;
             Top = top;
             Threshold = threshold;
             Fallback = fallback;
-            TimedAction = timedAction;
+            WhyTimed = whyTimed;
             HasRanks = Array.Exists(actions, each => each.TopRank > 0);
             Actions = actions;
             Params = parameters;
             Timers = timers;
             Columns = columns;
             Lists = lists;
+            Memory = memory;
+            Tracked = tracked;
+            HasNamedInputs = HasNames(columns) || Array.Exists(lists, list => HasNames(list.Columns));
             actionIndices = Indices(Array.ConvertAll(actions, each => (int)each.Id), Brain.ActionCount);
             paramIndices = Indices(Array.ConvertAll(parameters, each => (int)each.Id), Brain.ParamCount);
         }
 
         public ActionId IdOf(int action) => action < 0 ? ActionId.None : Actions[action].Id;
 
+        // Returns the timer that has an action's name, or -1.
+        public int TimerOf(int action) => Array.IndexOf(Timers, Actions[action].Name);
+
         public bool Has(ActionId action) => Lookup(actionIndices, (int)action) >= 0;
 
         public bool Has(ParamId param) => Lookup(paramIndices, (int)param) >= 0;
+
+        public bool Has(TagId tag)
+        {
+            int group = Brain.GroupOf(tag);
+            foreach (ActionInfo action in Actions)
+            {
+                if (action.IsIn(group)) return true;
+            }
+            return false;
+        }
+
+        public int GroupOf(TagId tag)
+        {
+            if (Has(tag)) return Brain.GroupOf(tag);
+            throw Lacks("tag " + tag);
+        }
 
         public int IndexOf(ActionId action)
         {
@@ -84,6 +122,8 @@ namespace Volition.Exported
             return new ArgumentException(brain + " has no " + what + ".");
         }
 
+        static bool HasNames(ColumnInfo[] columns) => Array.Exists(columns, each => each.OneOf != null);
+
         static int Lookup(int[] indices, int id) => id >= 0 && id < indices.Length ? indices[id] : -1;
 
         static int[] Indices(int[] ids, int count)
@@ -101,14 +141,23 @@ namespace Volition.Exported
         public readonly int List;  // Its targets' index in Inputs.lists, or -1 without targets.
         public readonly int TopRank;  // The highest that Rank can return.
         public readonly bool Lingers;  // It stays favoured after it finishes, until another action starts.
+        public readonly int[] Groups;  // That of its own name, and those of its tags.
+        public readonly ActionData Data;  // Null without any.
 
-        public ActionInfo(ActionId id, int list = -1, int topRank = 0, bool lingers = false)
+        public ActionInfo(
+            ActionId id, int list = -1, int topRank = 0, bool lingers = false, TagId[] tags = null, string data = null)
         {
             Id = id;
             List = list;
             TopRank = topRank;
             Lingers = lingers;
+            Groups = new int[1 + (tags?.Length ?? 0)];
+            Groups[0] = (int)id;
+            for (int i = 1; i < Groups.Length; i++) Groups[i] = Brain.GroupOf(tags[i - 1]);
+            if (data != null) Data = new ActionData(ParsedJson.Parse(data));
         }
+
+        public bool IsIn(int group) => Array.IndexOf(Groups, group) >= 0;
 
         public string Name => Brain.NameOf(Id);
     }
@@ -140,11 +189,13 @@ namespace Volition.Exported
     {
         public readonly string Name;
         public readonly int Index;
+        public readonly string[] OneOf;  // The names that its value is the position of, or null for a number.
 
-        public ColumnInfo(string name, int index)
+        public ColumnInfo(string name, int index, string[] oneOf = null)
         {
             Name = name;
             Index = index;
+            OneOf = oneOf;
         }
     }
 

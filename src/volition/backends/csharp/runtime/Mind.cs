@@ -2,12 +2,11 @@ namespace Volition.Exported
 {
     using global::System;
 
-    /// <summary>One character's running action, cooldowns, params and random counter.</summary>
+    /// <summary>One character's running action, cooldowns, memory, params and random counter.</summary>
     public sealed partial class Mind
     {
         internal MindState Memory;
-        internal Recorder Recorder;
-        internal string RecordedAs;
+        internal Recording Recording;  // Null without a recorder.
 
         static Mind()
         {
@@ -39,19 +38,23 @@ namespace Volition.Exported
             double time = CheckedTime(now);
             Decision decision = inputs.decision;
             InputChecks.Check(Memory.Brain, inputs, Strict);
+            RefreshTeam();
             decision.Begin(Memory, time, ref options);
             Memory.SetTime(time);
             Outcome outcome = decision.Choose();
-            if (Recorder == null || Recorder.IsClosed) return Commit(inputs, ref outcome, time);
+            if (!IsRecorded) return Commit(inputs, ref outcome, time);
 
-            string situation = Recorder.SituationJson(Memory, inputs, options);
+            string situation = TraceSituation.Json(Memory, inputs, options);
             Choice choice = Commit(inputs, ref outcome, time);
-            Recorder.Write(RecordedAs, time, choice, situation);
+            Recording.Write(Memory.Brain, time, choice, situation);
             return choice;
         }
 
-        /// <summary>An action's score with this mind's params, and no veto. Null when an input is missing.</summary>
-        public double? Score(ActionId action, Inputs inputs, int row = -1)
+        /// <summary>
+        /// An action's score with this mind's params and memory, and no veto. Null when an input is missing.
+        /// The time defaults to the last that the mind was given.
+        /// </summary>
+        public double? Score(ActionId action, Inputs inputs, int row = -1, double? now = null)
         {
             if (inputs == null) throw new ArgumentNullException(nameof(inputs));
             int index = CheckedAction(action, row >= 0);
@@ -59,20 +62,50 @@ namespace Volition.Exported
             {
                 throw new ArgumentOutOfRangeException(nameof(row));
             }
-            double score = inputs.decision.ForcedScore(Memory, double.NaN, index, row);
+            var options = default(Options);
+            RefreshTeam();
+            inputs.decision.Begin(Memory, LatestTime(now ?? (double.IsNaN(Memory.Now) ? 0.0 : Memory.Now)), ref options);
+            double score = inputs.decision.ForcedScore(index, Math.Max(row, -1));
             return double.IsNaN(score) ? (double?)null : score;
         }
 
         /// <summary>The running action has ended. Harmless when none runs.</summary>
-        public void Finish(double? now = null)
+        public void Finish(double? now = null) => End(now, RunEnding.Finished);
+
+        /// <summary>Ends the running action as Finish does, and remembers that it failed.</summary>
+        public void Fail(double? now = null) => End(now, RunEnding.Failed);
+
+        /// <summary>Clears all memory and every cooldown. The running action runs on.</summary>
+        public void Forget()
         {
-            MindState state = Memory;
-            if (state.Running.Action < 0) return;
-            double time = CheckedTime(now);
-            state.SetTime(time);
-            if (state.Brain.Actions[state.Running.Action].Lingers) state.Lingering = state.Running;
-            state.Stop(time);
-            state.Announce = false;
+            Memory.ForgetAll();
+            if (IsRecorded) Recording.NoteForget(null);
+        }
+
+        /// <summary>Clears the memory and the cooldown of one action.</summary>
+        public void Forget(ActionId action)
+        {
+            Memory.Forget(Memory.Brain.IndexOf(action));
+            if (IsRecorded) Recording.NoteForget(Brain.NameOf(action));
+        }
+
+        /// <summary>Clears the memory and the cooldown of each action with this tag.</summary>
+        public void Forget(TagId tag)
+        {
+            int group = Memory.Brain.GroupOf(tag);
+            for (int action = 0; action < Memory.Brain.Actions.Length; action++)
+            {
+                if (Memory.Brain.Actions[action].IsIn(group)) Memory.Forget(action);
+            }
+            if (IsRecorded) Recording.NoteForget(Brain.NameOf(tag));
+        }
+
+        /// <summary>The seconds until an action's cooldown is over, or 0. It changes nothing.</summary>
+        public double CooldownLeft(ActionId action, double now)
+        {
+            int timer = Memory.Brain.TimerOf(Memory.Brain.IndexOf(action));
+            double time = LatestTime(now);
+            return timer < 0 ? 0.0 : Ops.Max(Memory.Timers[timer] - time, 0.0);
         }
 
         /// <summary>Runs this action until Finish or the next Force, whatever the scores.</summary>
@@ -84,6 +117,7 @@ namespace Volition.Exported
             Memory.SetTime(time);
             Memory.Start(ref forced, time, 0, Manner.Forced);
             Memory.Announce = true;
+            TellTeam();
         }
 
         /// <summary>Everything this mind remembers, as the JSON of Python's mind.state().</summary>
@@ -94,6 +128,27 @@ namespace Volition.Exported
         {
             if (json == null) throw new ArgumentNullException(nameof(json));
             Memory = SavedState.Read(Memory.Brain, json);
+            TellTeam();
+        }
+
+        bool IsRecorded => Recording != null && !Recording.Recorder.IsClosed;
+
+        // These two are in Team.cs. In an export without it, their calls compile to nothing.
+        partial void RefreshTeam();
+
+        partial void TellTeam();
+
+        void End(double? now, RunEnding ending)
+        {
+            MindState state = Memory;
+            if (state.Running.Action < 0) return;
+            double time = CheckedTime(now);
+            state.SetTime(time);
+            if (state.Brain.Actions[state.Running.Action].Lingers) state.Lingering = state.Running;
+            state.Stop(time, ending);
+            state.Announce = false;
+            TellTeam();
+            if (IsRecorded) Recording.NoteEnd(ending, time);
         }
 
         Choice Commit(Inputs inputs, ref Outcome outcome, double now)
@@ -104,16 +159,16 @@ namespace Volition.Exported
                 state.ContextParams[param] = InputChecks.SuppliedParam(inputs, state.Brain.Params[param]);
             }
             var chosen = new RememberedCandidate { Action = outcome.Action, Row = outcome.Row, Targeted = outcome.Row >= 0 };
-            if (chosen.Targeted) chosen.Target = inputs.lists[state.Brain.Actions[chosen.Action].List].IdAt(chosen.Row);
-            bool same = chosen.Action == state.Running.Action && chosen.Targeted == state.Running.Targeted
-                && chosen.Target == state.Running.Target;
+            ActionInfo info = chosen.Action < 0 ? null : state.Brain.Actions[chosen.Action];
+            if (chosen.Targeted) chosen.Target = inputs.lists[info.List].IdAt(chosen.Row);
+            bool same = state.IsRunning(ref chosen);
             if (same && outcome.Manner == state.Manner) state.Running.Row = chosen.Row;
             else state.Start(ref chosen, now, outcome.Rank, outcome.Manner);
             if (outcome.Drew) state.Draws++;
             bool changed = !same || state.Announce;
             state.Announce = false;
-            return new Choice(
-                state.Brain.IdOf(chosen.Action), chosen.Target, chosen.Row, outcome.Score, changed, outcome.TimedOut);
+            TellTeam();
+            return new Choice(info, chosen.Target, chosen.Row, outcome.Score, changed, outcome.TimedOut);
         }
 
         // Returns an action's index. Throws unless it has a target exactly when it needs one.
@@ -129,12 +184,13 @@ namespace Volition.Exported
         double CheckedTime(double? now)
         {
             if (now.HasValue) return Ops.Finite(now.Value, "now");
-            BrainDefinition brain = Memory.Brain;
-            if (brain.TimedAction < 0) return double.NaN;
+            if (Memory.Brain.WhyTimed == null) return double.NaN;
             throw new ArgumentException(
-                JsonText.Text(brain.Actions[brain.TimedAction].Name)
-                + " has a cooldown or a timed hold, so this brain needs the time. Pass now, in seconds of game time.");
+                Memory.Brain.WhyTimed + ", so this brain needs the time. Pass now, in seconds of game time.");
         }
+
+        // For a call that changes nothing. A step back counts as no time passing.
+        double LatestTime(double now) => Ops.Max(Memory.Now, Ops.Finite(now, "now"));
     }
 
     /// <summary>One mind's params. Each is held within its range.</summary>

@@ -5,6 +5,9 @@ namespace Volition.Exported
     // How the running action came to run.
     internal enum Manner { Chosen, Fallback, Forced }
 
+    // How a run stops.
+    internal enum RunEnding { Interrupted, Finished, Failed }
+
     // A candidate as a mind remembers it.
     internal struct RememberedCandidate
     {
@@ -16,7 +19,7 @@ namespace Volition.Exported
     }
 
     // All that a mind remembers, and how that changes. NaN stands for a number that is not there.
-    internal sealed class MindState
+    internal sealed partial class MindState
     {
         public const double NeverWritten = double.NegativeInfinity;
 
@@ -28,6 +31,7 @@ namespace Volition.Exported
         public readonly double[] OwnParams, ContextParams;
         public List<KeyValuePair<string, double>> ForeignParams;  // Those of another brain, kept for it.
         public readonly double[] Timers;  // Game times, in the order of Brain.Timers.
+        public readonly MemoryCells Cells;  // Null when the brain has none.
         public RememberedCandidate Running = RememberedCandidate.Nothing, Lingering = RememberedCandidate.Nothing;
         public double StartedAt = double.NaN;
         public double Now = double.NaN;  // The last game time that it was given.
@@ -41,6 +45,16 @@ namespace Volition.Exported
             OwnParams = Filled(brain.Params.Length, double.NaN);
             ContextParams = Filled(brain.Params.Length, double.NaN);
             Timers = Filled(brain.Timers.Length, NeverWritten);
+            Cells = brain.Memory == null ? null : new MemoryCells(brain.Memory);
+        }
+
+        // The running action, or -1 when it runs as the fallback, which leaves no trace in timers or cells.
+        public int Active => Manner == Manner.Fallback ? -1 : Running.Action;
+
+        public bool IsRunning(ref RememberedCandidate candidate)
+        {
+            return candidate.Action == Running.Action && candidate.Targeted == Running.Targeted
+                && candidate.Target == Running.Target;
         }
 
         // Returns a param's value: the one supplied, else this mind's, else the brain's.
@@ -54,23 +68,40 @@ namespace Volition.Exported
         // Returns a param's value with what the inputs of the last decision supplied.
         public double LastParam(int param) => Param(param, ContextParams[param]);
 
+        // Returns how many other minds of its team are running the group, on this target unless it is none.
+        public double Others(GroupId group, TargetId target = default(TargetId))
+        {
+            int count = 0;
+            CountOthers(group, target, ref count);
+            return count;
+        }
+
+        // This is in Team.cs. In an export without it, the call compiles to nothing.
+        partial void CountOthers(GroupId group, TargetId target, ref int count);
+
         // Takes note of the game time. A step back counts as no time passing, so all times move with it.
         public void SetTime(double now)
         {
             if (now < Now)
             {
-                if (Brain.TimedAction >= 0) InputChecks.WarnOfStepBack(Now, now);
+                if (Brain.WhyTimed != null) InputChecks.WarnOfStepBack(Now, now);
                 for (int i = 0; i < Timers.Length; i++) Timers[i] = now + (Timers[i] - Now);
+                Cells?.MoveTimes(Now, now);
                 StartedAt = now + (StartedAt - Now);
             }
             if (!double.IsNaN(now)) Now = now;
         }
 
-        // Makes a candidate the running one. A change of target within one action does not stop that action.
-        public void Start(ref RememberedCandidate candidate, double now, long rank, Manner manner)
+        // Makes a candidate the running one. A change of target ends a run, but does not stop its action.
+        public void Start(
+            ref RememberedCandidate candidate, double now, long rank, Manner manner,
+            RunEnding ending = RunEnding.Interrupted)
         {
-            bool stops = Running.Action >= 0 && candidate.Action != Running.Action;
-            if (stops && Manner != Manner.Fallback) Brain.OnStop(Running.Action, this, now);
+            if (Active >= 0)
+            {
+                if (Cells != null && !IsRunning(ref candidate)) Brain.WriteCells(Running.Action, this, now, (int)ending);
+                if (candidate.Action != Running.Action) Brain.OnStop(Running.Action, this, now);
+            }
             Running.Action = candidate.Action;
             Running.Row = candidate.Row;
             Running.Targeted = candidate.Targeted;
@@ -82,10 +113,24 @@ namespace Volition.Exported
         }
 
         // Ends the running action, and leaves none running.
-        public void Stop(double now)
+        public void Stop(double now, RunEnding ending)
         {
             RememberedCandidate nothing = RememberedCandidate.Nothing;
-            Start(ref nothing, now, 0, Manner.Chosen);
+            Start(ref nothing, now, 0, Manner.Chosen, ending);
+        }
+
+        // Clears an action's cells, and the timer of its name.
+        public void Forget(int action)
+        {
+            int timer = Brain.TimerOf(action);
+            if (timer >= 0) Timers[timer] = NeverWritten;
+            Cells?.Forget(action);
+        }
+
+        public void ForgetAll()
+        {
+            for (int i = 0; i < Timers.Length; i++) Timers[i] = NeverWritten;
+            Cells?.ForgetAll();
         }
 
         // Sets a timer, and forgets those that have run out, which keeps a saved state short.

@@ -1,5 +1,6 @@
 namespace Volition.Exported
 {
+    using global::System;
     using global::System.Runtime.CompilerServices;
 
     /// <summary>An input's value. Assign a number or a bool. It is missing until then, and when it is NaN.</summary>
@@ -44,6 +45,15 @@ namespace Volition.Exported
         public static implicit operator Reading(bool value) => new Reading(value ? 1.0 : 0.0);
 
         public override string ToString() => IsMissing ? "missing" : JsonText.Digits(value);
+
+        // Returns the reading of an input that is one of `count` names.
+        internal static Reading OfPosition(int? position, int count, string input)
+        {
+            if (position == null) return Missing;
+            if (position >= 0 && position < count) return position.Value;
+            throw new ArgumentException(
+                "The input " + JsonText.Text(input) + " cannot be " + JsonText.Whole(position.Value) + ": its enum has no such member.");
+        }
 
         // Returns where it lies in its own range, or else in the declared one, from 0 to 1.
         [MethodImpl(MethodImplOptions.AggressiveInlining)]

@@ -7,10 +7,6 @@ namespace Volition.Exported
     /// <summary>Writes each decision as a line of a Volition trace. A recorded decision allocates.</summary>
     public sealed class Recorder : IDisposable
     {
-        const int Version = 1;
-
-        static readonly string[] selectors = { "best", "weighted", "random" };
-
         readonly TextWriter writer;
         readonly bool owned;
         int attached;
@@ -34,18 +30,18 @@ namespace Volition.Exported
         public void Attach(Mind mind, string name = null)
         {
             if (IsClosed) throw new ObjectDisposedException(nameof(Recorder));
-            if (mind.Recorder != null && mind.Recorder != this && !mind.Recorder.IsClosed)
+            Recorder other = mind.Recording?.Recorder;
+            if (other != null && other != this && !other.IsClosed)
             {
                 throw new InvalidOperationException("This mind already has a recorder. Detach that one first.");
             }
             attached++;
-            mind.RecordedAs = name ?? "mind " + JsonText.Whole(attached);
-            mind.Recorder = this;
+            mind.Recording = new Recording(this, name ?? "mind " + JsonText.Whole(attached));
         }
 
         public void Detach(Mind mind)
         {
-            if (mind.Recorder == this) mind.Recorder = null;
+            if (mind.Recording?.Recorder == this) mind.Recording = null;
         }
 
         /// <summary>Stops recording, and closes the file if the recorder opened it.</summary>
@@ -58,20 +54,8 @@ namespace Volition.Exported
             }
         }
 
-        internal void Write(string name, double now, Choice choice, string situation)
+        internal void Write(string line)
         {
-            string line = JsonText.Object(
-                JsonText.Pair("volition", JsonText.Whole(Version)),
-                JsonText.Pair("mind", JsonText.Text(name)),
-                JsonText.Pair("now", JsonText.Number(now)),
-                JsonText.Pair("choice", JsonText.Object(
-                    JsonText.Pair("action", JsonText.Text(Brain.NameOf(choice.Action))),
-                    JsonText.Pair("target", choice.Target.ToJson()),
-                    JsonText.Pair("score", JsonText.Number(choice.Score)),
-                    JsonText.Pair("changed", JsonText.Flag(choice.Changed)),
-                    JsonText.Pair("timed_out", JsonText.Flag(choice.TimedOut)),
-                    JsonText.Pair("row", JsonText.Row(choice.Row)))),
-                situation);
             lock (writer)
             {
                 if (IsClosed) return;
@@ -79,76 +63,86 @@ namespace Volition.Exported
                 writer.Flush();  // So that a crash loses nothing, and another program can follow the file.
             }
         }
+    }
 
-        // Returns the JSON members for all that a decision reads, with the state as it is before the choice.
-        internal static string SituationJson(MindState state, Inputs inputs, Options options)
+    // One mind's tie to a recorder, with its calls of Finish, Fail and Forget since its last decision.
+    internal sealed class Recording
+    {
+        public readonly Recorder Recorder;
+
+        readonly string mindName;
+        readonly List<Call> calls = new List<Call>();
+
+        public Recording(Recorder recorder, string mindName)
         {
-            BrainDefinition brain = state.Brain;
-            var lists = new List<string>();
-            foreach (ListInfo list in brain.Lists)
-            {
-                lists.Add(JsonText.Pair(list.Name, TargetsJson(inputs.lists[list.Index], list.Columns)));
-            }
-            var supplied = new List<string>();
-            foreach (ParamInfo param in brain.Params)
-            {
-                double value = InputChecks.SuppliedParam(inputs, param);
-                if (!double.IsNaN(value)) supplied.Add(JsonText.Pair(param.Name, JsonText.Number(value)));
-            }
-            int running = Decision.Locate(brain, inputs, ref state.Running).Row;
-            int lingering = Decision.Locate(brain, inputs, ref state.Lingering).Row;
-            return string.Join(
-                ",",
-                JsonText.Pair("inputs", ReadingsJson(brain.Columns, inputs.read)),
-                JsonText.Pair("targets", JsonText.Object(lists)),
-                JsonText.Pair("params", JsonText.Object(supplied)),
-                JsonText.Pair("readers", "[]"),
-                JsonText.Pair("options", OptionsJson(options)),
-                JsonText.Pair("state", SavedState.Write(state, running, lingering)));
+            Recorder = recorder;
+            this.mindName = mindName;
         }
 
-        static string TargetsJson(TargetList list, ColumnInfo[] columns)
+        public void NoteEnd(RunEnding ending, double now)
         {
-            var rows = new List<string>();
-            for (int row = 0; row < list.Count; row++)
-            {
-                string readings = ReadingsJson(columns, column => list.Read(row, column));
-                rows.Add(JsonText.Object(JsonText.Pair("id", list.IdAt(row).ToJson()), JsonText.Pair("inputs", readings)));
-            }
-            return JsonText.List(rows);
+            Note(new Call { Method = ending == RunEnding.Failed ? "fail" : "finish", Now = now });
         }
 
-        static string ReadingsJson(ColumnInfo[] columns, Func<int, Reading> read)
+        // The name is an action's or a tag's, or null for all.
+        public void NoteForget(string name) => Note(new Call { Method = "forget", Name = name });
+
+        // Writes one decision. `situation` is what TraceSituation gave before the choice was made.
+        public void Write(BrainDefinition brain, double now, Choice choice, string situation)
         {
-            var pairs = new List<string>();
-            foreach (ColumnInfo column in columns)
+            var additions = new List<string>();
+            if (brain.Tracked != null) additions.Add(JsonText.Pair("tracked", brain.Tracked.Json));
+            if (calls.Exists(call => call.IsForget || brain.Memory != null))
             {
-                Reading reading = read(column.Index);
-                string json = JsonText.Number(reading.Value);
-                if (reading.HasRange)
-                {
-                    string range = JsonText.List(new[] { JsonText.Number(reading.Low), JsonText.Number(reading.High) });
-                    json = JsonText.Object(JsonText.Pair("value", json), JsonText.Pair("range", range));
-                }
-                pairs.Add(JsonText.Pair(column.Name, json));
+                additions.Add(JsonText.Pair("calls", JsonText.List(calls.ConvertAll(call => call.ToJson()))));
             }
-            return JsonText.Object(pairs);
+            calls.Clear();
+
+            // Version 2 adds names, memory, teams and calls. A line that needs none of those is version 1.
+            int version = additions.Count > 0 || brain.HasNamedInputs ? 2 : 1;
+            var pairs = new List<string>
+            {
+                JsonText.Pair("volition", JsonText.Whole(version)),
+                JsonText.Pair("mind", JsonText.Text(mindName)),
+                JsonText.Pair("now", JsonText.Number(now)),
+                JsonText.Pair("choice", ChoiceJson(choice)),
+                situation,
+            };
+            pairs.AddRange(additions);
+            Recorder.Write(JsonText.Object(pairs));
         }
 
-        static string OptionsJson(Options options)
+        // A repeat replaces a call, so the list stays short however long the mind makes no decision.
+        void Note(Call call)
         {
-            string among = "null";
-            if (options.Among != null)
-            {
-                var names = new List<ActionId>(new HashSet<ActionId>(options.Among)).ConvertAll(each => Brain.NameOf(each));
-                names.Sort(StringComparer.Ordinal);
-                among = JsonText.List(names.ConvertAll(JsonText.Text));
-            }
+            calls.RemoveAll(each => each.Method == call.Method && each.Name == call.Name);
+            calls.Add(call);
+        }
+
+        static string ChoiceJson(Choice choice)
+        {
             return JsonText.Object(
-                JsonText.Pair("among", among),
-                JsonText.Pair("inertia", JsonText.Flag(!options.IgnoreInertia)),
-                JsonText.Pair("select", JsonText.Text(options.Select.HasValue ? selectors[(int)options.Select.Value] : null)),
-                JsonText.Pair("top", JsonText.Row(options.Top ?? -1)));
+                JsonText.Pair("action", JsonText.Text(Brain.NameOf(choice.Action))),
+                JsonText.Pair("target", choice.Target.ToJson()),
+                JsonText.Pair("score", JsonText.Number(choice.Score)),
+                JsonText.Pair("changed", JsonText.Flag(choice.Changed)),
+                JsonText.Pair("timed_out", JsonText.Flag(choice.TimedOut)),
+                JsonText.Pair("row", JsonText.Row(choice.Row)));
+        }
+
+        struct Call
+        {
+            public string Method, Name;
+            public double Now;
+
+            public bool IsForget => Method == "forget";
+
+            public string ToJson()
+            {
+                return JsonText.Object(
+                    JsonText.Pair("call", JsonText.Text(Method)),
+                    IsForget ? JsonText.Pair("name", JsonText.Text(Name)) : JsonText.Pair("now", JsonText.Number(Now)));
+            }
         }
     }
 }

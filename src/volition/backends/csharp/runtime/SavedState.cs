@@ -5,9 +5,9 @@ namespace Volition.Exported
     using Entry = global::System.Collections.Generic.KeyValuePair<string, double>;
 
     // A mind's state as JSON, and back.
-    internal static class SavedState
+    internal static partial class SavedState
     {
-        const int Version = 1;
+        const int Version = 2;  // It adds "memory". A mind without any is still saved as version 1.
 
         static readonly string[] manners = { "chosen", "fallback", "forced" };
 
@@ -23,7 +23,7 @@ namespace Volition.Exported
             List<string> timers = Pairs(state.Timers, MindState.NeverWritten, timer => brain.Timers[timer]);
             var pairs = new List<string>
             {
-                JsonText.Pair("volition", JsonText.Whole(Version)),
+                JsonText.Pair("volition", JsonText.Whole(state.Cells == null ? 1 : Version)),
                 JsonText.Pair("seed", state.LongSeed ?? JsonText.Whole(state.Seed)),
                 JsonText.Pair("draws", JsonText.Whole(state.Draws)),
                 JsonText.Pair("params", JsonText.Object(own)),
@@ -41,6 +41,7 @@ namespace Volition.Exported
             };
             bool hasTime = !double.IsNaN(state.Now) && (state.Running.Action < 0 || state.Now != state.StartedAt);
             if (hasTime) pairs.Add(JsonText.Pair("now", JsonText.Number(state.Now)));
+            if (state.Cells != null) pairs.Add(JsonText.Pair("memory", WriteMemory(state.Cells)));
             return JsonText.Object(pairs);
         }
 
@@ -82,6 +83,7 @@ namespace Volition.Exported
                 if (lingering.Action >= 0 && brain.Actions[lingering.Action].Lingers) state.Lingering = lingering;
             }
             if (Has(data, "running")) ReadRunning(data["running"], state);
+            if (Has(data, "memory")) ReadMemory(data["memory"], state.Cells);
             // The key is left out when it would repeat the time of the start.
             state.Now = data["now"].IsNull ? state.StartedAt : Number("now", data["now"]);
             return state;
@@ -93,11 +95,14 @@ namespace Volition.Exported
             var pairs = new List<string>();
             for (int i = 0; i < numbers.Length; i++)
             {
-                if (numbers[i].Equals(unset)) continue;
-                double finite = Ops.Max(Ops.Min(numbers[i], double.MaxValue), double.MinValue);
-                pairs.Add(JsonText.Pair(nameOf(i), JsonText.Number(finite)));
+                if (!numbers[i].Equals(unset)) pairs.Add(FinitePair(nameOf(i), numbers[i]));
             }
             return pairs;
+        }
+
+        static string FinitePair(string key, double number)
+        {
+            return JsonText.Pair(key, JsonText.Number(Ops.Max(Ops.Min(number, double.MaxValue), double.MinValue)));
         }
 
         static string Write(BrainDefinition brain, RememberedCandidate candidate, int row, params string[] more)
