@@ -212,7 +212,7 @@ def test_a_bad_column_is_refused_and_changes_nothing(change, message):
         (lambda c: c.restore(c.state() | {"draws": np.zeros(2, int)}), "damaged"),
         (lambda c: c.restore(c.state() | {"draws": np.full(4, -1)}), "damaged"),
         (lambda c: c.force([0, 1], "chase", [[1], []], 0), "target must be an id from 0"),
-        (lambda c: c.restore(c.state() | {"volition": 2}), "Upgrade Volition"),
+        (lambda c: c.restore(c.state() | {"volition": 3}), "Upgrade Volition"),
     ],
 )
 def test_a_call_that_makes_no_sense_is_refused(call, message):

@@ -20,8 +20,6 @@ def features_of_decision(decision):
     brain, context = decision.brain, decision.context
     if "budget" in decision.options:
         yield "budget"
-    if not brain.inputs and not any(param.from_ in context for param in brain.params.values()):
-        yield "brain without inputs"
     if any("." in (each.from_ or "") for each in [*brain.inputs.values(), *brain.params.values()]):
         yield "nested context"
     for name, inputs in lists_of(brain).items():

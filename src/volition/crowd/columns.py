@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Hashable, Iterable, Mapping
-from typing import Any
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from enum import Enum
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,11 +14,23 @@ from volition.backends.llvm.launcher import KINDS
 from volition.decide.context import ABSENT
 from volition.errors import InputError
 from volition.faults import nearest
-from volition.model.brain_definition import BrainDefinition, once_per_brain, sources_of, warnings_given
-from volition.model.inputs import Reading
+from volition.model.brain_definition import (
+    BrainDefinition,
+    actions_meant,
+    game_inputs,
+    inputs_read_by,
+    memory_read_by,
+    named_inputs,
+    once_per_brain,
+    sources_of,
+    warnings_given,
+)
+from volition.model.inputs import Reading, aggregate_of
 
 Array = NDArray[Any]
 SINGLE, DOUBLE = np.dtype(np.float32), np.dtype(np.float64)
+NONE = -1
+"""No action, no target, or no name of a `one_of` input."""
 
 
 def numbers_in(given: object, what: str) -> Array:
@@ -50,15 +63,43 @@ def by_agent(given: object, what: str, size: int) -> Array:
     return array
 
 
+class _Needs(NamedTuple):
+    """The columns that a brain needs."""
+
+    own: list[str]
+    """The context's inputs that some action reads."""
+    lists: dict[str, list[str]]
+    """Every input of each list that an action, a count or an aggregate goes over."""
+    names: dict[str, Sequence[str]]
+    """Those of each `one_of` input."""
+    with_ids: dict[str, str]
+    """The lists whose targets must be known again in another list, each with the reason."""
+
+
 @once_per_brain
-def _needs(brain: BrainDefinition) -> tuple[list[str], dict[str, list[str]]]:
-    """Return the context's inputs that some action reads, and every input of each list that has an action."""
+def _needs(brain: BrainDefinition) -> _Needs:
+    given, declared = game_inputs(brain), named_inputs(brain)
     used = {source for name in brain.actions for source in sources_of(brain, name)}
-    lists = dict.fromkeys(action.targets for action in brain.actions.values() if action.targets)
-    return (
-        [name for name, each in brain.inputs.items() if name in used and not each.lists],
-        {among: [name for name, each in brain.inputs.items() if among in each.lists] for among in lists},
+    read = (declared[each] for name in brain.actions for each in inputs_read_by(brain, name))
+    lists = [action.targets for action in brain.actions.values() if action.targets]
+    lists += [each.count_of or str(each.of) for each in read if aggregate_of(each)[0]]
+    return _Needs(
+        own=[name for name, each in given.items() if name in used and not each.lists],
+        lists={among: [name for name, each in given.items() if among in each.lists] for among in lists},
+        names={name: each.one_of for name, each in given.items() if each.one_of},
+        with_ids=_lists_compared(brain),
     )
+
+
+def _lists_compared(brain: BrainDefinition) -> dict[str, str]:
+    found = {}
+    for name, action in brain.actions.items():
+        for read in (each for each in memory_read_by(brain, name) if each.of_target):
+            others = {brain.actions[each].targets for each in actions_meant(brain, read, name)}
+            for other in sorted(filter(None, others - {action.targets})):
+                reason = f"{name!r} reads {read.name}, which compares {action.targets!r} with {other!r}"
+                found[other] = found[str(action.targets)] = reason
+    return found
 
 
 class Columns:
@@ -78,7 +119,7 @@ class Columns:
         self.ranged: set[tuple[str | None, str]] = set()
         self.ids: dict[str, Array] = {}
         self.widths: dict[str, int] = {}
-        self.own, self.lists = _needs(brain)
+        self.own, self.lists, self._names, self._with_ids = _needs(brain)
         plain, shape = given if type(given) is dict else {}, (size,)
         for name in self.own:
             if type(array := plain.get(name)) is np.ndarray and array.shape == shape and array.dtype in KINDS:
@@ -88,6 +129,10 @@ class Columns:
                 self.arrays[key] = by_agent(part, what, size)
         for among, names in self.lists.items():
             self._read_list(among, names)
+        for name, names in self._names.items():
+            for among in brain.inputs[name].lists or (None,):
+                if (among, name) in self.arrays:
+                    _check_indices(self.arrays[among, name], name, names)
         self.params: dict[str, Array] = {}
         for name, param in brain.params.items():
             if param.from_ is not None:
@@ -106,7 +151,7 @@ class Columns:
 
     def _read_param(self, name: str, path: str) -> None:
         """One that follows an input's path takes that input's column."""
-        inputs = self._brain.inputs
+        inputs = game_inputs(self._brain)
         twin = next((n for n, each in inputs.items() if (each.from_ or n) == path and not each.lists), None)
         found = self._first([twin, *(key for key in (path, name) if key not in inputs)])
         if found is not ABSENT:
@@ -120,12 +165,17 @@ class Columns:
         """Return an input's array, or the three of a `Reading`, each with its key and a name for errors."""
         path = self._brain.inputs[name].from_ or name
         keys = [f"{among}.{name}", f"{among}.{path}"] if among else []
-        keys += [name] if path in self._brain.inputs else [name, path]  # A name is its own input's alone.
+        keys += (
+            [name] if path in game_inputs(self._brain) else [name, path]
+        )  # A name is its own input's alone.
         if (found := self._first(keys)) is ABSENT:
             known = self._given.keys() if hasattr(self._given, "keys") else self._given.dtype.names
             close = nearest(name, map(str, known))
-            hint = f"There is {close!r}." if close else "Give NaN for an input that is missing."
+            missing = "-1" if name in self._names else "NaN"
+            hint = f"There is {close!r}." if close else f"Give {missing} for an input that is missing."
             raise InputError(f"there is no column {name!r}. {hint}")
+        if name in self._names and _is_no_index(found):
+            raise InputError(f"the column {name!r} must hold indices: {_legend(self._names[name])}.")
         if not isinstance(found, Reading):
             return [((among, name), f"the column {name!r}", found)]
         self.ranged.add((among, name))
@@ -138,6 +188,8 @@ class Columns:
         parts = [part for name in names for part in self._parts(among, name)]
         if (ids := self._first([f"{among}.id"])) is not ABSENT:
             parts.append((None, f"the column '{among}.id'", ids))
+        elif among in self._with_ids:
+            raise InputError(f"there is no column '{among}.id'. Give ids, as {self._with_ids[among]}.")
         widths = {}
         for key, what, part in parts:
             array = numbers_in(part, what)
@@ -163,10 +215,14 @@ class Columns:
             raise InputError(f"the columns of {among!r} must have as many targets each: {counts}.")
         (self.widths[among],) = widths
 
+    def given_ids(self, among: str) -> Array:
+        """Return the id in each cell, empty or not. A target with no id goes by its column."""
+        width = self.widths[among]
+        return np.broadcast_to(self.ids.get(among, np.arange(width)), (self._size, width))
+
     def ids_at(self, among: str, at: Any) -> Array:
-        """Return the ids of some cells, and -1 where one is empty. A target with no id goes by its column."""
-        shape = (self._size, self.widths[among])
-        ids: Array = np.broadcast_to(self.ids.get(among, np.arange(shape[1])), shape)[at].astype(np.int64)
+        """Return the ids of some cells, and -1 where one is empty."""
+        ids: Array = self.given_ids(among)[at].astype(np.int64)
         if self.lists[among]:
             ids[np.logical_and.reduce([self._is_missing(among, name, at) for name in self.lists[among]])] = -1
         return ids
@@ -175,11 +231,43 @@ class Columns:
         def cells(*end: str) -> Any:
             return np.broadcast_to(self.arrays[among, name, *end], (self._size, self.widths[among]))[at]
 
+        if name in self._names:
+            return ~(cells() >= 0)
         if (among, name) not in self.ranged:
             return np.isnan(cells())
         with np.errstate(all="ignore"):
             width = cells("high").astype(self.real) - cells("low").astype(self.real)
         return np.isnan(cells()) | ~((width > 0) & (width < np.inf))
+
+
+def _is_no_index(given: object) -> bool:
+    """Return whether a `one_of` input was given as text or with a range, which needs a hint of its own."""
+    while isinstance(given, list) and given:
+        given = given[0]
+    return (isinstance(given, (Reading, str, Enum)) and not isinstance(given, int)) or (
+        isinstance(given, np.ndarray) and given.dtype.kind in "OSUT"
+    )
+
+
+def _check_indices(array: Array, name: str, names: Sequence[str]) -> None:
+    """Raise `InputError` unless each value is the index of one of the names, or -1 or NaN for missing."""
+    if array.dtype.kind != "f" and NONE <= int(array.min(initial=0)) <= int(array.max(initial=0)) < len(
+        names
+    ):
+        return
+    is_wrong = (array < NONE) | (array >= len(names)) | (np.floor(array) < array)
+    if is_wrong.any():
+        place = np.argwhere(is_wrong)[0].tolist()
+        at = f" at {place}" if place else ""
+        raise InputError(
+            f"the column {name!r} has {array[tuple(place)]}{at}. Give indices: {_legend(names)}."
+        )
+
+
+def _legend(names: Sequence[str]) -> str:
+    listed = [f"{index} for {name!r}" for index, name in enumerate(names)]
+    shown = listed if len(listed) <= 6 else [*listed[:3], "...", listed[-1]]
+    return f"{', '.join(shown)}, or -1 for missing"
 
 
 def _whole(ids: Array, what: str) -> Array:

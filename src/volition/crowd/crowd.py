@@ -13,9 +13,16 @@ from volition import limits
 from volition.decide.options import PLAIN, options_for, refuse_timed, time_for
 from volition.errors import MissingExtraError, UsageError
 from volition.explain.trace import Trace
-from volition.faults import whole_seed
+from volition.faults import game_time, whole_seed
 from volition.mind.brain_and_mind import Brain, Mind
-from volition.model.brain_definition import check_bound, check_target
+from volition.model.brain_definition import (
+    action_named,
+    actions_named,
+    check_bound,
+    check_target,
+    memory_read_by,
+)
+from volition.model.memory_inputs import Ending
 from volition.model.name_checks import functions_in
 
 try:
@@ -24,10 +31,10 @@ except ImportError as _error:
     raise MissingExtraError.of("crowd", "llvmlite") from _error
 
 from volition.crowd import crowd_decision, saved_crowd
-from volition.crowd.columns import Array, Columns
+from volition.crowd.columns import NONE, Array, Columns
 from volition.crowd.crowd_decision import Choices
 from volition.crowd.crowd_params import CrowdParams
-from volition.crowd.crowd_state import FIELDS, NONE, CrowdState, ParamSource
+from volition.crowd.crowd_state import FIELDS, CrowdState, ParamSource
 
 __all__ = ["Choices", "Crowd"]
 
@@ -89,7 +96,8 @@ class Crowd:
         """Choose for every agent, and make those the running actions.
 
         `columns` maps each input to an array with a value for each agent, or to one number for all. A
-        target's input has the shape (agents, targets), with NaN where there is no target.
+        target's input has the shape (agents, targets), with NaN where there is no target. A `one_of` input
+        is given as the index of its name, or -1 when it is missing.
         """
         options = PLAIN
         if not (among is None and inertia and select is None and top is None):
@@ -101,7 +109,24 @@ class Crowd:
 
     def finish(self, agents: Any, now: float | None = None) -> None:
         """These agents' running actions have ended. Harmless for those that run none."""
-        self._state.finish(self._indices(agents), time_for(self.brain, now), self._last_params())
+        self._state.finish(
+            self._indices(agents), Ending.FINISHED, time_for(self.brain, now), self._last_params()
+        )
+
+    def fail(self, agents: Any, now: float | None = None) -> None:
+        """End these agents' running actions as `finish` does, and remember that they failed."""
+        self._state.finish(
+            self._indices(agents), Ending.FAILED, time_for(self.brain, now), self._last_params()
+        )
+
+    def forget(self, agents: Any, name: str | None = None) -> None:
+        """Clear these agents' memory and cooldown of one action or tag, or of all. What runs, runs on."""
+        self._state.forget(self._indices(agents), None if name is None else actions_named(self.brain, name))
+
+    def cooldown_left(self, action: str, now: float) -> Array:
+        """Return, for each agent, the seconds until an action's `cooldown` is over, or 0."""
+        action_named(self.brain, action)
+        return self._state.cooldown_left(action, game_time(now))
 
     def force(self, agents: Any, action: str, target: Any = None, now: float | None = None) -> None:
         """Run this action until `finish` or the next `force`. `target` is an id, or one for each agent."""
@@ -121,7 +146,7 @@ class Crowd:
         count = _count("count", count, 0, limits.CROWD_AGENTS - size)
 
         def longer(array: Array, first: Any) -> Array:
-            return np.concatenate([array, np.full(count, first, array.dtype)])
+            return np.concatenate([array, np.full((*array.shape[:-1], count), first, array.dtype)], axis=-1)
 
         self._resize(longer)
         state.birth[size:] = np.arange(state.born, state.born + count)
@@ -132,7 +157,7 @@ class Crowd:
         """Take these agents out. The rest keep their order, as with `numpy.delete`, and their state."""
         stay = np.ones(len(self), bool)
         stay[self._indices(agents)] = False
-        self._resize(lambda array, _: array[stay])
+        self._resize(lambda array, _: array.compress(stay, axis=-1))
 
     def mind(self, agent: int) -> Mind:
         """Return a `Mind` with a copy of one agent's state."""
@@ -166,15 +191,14 @@ class Crowd:
         self._params._become(self.brain, len(self), own, from_context)
 
     def _resize(self, resized: Callable[[Array, Any], Array]) -> None:
-        """`resized` takes an array, and its value for a new agent."""
+        """`resized` takes an array whose last axis is the agents, and its value for a new agent."""
         state, params = self._state, self._params
         own = {name: resized(array, np.nan) for name, array in params._own().items()}
         from_context = {name: resized(array, np.nan) for name, array in params._from_context.items()}
         cooldowns = {name: resized(array, -np.inf) for name, array in state.cooldowns.items()}
         state.now = resized(state.times(), -np.inf)
-        state.take(
-            {name: resized(array, FIELDS[name][1]) for name, array in state.arrays().items()}, cooldowns
-        )
+        arrays = {name: resized(array, FIELDS[name][1]) for name, array in state.arrays().items()}
+        state.take(arrays, cooldowns, state.memory.resized(resized))
         params._become(self.brain, state.size, own, from_context)
 
     def _last_params(self) -> ParamSource:
@@ -237,5 +261,11 @@ def _check(brain: object) -> None:
             "Make it an input, and pass its values as a column."
         )
     for name, action in brain.actions.items():
+        for read in memory_read_by(brain, name):
+            if read.kind == "team":
+                raise UsageError(
+                    f"{name!r} reads {read.name}, which a crowd cannot give, as its agents all decide at "
+                    "once. Use minds in a Team, or count from crowd.action and pass that as an input."
+                )
         if action.rank > _HIGHEST_RANK:
             raise UsageError(f"{name!r} has a rank above {_HIGHEST_RANK:,}, which a crowd cannot tell apart.")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,9 +14,10 @@ from volition.backends.llvm.instruction_table import PackedTable
 from volition.backends.llvm.table_writer import TableVariant, TableWriter
 from volition.compile.lowering import lower
 from volition.compile.program import Program
-from volition.crowd.columns import Array, Columns
+from volition.crowd import kernel_columns
+from volition.crowd.columns import NONE, Array, Columns
 from volition.crowd.crowd_params import CrowdParams
-from volition.crowd.crowd_state import BY_CHOICE, BY_FALLBACK, BY_FORCE, NONE, CrowdState
+from volition.crowd.crowd_state import BY_CHOICE, BY_FALLBACK, BY_FORCE, CrowdState
 from volition.decide.options import Options
 from volition.errors import InputError
 from volition.model.brain_definition import BrainDefinition, once_per_brain
@@ -33,6 +35,25 @@ class Choices(NamedTuple):
     changed: Array
     """Whether the action or the target differs from what ran before."""
 
+    @property
+    def data(self) -> Array:
+        """The `data` of each agent's action, or None, as an array of objects. Do not change them."""
+        return np.broadcast_to(np.array(None), self.action.shape)
+
+
+class _ChoicesWithData(Choices):
+    """Unlike a named tuple, it can hold more than its four fields."""
+
+    _data_by_action: Array
+
+    @cached_property
+    def data(self) -> Array:
+        found: Array = self._data_by_action[self.action]
+        return found
+
+    def __repr__(self) -> str:
+        return repr(Choices(*self))
+
 
 def decide(
     state: CrowdState,
@@ -48,7 +69,7 @@ def decide(
     param_source = params._source(varied)
     way = options.select or program.selection.way
     counts, candidates = _loop_counts(program, columns, way, options.top or program.selection.top)
-    running = state.running(columns)
+    running = kernel_columns.running_places(state, columns)
     forced = (state.manner == BY_FORCE) & (running != NONE) if state.any_forced else None
     variant = TableVariant(
         real=columns.real,
@@ -65,7 +86,9 @@ def decide(
     table = _table_of(brain, variant)
     state.set_time(now)
 
-    arrays: dict[Hashable, Any] = {**columns.arrays, **state.clock_columns(now, param_source)}
+    arrays: dict[Hashable, Any] = columns.arrays | kernel_columns.state_column_values(
+        state, columns, now, param_source
+    )
     arrays |= {(..., "param", name): each for name, each in varied.items()}
     arrays |= {"running": running, "action": state.action, "started_rank": state.rank, "forced": forced}
     # In one piece, the allocator uses the same memory again in the next frame, rather than fresh pages.
@@ -73,11 +96,15 @@ def decide(
     for name, row in zip(table.stored, results, strict=True):
         arrays[name] = row if name == "score" else row.view(np.int32)[:size]
     if "favoured" in table.columns:
-        arrays["favoured"] = state.favoured(columns, running) if options.inertia else np.array(NONE)
+        arrays["favoured"] = (
+            kernel_columns.favoured_places(state, columns, running) if options.inertia else np.array(NONE)
+        )
+    if "is_fallback" in table.columns:
+        arrays["is_fallback"] = state.manner == BY_FALLBACK
     if "in_hold" in table.columns:
-        arrays["in_hold"] = state.in_hold(now, param_source)
+        arrays["in_hold"] = kernel_columns.in_hold(state, now, param_source)
     if "draw" in table.columns:
-        arrays["draw"] = state.drawn()
+        arrays["draw"] = kernel_columns.next_draws(state)
     if options.among is not None:
         arrays |= {(..., "allowed", name): np.array(name in options.among) for name in program.actions}
     launcher.run(table, arrays, counts, size=size, kept=candidates, threads=threads)
@@ -96,7 +123,18 @@ def decide(
     params._from_context = {
         name: np.array(np.broadcast_to(each, size), float) for name, each in columns.params.items()
     }
-    return Choices(action, row, arrays["score"], changed)
+    if not program.data:
+        return Choices(action, row, arrays["score"], changed)
+    choices = _ChoicesWithData(action, row, arrays["score"], changed)
+    choices._data_by_action = _data_by_action(brain)
+    return choices
+
+
+@once_per_brain
+def _data_by_action(brain: BrainDefinition) -> Array:
+    """Return each action's data. The last entry, at -1, is for no action."""
+    program = lower(brain)
+    return np.fromiter([*map(program.data.get, program.actions), None], object)
 
 
 @once_per_brain
@@ -133,7 +171,9 @@ def _targets(state: CrowdState, columns: Columns, action: Array, rows: Array | N
     lists = state.list_of[action]
     rows = rows - (lists == NONE)
     ids = rows.astype(np.int64)
-    for among, given in columns.ids.items():
-        agents = np.flatnonzero(lists == state.lists.index(among))
+    for number, among in enumerate(state.lists):
+        if (given := columns.ids.get(among)) is None:
+            continue
+        agents = np.flatnonzero(lists == number)
         ids[agents] = given[agents if len(given) > 1 else 0, rows[agents]]
     return rows, ids

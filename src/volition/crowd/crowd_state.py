@@ -2,23 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Collection
 from typing import Any
 
 import numpy as np
 
 from volition.compile.lowering import lower
 from volition.compile.program import Slot, SlotKind
-from volition.crowd.clock_formulas import clock_formulas
-from volition.crowd.columns import Array, Columns
+from volition.crowd.columns import NONE, Array
+from volition.crowd.crowd_memory import CrowdMemory
+from volition.crowd.state_formulas import state_formulas
 from volition.decide.mind_state import CHOSEN, FALLBACK, FORCED
 from volition.decide.options import warn_of_step_back
-from volition.formulas.random_draws import draw
 from volition.model.brain_definition import BrainDefinition, timed_action
+from volition.model.memory_inputs import Ending
 
 MANNERS = (CHOSEN, FALLBACK, FORCED)
 BY_CHOICE, BY_FALLBACK, BY_FORCE = range(3)
-NONE = -1
 
 FIELDS: dict[str, tuple[type, float]] = {
     "birth": (np.int64, 0),  # Added to the crowd's seed.
@@ -41,8 +41,6 @@ ParamSource = Callable[[str, Array | slice], Any]
 
 EVERYONE = slice(None)
 
-_AT_ONCE = 8192  # Arrays of this length stay in the cache through the many passes of a draw.
-
 
 class CrowdState:
     birth: Array
@@ -60,7 +58,7 @@ class CrowdState:
 
     def __init__(self, brain: BrainDefinition, seed: int, size: int) -> None:
         self.seed, self.born = seed, size
-        self.take({"birth": np.arange(size)}, {})
+        self.take({"birth": np.arange(size)}, {}, CrowdMemory.empty(size))
         self.targeted = self.ranked = self.timed = False
         """Whether any agent may have a target, a rank or a starting time. If not, those are skipped."""
         self.any_forced = False
@@ -71,7 +69,7 @@ class CrowdState:
     def arrays(self) -> dict[str, Array]:
         return {name: getattr(self, name) for name in FIELDS}
 
-    def take(self, arrays: dict[str, Array], cooldowns: dict[str, Array]) -> None:
+    def take(self, arrays: dict[str, Array], cooldowns: dict[str, Array], memory: CrowdMemory) -> None:
         """Arrays that are not given are as for new agents. `cooldowns` hold when each is over, by action."""
         size = len(arrays["birth"])
         made = {
@@ -79,7 +77,7 @@ class CrowdState:
             for name, (kind, first) in FIELDS.items()
         }
         vars(self).update(made)
-        self.size, self.cooldowns = size, cooldowns
+        self.size, self.cooldowns, self.memory = size, cooldowns, memory
         self.no_targets = np.broadcast_to(np.int32(NONE), size)
 
     def adopt(self, brain: BrainDefinition, names: list[str]) -> None:
@@ -97,6 +95,8 @@ class CrowdState:
             name: self.cooldowns[name] if name in self.cooldowns else np.full(self.size, -np.inf)
             for name in program.timers
         }
+        self.memory.carry_over(program)
+        self.remembers = bool(program.cell_writes)
         self.brain, self.index = brain, index
         self.lists = list(dict.fromkeys(each.targets for each in actions.values() if each.targets))
         # Each of these tables has one more entry, at -1, for no action.
@@ -120,8 +120,8 @@ class CrowdState:
             times, indices = self.times(), np.arange(self.size)[agents]
             back = indices[times[indices] > now]
             with np.errstate(all="ignore"):
-                for array in (self.started_at, *self.cooldowns.values()):
-                    array[back] = now + (array[back] - times[back])
+                for array in (self.started_at, *self.cooldowns.values(), *self.memory.times()):
+                    array[..., back] = now + (array[..., back] - times[back])
             if len(back) and timed_action(self.brain):
                 warn_of_step_back(self.brain, times[back].max(), now)
         if agents is EVERYONE:
@@ -130,74 +130,58 @@ class CrowdState:
             self.now = self.times() if isinstance(self.now, float) else self.now
             self.now[agents] = now
 
-    # Before a decision.
+    def slots(
+        self,
+        agents: Array | slice,
+        now: float | None,
+        params: ParamSource,
+        *,
+        positions: Array | None = None,
+        ending: Ending = Ending.INTERRUPTED,
+    ) -> Callable[[Slot], Any]:
+        """Return a function that gives a param, or a slot of the state, for these agents.
 
-    def running(self, columns: Columns) -> Array:
-        """Return the place of each running candidate: -1 when there is none, or its target is gone."""
-        return self._locate(columns, self.action, self.target, self.row)
-
-    def favoured(self, columns: Columns, running: Array) -> Array:
-        if not self.any_lingers:
-            return running
-        lingering = self._locate(columns, self.lingering, self.lingering_target, self.lingering_row)
-        return np.where(self.lingering == NONE, running, lingering)
-
-    def _locate(self, columns: Columns, action: Array, target: Array, row: Array) -> Array:
-        if not self.targeted:
-            return action
-        lists, has_target = self.list_of[action], target != NONE
-        place = np.where((lists == NONE) & ~has_target, action, NONE)
-        for number, among in enumerate(self.lists):
-            if not (width := columns.widths[among]):
-                continue
-            agents = np.flatnonzero((lists == number) & has_target)
-            wanted, rows = target[agents], row[agents].clip(0, width - 1)
-            moved = np.flatnonzero((columns.ids_at(among, (agents, rows)) != wanted) | (rows != row[agents]))
-            matches = columns.ids_at(among, agents[moved]) == wanted[moved, None]
-            rows[moved] = np.where(matches.any(axis=1), matches.argmax(axis=1), NONE)
-            place[agents] = np.where(rows == NONE, NONE, rows * len(self.index) + action[agents])
-        return place
-
-    def in_hold(self, now: float | None, params: ParamSource) -> Array:
-        """Return which agents run an action that was chosen on its score, and is `in_hold`."""
-        in_hold = clock_formulas(self.brain).in_hold
-        found: Array = self.manner == BY_CHOICE
-        with np.errstate(all="ignore"):
-            for start in range(0, self.size, 4 * _AT_ONCE):
-                some = slice(start, start + 4 * _AT_ONCE)
-                found[some] &= in_hold(self.action[some], self._slots(some, now, params))
-        return found
-
-    def clock_columns(self, now: float | None, params: ParamSource) -> dict[Hashable, Array]:
-        """Return the kernel's columns that are made of times."""
-        formulas = clock_formulas(self.brain).columns
-        if not formulas:
-            return {}
-        read = self._slots(EVERYONE, now, params)
-        with np.errstate(all="ignore"):
-            return {name: np.asarray(formula(read)[0]) for name, formula in formulas.items()}
-
-    def _slots(self, agents: Array | slice, now: float | None, params: ParamSource) -> Callable[[Slot], Any]:
-        """Return a function that gives a time or a param for these agents."""
+        `positions` say where each agent's memory has the target whose cells are meant.
+        """
 
         def read(slot: Slot) -> Any:
-            if slot.kind is SlotKind.NOW:
-                return np.float64(np.nan if now is None else now)
-            if slot.kind is SlotKind.STARTED_AT:
-                return self.started_at[agents]
-            if slot.kind is SlotKind.TIMER:
-                return self.cooldowns[slot.name][agents]
-            return params(slot.name, agents)
+            match slot.kind:
+                case SlotKind.NOW:
+                    return np.float64(np.nan if now is None else now)
+                case SlotKind.TIMER:
+                    return self.cooldowns[slot.name][agents]
+                case SlotKind.STARTED_AT:
+                    return self.started_at[agents]
+                case SlotKind.PARAM:
+                    return params(slot.name, agents)
+                case SlotKind.CELL:
+                    return self.memory.cells[slot.name][agents]
+                case SlotKind.TARGET_CELL:
+                    return self.memory.target_cell(slot.name, agents, positions)
+                case SlotKind.RUNNING_ACTION:
+                    return self._runs_one_of(slot.name, agents)
+                case SlotKind.ENDING:
+                    return np.float64(ending)
+            raise AssertionError(f"{slot.kind} is no part of an agent's state")
 
         return read
 
-    def drawn(self) -> Array:
-        """Return each agent's next draw, by the very function that a `Mind` uses."""
-        found, seed = np.empty(self.size), np.uint64(self.seed % 2**64)
-        for start in range(0, self.size, _AT_ONCE):
-            some = slice(start, start + _AT_ONCE)
-            found[some] = draw(self.birth[some].view(np.uint64) + seed, self.draws[some].view(np.uint64))  # type: ignore[arg-type]
+    def _runs_one_of(self, names: Collection[str] | None, agents: Array | slice) -> Array:
+        """Return which agents run one of these actions, or any, other than as the fallback."""
+        action = self.action[agents]
+        if names is None or len(names) == len(self.index):
+            runs = action != NONE
+        else:
+            runs = np.logical_or.reduce([action == self.index[name] for name in names])
+        found: Array = runs & (self.manner[agents] != BY_FALLBACK)
         return found
+
+    def cooldown_left(self, action: str, now: float) -> Array:
+        """Return the seconds of each agent's cooldown. A step back counts as no time passing."""
+        if action not in self.cooldowns:
+            return np.zeros(self.size)
+        left: Array = np.maximum(self.cooldowns[action] - np.maximum(self.now, now), 0.0)
+        return left
 
     # Changes.
 
@@ -217,6 +201,9 @@ class CrowdState:
             self._write_timers(np.flatnonzero(changed), now, params)
         if self.targeted:
             changed |= target != self.target
+        if self.remembers:
+            self._write_cells(np.flatnonzero(changed), Ending.INTERRUPTED, now, params)
+        if self.targeted:
             self.target[:], self.row[:] = target, row
         self.timed |= now is not None
         if self.timed or self.ranked or self.any_lingers:
@@ -231,7 +218,7 @@ class CrowdState:
         self.announce[:] = False
         return changed  # type: ignore[no-any-return]
 
-    def finish(self, agents: Array, now: float | None, params: ParamSource) -> None:
+    def finish(self, agents: Array, ending: Ending, now: float | None, params: ParamSource) -> None:
         agents = agents[self.action[agents] != NONE]
         self.set_time(now, agents)
         lingering = agents[self.lingers[self.action[agents]]]
@@ -242,6 +229,8 @@ class CrowdState:
         )
         if now is not None:
             self._write_timers(agents, now, params)
+        if self.remembers:
+            self._write_cells(agents, ending, now, params)
         self._clear(agents)
         self.announce[agents] = False
 
@@ -250,21 +239,46 @@ class CrowdState:
         if now is not None:
             self._write_timers(agents[self.action[agents] != self.index[name]], now, params)
             self.timed = True
+        if self.remembers:
+            is_other = (self.action[agents] != self.index[name]) | (self.target[agents] != targets)
+            self._write_cells(agents[is_other], Ending.INTERRUPTED, now, params)
         self._clear(agents)
         self.action[agents], self.target[agents], self.manner[agents] = self.index[name], targets, BY_FORCE
         self.started_at[agents] = np.nan if now is None else now
         self.lingering[agents], self.announce[agents], self.any_forced = NONE, True, True
+
+    def forget(self, agents: Array, actions: Collection[str] | None) -> None:
+        """Clear these agents' memory and cooldowns of some actions, or of all."""
+        for name, ends in self.cooldowns.items():
+            if actions is None or name in actions:
+                ends[agents] = -np.inf
+        self.memory.forget(agents, actions)
 
     def _write_timers(self, agents: Array, now: float, params: ParamSource) -> None:
         """Make the `on_stop` writes of these agents' running actions."""
         agents = agents[self.manner[agents] != BY_FALLBACK]
         actions = self.action[agents]
         with np.errstate(all="ignore"):
-            for index, timer, formula in clock_formulas(self.brain).writes:
+            for index, timer, formula in state_formulas(self.brain).timer_writes:
                 own, ends = agents.take((actions == index).nonzero()[0]), self.cooldowns[timer]
                 if len(own):
-                    when, value = formula(self._slots(own, now, params))
+                    when, value = formula(self.slots(own, now, params))
                     ends[own] = value if when.all() else np.where(when, value, ends[own])
+
+    def _write_cells(self, agents: Array, ending: Ending, now: float | None, params: ParamSource) -> None:
+        """Make the `cell_writes` of these agents' running actions."""
+        agents = agents[self.manner[agents] != BY_FALLBACK]
+        actions, memory = self.action[agents], self.memory
+        for index, writes in state_formulas(self.brain).cell_writes.items():
+            own = agents[actions == index]
+            if not len(own):
+                continue
+            ids, positions = self.target[own], None
+            if any(write.of_target for write, _ in writes):
+                positions = memory.positions(own, ids)
+            read = self.slots(own, now, params, positions=positions, ending=ending)
+            results = [(write, *np.broadcast_arrays(*formula(read), own)[:2]) for write, formula in writes]
+            memory.store(own, ids, positions, results, lower(self.brain).remembers)
 
     def _clear(self, agents: Array) -> None:
         for name in ("action", "target", "row", "started_at", "rank", "manner"):

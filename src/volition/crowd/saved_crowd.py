@@ -11,18 +11,21 @@ from zipfile import BadZipFile
 
 import numpy as np
 
-from volition.crowd.columns import Array, Columns
+from volition.crowd.columns import NONE, Array, Columns
+from volition.crowd.crowd_memory import CrowdMemory
 from volition.crowd.crowd_params import CrowdParams
-from volition.crowd.crowd_state import FIELDS, MANNERS, NONE, CrowdState
+from volition.crowd.crowd_state import FIELDS, MANNERS, CrowdState
 from volition.decide.mind_state import MindState
 from volition.decide.saved_state import state_to_json
 from volition.decide.target_identity import TargetKey
 from volition.errors import UsageError
 from volition.faults import version_fault
-from volition.model.brain_definition import BrainDefinition
+from volition.model.brain_definition import BrainDefinition, game_inputs, target_lists
 from volition.model.inputs import Reading
+from volition.model.memory_inputs import Cell
 
-CROWD_VERSION = 1
+CROWD_VERSION = 2
+"""Version 2 adds the memory. A crowd whose brain reads none is still saved as version 1."""
 _TABLES = ("cooldowns", "params", "context_params")
 
 
@@ -31,13 +34,27 @@ def saved(state: CrowdState, params: CrowdParams) -> dict[str, Array]:
     tables = dict(zip(_TABLES, (state.cooldowns, params._own(), params._from_context), strict=True))
     names = {"seed": state.seed, "born": state.born, "actions": list(state.brain.actions)}
     names |= {key: list(table) for key, table in tables.items()}
+    memory = {}
+    if state.remembers:
+        cells, ids, target_cells = state.memory.cells, state.memory.target_ids, state.memory.target_cells
+        names |= {"cells": [cell.key for cell in cells], "target_cells": [cell.key for cell in target_cells]}
+        memory = {
+            "cells": _stacked(cells, (state.size,)),
+            "target_ids": ids.copy(),
+            "target_cells": _stacked(target_cells, ids.shape),
+        }
     return {
-        "volition": np.array(CROWD_VERSION),
+        "volition": np.array(CROWD_VERSION if state.remembers else 1),
         "names": np.array(json.dumps(names)),
         "now": state.times(),
         **{name: array.copy() for name, array in state.arrays().items()},
-        **{key: np.array([*table.values()]).reshape(len(table), state.size) for key, table in tables.items()},
+        **{key: _stacked(table, (state.size,)) for key, table in tables.items()},
+        **memory,
     }
+
+
+def _stacked(table: Mapping[Any, Array], shape: tuple[int, ...]) -> Array:
+    return np.array([*table.values()]).reshape(len(table), *shape)
 
 
 def restored(brain: BrainDefinition, data: Any) -> tuple[CrowdState, dict[str, Array], dict[str, Array]]:
@@ -47,7 +64,8 @@ def restored(brain: BrainDefinition, data: Any) -> tuple[CrowdState, dict[str, A
             "this is not a saved crowd. Pass what crowd.state() gave, or numpy.load gives for it."
         )
     try:
-        if fault := version_fault("saved crowd", np.asarray(data["volition"]).item(), CROWD_VERSION):
+        version = np.asarray(data["volition"]).item()
+        if fault := version_fault("saved crowd", version, CROWD_VERSION):
             raise UsageError(fault)
         names, size = json.loads(str(data["names"])), len(data["birth"])
         arrays = {name: _array(data, name, kind, (size,)) for name, (kind, _) in FIELDS.items()}
@@ -65,7 +83,7 @@ def restored(brain: BrainDefinition, data: Any) -> tuple[CrowdState, dict[str, A
         ):
             raise ValueError("a count or a param is out of range")
         state = CrowdState(brain, int(names["seed"]), 0)
-        state.take(arrays, cooldowns)
+        state.take(arrays, cooldowns, CrowdMemory.empty(size) if version == 1 else _memory(data, names, size))
         state.born, state.timed, state.ranked = int(names["born"]), True, True
         state.targeted = bool((arrays["target"] != NONE).any() or (arrays["lingering_target"] != NONE).any())
         state.any_forced = True
@@ -90,6 +108,25 @@ def restored(brain: BrainDefinition, data: Any) -> tuple[CrowdState, dict[str, A
     return state, own, from_context
 
 
+def _memory(data: Mapping[str, Any], names: Mapping[str, Any], size: int) -> CrowdMemory:
+    ids = _array(data, "target_ids", np.int64, (len(data["target_ids"]), size))
+    in_order = np.sort(ids, axis=0)
+    if (ids < NONE).any() or ((in_order[1:] == in_order[:-1]) & (in_order[1:] != NONE)).any():
+        raise ValueError("'target_ids' holds an id below -1, or one id twice for an agent")
+
+    def cells(key: str, shape: tuple[int, ...]) -> dict[Cell, Array]:
+        arrays = _array(data, key, np.float64, (len(names[key]), *shape))
+        found = {Cell.from_key(str(name)): array for name, array in zip(names[key], arrays, strict=True)}
+        if not all(((array >= cell.initial) & (array < np.inf)).all() for cell, array in found.items()):
+            raise ValueError(f"{key!r} holds a number out of range")
+        return found
+
+    target_cells = cells("target_cells", ids.shape)
+    if any((array[ids == NONE] != cell.initial).any() for cell, array in target_cells.items()):
+        raise ValueError("'target_cells' holds a number for a target that 'target_ids' lacks")
+    return CrowdMemory(cells("cells", (size,)), ids, target_cells)
+
+
 def _array(data: Mapping[str, Any], name: str, kind: type, shape: tuple[int, ...]) -> Array:
     array = np.asarray(data[name])
     if array.shape != shape:
@@ -112,6 +149,8 @@ def state_of_one(state: CrowdState, params: CrowdParams, agent: int) -> dict[str
     found.params, found.context_params = numbers(params._own()), numbers(params._from_context)
     found.cooldowns = numbers(state.cooldowns)
     found.now = float(np.broadcast_to(state.now, state.size)[agent])
+    if state.remembers:
+        found.memory = state.memory.of_agent(agent)
     if own["action"] != NONE:
         found.action, found.target = names[own["action"]], key(own["target"], own["row"])
         found.started_at = None if math.isnan(own["started_at"]) else own["started_at"]
@@ -134,7 +173,9 @@ def context_of_one(brain: BrainDefinition, columns: Columns, agent: int) -> dict
         found: dict[str, Any] = {}
         for name in names:
             value: Any = cell(columns.arrays[among, name], column)
-            if (among, name) in columns.ranged:
+            if one_of := brain.inputs[name].one_of:
+                value = one_of[int(value)] if value >= 0 else None
+            elif (among, name) in columns.ranged:
                 value = Reading(
                     value, *(cell(columns.arrays[among, name, end], column) for end in ("low", "high"))
                 )
@@ -142,10 +183,10 @@ def context_of_one(brain: BrainDefinition, columns: Columns, agent: int) -> dict
         return found
 
     context: dict[str, Any] = {
-        each.from_ or name: None for name, each in brain.inputs.items() if not each.lists
+        each.from_ or name: None for name, each in game_inputs(brain).items() if not each.lists
     }
     context |= {each.from_: None for each in brain.params.values() if each.from_}
-    context |= {among: [] for each in brain.inputs.values() for among in each.lists}
+    context |= {among: [] for among in target_lists(brain)}
     context |= inputs(None, columns.own)
     context |= {brain.params[name].from_ or name: cell(each, 0) for name, each in columns.params.items()}
     for among, names in columns.lists.items():

@@ -47,7 +47,8 @@ def shape_of(roots: Sequence[Node], held: Mapping[int, int], rough: bool) -> tup
             return places.setdefault(node.index, place(cheaper))
         elif node.op == "pow":
             base = place(node.args[0])
-            steps.append(("mul", (base, base)) if node.args[1].equals(2.0) else ("root", (base,)))
+            root = "root" if node.args[0].bounds[0] >= 0 else "sqrt"
+            steps.append(("mul", (base, base)) if node.args[1].equals(2.0) else (root, (base,)))
         elif rough and node.op == "exp" and -80 < node.args[0].bounds[0] <= node.args[0].bounds[1] < 80:
             steps.append(("two_to", (place(node.args[0] * (1 / math.log(2))),)))
         else:
@@ -60,9 +61,9 @@ def shape_of(roots: Sequence[Node], held: Mapping[int, int], rough: bool) -> tup
 
 
 def _cheaper(node: Node, held: Mapping[int, int], rough: bool) -> Node:
-    """Return the same to within rounding, with no `pow` but squares, and roots of what is not negative."""
+    """Return the same to within rounding, with no `pow` but squares and square roots."""
     if node.op == "pow" and not node.args[1].equals(2.0):
-        return node if node.args[1].equals(0.5) and node.args[0].bounds[0] >= 0 else _power(*node.args)
+        return node if node.args[1].equals(0.5) else _power(*node.args)
     if node.op in ("mul", "div") and (scaled := _scaled(node)) is not None:
         inner, scale = scaled
         if inner.index not in held and (further := _scaled(inner)) is not None:
@@ -100,9 +101,17 @@ def _power(base: Node, exponent: Node) -> Node:
         return graph.pow(base, times - 1) * base if times % 2 else graph.pow(graph.pow(base, times / 2), 2.0)
     if 1 < times < _MOST_BY_MULTIPLYING and times % 1 == 0.5 and base.bounds[0] >= 0:
         return graph.pow(base, times - 0.5) * graph.pow(base, 0.5)
+    if -_MOST_BY_MULTIPLYING <= times < 0 and times.is_integer():
+        return graph.where(base, 1.0 / graph.pow(base, -times), math.inf)
     size = graph.exp(graph.log(graph.abs(base)) * exponent)
     size = graph.where(exponent, size, 1.0) if exponent.bounds[0] <= 0 <= exponent.bounds[1] else size
+    if exponent.bounds == UNKNOWN:  # 1 to an infinite power is 1.
+        size = graph.where(graph.abs(base) - 1.0, size, 1.0)
     if base.bounds[0] >= 0:
         return size
-    odd = exponent - 2.0 * graph.floor(exponent * 0.5)  # 0 when it is even, and 1 when it is odd.
-    return graph.where(base < 0.0, graph.where(odd, graph.where(odd - 1.0, math.nan, -size), size), size)
+    # 0 when it is even, 1 when it is odd, and NaN when it is infinite, which counts as even.
+    odd = exponent - 2.0 * graph.floor(exponent * 0.5)
+    of_fraction = graph.where(base > -math.inf, math.nan, size)
+    return graph.where(
+        base < 0.0, graph.where(odd > 0.0, graph.where(odd - 1.0, of_fraction, -size), size), size
+    )

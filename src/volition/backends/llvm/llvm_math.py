@@ -73,6 +73,11 @@ def log(x: IRValue) -> IRValue:
     return near.where(x < math.inf, x).where(x > 0.0, x.like(-math.inf).where(x.equals(0.0), math.nan))
 
 
+def _sqrt(x: IRValue) -> IRValue:
+    """`x ** 0.5`, correctly rounded. As for `pow`, that of minus infinity is infinity."""
+    return x.call("fabs").call("sqrt").unless((x < 0.0) & (x > -math.inf), math.nan)
+
+
 def _clamp(x: IRValue) -> IRValue:
     x = x.where(x > 0.0, 0.0)
     return x.where(x < 1.0, 1.0)
@@ -85,6 +90,7 @@ _OPERATIONS: dict[str, Callable[..., IRValue]] = {
     "abs": lambda a: a.call("fabs"),
     "floor": lambda a: a.call("floor"),
     "root": lambda a: a.call("fabs").call("sqrt"),  # Rounding may leave it a hair below 0.
+    "sqrt": _sqrt,
     "exp": exp,
     "two_to": _two_to,
     "log": log,

@@ -7,20 +7,24 @@ All that needs the clock, ids or 64-bit draws is worked out by the crowd, and ar
 from __future__ import annotations
 
 import operator
-from collections.abc import Iterable, Mapping
-from functools import reduce
+from collections.abc import Iterable, Mapping, Sequence
+from functools import partial, reduce
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from volition.backends.llvm.assembler import Assembler
 from volition.backends.llvm.instruction_table import ZERO, PackedTable
-from volition.backends.llvm.vector_selection import CandidateNodes, selector
+from volition.backends.llvm.state_columns import KernelAction, kernel_actions
+from volition.backends.llvm.vector_selection import NOBODY, CandidateNodes, selector
 from volition.compile.evaluation import Evaluation
-from volition.compile.program import TIME_KINDS, ActionProgram, Program, Slot, SlotKind, slots_in
-from volition.formulas.bounds import UNIT
-from volition.formulas.graph import Node, nodes_under
+from volition.compile.program import ActionProgram, Fold, Program, Slot, SlotKind, folds_in, slots_in
+from volition.formulas.bounds import UNIT, UNKNOWN
+from volition.formulas.graph import Node
 from volition.formulas.ops import normalise
+
+_CANDIDATE_KINDS = (SlotKind.RUNNING, SlotKind.RUNNING_TARGET, SlotKind.TARGET_CELL)
+"""Besides the inputs of targets, these may differ between the targets of one action."""
 
 
 class TableVariant(NamedTuple):
@@ -36,23 +40,6 @@ class TableVariant(NamedTuple):
     ranged: frozenset[tuple[str | None, str]]
     """The lists and inputs that come as a `Reading`."""
     with_ids: frozenset[str]
-
-
-def clock_nodes(action: ActionProgram) -> list[Node]:
-    """Return the nodes that compare or subtract two times. The table loads them from columns.
-
-    A time needs float64, where its difference from another does not. `in_hold` has a column of its own.
-    """
-    times: set[int] = set()
-    found = []
-    for node in nodes_under([action.counted, action.rank, action.may_continue, action.forced_score]):
-        if node.op in ("lt", "le", "sub") and all(arg.index in times for arg in node.args):
-            found.append(node)
-        elif (node.op == "leaf" and node.value.kind in TIME_KINDS) or any(
-            a.index in times for a in node.args
-        ):
-            times.add(node.index)
-    return found
 
 
 class _InputNodes(NamedTuple):
@@ -84,7 +71,12 @@ class TableWriter:
         used = {source for action in actions for source in action.sources}
         own = [name for name, each in program.inputs.items() if name in used and not each.lists]
         self.own = {name: self._load(None, name, ZERO) for name in own}
+        self.folds: dict[str, Node] = {}
+        for folds in _passes(program.folds.values()):
+            self._fold(folds)
         self.running = code.load("running")
+        if any(Slot(SlotKind.RUNNING) in action.slots for action in actions):
+            self.running_unless_fallback = graph.where(code.load("is_fallback"), NOBODY, self.running)
         self.favoured = code.load("favoured") if favours else self.running
         threshold = program.selection.threshold
         self.selector = selector(
@@ -100,8 +92,8 @@ class TableWriter:
 
     def packed(self) -> PackedTable:
         code, graph, actions = self.code, self.graph, self.program.actions
-        for index, action in enumerate(actions.values()):
-            self._action(index, action)
+        for index, (name, nodes) in enumerate(kernel_actions(self.program).items()):
+            self._action(index, actions[name], nodes)
         place, score, rank = self.selector.chosen()
         if self.keeps:
             unrivalled = self.rival_rank.now <= graph.max(code.load("started_rank"), self.running_rank.now)
@@ -119,19 +111,51 @@ class TableWriter:
             code.store("rank", rank)
         return code.table.packed(self.variant.real)
 
-    def _load(self, targets: str | None, name: str, row: int) -> _InputNodes:
+    def _load(self, targets: str | None, name: str, row: int, *, with_xs: bool = True) -> _InputNodes:
         code, declared = self.code, self.program.inputs[name]
         value = code.load((targets, name), row)
         low: Any = declared.low
         high: Any = declared.high
-        if (targets, name) in self.variant.ranged:
+        if declared.one_of:
+            value = self.graph.where(value < 0.0, np.nan, value)
+        elif (targets, name) in self.variant.ranged:
             low, high = code.load((targets, name, "low"), row), code.load((targets, name, "high"), row)
             value = self.graph.where((high - low > 0.0) * (high - low < np.inf), value, np.nan)
+        if not with_xs:
+            return _InputNodes(value, {})
         ways = [each for each in (False, True) if Slot(SlotKind.X, name, each) in self.x_slots] or [False]
         unclamped = {each: normalise(self.graph, value, low, high, each).args[0] for each in ways}
         return _InputNodes(value, {each: code.within(x, 0.0, 1.0) for each, x in unclamped.items()})
 
-    def _action(self, index: int, action: ActionProgram) -> None:
+    def _inputs_of(self, targets: str) -> list[str]:
+        return [name for name, each in self.program.inputs.items() if targets in each.lists]
+
+    def _is_target(self, targets: str, row: int, inputs: Iterable[_InputNodes]) -> Node:
+        """Return whether a cell holds a target: its id is not below 0, and not all of `inputs` are missing."""
+        present = [each.value <= each.value for each in inputs]
+        found = reduce(self.graph.max, present) if present else self.graph.constant(1.0)
+        if targets in self.variant.with_ids:
+            found *= self.code.load((..., "ids", targets), row) >= 0.0
+        return found
+
+    def _fold(self, folds: Sequence[Fold]) -> None:
+        """Compute some folds of one list in one loop."""
+        code, targets = self.code, folds[0].targets
+        results = [code.variable(fold.start) for fold in folds]
+        with code.loop(code.table.counter(("targets", targets))) as row:
+            listed = {
+                name: self._load(targets, name, row, with_xs=False) for name in self._inputs_of(targets)
+            }
+            is_target = self._is_target(targets, row, listed.values())
+            if len(folds) > 1:
+                code.keep(is_target)
+            for fold, result in zip(folds, results, strict=True):
+                read = partial(self._read, inputs=self.own | listed, so_far=result.now)
+                step = Evaluation(read, self._apply)(fold.step)
+                code.assign({result: self.graph.where(is_target, step, result.now)})
+        self.folds |= {fold.name: result.now for fold, result in zip(folds, results, strict=True)}
+
+    def _action(self, index: int, action: ActionProgram, nodes: KernelAction) -> None:
         code, graph = self.code, self.graph
         allowed = graph.constant(1.0)
         if self.variant.has_among:
@@ -139,30 +163,35 @@ class TableWriter:
         inputs, place = dict(self.own), graph.constant(index)
 
         def read(slot: Slot) -> Node:
-            return self._read(slot, inputs, place)
+            return self._read(slot, inputs, place=place)
+
+        def load_state(targets: str | None, row: int) -> None:
+            for column in nodes.columns:
+                if column.targets == targets:
+                    # A count meets cuts as an input does. With no bounds, it is divided as exactly.
+                    bounds = UNIT if column.node.bounds == UNIT else UNKNOWN
+                    evaluation.assume(column.node, code.load(column.name, row, bounds))
 
         evaluation = Evaluation(read, self._apply)
-        for node in clock_nodes(action):
-            evaluation.assume(node, code.load((..., "clock", action.name, node.index), bounds=node.bounds))
+        load_state(None, ZERO)
         if action.targets is None:
-            self._candidate(index, action, evaluation, place, allowed)
+            self._candidate(index, action, nodes, evaluation, place, allowed)
             return
 
-        listed = [name for name, each in self.program.inputs.items() if action.targets in each.lists]
-        for term in action.terms:  # What is the same for every target is computed once.
-            if not any(
-                slot.kind is not SlotKind.PARAM and slot.name in listed for slot in slots_in([term.value])
-            ):
-                code.keep(graph.node(evaluation(term.value)))
+        listed = self._inputs_of(action.targets)
+        for term in nodes.terms:  # What is the same for every target is computed once.
+            slots = (slot for slot in slots_in([term]) if slot.kind is not SlotKind.PARAM)
+            if not any(slot.kind in _CANDIDATE_KINDS or slot.name in listed for slot in slots):
+                code.keep(graph.node(evaluation(term)))
         with code.loop(code.table.counter(("targets", action.targets))) as row:
             inputs |= {name: self._load(action.targets, name, row) for name in listed}
-            # A cell with no input at all, or with an id below 0, holds no target.
-            if listed and not any(name in listed for name in action.required):
-                allowed *= reduce(graph.max, (inputs[name].value <= inputs[name].value for name in listed))
-            if action.targets in self.variant.with_ids:
-                allowed *= code.load((..., "ids", action.targets), row) >= 0.0
+            load_state(action.targets, row)
+            needs_an_input = any(name in listed for name in action.required)  # So no empty cell is eligible.
+            allowed *= self._is_target(
+                action.targets, row, [] if needs_an_input else [inputs[n] for n in listed]
+            )
             place = code.count(row) * len(self.program.actions) + index
-            self._candidate(index, action, evaluation, place, allowed)
+            self._candidate(index, action, nodes, evaluation, place, allowed)
 
     def _apply(self, op: str, *arguments: Node | float) -> Node:
         """Add an operation to the graph. A choice on "not c" becomes a choice on c, with one select less."""
@@ -171,7 +200,15 @@ class TableWriter:
             return self.graph.where(test.args[0], arguments[2], arguments[1])
         return self.graph.apply(op, *arguments)
 
-    def _read(self, slot: Slot, inputs: Mapping[str, _InputNodes], place: Node) -> Node:
+    def _read(
+        self,
+        slot: Slot,
+        inputs: Mapping[str, _InputNodes],
+        *,
+        place: Node | None = None,
+        so_far: Node | None = None,
+    ) -> Node:
+        """Return a slot for the candidate at `place`, or in the step of a fold whose result is `so_far`."""
         match slot.kind:
             case SlotKind.VALUE:
                 return inputs[slot.name].value
@@ -181,12 +218,15 @@ class TableWriter:
                 return self._are_numbers(next(iter(inputs[name].xs.values())) for name in slot.name)
             case SlotKind.PARAM:
                 return self.params[slot.name]
-            case SlotKind.FAVOURED:
+            case SlotKind.FOLD:
+                return self.folds[slot.name.name]
+            case SlotKind.SO_FAR if so_far is not None:
+                return so_far
+            case SlotKind.FAVOURED if place is not None:
                 return self.graph.where(self.favoured - place, 0.0, 1.0)
-            case SlotKind.NOW | SlotKind.STARTED_AT | SlotKind.TIMER:
-                raise AssertionError("a time is read outside of `clock_nodes`")
-            case _:
-                raise NotImplementedError(slot.kind)
+            case SlotKind.RUNNING if place is not None:
+                return self.graph.where(self.running_unless_fallback - place, 0.0, 1.0)
+        raise AssertionError(f"{slot.kind} is read outside of the state's columns")
 
     def _are_numbers(self, values: Iterable[Node]) -> Node:
         """Return whether none is NaN, which would spoil their sum."""
@@ -194,26 +234,32 @@ class TableWriter:
         return total <= total
 
     def _candidate(
-        self, index: int, action: ActionProgram, evaluation: Evaluation, place: Node, allowed: Node
+        self,
+        index: int,
+        action: ActionProgram,
+        nodes: KernelAction,
+        evaluation: Evaluation,
+        place: Node,
+        allowed: Node,
     ) -> None:
         code, graph = self.code, self.graph
 
         def value(node: Node) -> Node:
             return graph.node(evaluation(node))
 
-        code.keep(*(value(term.value) for term in action.terms))  # Curves of one shape share their code.
-        score, rank = value(action.score), value(action.rank)
-        counted = graph.where(allowed, value(action.counted), 0.0)
+        code.keep(*(value(term) for term in nodes.terms))  # Curves of one shape share their code.
+        score, rank = value(nodes.score), value(nodes.rank)
+        counted = graph.where(allowed, value(nodes.counted), 0.0)
         rank_if_passes = graph.where(counted > self.program.selection.threshold, rank, 0.0)
         if self.keeps or self.variant.way != "best":  # Then each has several uses.
             code.keep(
-                value(action.raw_score if self.variant.any_forced else action.score), counted, rank_if_passes
+                value(nodes.raw_score if self.variant.any_forced else nodes.score), counted, rank_if_passes
             )
 
         if self.variant.any_forced or not action.in_hold.equals(0.0):
             own = {
-                self.running_score: graph.where(self.forced, value(action.forced_score), score),
-                self.may_continue: allowed * value(action.may_continue),
+                self.running_score: graph.where(self.forced, value(nodes.forced_score), score),
+                self.may_continue: allowed * value(nodes.may_continue),
             }
             if self.ranked:
                 own[self.running_rank] = rank
@@ -223,3 +269,14 @@ class TableWriter:
             rival = graph.where(self.running_action - index, rank_if_passes, 0.0)
             code.assign({self.rival_rank: graph.max(rival, self.rival_rank.now)})
         self.selector.offer(CandidateNodes(place, counted, score, rank_if_passes))
+
+
+def _passes(folds: Iterable[Fold]) -> list[list[Fold]]:
+    """Return the folds in groups that can share a loop, each group after those whose results it reads."""
+    depths: dict[str, int] = {}
+    groups: dict[tuple[int, str], list[Fold]] = {}
+    for fold in folds:
+        read = folds_in(slots_in([fold.step]))
+        depths[fold.name] = 1 + max((depths[each.name] for each in read), default=0)
+        groups.setdefault((depths[fold.name], fold.targets), []).append(fold)
+    return [groups[key] for key in sorted(groups)]

@@ -1,4 +1,4 @@
-"""The parts of a program that read the time, evaluated with NumPy, as they need float64."""
+"""The parts of a program that read or write a crowd's state. NumPy evaluates them, in float64."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from volition.backends.llvm.table_writer import clock_nodes
+from volition.backends.llvm.state_columns import kernel_actions, numbered_nodes
 from volition.compile.arrays import ArrayFormula, apply_to_arrays
 from volition.compile.lowering import lower
 from volition.compile.program import Slot
@@ -21,25 +21,31 @@ _Steps = tuple[tuple[str, Slot | None, tuple[int, ...]], ...]
 
 
 @once_per_brain
-def clock_formulas(brain: BrainDefinition) -> ClockFormulas:
-    return ClockFormulas(brain)
+def state_formulas(brain: BrainDefinition) -> StateFormulas:
+    return StateFormulas(brain)
 
 
-class ClockFormulas:
+class StateFormulas:
     def __init__(self, brain: BrainDefinition) -> None:
-        actions = list(lower(brain).actions.values())
-        self.columns: dict[Hashable, ArrayFormula] = {
-            (..., "clock", action.name, node.index): ArrayFormula([node])
-            for action in actions
-            for node in clock_nodes(action)
-        }
-        """By the name of the kernel's column."""
-        self.writes = [
+        program = lower(brain)
+        actions = list(program.actions.values())
+        self.columns: dict[str | None, dict[Hashable, ArrayFormula]] = {}
+        """Each `StateColumn`, by its list of targets and its name."""
+        for action in kernel_actions(program).values():
+            for name, node, targets in action.columns:
+                self.columns.setdefault(targets, {})[name] = ArrayFormula([node])
+        self.timer_writes = [
             (index, write.timer, ArrayFormula([write.when, write.value]))
             for index, action in enumerate(actions)
             for write in action.on_stop
         ]
         """Each with the index of the action whose stopping makes it."""
+        self.cell_writes = {
+            index: [(write, ArrayFormula([write.when, write.value])) for write in writes]
+            for index, action in enumerate(actions)
+            if (writes := program.cell_writes.get(action.name))
+        }
+        """By the index of the action whose stopping makes them."""
         self.in_hold = _TruthByAction([action.in_hold for action in actions])
 
 
@@ -54,8 +60,7 @@ class _TruthByAction:
         constants: dict[_Steps, dict[int, list[float]]] = defaultdict(dict)
         for action, root in enumerate(roots):
             if not root.equals(0.0):
-                nodes = root.nodes()
-                constants[_steps_of(nodes)][action] = [n.value for n in nodes if n.op == "constant"]
+                constants[_steps_of(root)][action] = [n.value for n in root.nodes() if n.op == "constant"]
         self._groups = [
             (
                 steps,
@@ -102,9 +107,8 @@ class _ByAction:
         return action >= 0 if self._is_for_all else self._table.take(action) > 0
 
 
-def _steps_of(nodes: Sequence[Node]) -> _Steps:
-    positions = {node.index: position for position, node in enumerate(nodes)}
+def _steps_of(root: Node) -> _Steps:
     return tuple(
-        (node.op, node.value if node.op == "leaf" else None, tuple(positions[a.index] for a in node.args))
-        for node in nodes
+        (node.op, node.value if node.op == "leaf" else None, positions)
+        for node, positions in numbered_nodes(root)
     )
