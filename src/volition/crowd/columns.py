@@ -129,16 +129,19 @@ class Columns:
                 self.arrays[key] = by_agent(part, what, size)
         for among, names in self.lists.items():
             self._read_list(among, names)
-        for name, names in self._names.items():
-            for among in brain.inputs[name].lists or (None,):
-                if (among, name) in self.arrays:
-                    _check_indices(self.arrays[among, name], name, names)
+        self._check_names()
         self.params: dict[str, Array] = {}
         for name, param in brain.params.items():
             if param.from_ is not None:
                 self._read_param(name, param.from_)
         floats = {each.dtype for each in (*self.arrays.values(), *self.params.values()) if each.ndim}
         self.real = SINGLE if SINGLE in floats and DOUBLE not in floats else DOUBLE
+
+    def _check_names(self) -> None:
+        for name, names in self._names.items():
+            for among in self._brain.inputs[name].lists or (None,):
+                if (among, name) in self.arrays:
+                    _check_indices(self.arrays[among, name], name, names)
 
     def _first(self, keys: Iterable[str | None]) -> Any:
         for key in keys:

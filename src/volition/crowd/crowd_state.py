@@ -277,7 +277,10 @@ class CrowdState:
             if any(write.of_target for write, _ in writes):
                 positions = memory.positions(own, ids)
             read = self.slots(own, now, params, positions=positions, ending=ending)
-            results = [(write, *np.broadcast_arrays(*formula(read), own)[:2]) for write, formula in writes]
+            results = []
+            for write, formula in writes:
+                when, value = formula(read)
+                results.append((write, np.broadcast_to(when, len(own)), np.broadcast_to(value, len(own))))
             memory.store(own, ids, positions, results, lower(self.brain).remembers)
 
     def _clear(self, agents: Array) -> None:

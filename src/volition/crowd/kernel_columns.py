@@ -82,7 +82,7 @@ def state_column_values(
 def _target_columns(
     state: CrowdState, targets: str, ids: Array, now: float | None, params: ParamSource
 ) -> Iterator[tuple[Hashable, Array]]:
-    """Yield the columns of one list. `ids` has the shape (targets, agents), in which the kernel reads fastest."""
+    """Yield the columns of one list. Like `ids`, they lie as (targets, agents), which loads fastest."""
     columns, agents, positions = state.memory.find(ids)
     of_new_target = state.slots(EVERYONE, now, params)
     of_remembered = state.slots(agents, now, params, positions=positions)

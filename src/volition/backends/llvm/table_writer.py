@@ -131,7 +131,7 @@ class TableWriter:
         return [name for name, each in self.program.inputs.items() if targets in each.lists]
 
     def _is_target(self, targets: str, row: int, inputs: Iterable[_InputNodes]) -> Node:
-        """Return whether a cell holds a target: its id is not below 0, and not all of `inputs` are missing."""
+        """Return whether a cell holds a target: its id is not below 0, and one of `inputs` is present."""
         present = [each.value <= each.value for each in inputs]
         found = reduce(self.graph.max, present) if present else self.graph.constant(1.0)
         if targets in self.variant.with_ids:
