@@ -8,6 +8,8 @@ namespace Volition.Exported
 
     public sealed partial class Driver
     {
+        static readonly Dictionary<long, object> objects = new Dictionary<long, object>();
+
         readonly Inputs inputs = new Inputs();
         readonly Dictionary<long, Mind> minds = new Dictionary<long, Mind>();
         object team;  // Not every export has the type.
@@ -130,7 +132,14 @@ namespace Volition.Exported
             return new Reading(Number(json.Items[0]).Value, Number(json.Items[1]).Value, Number(json.Items[2]).Value);
         }
 
-        static TargetId Id(ParsedJson json) => json.Word == null ? (TargetId)json.Text : Whole(json);
+        // {"object": 7} is a target that is known only as an object.
+        static TargetId Id(ParsedJson json)
+        {
+            if (json.Members == null) return json.Word == null ? (TargetId)json.Text : Whole(json);
+            long key = Whole(json["object"]);
+            if (!objects.ContainsKey(key)) objects[key] = new object();
+            return TargetId.Of(objects[key]);
+        }
 
         static long Whole(ParsedJson json) => long.Parse(json.Word, global::System.Globalization.CultureInfo.InvariantCulture);
 

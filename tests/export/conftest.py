@@ -100,7 +100,8 @@ class Twin:
         given = fields(context, names.columns)
         for name, targets in names.lists.items():
             given[targets.field] = [
-                {"Id": row.get("id"), **fields(row, targets.columns)} for row in context[name]
+                {"Id": row.get("id", {"object": id(row)}), **fields(row, targets.columns)}
+                for row in context[name]
             ]
         self.call("set", fields=given)
 

@@ -88,8 +88,8 @@ def test_the_runtime_and_each_type_of_target_are_written_once(tmp_path):
     export_csharp(BOTH, tmp_path)
     code = "".join(each.read_text("utf-8") for each in (tmp_path / "Runtime").rglob("*.cs"))
 
-    assert sorted(re.findall(r"struct (\w+Target) ", code)) == ["FoesTarget", "FriendsTarget"]
-    assert code.count("class MindState") == code.count("class Inputs") == 1
+    assert sorted(re.findall(r"(?:struct|class) (\w+Target)\b", code)) == ["FoesTarget", "FriendsTarget"]
+    assert code.count("public MindState(") == code.count("class Inputs") == 1
 
 
 def test_a_brain_that_is_left_out_of_a_later_export_leaves_no_file(tmp_path):
@@ -117,6 +117,21 @@ def test_a_conflict_names_the_file_and_the_line_and_writes_nothing(command, decl
 
     assert status == 2 and f"other.yaml:3: {message}" in err
     assert not Path("out").exists()
+
+
+@pytest.mark.parametrize(
+    ("declared", "meaning"),
+    [(Input(one_of=["up", "down", "prone"]), "one of ['up', 'down', 'prone']"), (Input(), "a number")],
+)
+def test_a_named_input_must_have_the_same_names_in_each_brain(tmp_path, declared, meaning):
+    first = Brain(inputs={"stance": Input(one_of=["up", "down"])})
+
+    with pytest.raises(volition.DefinitionError) as raised:
+        export_csharp({"a": first, "alike": first, "b": Brain(inputs={"stance": declared})}, tmp_path)
+
+    (fault,) = raised.value.faults
+    assert fault.file == "b"
+    assert fault.message.startswith(f"'stance' is {meaning} here, but one of ['up', 'down'] in 'a'.")
 
 
 def test_two_files_of_one_name_are_refused(command):

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 import volition
+from volition import Action, Brain, Consider, Input
 
 HERE = Path(__file__).parent
 SOLDIER = volition.load(HERE / "soldier.yaml")
@@ -63,23 +64,32 @@ def test_memory_teams_and_data_allocate_nothing(printed):
     assert printed["allocated"] == "0"
 
 
+class Creature(dict):
+    """A target with no id. Unlike a plain dict, it can be held weakly, as an object is in C#."""
+
+
+CREATURES = {"orc": Creature(), "wolf": Creature()}
+
+
 def scene(rng):
     def enemy(id):
-        kind = rng.choice(["grunt", "medic", "medic", "tank", None])
-        return {"id": id, "kind": kind, "distance": rng.choice([None, *range(0, 30, 2)])}
+        target = CREATURES.get(id, {"id": id})
+        target["kind"] = rng.choice(["grunt", "medic", "medic", "tank", None])
+        target["distance"] = rng.choice([None, *range(0, 30, 2)])
+        return target
 
     return {
         "armed": rng.random() < 0.9,
         "stance": rng.choice(["standing", "crouched", "crouched", "prone", None]),
         "health": rng.uniform(0, 100),
-        "enemies": [enemy(id) for id in rng.sample([1, 2, 3, "orc", "elf"], rng.randint(0, 4))],
+        "enemies": [enemy(id) for id in rng.sample([1, 2, "elf", *CREATURES], rng.randint(0, 4))],
         "allies": [{"id": id} for id in range(rng.randint(0, 3))],
     }
 
 
 def test_a_team_of_two_brains_fights_as_in_python(twin_of, play_in_csharp):
     # The brawler's action has the name of the soldier's tag, and a team counts the two together.
-    brawler = volition.Brain(actions={"melee": volition.Action(targets="enemies", cooldown=3)})
+    brawler = Brain(actions={"melee": Action(targets="enemies", cooldown=3)})
     brains, rng = {"brawler": brawler, "soldier": SOLDIER}, random.Random(0)
     first = twin_of(brains, brain="soldier")
     twins = [
@@ -113,23 +123,71 @@ def test_a_team_of_two_brains_fights_as_in_python(twin_of, play_in_csharp):
     lines = [each for each in first.answers if isinstance(each, dict) and "choice" in each]
     assert {each["choice"]["action"] for each in lines} == {None, "melee", *SOLDIER.actions}
     assert max(len(each["state"].get("memory", {}).get("targets", ())) for each in lines) == 3
+    enemies = [enemy for each in lines for enemy in each["targets"]["enemies"]]
+    assert {key for enemy in enemies for key in enemy} == {"id", "inputs", "team", "memory", "current"}
+    assert {call["call"] for each in lines for call in each.get("calls", ())} == {"finish", "fail", "forget"}
 
 
-@pytest.mark.parametrize(
-    ("memory", "damaged"),
-    [([1], "memory"), ({"cells": {"stops:": "1"}}, "stops:"), ({"targets": [{"cells": {}}]}, "targets")],
-)
-def test_a_damaged_memory_is_refused_and_changes_nothing(twin_of, play_in_csharp, memory, damaged):
+def test_a_damaged_memory_is_refused_and_changes_nothing(twin_of, play_in_csharp):
+    by_damaged_key = {"memory": [1], "stops:": {"cells": {"stops:": "1"}}, "targets": {"targets": [{}]}}
     twin = twin_of(SOLDIER)
     twin.decide(scene(random.Random(1)), 0)
     twin.fail(1)
-    twin.call("restore", json=json.dumps({"seed": 5, "draws": 0, "memory": memory}))
+    for memory in by_damaged_key.values():
+        twin.call("restore", json=json.dumps({"seed": 5, "draws": 0, "memory": memory}))
     state = twin.state()
 
     play_in_csharp(twin)
 
-    assert twin.answers[1]["error"].startswith(f'This saved mind is damaged: "{damaged}" must be')
-    assert twin.answers[2] == state
+    _, *errors, after = twin.answers
+    for key, answer in zip(by_damaged_key, errors, strict=True):
+        assert answer["error"].startswith(f'This saved mind is damaged: "{key}" must be')
+    assert after == state
+
+
+def test_names_of_values_tags_and_counts_may_be_anything(twin_of, play_in_csharp):
+    names = [
+        "None",
+        "a b",
+        "a_b",
+        "1st",
+        "class",
+        'say "hi"\n',
+        "*/",
+        "体力",
+        "😀",
+        "value__",
+        "Kind",
+        "KindId",
+    ]
+    named = ["kind", "kind id", "action", "tag", "group", "target", "reading kind"]
+    brain = Brain(
+        inputs={name: Input(one_of=names, of="remembered" if i % 2 else None) for i, name in enumerate(named)}
+        | {f"#{name}": Input(0, 2, count_of="remembered") for name in names},
+        actions={
+            f"do {name}": Action(
+                Consider(named[i % len(named)], scores={name: 1, names[i - 1]: 0.5}),
+                Consider(f"#{name}"),
+                Consider(f"$target.count.{name}", range=(0, 3), invert=True),
+                Consider(f"$team.{name}", range=(0, 3), invert=True),
+                targets="remembered",
+                tags=[name],
+                data={name: name},
+            )
+            for i, name in enumerate(names)
+        },
+    )
+    twin, rng = twin_of(brain), random.Random(0)
+    for step in range(30):
+        values = {name: rng.choice(names) for name in named}
+        twin.decide(values | {"remembered": [values | {"id": rng.choice(names)}]}, step)
+        twin.forget(rng.choice(names))
+        twin.restore(twin.state())
+
+    play_in_csharp(twin)
+
+    twin.check()
+    assert len({each["choice"]["action"] for each in twin.answers if "choice" in each}) > 5
 
 
 def test_a_lone_brain_that_counts_no_team_leaves_that_name_to_the_game(tmp_path):

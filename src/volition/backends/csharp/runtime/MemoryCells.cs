@@ -42,15 +42,15 @@ namespace Volition.Exported
     {
         public readonly MemoryLayout Layout;
         public readonly double[] Own;
-        public readonly RememberedTarget[] Targets;  // The first TargetCount, from the least recently written.
+        public readonly TargetMemory[] Targets;  // The first TargetCount, from the least recently written.
         public int TargetCount;
 
         public MemoryCells(MemoryLayout layout)
         {
             Layout = layout;
             Own = (double[])layout.InitialOwn.Clone();
-            Targets = new RememberedTarget[layout.MostTargets];
-            for (int i = 0; i < Targets.Length; i++) Targets[i] = new RememberedTarget(layout.OfTarget.Length);
+            Targets = new TargetMemory[layout.MostTargets];
+            for (int i = 0; i < Targets.Length; i++) Targets[i] = new TargetMemory(layout.OfTarget.Length);
         }
 
         // Returns a target's cells, which are only to be read.
@@ -111,7 +111,7 @@ namespace Volition.Exported
 
         void MoveToEnd(int index)
         {
-            RememberedTarget moved = Targets[index];
+            TargetMemory moved = Targets[index];
             Array.Copy(Targets, index + 1, Targets, index, TargetCount - 1 - index);
             Targets[TargetCount - 1] = moved;
         }
@@ -138,7 +138,7 @@ namespace Volition.Exported
     }
 
     // The cells of one target. It does not keep a target alive that is known as an object.
-    internal sealed class RememberedTarget
+    internal sealed class TargetMemory
     {
         public readonly double[] Cells;
         public int Hash;
@@ -146,13 +146,13 @@ namespace Volition.Exported
         TargetId id;  // None for an object.
         GCHandle weakHandle;  // Unlike a WeakReference, it can be made without allocating.
 
-        public RememberedTarget(int cells)
+        public TargetMemory(int cells)
         {
             Cells = new double[cells];
             GC.SuppressFinalize(this);  // Until it has a handle to free.
         }
 
-        ~RememberedTarget()
+        ~TargetMemory()
         {
             if (weakHandle.IsAllocated) weakHandle.Free();
         }

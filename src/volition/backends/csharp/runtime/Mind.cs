@@ -6,7 +6,7 @@ namespace Volition.Exported
     public sealed partial class Mind
     {
         internal MindState Memory;
-        internal Recording Recording;  // Null without a recorder.
+        internal MindRecording Recording;  // Null without a recorder.
 
         static Mind()
         {

@@ -36,7 +36,7 @@ namespace Volition.Exported
                 throw new InvalidOperationException("This mind already has a recorder. Detach that one first.");
             }
             attached++;
-            mind.Recording = new Recording(this, name ?? "mind " + JsonText.Whole(attached));
+            mind.Recording = new MindRecording(this, name ?? "mind " + JsonText.Whole(attached));
         }
 
         public void Detach(Mind mind)
@@ -66,14 +66,14 @@ namespace Volition.Exported
     }
 
     // One mind's tie to a recorder, with its calls of Finish, Fail and Forget since its last decision.
-    internal sealed class Recording
+    internal sealed class MindRecording
     {
         public readonly Recorder Recorder;
 
         readonly string mindName;
         readonly List<Call> calls = new List<Call>();
 
-        public Recording(Recorder recorder, string mindName)
+        public MindRecording(Recorder recorder, string mindName)
         {
             Recorder = recorder;
             this.mindName = mindName;
