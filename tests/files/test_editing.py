@@ -20,7 +20,8 @@ from volition.examples import bundled
 from volition.files.edit import editing
 from volition.files.saving import to_data
 
-SAMPLES = [*bundled().values(), *sorted(FIXTURES.glob("*.yaml"))]
+STANDALONE = {name: path for name, path in bundled().items() if "/" not in name}  # The others have a base.
+SAMPLES = [*STANDALONE.values(), *sorted(FIXTURES.glob("*.yaml"))]
 X = "inputs: {x: {}, y: {}}\n"
 MAP = "needs: {n: }\nagents: {a: {at: [19, 19]}}\nmap:\n  size: [20, 20]\n  walls:\n"
 
@@ -188,7 +189,7 @@ def test_the_encoding_and_line_endings_stay(tmp_path, encoding, ends):
     assert path.read_bytes() == after
 
 
-@pytest.mark.parametrize("name", bundled())
+@pytest.mark.parametrize("name", STANDALONE)
 def test_an_unchanged_example_is_copied_byte_for_byte(tmp_path, name):
     volition.save(volition.load(name), tmp_path / "a.yaml", like=name)
 

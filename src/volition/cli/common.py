@@ -16,6 +16,7 @@ import volition
 from volition.backups import has_content
 from volition.curves import Curve
 from volition.errors import UsageError
+from volition.examples import bundled, bundled_folder
 from volition.formulas.curve import is_built_in
 from volition.printable import printable_lines
 
@@ -40,6 +41,19 @@ CurveModules = Annotated[
 
 def load(file: str, modules: list[str] | None) -> volition.Brain | volition.Scenario:
     return volition.load(file, curves=own_curves(modules))
+
+
+def expand_folders(files: list[str]) -> list[str]:
+    """Return `files`, with each folder replaced by its YAML files, and `squad` by its brains' names."""
+    return [each for file in files for each in _brains_in(file) or [file]]
+
+
+def _brains_in(folder: str) -> list[str]:
+    examples = bundled()
+    if Path(folder).is_file() or (folder.lower() in examples and not bundled_folder(folder)):
+        return []
+    own = sorted(str(path) for pattern in ("*.yaml", "*.yml") for path in Path(folder).glob(pattern))
+    return own or [name for name in examples if name.startswith(f"{folder.lower()}/")]
 
 
 def own_curves(modules: list[str] | None) -> list[type[Curve]]:

@@ -32,6 +32,7 @@ def export(
     curves: common.CurveModules = None,
 ) -> None:
     """Write one brain or several as C#, for Unity, Godot .NET and MonoGame."""
+    files = common.expand_folders(files)
     if len(files) == 1:
         namespace = _export_one(files[0], output, name, curves)
     else:

@@ -11,7 +11,7 @@ import typer
 import volition
 from volition.cli import common
 from volition.errors import FileError, UsageError
-from volition.examples import bundled
+from volition.examples import bundled, bundled_folder
 from volition.faults import unknown
 from volition.model.brain_definition import game_inputs
 from volition.model.inputs import BOOL
@@ -29,11 +29,18 @@ def new(
     source = bundled().get(example.lower())
     if source is None:
         raise UsageError(unknown("example", example, bundled()))
+    folder = bundled_folder(example)
     file = Path(path or ".")
     if file.is_dir() or (path or "").endswith(("/", "\\")):
-        file /= source.name
+        file /= (folder or source).name
     if file.exists():
-        raise FileError.at(file, "this file already exists. Name another, or remove it first.")
+        kind = "folder" if file.is_dir() else "file"
+        raise FileError.at(file, f"this {kind} already exists. Name another, or remove it first.")
+    if folder is not None:
+        _copy_folder(folder, file)
+        game = shlex.quote(str(file / "fight.py"))
+        common.show(f"Wrote {file}. Try: volition test {shlex.quote(str(file))}, and python {game}")
+        return
     definition = volition.load(source)
     notes = []
     if is_json(file):
@@ -55,6 +62,16 @@ def _sample_value(declared: volition.Input) -> str:
     if declared.type == BOOL:
         return "true"
     return f"{declared.low + (declared.high - declared.low) / 5:g}"
+
+
+def _copy_folder(source: Path, folder: Path) -> None:
+    """Copy an example's brains and its game to a new folder."""
+    from volition.files.syntax.atomic_write import write_together
+
+    if folder.suffix.lower() in common.DEFINITION_SUFFIXES:
+        brains = ", ".join(name for name in bundled() if name.startswith(f"{source.name}/"))
+        raise UsageError(f"{source.name} is a folder of files. Name a folder, or copy one of: {brains}.")
+    write_together((folder / each.name, each.read_bytes()) for each in source.iterdir() if each.is_file())
 
 
 def _copy_with_linked_files(source: Path, file: Path) -> list[str]:

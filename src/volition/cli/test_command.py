@@ -22,6 +22,7 @@ def test(
     curves: common.CurveModules = None,
 ) -> None:
     """Run the examples in each file as tests of behaviour."""
+    files = common.expand_folders(files)
     for file in files:
         common.check_output(junit, file)
     tested = [_test_file(file, curves) for file in files]

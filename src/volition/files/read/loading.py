@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from volition.errors import FileError
-from volition.examples import bundled
+from volition.examples import bundled, bundled_folder
 from volition.files.read.inheritance import with_bases
 from volition.files.read.linked_files import is_scenario
 from volition.files.read.read_brain import BrainReader, Curves, curves_by_name
@@ -25,11 +25,15 @@ from volition.world.definition.scenario import Scenario
 
 
 def locate(path: PathLike) -> PathLike:
-    """Return `path` or, for a bare word that names no file, the bundled example of that name.
+    """Return `path` or, for a name such as `guard` or `squad/medic` that is no file, that bundled example.
 
     Raises `FileError` if there is no such example.
     """
-    if not isinstance(path, str) or not path.isidentifier() or Path(path).is_file():
+    if not isinstance(path, str):
+        return path
+    folder, _, part = path.partition("/")
+    is_name = path.isidentifier() or (bundled_folder(folder) is not None and part.isidentifier())
+    if not is_name or Path(path).is_file():
         return path
     examples = bundled()
     if path.lower() in examples:
