@@ -141,7 +141,9 @@ class TestNames:
         assert "examples" in command("test", "guard")[2]  # The bundled guard has none.
         assert command("test", "./guard")[0] == 0
 
-    @pytest.mark.parametrize(("path", "folder"), [("mine", "mine"), (".", "squad"), ("games/", "games/squad")])
+    @pytest.mark.parametrize(
+        ("path", "folder"), [("mine", "mine"), (".", "squad"), ("games/", "games/squad")]
+    )
     def test_new_makes_a_folder_and_never_writes_over_one(self, command, path, folder):
         assert command("new", "squad", path)[0] == 0
         assert sorted(each.stem for each in Path(folder).iterdir()) == sorted([*KINDS, "fight"])

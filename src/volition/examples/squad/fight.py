@@ -38,7 +38,9 @@ class Soldier:
         self.health, self.ammo = 100.0, MAGAZINE
         reloader = fight.brains[kind]
         assert isinstance(reloader.current, volition.Brain)
-        mind = reloader.current.mind(team=team, readers={"distance": Soldier.distance, "visible": Soldier.sees})
+        mind = reloader.current.mind(
+            team=team, readers={"distance": Soldier.distance, "visible": Soldier.sees}
+        )
         reloader.attach(mind)
         behaviours = {
             "advance": self.advance,
