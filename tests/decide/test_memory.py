@@ -170,7 +170,7 @@ class TestTeams:
         (Require("$count.jab", below=1), "jab has been used once, and it needs fewer than 1"),
         (Require("$team.jab", at_least=2), "0 of the team are running jab, and it needs at least 2"),
         (Require("$last"), "hit was not the last action"),
-        (Require(not_="$last.jab"), "it requires not $last.jab, and jab was the last action"),
+        (Require(not_="$last.jab"), "jab was the last action"),
     ],
 )
 def test_an_explanation_speaks_of_the_memory_in_a_designers_words(require, why):

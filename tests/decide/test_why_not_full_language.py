@@ -190,7 +190,7 @@ def test_it_names_the_teammates_in_the_way(mind_of):
         (
             "requires: [{not: {any: [{input: stance, is: prone}, armed, {input: health, above: panic}]}}]",
             {},
-            "stance is not prone and health is not above panic (30)",
+            "stance is not prone and health is at most panic (30)",
         ),
         (
             "requires: [armed, {any: [{input: stance, is: standing}, {input: health, below: 5}]}]",
@@ -226,7 +226,7 @@ def test_the_weakest_consideration_may_be_a_memory_or_a_groups_curve(mind_of):
 
     rest, hide = (str(mind.why_not(name, CONTEXT, 2)).splitlines()[2] for name in ("rest", "hide"))
 
-    assert rest.endswith(": $since = 2 -> x 0.200 -> linear -> 0.200 (rest was used 2 s ago)")
+    assert rest.endswith(": $since = 2 s -> x 0.200 -> linear -> 0.200 (rest was used 2 s ago)")
     assert hide.endswith(": max of health, armed = 0.800 -> inverted x 0.200 -> linear -> 0.200")
 
 

@@ -59,7 +59,7 @@ def test_a_param_moves_once_within_its_own_range_unless_the_world_or_the_context
     )
     hasty = VILLAGE.brain.actions["daydream"].replace(weight="appetite")
 
-    assert [(k.where, k.low, k.high) for k in movable(brain) if k.users] == [("params.shared", 0.4, 0.7)]
+    assert [(k.where, k.low, k.high) for k in movable(brain) if k.is_param] == [("params.shared", 0.4, 0.7)]
     assert "params.appetite" not in moved(VILLAGE.replace(brain=VILLAGE.brain.with_action("daydream", hasty)))
 
 

@@ -49,7 +49,9 @@ def tune(
 
     definition: Any = common.load(file, curves)
     if list_:
-        tune_output.show_knobs(tuner.movable(definition, lock=lock or (), only=only or ()), as_json)
+        tune_output.show_knobs(
+            tuner.movable(definition, lock=lock or (), only=only or ()), definition, as_json
+        )
         return
     if output is None:
         raise UsageError(f"say where the tuned file goes, as in: volition tune {file} -o tuned.yaml")

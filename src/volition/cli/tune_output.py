@@ -10,10 +10,12 @@ from rich.table import Table
 from rich.text import Text
 
 from volition.cli.common import print_json
+from volition.mind.brain_and_mind import Brain
 from volition.printable import printable
 from volition.report.clock import clock
 from volition.tune.knobs import Knob
 from volition.tune.result import Tuning, before_and_after
+from volition.world.definition.scenario import Scenario, brain_of
 
 _MOST_MOVES = 40
 _VERDICTS = {True: Text("met", "green"), False: Text("NOT MET", "bold red"), None: Text("")}
@@ -31,15 +33,28 @@ def _table(*headings: str, right: Sequence[int]) -> Table:
     return table
 
 
-def show_knobs(knobs: Sequence[Knob], as_json: bool) -> None:
+def show_knobs(knobs: Sequence[Knob], definition: Brain | Scenario, as_json: bool) -> None:
+    """Print the numbers that may move. Those of a named consideration come with the actions that use them."""
+    users = {k.where: _actions_using(k, definition) for k in knobs if k.path[0] == "considerations"}
     if as_json:
-        numbers = [{"where": k.where, "value": k.value, "range": [k.low, k.high]} for k in knobs]
+        numbers = [
+            {"where": k.where, "value": k.value, "range": [k.low, k.high]}
+            | ({"used_by": users[k.where]} if k.where in users else {})
+            for k in knobs
+        ]
         print_json({"numbers": numbers})
         return
-    table = _table("number", "value", "from", "to", right=(1, 2, 3))
+    table = _table("number", "value", "from", "to", *(["used by"] if users else []), right=(1, 2, 3))
     for knob in knobs:
-        table.add_row(_text(knob.where), *(f"{each:g}" for each in (knob.value, knob.low, knob.high)))
+        figures = (f"{each:g}" for each in (knob.value, knob.low, knob.high))
+        used_by = [_text(", ".join(users[knob.where]))] if knob.where in users else []
+        table.add_row(_text(knob.where), *figures, *used_by)
     Console(highlight=False).print(table)
+
+
+def _actions_using(knob: Knob, definition: Brain | Scenario) -> list[str]:
+    named = {path[1] for path in knob.aliases if path[0] == "actions"}
+    return [name for name in brain_of(definition).actions if name in named]
 
 
 def show_tuning(result: Tuning[Any]) -> None:

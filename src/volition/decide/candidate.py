@@ -35,14 +35,15 @@ class TraceStep:
     numbers: Mapping[str, float] = field(default_factory=dict)
     """The curve's numbers that are not at their defaults, with params filled in."""
     label: str | None = None
-    """The name that a `one_of` input has. Its `value` is that name's position."""
+    """The name that a `one_of` input has, whose position is its `value`; for a bool, "false" or "true"."""
+    use: str | None = None
+    """The named consideration that it is."""
 
     def to_dict(self) -> dict[str, Any]:
         numbers = {key: json_number(getattr(self, key)) for key in ("value", "x", "output")}
         parts = [part.to_dict() for part in self.parts]
         curve = {"inverted": self.inverted, "numbers": dict(self.numbers)}
-        if self.label is not None:
-            numbers["label"] = self.label
+        numbers |= {key: getattr(self, key) for key in ("label", "use") if getattr(self, key) is not None}
         return {"kind": self.kind, "name": self.name, "input": self.input, **numbers, **curve, "parts": parts}
 
 
@@ -101,7 +102,8 @@ def step_lines(step: TraceStep) -> Iterator[str]:
         stages.append(f"{step.name} of {len(step.parts)}")
     else:
         stages.append(f"{step.name}()" if step.kind == "function" else step.name)
-    yield " -> ".join([*stages, shown(step.output)])
+    name = "" if step.use is None else f"{step.use}: "
+    yield name + " -> ".join([*stages, shown(step.output)])
     yield from (f"  {line}" for part in step.parts for line in step_lines(part))
 
 

@@ -20,7 +20,7 @@ from volition.decide.reference_inputs import CandidateInputs, inputs_of
 from volition.decide.reference_scores import scored
 from volition.decide.situation import Place, Situation
 from volition.decide.target_identity import NO_ROW
-from volition.decide.wording import unmet
+from volition.decide.wording import unmet, why_missing
 from volition.formulas.ops import REAL
 from volition.formulas.random_draws import evenly, in_proportion
 from volition.model.actions import UNTIL_FINISHED, Action
@@ -197,7 +197,10 @@ def _missing(inputs: CandidateInputs, sources: Iterable[str | Function]) -> tupl
     """Return the verdict on the first of these that is missing."""
     for source in sources:
         if math.isnan(inputs.value(source)):
-            return "missing", f"{source.name if isinstance(source, Function) else source} is missing"
+            if isinstance(source, Function):
+                return "missing", f"{source.name} is missing"
+            cause = why_missing(source, inputs)
+            return "missing", f"{source} is missing" + (f", as {cause}" if cause else "")
     return None
 
 

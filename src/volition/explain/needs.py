@@ -15,17 +15,15 @@ from volition.model.consideration_tree import reads
 from volition.model.considerations import Function
 from volition.model.inputs import aggregate_of, is_derived
 from volition.model.memory_inputs import MemoryInput, memory_input
-from volition.model.preconditions import Require, inputs_tested, is_flag, limits_of, parts_of, values_of
-
-_MEASURES = {
-    "since": "the time since {} was used",
-    "since_finished": "the time since {} finished",
-    "since_failed": "the time since {} failed",
-    "since_interrupted": "the time since {} was interrupted",
-    "elapsed": "the time for which {} has been running",
-    "count": "the number of uses of {}",
-    "team": "the number of teammates running {}",
-}
+from volition.model.preconditions import (
+    Require,
+    inputs_tested,
+    is_flag,
+    limits_of,
+    opposite_of,
+    parts_of,
+    values_of,
+)
 
 
 class Needs:
@@ -67,6 +65,8 @@ class Needs:
         key, parts = parts_of(require)
         if key == "not":
             return self._clause(parts[0], not wanted)
+        if not wanted and (opposite := opposite_of(require)):
+            return self._clause(opposite, True)
         if require.input is not None:
             return self._test(require.input, require, wanted)
         left = [self._clause(each, wanted) for each in parts if self._inputs.truth(each) is not wanted]
@@ -94,9 +94,8 @@ class Needs:
         negation = "" if wanted else "not both " if len(words) > 1 else "not "
         claim = f"is {negation}{' and '.join(words)}"
         if read is not None:
-            measure = _MEASURES[read.kind].format(read.subject or self._inputs.action)
             now = "so far, never" if value == math.inf else f"now {round(value, 3):g}{unit}"
-            return f"{measure}{f' on {self._target}' if read.of_target else ''} {claim} ({now})"
+            return f"{wording.measured(read, self._inputs.action, self._target)} {claim} ({now})"
         now = f" (now {value:g})" if is_derived(named_inputs(self._situation.brain)[name]) else ""
         return f"{wording.amount(name, self._whose(name))} {claim}{now}"
 
@@ -116,9 +115,8 @@ class Needs:
             return f"{source.name} gives a number"
         declared = named_inputs(self._situation.brain)[source]
         subject = wording.amount(source, self._whose(source))
-        if operand := aggregate_of(declared)[1]:
-            which = " that passes its `where`" if declared.where else ""
-            return f"{source} has a value (no target in {declared.of!r}{which} has {operand})"
+        if aggregate_of(declared)[1]:
+            return f"{source} has a value ({wording.why_missing(source, self._inputs)})"
         if declared.formula is None:
             return f"{subject} has a value"
         for name in operands_of(self._situation.brain, source):

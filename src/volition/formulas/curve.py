@@ -8,7 +8,7 @@ from __future__ import annotations
 import dataclasses
 import inspect
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any, ClassVar, Self, dataclass_transform
 
@@ -130,6 +130,10 @@ class Curve(_Declared, PickledByName):
 
 class InternalCurve(Curve):
     """A curve that Volition makes for its own use, and that is not `clamp(scale * formula + offset)`."""
+
+    def undeclared_numbers(self) -> Sequence[Number]:
+        """Return the numbers that it has besides its `parameters`. A param may stand for any."""
+        return ()
 
     def apply(self, ops: Ops[T], x: T, param: Callable[[str], T]) -> T:
         raise NotImplementedError

@@ -125,6 +125,11 @@ def aggregate_of(declared: Input) -> tuple[str, str]:
     return next(((key, getattr(declared, key)) for key in AGGREGATES if getattr(declared, key)), ("", ""))
 
 
+def value_names(declared: Input) -> tuple[str, ...]:
+    """Return what each value of a `one_of` or a bool is called, by position. A number has none."""
+    return ("false", "true") if declared.type == BOOL else tuple(declared.one_of or ())
+
+
 def is_derived(declared: Input) -> bool:
     """Return whether it is a count, an aggregate or a formula, which the game does not give."""
     return declared.formula is not None or bool(aggregate_of(declared)[0])

@@ -13,7 +13,7 @@ from volition.formulas.builtin_curves import Linear
 from volition.formulas.curve import Curve, changed_fields
 from volition.model.actions import Action
 from volition.model.consideration_tree import branches, walk, with_branch
-from volition.model.considerations import Consider, Consideration, Function, Group, Use
+from volition.model.considerations import Consider, Consideration, Function, Group, Piecewise, Use
 from volition.pickling import field_names
 
 
@@ -97,6 +97,19 @@ class UseResolver:
         elif "scores" in own:
             own = {"curve": Linear(), "range": None, "invert": False, **own}
         return base.replace(**own) if isinstance(base, Group) else dataclasses.replace(base, **own)
+
+
+def written_branch(
+    named: Mapping[str, Consideration], part: Consideration, key: str
+) -> Sequence[Consideration]:
+    """Return the list under `consider` or `pieces` of what `part` stands for, with each `Use` in it kept."""
+    while isinstance(part, Use):
+        if key in part.changes:
+            given = part.changes[key]
+            part = Group(*given) if key == "consider" else Consider(curve=Piecewise(given))
+        else:
+            part = named[part.use]
+    return dict(branches(part)).get(key, ())
 
 
 def _changed_curve(curve: Curve, changes: dict[str, Any], other_keys: Sequence[str]) -> Curve:

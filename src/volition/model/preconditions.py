@@ -14,6 +14,7 @@ from volition.formulas.parameters import Number, Parameter
 from volition.pickling import PickledByName, added_field, has_added_fields
 
 LIMITS = ("above", "below", "at_least", "at_most")
+_OPPOSITES = {"above": "at_most", "below": "at_least", "at_least": "below", "at_most": "above"}
 LIMIT = Parameter(None)
 """Any number, or a param's name."""
 
@@ -132,6 +133,15 @@ def values_of(test: Require) -> tuple[Number, ...]:
 def is_flag(test: Require) -> bool:
     """Return whether it asks only that an input be true."""
     return test.input is not None and test.is_ is None and not limits_of(test)
+
+
+def opposite_of(test: Require) -> Require | None:
+    """Return the test that is true just when this one is false, if this one has a single limit."""
+    if test.is_ is not None or len(limits_of(test)) != 1:
+        return None
+    [(key, limit)] = limits_of(test).items()
+    opposite: dict[str, Any] = {_OPPOSITES[key]: limit}
+    return Require(test.input, **opposite)
 
 
 def parts_of(require: Require) -> tuple[str, Sequence[Require]]:

@@ -9,6 +9,8 @@ from typing import Any, NamedTuple
 
 from volition.errors import UsageError
 from volition.mind.brain_and_mind import Brain
+from volition.model.brain_definition import default_number
+from volition.report.curve_axes import draw_samples, label_x_axis
 from volition.report.curve_samples import CurveSamples, sample_curves
 from volition.report.palette import colours
 from volition.report.plot import drawing, grid_columns
@@ -66,12 +68,9 @@ def _pairs(before: Brain | Scenario, after: Brain | Scenario) -> Iterator[_Curve
         if owner not in brains[1].actions:
             yield from (_CurvePair(old, new, "urgency") for old, new in curves)
             continue
-        weights = [_weight(brain, owner) for brain in brains]
+        weights = [default_number(brain, brain.actions[owner].weight) for brain in brains]
         if len(curves) == len(brains[1].actions[owner].consider) == 1:
-            old, new = (
-                line._replace(scores=[weight * score for score in line.scores])
-                for line, weight in zip(curves[0], weights, strict=True)
-            )
+            old, new = map(_weighted, curves[0], weights)
             yield _CurvePair(old, new, "score, with weight")
             continue
         old, new = (CurveSamples(owner, None, "", [0.0, 1.0], [weight] * 2, "") for weight in weights)
@@ -79,17 +78,18 @@ def _pairs(before: Brain | Scenario, after: Brain | Scenario) -> Iterator[_Curve
         yield from (_CurvePair(old, new, "score") for old, new in curves)
 
 
-def _weight(brain: Brain, action: str) -> float:
-    weight = brain.actions[action].weight
-    return brain.params[weight].value if isinstance(weight, str) else weight
+def _weighted(line: CurveSamples, weight: float) -> CurveSamples:
+    dots = tuple((value, weight * score) for value, score in line.dots)
+    return line._replace(scores=[weight * score for score in line.scores], dots=dots)
 
 
 def _draw(axes: Any, pair: _CurvePair, colour: str, top: float) -> None:
     old, new = pair.before, pair.after
-    axes.plot(old.values, old.scores, color="#7b838a", linewidth=1.6, linestyle="--")
-    axes.plot(new.values, new.scores, color=colour, linewidth=2.4)
-    axes.set(xlim=(new.values[0], new.values[-1]), ylim=(-0.03 * top, 1.05 * top), ylabel=pair.measure)
-    axes.set_title("\n".join(filter(None, (new.owner, new.note))), loc="left")
-    axes.set_xlabel(new.input or f"{old.scores[0]:.3g} \u2192 {new.scores[0]:.3g}")
+    draw_samples(axes, old, "#7b838a", pattern=1, place=(0, 2), thickness=1.6)
+    draw_samples(axes, new, colour, place=(1, 2), thickness=2.4)
+    axes.set(ylim=(-0.03 * top, (1.12 if new.labels else 1.05) * top), ylabel=pair.measure)
+    title = new.owner if new.use is None else f"{new.owner} ({new.use})"
+    axes.set_title("\n".join(filter(None, (title, new.note))), loc="left")
+    label_x_axis(axes, [new])
     if new.input is None:
-        axes.set_xticks([])
+        axes.set_xlabel(f"{old.scores[0]:.3g} \u2192 {new.scores[0]:.3g}")

@@ -17,7 +17,9 @@ from volition.errors import MissingExtraError, UsageError
 from volition.faults import unknown
 from volition.files.syntax.atomic_write import write_atomically
 from volition.mind.brain_and_mind import Brain
+from volition.model.brain_definition import named_inputs
 from volition.printable import printable_lines
+from volition.report.curve_axes import draw_samples, label_x_axis
 from volition.report.curve_samples import CurveSamples, sample_curves
 from volition.report.palette import colours
 from volition.world.definition.scenario import Scenario, brain_of
@@ -52,12 +54,12 @@ def plot(
 ) -> None:
     """Draw the curves in game units to an SVG, PNG or PDF file. It needs the `plot` extra.
 
-    Each curve gets a panel; with `overlay`, curves over one range share it. `actions` and `inputs`
-    limit what is drawn.
+    Each curve gets a panel; with `overlay`, curves over one range share it. Names and bools are drawn as
+    bars. `actions` and `inputs` limit what is drawn.
     """
     format_of(path)
     brain = brain_of(definition)
-    actions, inputs = _known("action", actions, brain.actions), _known("input", inputs, brain.inputs)
+    actions, inputs = _known("action", actions, brain.actions), _known("input", inputs, named_inputs(brain))
     lines = _chosen(definition, actions, inputs)
     panels = _overlaid(lines) if overlay else [[line] for line in lines]
     if len(panels) > limits.PLOT_PANELS:
@@ -121,7 +123,7 @@ def _chosen(definition: Brain | Scenario, actions: list[str], inputs: list[str])
     lines = [
         line
         for line in sample_curves(definition)
-        if (not actions or line.owner in actions) and (not inputs or line.input in inputs)
+        if (not actions or line.owner in actions) and (not inputs or {line.input, *line.combines} & {*inputs})
     ]
     if not lines:
         raise UsageError("there are no curves to draw" + (" for those names." if actions or inputs else "."))
@@ -129,35 +131,39 @@ def _chosen(definition: Brain | Scenario, actions: list[str], inputs: list[str])
 
 
 def _overlaid(lines: list[CurveSamples]) -> list[list[CurveSamples]]:
-    """Group the curves by range, one panel each. Every panel also gets the constants."""
-    by_range: dict[tuple[float, float], list[CurveSamples]] = {}
+    """Group the curves by range and the bars by names, one panel each. Curves also get the constants.
+
+    The memory shares no panel with the game's inputs, whose units are others.
+    """
+    panels: dict[tuple[object, ...], list[CurveSamples]] = {}
     for line in lines:
         if line.input is not None:
-            by_range.setdefault((line.values[0], line.values[-1]), []).append(line)
+            axis = line.labels or (line.values[0], line.values[-1], bool(line.meaning))
+            panels.setdefault(axis, []).append(line)
     constants = [line for line in lines if line.input is None]
-    return [panel + constants for panel in by_range.values()] or [constants]
+    if constants and all(panel[0].labels for panel in panels.values()):
+        return [*panels.values(), constants]
+    return [panel if panel[0].labels else panel + constants for panel in panels.values()]
 
 
 def _draw(axes: Any, panel: Sequence[CurveSamples], palette: Mapping[str, str], overlay: bool) -> None:
-    values = panel[0].values
     drawn = []
     for i, line in enumerate(panel):
         # Dashes tell an action's curves apart, and let one show through another that it covers.
         like_it = sum(line.owner == other.owner or line.scores == other.scores for other in panel[:i])
-        dashes = ("-", "--", ":", "-.")[like_it % 4]
-        drawn += axes.plot(values, line.scores, color=palette[line.owner], linewidth=2.2, linestyle=dashes)
-    inputs = list(dict.fromkeys(line.input for line in panel if line.input is not None))
-    axes.set(xlim=(values[0], values[-1]), ylim=(-0.03, 1.03), ylabel="score")
-    if inputs:
-        axes.set_xlabel(inputs[0] if len(inputs) == 1 else "each curve's own input")
-    else:
-        axes.set(xlabel="(no input)", xticks=[])
+        if line.input is None:
+            line = line._replace(values=panel[0].values)
+        drawn.append(draw_samples(axes, line, palette[line.owner], pattern=like_it, place=(i, len(panel))))
+    axes.set(ylim=(-0.03, 1.1 if panel[0].labels else 1.03), ylabel="score")
+    label_x_axis(axes, panel)
     if overlay:
-        labels = [_label(line, with_input=len(inputs) > 1) for line in panel]
+        with_input = len({line.input for line in panel} - {None}) > 1
+        labels = [_label(line, with_input=with_input) for line in panel]
         axes.legend(drawn, labels, loc="upper left", bbox_to_anchor=(1.01, 1), frameon=False)
     else:
         line = panel[0]
-        title = line.owner if line.owner == line.curve else f"{line.owner} ({line.curve})"
+        curve = line.curve if line.use is None else f"{line.use}: {line.curve}"
+        title = line.owner if line.owner == curve else f"{line.owner} ({curve})"
         axes.set_title("\n".join(filter(None, (title, line.note))), loc="left")
 
 
@@ -165,4 +171,5 @@ def _label(line: CurveSamples, *, with_input: bool) -> str:
     label = f" {line.owner}"  # Without the space, matplotlib hides a name that starts with an underscore.
     if with_input and line.input not in (None, line.owner.removesuffix(" urgency")):
         label += f": {line.input}"
-    return f"{label} ({line.note})" if line.note else label
+    notes = "; ".join(filter(None, (line.use, line.note)))
+    return f"{label} ({notes})" if notes else label

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Iterator, Sequence
 
-from volition.errors import KeyPath, UsageError
+from volition.errors import UsageError
 from volition.faults import fold, nearest
 from volition.tune.knobs import Knob
 
@@ -48,15 +48,9 @@ def _words(text: str) -> list[str]:
 
 
 def _aliases(knob: Knob) -> Iterator[list[str]]:
-    """Yield the knob's paths as words: its own, those of a param's uses, and each with inputs for indexes."""
-
-    def words_of(path: KeyPath) -> list[str]:
-        return [word for step in path for word in _words(str(step))]
-
-    for path in (knob.path, *knob.users):
-        yield words_of(path)
-        if knob.inputs and path[0] != "params":
-            yield words_of((*path[:2], *knob.inputs, path[-1]))
+    """Yield the knob's own path and its aliases, as words."""
+    for path in (knob.path, *knob.aliases):
+        yield [word for step in path for word in _words(str(step))]
 
 
 def _matches(path: list[str], words: list[str]) -> bool:
