@@ -171,7 +171,7 @@ def test_an_input_is_made_a_flag_and_a_finding_is_ignored(studio, tmp_path):
     volition.save(Brain(inputs={"armed": Input()}, actions=actions), tmp_path / "bard.yaml")
     user = studio("bard.yaml")
     user.click("armed")
-    user.choose("type", "bool")
+    user.choose("kind", "True or false")
     user.click("Findings")
     expect(user.card("Findings")).to_contain_text("never-wins")
     user.click("Settings")

@@ -4,12 +4,15 @@ import dataclasses
 import random
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from language_strategies import fewer_examples, full_brains
 from support import ROOT, Ramp
 
 import volition
 from volition import Action, Brain, Consider, Input, curves
 from volition.recording.record import situation_of
-from volition.studio.state import decision_map, try_inputs
+from volition.studio.state import decision_map, mind_setup, try_inputs
 from volition.studio.state.background_tasks import Memo
 from volition.studio.state.draft import Version
 from volition.studio.state.explainer import Explainer
@@ -57,6 +60,47 @@ def test_the_decision_map_shows_what_the_reference_evaluator_chooses(source):
             ).choice.action
 
 
+def random_setup(rng, situation):
+    actions = list(situation.brain.actions)
+    candidates = [(name, label) for name in actions for label in mind_setup.target_labels(situation, name)]
+    facts = {fact: rng.choice([1, 2, 5]) for fact in mind_setup.facts_read(situation) if rng.random() < 0.5}
+    return mind_setup.MindSetup(rng.choice([None, *candidates]), rng.random(), rng.choice(actions), facts)
+
+
+def any_value(rng, brain, ref):
+    return value_in_cell(brain, ref, rng.randrange(decision_map.CELLS))
+
+
+def value_in_cell(brain, ref, cell):
+    number, names = decision_map.cell_centres(brain, ref)[cell], brain.inputs[ref.input].one_of
+    return names[int(number)] if names else number
+
+
+@fewer_examples
+@given(full_brains(with_functions=False), st.integers(0, 1000))
+def test_the_map_and_the_ranking_follow_the_reference_through_the_whole_language(brain, seed):
+    brain, rng, memo, explainer = brain.replace(select="best"), random.Random(seed), Memo(), Explainer()
+    version = Version.of(brain)
+    context = try_inputs.with_defaults(brain, {"foes": [{}, {}]})
+    refs = try_inputs.input_refs(brain, context)
+    setup = random_setup(rng, situation_of(try_inputs.record_for(version, context), brain))
+    across, up = rng.sample(refs, 2)
+    for _ in range(2):  # What is remembered of the first map must not show through.
+        for ref in refs:
+            context = try_inputs.with_value(context, ref, any_value(rng, brain, ref))
+        situation = situation_of(try_inputs.record_for(version, context, setup), brain)
+
+        grid = decision_map.winners(situation, across, up, memo)
+
+        for row, column in (rng.choices(range(decision_map.CELLS), k=2) for _ in range(4)):
+            there = try_inputs.with_value(context, across, value_in_cell(brain, across, column))
+            there = try_inputs.with_value(there, up, value_in_cell(brain, up, row))
+            record = try_inputs.record_for(version, there, setup)
+            trace = record.replay(brain)
+            assert [*brain.actions, None][grid[row, column]] == trace.choice.action
+            assert str(explainer.trace(record, brain)) == str(trace)
+
+
 def test_explaining_only_what_changed_gives_the_whole_trace():
     guard, explainer = volition.load("guard"), Explainer()
     record = try_inputs.record_for(Version.of(guard), try_inputs.with_defaults(guard, {}))
@@ -64,8 +108,8 @@ def test_explaining_only_what_changed_gives_the_whole_trace():
 
     for brain in (guard, heavy, heavy.replace(threshold=0.8), guard, guard.replace(params={"panic": 0.1})):
         assert explainer.trace(record, brain) == record.replay(brain)
-    for given in ({}, {"potions": 0}, {"health": 5}, {"health": None}, {"enemies": []}, {"panic": 0.4}):
-        record = try_inputs.record_for(Version.of(guard), try_inputs.with_defaults(guard, given))
+    for values in ({}, {"potions": 0}, {"health": 5}, {"health": None}, {"enemies": []}, {"panic": 0.4}):
+        record = try_inputs.record_for(Version.of(guard), try_inputs.with_defaults(guard, values))
         assert explainer.trace(record, guard) == record.replay(guard)
 
 

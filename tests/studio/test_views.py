@@ -6,6 +6,7 @@ import os
 import random
 
 import pytest
+from studio_brains import SOLDIER, write_squad
 from support import Ramp
 
 import volition
@@ -33,6 +34,9 @@ TYPED = [
     "b c",
     "health",
     "panic",
+    "melee",
+    "health / max(close, nerve)",
+    "{n: '1', ok: true, x: 1.0}",
 ]
 
 
@@ -44,13 +48,19 @@ def controls(node):
             yield from controls(child)
 
 
+def option_count(entries):
+    return sum(len(each[2:]) if each[0] == "optgroup" else 1 for each in entries)
+
+
 def event(rng, tag, attributes, *children):
     point = {"x": rng.choice([0, 1, rng.random()]), "y": rng.choice([0, 1, rng.random()])}
     match attributes["on"].kind:
         case "click":
             return []
         case "choice":
-            return [str(rng.randrange(len(children))) if tag == "select" else not attributes["checked"]]
+            return [
+                str(rng.randrange(option_count(children))) if tag == "select" else not attributes["checked"]
+            ]
         case "slider":
             return [rng.uniform(attributes["min"], attributes["max"])]
         case "handle":
@@ -60,9 +70,10 @@ def event(rng, tag, attributes, *children):
     return [rng.choice(TYPED)]
 
 
-@pytest.mark.parametrize("file", ["new.yaml", "guard", "life", "village"])
+@pytest.mark.parametrize("file", ["new.yaml", "guard", "life", "village", "soldier.yaml", "medic.yaml"])
 def test_no_use_of_the_controls_breaks_the_page_or_the_file(file, tmp_path, monkeypatch, caplog):
     monkeypatch.chdir(tmp_path)
+    write_squad(tmp_path)
     session, rng = Session(Store(file, [Ramp])), random.Random(STEPS)
 
     async def wander():
@@ -86,6 +97,7 @@ def test_no_use_of_the_controls_breaks_the_page_or_the_file(file, tmp_path, monk
     assert len(session.draft.undo_stack) > 3
     session.save()
     assert volition.load(session.store.path, curves=[Ramp]) == session.version.definition
+    assert file == "soldier.yaml" or (tmp_path / "soldier.yaml").read_text() == SOLDIER
 
 
 def test_a_newly_declared_key_of_an_action_gets_a_field(tmp_path, monkeypatch):

@@ -114,7 +114,10 @@ class ChangeMapper:
                     old_value = type(new_value)()
                 if key == "with" and old_keys[key].type != part:  # The numbers of another curve.
                     old_value = part = None
-                edit = self.edit(raw[spelling], old_value, new_value, part, (*path, key))
+                if key == "data" and (*path, key) not in self.rewrite:
+                    edit = _edit_game_data(raw[spelling], old_value, new_value)
+                else:
+                    edit = self.edit(raw[spelling], old_value, new_value, part, (*path, key))
                 became_default = not was_default and edit.value == _default(new_keys, key)
                 entries[key] = replace(edit.at(spelling, spelling), redundant=became_default)
         order = list(entries)
@@ -142,6 +145,23 @@ class ChangeMapper:
         curve = self.curves[fold(data.get("curve", "linear"))]
         own = keys.CURVED_GROUP if "consider" in data else keys.CONSIDER
         return {**own, **keys.curve_keys(curve), **keys.PIECE}
+
+
+def _edit_game_data(raw: Any, old: Any, new: Any) -> Edit:
+    """Edit an action's `data`. It has no shorthands, its keys match exactly, and its types matter."""
+    if isinstance(raw, dict) and isinstance(new, dict):
+        entries = (
+            _edit_game_data(raw[key], old[key], each).at(key, key) if key in raw else Edit(each).at(key)
+            for key, each in new.items()
+        )
+        return edited_mapping(list(entries))
+    if isinstance(raw, list) and isinstance(new, list):
+        entries = (
+            _edit_game_data(raw[i], old[i], each).at(None, i) if i < len(raw) else Edit(each)
+            for i, each in enumerate(new)
+        )
+        return edited_list(list(entries))
+    return Edit(new, is_unchanged_scalar=equal_in_order(old, new), is_typed=True)
 
 
 def _input_keys(data: dict[str, Any], implied: list[float]) -> keys.Section:

@@ -5,6 +5,7 @@ It is the reverse of `read/inheritance.py`, and like that knows nothing of what 
 
 from __future__ import annotations
 
+import json
 import os
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -25,6 +26,7 @@ from volition.files.read.linked_files import brain_data, is_scenario, linked_pat
 from volition.files.read.reader import find_key, get_any_case
 from volition.files.syntax.disk import PathLike
 from volition.files.syntax.document import Document
+from volition.files.syntax.scalars import parse_plain_data
 from volition.mind.brain_and_mind import Brain
 from volition.world.definition.scenario import Scenario
 
@@ -126,7 +128,7 @@ def _override(
     section = TABLES.get(fold(path[0]))
     if section is None or len(path) > 2:
         edit = _replacement(wanted, own)
-        is_inherited = wanted.value == unchanged(base).value
+        is_inherited = _is_same_value(path, wanted.value, base)
     else:
         edit = _merged(path, section if len(path) == 2 else "", wanted, own, base)
         is_inherited = edit.redundant or edit.value == {}
@@ -134,7 +136,14 @@ def _override(
         return None if is_inherited else Edit(edit.value)
     if own is None and len(path) == 1 and section and is_inherited:
         return unchanged(None)  # An empty heading.
-    return replace(edit, redundant=is_inherited and edit.value != unchanged(own).value)
+    return replace(edit, redundant=is_inherited and not _is_same_value(path, edit.value, own))
+
+
+def _is_same_value(path: tuple[str, ...], value: Any, raw: Any) -> bool:
+    """Return whether a key that was parsed as `raw` has this value. In `data`, the types must agree too."""
+    if len(path) == 3 and fold(path[-1]) == "data":
+        return json.dumps(value, sort_keys=True) == json.dumps(parse_plain_data(raw), sort_keys=True)
+    return bool(value == unchanged(raw).value)
 
 
 def _replacement(wanted: Edit, own: Any) -> Edit:

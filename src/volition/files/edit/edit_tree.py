@@ -7,6 +7,8 @@ import re
 from dataclasses import dataclass, replace
 from typing import Any
 
+from volition.files.syntax.document import Quoted
+
 
 @dataclass(frozen=True)
 class Edit:
@@ -21,6 +23,8 @@ class Edit:
     """Its key or index in the file, or None if it is new."""
     redundant: bool = False
     """Whether it says what holds without it. It is written only to keep a comment or to override `<<`."""
+    is_typed: bool = False
+    """Whether quotes would change what it means, so that those of the old value may not be kept."""
 
     def at(self, key: str | None, origin: str | int | None = None) -> Edit:
         """Return this as an entry of a mapping or, without a key, of a list."""
@@ -36,11 +40,13 @@ def edited_list(entries: list[Edit]) -> Edit:
 
 
 def unchanged(raw: Any) -> Edit:
-    """Return the edit that leaves parsed data as it is. Text that spells a number or a flag is converted."""
+    """Return the edit that leaves parsed data as it is. Bare numbers and flags are converted."""
     if isinstance(raw, dict):
         return edited_mapping([unchanged(each).at(key, key) for key, each in raw.items()])
     if isinstance(raw, list):
         return edited_list([unchanged(each).at(None, i) for i, each in enumerate(raw)])
+    if isinstance(raw, Quoted):
+        return Edit(str(raw), is_unchanged_scalar=True)
     is_literal = isinstance(raw, str) and re.fullmatch(r"true|false|-?(0|[1-9][0-9]{0,14})(\.[0-9]+)?", raw)
     return Edit(json.loads(raw) if is_literal else raw, is_unchanged_scalar=True)
 

@@ -14,7 +14,7 @@ from volition.files.edit.differences import BaseBrain
 from volition.files.edit.edit_tree import unchanged
 from volition.files.edit.inlining import inline_brain
 from volition.files.edit.matching import EntryMatcher
-from volition.files.edit.plain_data import to_data
+from volition.files.edit.plain_data import define_the_same, to_data
 from volition.files.edit.splice import Splicer
 from volition.files.read.curves_used import curves_used
 from volition.files.read.inheritance import with_bases
@@ -100,7 +100,7 @@ def _edit(
     base = BaseBrain.of((brain or source).document, paths[-1])
     if base:
         definition = base.ordered(definition)
-    if before == definition and not inline and not (base and base.has_moved):
+    if define_the_same(before, definition) and not inline and not (base and base.has_moved):
         return [file.content for file in files]
     if brain and inline and is_json(brain.path) == is_json(source.path):
         text = inline_brain(source.text, find_key(raw, "brain"), brain.text, is_json(source.path))
@@ -124,7 +124,7 @@ def _edit(
         texts = [splicer.apply(each) for splicer, each in zip(splicers, edits, strict=True)]
         try:
             documents = [parse_text(path, text) for path, text in zip(paths, texts, strict=True)]
-            return texts if read_definition(_join(*documents), curves) == definition else None
+            return texts if define_the_same(read_definition(_join(*documents), curves), definition) else None
         except FileError:
             return None
 

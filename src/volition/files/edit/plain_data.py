@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import copy
 import dataclasses
+import json
 from collections.abc import Collection, Mapping
 from typing import Any
 
@@ -29,6 +30,24 @@ def to_data(definition: Brain | Scenario, inputs: Collection[str] = ()) -> dict[
         _section(definition, keys.BRAIN) if isinstance(definition, Brain) else _scenario(definition, inputs)
     )
     return {"volition": keys.FORMAT_VERSION, **body}
+
+
+def part_to_data(part: object) -> Any:
+    """Return one input, param, consideration or action as a file holds it."""
+    return _plain(part)
+
+
+def define_the_same(one: Brain | Scenario, other: Brain | Scenario) -> bool:
+    """Return whether two definitions are equal, and so are the types in their actions' `data`.
+
+    To `==`, the values 1, 1.0 and True are all the same.
+    """
+
+    def data_of(definition: Brain | Scenario) -> str:
+        brain = definition.brain if isinstance(definition, Scenario) else definition
+        return json.dumps({name: each.data for name, each in brain.actions.items()}, sort_keys=True)
+
+    return one == other and data_of(one) == data_of(other)
 
 
 def _scenario(scenario: Scenario, inputs: Collection[str]) -> dict[str, Any]:

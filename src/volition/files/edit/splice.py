@@ -127,7 +127,7 @@ class Splicer:
         else:
             if entry.key and entry.key.end == entry.head_end:  # The keys in `{a, b}` have no colons.
                 head += ":"
-            written = head + self._replace_value(node, gap, tail, edit.value, place)
+            written = head + self._replace_value(node, gap, tail, edit, place)
         if node.anchor:
             self._anchors[node.anchor] = edit.value
         return written
@@ -141,8 +141,9 @@ class Splicer:
             rows.append(self._new_entry(edit, place) if body is None else "- " + _indent_rest(body, "  "))
         return ("\n" + place.indent).join(rows) or None
 
-    def _replace_value(self, node: TextNode, gap: str, tail: str, data: Any, place: _TextPlace) -> str:
+    def _replace_value(self, node: TextNode, gap: str, tail: str, edit: Edit, place: _TextPlace) -> str:
         """Return all that follows an entry's colon or dash. `gap` and `tail` were around its old value."""
+        data = edit.value
         as_block = node.block or (not node.entries and not fits_a_line(data, place.depth))
         if place.parent.block and as_block and data and isinstance(data, (dict, list)):
             if node.block and (node.kind == "list") == isinstance(data, list):
@@ -150,7 +151,8 @@ class Splicer:
             return gap.rstrip() + tail + self._block_below(data, place)
         written = self._flow(data, place)
         quote = self._text[node.start : node.start + 1]
-        if node.text is not None and quote in "'\"" and re.fullmatch(r"[\w .+-]+", written):
+        may_be_quoted = node.text is not None and (isinstance(data, str) or not edit.is_typed)
+        if may_be_quoted and quote in "'\"" and re.fullmatch(r"[\w .+-]+", written):
             written = quote + written + quote
         if node.block:  # A comment between the colon and the block goes after the new value.
             anchor = gap.partition("#")[0].rstrip()

@@ -89,12 +89,12 @@ def _name(value: object) -> str:
     return str(value)
 
 
-def _plain_data(value: object) -> object:
+def parse_plain_data(value: object) -> object:
     """Return the game's own data. Without quotes, what spells a number, true or false is one."""
     if isinstance(value, dict):
-        return {key: _plain_data(each) for key, each in value.items()}
+        return {key: parse_plain_data(each) for key, each in value.items()}
     if isinstance(value, list):
-        return [_plain_data(each) for each in value]
+        return [parse_plain_data(each) for each in value]
     if not isinstance(value, str) or isinstance(value, Quoted):
         return value if value is None else str(value)
     if value in ("true", "True", "TRUE", "false", "False", "FALSE"):
@@ -168,7 +168,7 @@ Scalars = Annotated[
 ]
 """One value or a list of them, left as text."""
 Formula = Annotated[str, BeforeValidator(_name), WithJsonSchema({"type": ["string", "number"]})]
-PlainData = Annotated[Any, PlainValidator(_plain_data), WithJsonSchema({})]
+PlainData = Annotated[Any, PlainValidator(parse_plain_data), WithJsonSchema({})]
 ShareByName = Annotated[
     dict[str, Annotated[Any, PlainValidator(_share), WithJsonSchema({"type": ["number", "string"]})]],
     BeforeValidator(check_mapping),

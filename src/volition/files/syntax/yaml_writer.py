@@ -77,7 +77,7 @@ def _to_node(value: Any, depth: int) -> Any:
             actions.fa.set_block_style()
     elif isinstance(value, list):
         node = CommentedSeq(_to_node(each, depth + 1) for each in value)
-    elif isinstance(value, str) and not re.fullmatch(r"\w+([ .-]\w+)*", value):
+    elif isinstance(value, str) and not re.fullmatch(r"\$?\w+([ .-]\w+)*", value):
         return DoubleQuotedScalarString(value)  # Left to itself, the emitter misses a few that need it.
     else:
         return value

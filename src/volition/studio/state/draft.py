@@ -2,25 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from volition.errors import DefinitionError, Fault
-from volition.files.edit.plain_data import consideration_to_data, to_data
-from volition.files.read.inheritance import in_merged_order
+from volition.errors import DefinitionError
+from volition.files.edit.plain_data import consideration_to_data, define_the_same, to_data
 from volition.files.read.loading import read_definition
 from volition.files.read.read_brain import BrainReader, Curves
 from volition.files.read.reader import Reader
-from volition.files.syntax.document import Document
+from volition.files.syntax.document import Document, Quoted
 from volition.formulas.curve import Curve
 from volition.mind.brain_and_mind import Brain
+from volition.model.brain_definition import named_inputs
 from volition.model.considerations import Consider
+from volition.model.memory_inputs import memory_input
 from volition.report.palette import colours
 from volition.studio.state.data_paths import Data, get, put, table_path
 from volition.world.definition.scenario import Scenario, brain_of
 
 _MOST_STEPS = 500
+_STUB_KEYS = {"targets", "tags"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +37,9 @@ class Version:
         for name, need in definition.needs.items() if isinstance(definition, Scenario) else ():
             data["needs"][name]["urgency"] = consideration_to_data(need.urgency)
         return cls(definition, data)
+
+    def is_same_as(self, other: Version) -> bool:
+        return define_the_same(self.definition, other.definition)
 
     @property
     def brain(self) -> Brain:
@@ -63,19 +68,14 @@ class Draft:
 
     @property
     def unsaved(self) -> bool:
-        return self.current is not self.saved and self.current.definition != self.saved.definition
+        return self.current is not self.saved and not self.current.is_same_as(self.saved)
 
     def version_before(self, gesture: Hashable) -> Version:
         """Return the version at which a drag began."""
         return self.undo_stack[-1] if gesture is not None and gesture == self._gesture else self.current
 
-    def edit(self, data: Data, gesture: Hashable = None, inherited: Sequence[str] = ()) -> None:
-        """Make `data` the current version. Raise `DefinitionError`, and change nothing, if it is invalid.
-
-        The `inherited` actions, those of a base, stay first and in their order, as they would when saved.
-        """
-        if inherited:
-            data = self._inherited_first(data, inherited)
+    def edit(self, data: Data, gesture: Hashable = None) -> None:
+        """Make `data` the current version. Raise `DefinitionError`, and change nothing, if it is invalid."""
         try:
             version = self._read_changes(data)
         except DefinitionError:
@@ -84,7 +84,7 @@ class Draft:
 
     def push(self, version: Version, gesture: Hashable = None) -> None:
         """Make `version` the current one. All the changes of one `gesture` are one step to undo."""
-        if version.definition == self.current.definition:
+        if version.is_same_as(self.current):
             return
         if gesture is None or gesture != self._gesture:
             self.undo_stack = [*self.undo_stack[-_MOST_STEPS:], self.current]
@@ -125,18 +125,6 @@ class Draft:
             self.current = source.pop()
             self._gesture = None
 
-    def _inherited_first(self, data: Data, inherited: Sequence[str]) -> Data:
-        """Return `data` with its actions in merged order. Raise `DefinitionError` if that undoes a move."""
-        path = table_path(data, "actions")
-        actions = get(data, path, {})
-        order = in_merged_order(actions, inherited)
-        if order == list(actions):
-            return data
-        if order == list(get(self.current.data, path, {})):
-            message = "those that this brain inherits keep their order, and its own follow them."
-            raise DefinitionError([Fault(path, message)])
-        return dict(put(data, path, {name: actions[name] for name in order}))
-
     def _read(self, data: Data) -> Brain | Scenario:
         return read_definition(Document("", _as_parsed(data)), self.curves)
 
@@ -149,8 +137,9 @@ class Draft:
         path = table_path(data, "actions")
         actions, old_actions = get(data, path, {}), get(old.data, path, {})
         kept = {name: each for name, each in actions.items() if old_actions.get(name) is each}
-        named = kept if old.scenario or "goals" in data else kept.keys() & {data.get("fallback")}
-        stubs = {name: {"targets": kept[name].get("targets")} for name in named}
+        is_any_named = old.scenario or "goals" in data or any(map(memory_input, named_inputs(old.brain)))
+        named = kept if is_any_named else kept.keys() & {data.get("fallback")}
+        stubs = {name: {key: kept[name][key] for key in kept[name].keys() & _STUB_KEYS} for name in named}
         changed = {name: each for name, each in actions.items() if name not in kept}
         new = Version.of(self._read(put(data, path, changed | stubs)))
         merged = {name: (old if name in kept else new).written_brain.actions[name] for name in actions}
@@ -161,9 +150,11 @@ class Draft:
 
 
 def _as_parsed(data: Any) -> Any:
-    """Return the data with every scalar as text, which is how a parser leaves it."""
+    """Return the data with every scalar as text, as a parser leaves it. What was text is in quotes."""
     if isinstance(data, Mapping):
         return {key: _as_parsed(each) for key, each in data.items()}
     if isinstance(data, (list, tuple)):
         return [_as_parsed(each) for each in data]
+    if isinstance(data, str):
+        return Quoted(data)
     return None if data is None else str(data)

@@ -1,112 +1,140 @@
-"""Find where a definition's data names one of its own parts, to rename it or to take it out."""
+"""Find where a definition's data names one of its own parts. `renaming` and `edits` act on what is found."""
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from volition.errors import KeyPath
 from volition.files.read import keys
-from volition.files.read.keys import Part
-from volition.studio.state.data_paths import Data, brain_root, get, goal_paths, put
-from volition.world.definition.adverts import gain_of
+from volition.files.read.keys import Key, Part
+from volition.formulas.expressions import operand_names
+from volition.model.memory_inputs import memory_input
+from volition.model.preconditions import LIMITS
+from volition.studio.state.data_paths import Data, brain_root, get, table_path
 
-_NAMESPACES = {"needs": "inputs", "chains": "items", "socials": "actions"}
+_NAMESPACES = {"needs": "inputs", "chains": "items", "socials": "actions", "tags": "actions"}
 """Tables whose names are used as those of another."""
 _NAMED_BY_VALUE = {
-    "inputs": ("input",),
+    "inputs": ("input", "min_of", "max_of", "mean_of", "sum_of"),
     "items": ("use",),
-    "actions": ("action", "fallback", "choose", "avoid"),
+    "actions": ("action", "fallback", "choose", "avoid", "tags"),
+    "params": LIMITS,
 }
 _NAMED_BY_KEY = {
     "inputs": ("inputs", "needs", "gives", "rates", "advertises", "start", "above"),
     "items": ("items", "chains"),
     "actions": ("actions", "socials", "activities", "share"),
     "params": ("params",),
+    "considerations": ("considerations",),
 }
 _VALUE_TABLES = {key: table for table, names in _NAMED_BY_VALUE.items() for key in names}
 _KEY_TABLES = {key: table for table, names in _NAMED_BY_KEY.items() for key in names}
-_CONSIDERATION = {**keys.GROUP, **keys.CONSIDER, "pieces": keys.GROUP["consider"]}
+_CONSIDERATION = {**keys.GROUP, **keys.CONSIDER, **keys.USE, "pieces": keys.GROUP["consider"]}
 
 
 class Mention(NamedTuple):
+    table: str
+    name: str
     path: KeyPath
-    as_key: bool
-    """Whether the name is the last step of the path, rather than the value there."""
+    as_key: bool = False
+    """Whether the name is in the last step of the path, rather than in the value there."""
+
+    @property
+    def in_formula(self) -> bool:
+        return self.path[-3:-2] == ("inputs",) and self.path[-1] == "formula"
+
+
+def values_table(input: str) -> str:
+    """Return what stands for a table where the names of a `one_of` input are meant."""
+    return f"values of {input}"
 
 
 def mentions(data: Data, table: str, name: str) -> list[Mention]:
-    """Return each place that names a part, with its own entry. Inner ones come before those around them."""
-    found = _find_names(data, (), "scenario" if brain_root(data) else "brain")
-    return [
-        mention for kind, named, mention in found if (kind, named) == (_NAMESPACES.get(table, table), name)
-    ]
+    """Return each place that names a part, with its own entry. Inner ones come before those around them.
+
+    An action or a tag may be the suffix of a memory input there.
+    """
+    found = _Finder(data).section(data, (), "scenario" if brain_root(data) else "brain")
+    wanted = (_NAMESPACES.get(table, table), name)
+    return list(dict.fromkeys(each for each in found if (each.table, each.name) == wanted))
 
 
-def renamed(data: Data, table: str, old: str, new: str) -> Data:
-    data = _renamed_in_ignore(data, table, old, new)
-    if table == "agents":
-        return _rename_key(data, (table, old), new)
-    for path, as_key in mentions(data, table, old):
-        data = _rename_key(data, path, new) if as_key else put(data, path, new)
-    if table == "needs":
-        for path, _ in mentions(data, table, gain_of(old)):
-            data = put(data, path, gain_of(new))
-    word = re.compile(rf"(?<![^.]){re.escape(old)}(?![^.\[])")
-    for path in ((*goals, key) for goals in goal_paths(data) for key in ("lock", "only")):
-        data = put(data, path, [word.sub(lambda _: new, each) for each in get(data, path, ())] or None)
-    for path in ((*goals, "examples") for goals in goal_paths(data) if table == "items"):
-        for i, example in enumerate(get(data, path, ())):
-            steps = [(*path, i, "steps", number) for number in range(len(example.get("steps", ())))]
-            for step in steps or [(*path, i)]:
-                kind, mark, number = get(data, (*step, "target"), "").partition("#")
-                data = put(data, (*step, "target"), new + mark + number) if kind == old else data
-    return data
+class _Finder:
+    def __init__(self, data: Data) -> None:
+        self._data = data
+        self._inputs = {**data.get("needs", {}), **get(data, table_path(data, "inputs"), {})}
 
+    def section(self, data: Any, path: KeyPath, section: str) -> Iterator[Mention]:
+        if isinstance(data, str):  # A bare precondition, or a bare step.
+            yield from _named("inputs" if section == "require" else "items", data, path)
+            return
+        if section == "values":
+            yield from self._example_values(data, path)
+            return
+        declared = _CONSIDERATION if section == "consideration" else keys.SECTIONS[section]
+        if section == "consideration":
+            yield from self._scored_names(path)
+        for key, value in data.items():
+            here, known = (*path, key), declared.get(key)
+            if known is not None and isinstance(known.type, Part):
+                inner = known.type.section.removesuffix("_or_path")
+                for at, each in [(here, value)] if known.type.shape == "one" else _entries(here, value):
+                    yield from self.section(each, at, inner)
+            if isinstance(value, dict) and key in _KEY_TABLES:
+                yield from (Mention(_KEY_TABLES[key], name, (*here, name), as_key=True) for name in value)
+            elif key == "formula":
+                for name in operand_names(value):
+                    is_input = name in self._inputs or name.startswith("$")
+                    yield from _named("inputs" if is_input else "params", name, here)
+            elif table := self._table_of_values(data, section, key, known):
+                for at, each in _entries(here, value):
+                    yield from _named(table, each, at) if isinstance(each, str) else ()
 
-def _renamed_in_ignore(data: Data, table: str, old: str, new: str) -> Data:
-    tables = {"needs": ("needs", "inputs"), "socials": ("actions",)}.get(table, (table,))
-    places = {f"{each}.{old}": f"{each}.{new}" for each in tables}
-    for path in (("ignore",), (*brain_root(data), "ignore")):
-        for i, entry in enumerate(get(data, path, ())):
-            code, _, where = entry.partition(":")
-            if where.strip() in places:
-                data = put(data, (*path, i), f"{code}:{places[where.strip()]}")
-    return data
+    def _table_of_values(self, data: Data, section: str, key: str, known: Key | None) -> str | None:
+        """Return the table whose names the text under a key is, if any. `data` is the key's section."""
+        if section == "consideration" and key not in ("input", "curve", *keys.GROUP, "pieces"):
+            return "considerations" if key == "use" else "params"
+        if key == "is":
+            has_names = "one_of" in self._inputs.get(data["input"], ())
+            return values_table(data["input"]) if has_names else "params"
+        return "params" if known is not None and known.declared else _VALUE_TABLES.get(key)
 
+    def _scored_names(self, path: KeyPath) -> Iterator[Mention]:
+        """Yield the names under `scores`. Those and the input may each come from one that it uses."""
+        layers = [path]
+        while used := get(self._data, (*layers[-1], "use")):
+            layers.append((*table_path(self._data, "considerations"), used))
+        input, scores = (
+            next(((*each, key) for each in layers if key in get(self._data, each)), None)
+            for key in ("input", "scores")
+        )
+        if input and scores:
+            table = values_table(get(self._data, input))
+            yield from (
+                Mention(table, name, (*scores, name), as_key=True) for name in get(self._data, scores)
+            )
 
-def _rename_key(data: Data, path: KeyPath, new: str) -> Data:
-    entries = {new if key == path[-1] else key: each for key, each in get(data, path[:-1]).items()}
-    return dict(put(data, path[:-1], entries))
-
-
-def _find_names(data: Any, path: KeyPath, section: str) -> Iterator[tuple[str, str, Mention]]:
-    if isinstance(data, str):  # A bare precondition, or a bare step.
-        yield "inputs" if section == "require" else "items", data, Mention(path, False)
-        return
-    if section == "values":
-        for name, value in data.items():
+    def _example_values(self, values: Data, path: KeyPath) -> Iterator[Mention]:
+        for name, value in values.items():
+            here = (*path, name)
             for i, target in enumerate(value if isinstance(value, list) else ()):
-                yield from _find_names(target, (*path, name, i), section)
-            yield from ((kind, name, Mention((*path, name), True)) for kind in ("inputs", "params"))
-        return
-    declared = _CONSIDERATION if section == "consideration" else keys.SECTIONS[section]
-    for key, value in data.items():
-        here = (*path, key)
-        known = declared.get(key)
-        if known is not None and isinstance(known.type, Part):
-            inner = known.type.section.removesuffix("_or_path")
-            if known.type.shape == "one":
-                yield from _find_names(value, here, inner)
-            else:
-                for step, each in value.items() if isinstance(value, dict) else enumerate(value):
-                    yield from _find_names(each, (*here, step), inner)
-        if isinstance(value, dict) and key in _KEY_TABLES:
-            yield from ((_KEY_TABLES[key], name, Mention((*here, name), True)) for name in value)
-        elif isinstance(value, dict) and key == "with":
-            yield from (("params", each, Mention((*here, name), False)) for name, each in value.items())
-        elif isinstance(value, str) and key in _VALUE_TABLES:
-            yield _VALUE_TABLES[key], value, Mention(here, False)
-        elif isinstance(value, str) and (known is None or known.declared is not None):
-            yield "params", value, Mention(here, False)
+                yield from self._example_values(target, (*here, i))
+            if isinstance(value, str):
+                yield Mention(values_table(name), value, here)
+            for table in ("inputs", "params"):
+                yield from _named(table, name, here, as_key=True)
+
+
+def _named(table: str, name: str, path: KeyPath, *, as_key: bool = False) -> Iterator[Mention]:
+    yield Mention(table, name, path, as_key)
+    if table == "inputs" and (read := memory_input(name)) and read.subject:
+        yield Mention("actions", read.subject, path, as_key)
+
+
+def _entries(path: KeyPath, value: Any) -> list[tuple[KeyPath, Any]]:
+    """Return the path and the value of each entry of a list or a mapping. Anything else is its only entry."""
+    if not isinstance(value, (dict, list)):
+        return [(path, value)]
+    steps = value.items() if isinstance(value, dict) else enumerate(value)
+    return [((*path, step), each) for step, each in steps]

@@ -13,6 +13,8 @@ import cloudpickle
 from volition.errors import FileError
 from volition.mind.brain_and_mind import Brain
 from volition.recording.fast_replay import decide_again
+from volition.recording.gaps import unrecorded_memory
+from volition.recording.record import grounds_of
 from volition.studio.state.background_tasks import Pacer, Worker
 from volition.studio.state.trace_index import DecisionLog, record_in
 
@@ -33,6 +35,8 @@ class ReplayChanges:
     by_mind: dict[str, list[int]] = field(default_factory=dict)
     tally: Counter[ActionChange] = field(default_factory=Counter)
     first: dict[ActionChange, int] = field(default_factory=dict)
+    is_unsure: bool = False
+    """Whether a record lacks memory, or counts of the team, that the brain reads."""
 
     async def catch_up(self, worker: Worker, pacer: Pacer) -> None:
         log = self.log
@@ -40,7 +44,9 @@ class ReplayChanges:
         while self.done < len(log):
             numbers = range(self.done, min(self.done + _BATCH, len(log)))
             lines = {each: log.line(each) for each in numbers}
-            for number, new in await worker.run(_changed_choices, pickled, lines):
+            changes, is_unsure = await worker.run(_changed_choices, pickled, lines)
+            self.is_unsure |= is_unsure
+            for number, new in changes:
                 self.changed.append(number)
                 self.by_mind.setdefault(log.minds[number], []).append(number)
                 self.tally[log.actions[number], new] += 1
@@ -56,12 +62,14 @@ def _unpickle(pickled: bytes) -> Brain:
     return brain
 
 
-def _changed_choices(pickled: bytes, lines: dict[int, bytes]) -> list[tuple[int, str | None]]:
-    found = []
+def _changed_choices(pickled: bytes, lines: dict[int, bytes]) -> tuple[list[tuple[int, str | None]], bool]:
+    """Return the number and the new action of each changed decision, and whether any lacked memory."""
+    brain, found, is_unsure = _unpickle(pickled), [], False
     for number, line in lines.items():
         with suppress(FileError):  # A bad line is reported when the playhead reaches it.
             record = record_in(line, "")
-            old, new = record.choice, decide_again(record, _unpickle(pickled))
+            old, new = record.choice, decide_again(record, brain)
             if (old.action, old.target) != (new.action, new.target):
                 found.append((number, new.action))
-    return found
+            is_unsure = is_unsure or bool(unrecorded_memory(grounds_of(record), brain))
+    return found, is_unsure

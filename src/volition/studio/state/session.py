@@ -13,17 +13,19 @@ from typing import Any
 
 from volition.check import Finding, check
 from volition.check.cases import Case
+from volition.decide.situation import Situation
 from volition.errors import KeyPath, VolitionError
 from volition.explain.trace import Trace
 from volition.files.read.read_brain import curves_by_name
 from volition.mind.brain_and_mind import Brain
-from volition.recording.record import Record
+from volition.recording.record import Record, situation_of
 from volition.studio.state import try_inputs
 from volition.studio.state.background_tasks import BackgroundTask, Memo, Pacer, Worker
 from volition.studio.state.data_paths import Data, put
 from volition.studio.state.draft import Draft, Version
 from volition.studio.state.edits import without_placeholders
 from volition.studio.state.explainer import Explainer
+from volition.studio.state.mind_setup import MindSetup, setup_of
 from volition.studio.state.playhead import Playhead
 from volition.studio.state.replaying import ReplayChanges
 from volition.studio.state.runs import StudioRun, run_scenario
@@ -31,6 +33,7 @@ from volition.studio.state.store import Store
 from volition.studio.state.trace_index import DecisionLog, TraceFollower
 from volition.studio.state.try_inputs import InputRef
 from volition.studio.state.tune_job import TuneJob
+from volition.studio.state.worked_out import derived_values
 
 _TICK = 0.1
 
@@ -71,6 +74,7 @@ class Session:
         """How the file on disk differs, while that is unsettled."""
         self.slider_values: Data = {}
         """The part of `context` that has been set by hand."""
+        self.mind_setup = MindSetup()
         self.follower = TraceFollower(trace) if trace else None
         self.playheads = {"Run": Playhead(), "Debug": Playhead(following=True)}
         self.tune_job: TuneJob | None = None
@@ -98,7 +102,9 @@ class Session:
         return self.version.data
 
     def edit(self, data: Data) -> None:
-        self.draft.edit(without_placeholders(data), self.gesture, self.store.inherited_actions)
+        if self.store.base is not None:
+            data = self.store.base.inherited_first(data, self.data)
+        self.draft.edit(without_placeholders(data), self.gesture)
 
     def set(self, path: KeyPath, value: Any) -> None:
         self.edit(put(self.data, path, value))
@@ -136,8 +142,22 @@ class Session:
         return self.memo("context", key, lambda: try_inputs.with_defaults(self.brain, self.slider_values))
 
     def slider_record(self) -> Record:
-        key = (self.version, self.context)
+        key = (self.version, self.context, self.mind_setup)
         return self.memo("slider record", key, lambda: try_inputs.record_for(*key))
+
+    def slider_situation(self) -> Situation:
+        key = (self.slider_record(), self.brain)
+        return self.memo("slider situation", (self.version, key[0]), lambda: situation_of(*key))
+
+    def derived_values(self) -> dict[str, list[tuple[str, float | None]]]:
+        situation = self.slider_situation()
+        return self.memo("derived", (self.version, self.slider_record()), lambda: derived_values(situation))
+
+    def try_out(self, record: Record) -> None:
+        """Go to the Try tab, with the inputs and the memory of a record."""
+        self.mind_setup = setup_of(situation_of(record, self.brain))
+        self.slider_values = try_inputs.context_of(self.brain, record)
+        self.view.tab = "Try"
 
     def trace_of(self, record: Record) -> Trace:
         return self.memo("trace", (self.version, record), lambda: self._explainer.trace(record, self.brain))

@@ -9,16 +9,16 @@ from pathlib import Path
 from volition.errors import Fault, FileError, VolitionError
 from volition.examples import bundled, is_bundled
 from volition.files.edit.editing import edit_scenario_and_brain
-from volition.files.read.inheritance import inherited
 from volition.files.read.linked_files import brain_file_of, source_files
 from volition.files.read.loading import load, locate
-from volition.files.read.reader import get_any_case
+from volition.files.read.read_brain import curves_by_name
 from volition.files.saving import save
 from volition.files.syntax.atomic_write import write_atomically, write_together
 from volition.files.syntax.disk import read_bytes
 from volition.files.syntax.parsing import parse_file
 from volition.formulas.curve import Curve
 from volition.mind.brain_and_mind import Brain
+from volition.studio.state.base_parts import BaseParts
 from volition.world.definition.scenario import Scenario
 
 _StoredContents = dict[Path, bytes | None]
@@ -35,8 +35,8 @@ class Store:
         if not self.path.parent.is_dir():
             raise FileError.at(file, "cannot be written: its folder does not exist.")
         self._seen = _contents([self.path])
-        self.inherited_actions: list[str] = []
-        """The actions of the brain's base, in the order that a saved file cannot change."""
+        self.base: BaseParts | None = None
+        """What the brain inherits, if it extends another."""
         self._brain_file: Path | None = None
         self._refused: tuple[_StoredContents, Sequence[Fault]] | None = None
 
@@ -96,8 +96,8 @@ class Store:
         """Note the brain file that a scenario names, and what the brain inherits."""
         document = parse_file(self.path)
         self._brain_file = brain_file_of(document)
-        base = inherited(parse_file(self._brain_file) if self._brain_file else document)
-        self.inherited_actions = list(get_any_case(base.data, "actions") or ()) if base else []
+        brain = parse_file(self._brain_file) if self._brain_file else document
+        self.base = BaseParts.of(brain, curves_by_name(self.curves))
 
     def _prepare_overwrite(self, definition: Brain | Scenario) -> None:
         """Edit the files now on disk, to keep their comments. If they do not fit, restore the old ones.

@@ -6,6 +6,7 @@ import io
 import json
 import math
 import os
+import re
 import tempfile
 from bisect import bisect_right
 from collections.abc import Sequence
@@ -22,6 +23,8 @@ from volition.recording.record import Record
 from volition.studio.state.background_tasks import Pacer
 
 _BYTES_BETWEEN_PAUSES = 1 << 16
+_RECORD_START = re.compile(rb'\{"volition":[12],"mind":')
+_RECORD_END = re.compile(rb"[]}]}\s*$")
 
 
 def record_in(line: bytes, file: str) -> Record:
@@ -107,7 +110,7 @@ class DecisionLog:
 
     def _parse_start(self, line: bytes) -> tuple[str, float | None, str | None] | None:
         """Parse just the mind, time and action. Return None for the first line, and for any unusual one."""
-        if not self._starts or line.count(b'{"volition":1,"mind":') != 1 or not line.rstrip().endswith(b"}}"):
+        if not self._starts or len(_RECORD_START.findall(line)) != 1 or not _RECORD_END.search(line[-8:]):
             return None
         try:
             head = json.loads(line[: line.index(b',"inputs":')] + b"}")

@@ -5,8 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 
 from volition.errors import FileError
+from volition.model.brain_definition import members
 from volition.studio.state.background_tasks import error_message
 from volition.studio.state.session import Session
+from volition.studio.state.try_inputs import given_lists
 from volition.studio.views.tabs.debug_tab import debug_tab
 from volition.studio.views.tabs.edit_tab import edit_tab
 from volition.studio.views.tabs.run_tab import run_tab
@@ -31,9 +33,16 @@ def frame(session: Session) -> Element:
         body = _TABS[session.view.tab](session)
     except Exception as error:  # The header must outlast it, so that edits can still be saved.
         body = h(".columns", h("main", error_text(error_message(error))))
-    params = h("datalist", (h("option", value=name) for name in session.brain.params), id="params")
     top = refusal_area(".top", _header(session), h(".notices", _notices(session)))
-    return h(".frame", top, refusal_area(".body", body, key=session.view.tab), params)
+    return h(".frame", top, refusal_area(".body", body, key=session.view.tab), _suggestions(session))
+
+
+def _suggestions(session: Session) -> Iterator[Element]:
+    """Yield the lists of names that text boxes offer."""
+    brain = session.brain
+    lists = {"params": brain.params, "lists": given_lists(brain), "subjects": members(brain)}
+    for id, names in lists.items():
+        yield h("datalist", (h("option", value=name) for name in names), id=id)
 
 
 def _header(session: Session) -> Element:

@@ -9,7 +9,9 @@ from typing import Any
 from volition.formulas.builtin_curves import Keyframes
 from volition.formulas.curve import Curve, is_built_in
 from volition.model.brain_definition import param_limits
-from volition.model.considerations import Consider
+from volition.model.considerations import Consider, Group
+from volition.model.inputs import Input, is_derived
+from volition.studio.state.consideration_edits import OpenConsideration
 from volition.studio.state.data_paths import get, put
 from volition.studio.state.draft import Version
 from volition.studio.state.edits import names_in
@@ -26,13 +28,16 @@ from volition.studio.views.widgets.markup import Element, card, h, hint, on, ref
 from volition.world.definition.scenario import adverts_by_action
 
 _MOST_OVERLAID = 10
+_NAMED_COLOUR = "#44505c"
 _SCORES = ticks(0, 1, 5)
 _OVERLAYS = {"input": "Overlay: same input", "owner": "Overlay: same action", "none": "Overlay: pinned only"}
 _KEYFRAME_HELP = "Double-click to add a point. Delete removes the one in focus."
 
 
 def colour_of(session: Session, ref: ConsiderationRef) -> str:
-    return need_colours(session)[ref.owner] if ref.path[0] == "needs" else session.draft.colour(ref.owner)
+    if ref.table == "considerations":
+        return _NAMED_COLOUR
+    return need_colours(session)[ref.owner] if ref.table == "needs" else session.draft.colour(ref.owner)
 
 
 class CurveEditor:
@@ -41,6 +46,7 @@ class CurveEditor:
     def __init__(self, session: Session, ref: ConsiderationRef) -> None:
         self._session = session
         self._ref = ref
+        self._opened = OpenConsideration(session, ref)
         self._curve = ref.consider.curve
         self._axis = Axis.of(session.brain, ref.consider)
 
@@ -52,13 +58,14 @@ class CurveEditor:
         )
         sliders = (each for each in input_refs(session.brain, session.context) if each.input == ref.input)
         slider = next(sliders, None)
-        marker = None
-        if slider is not None and (value := get(session.context, slider.path)) is not None:
-            marker = h(".cursor", style=f"left:{clamp((value - axis.low) / (axis.high - axis.low)):.2%}")
+        values = [get(session.context, slider.path)] if slider else self._derived_values()
+        shares = ((each - axis.low) / (axis.high - axis.low) for each in values if each is not None)
+        marker = (h(".cursor", style=f"left:{clamp(share):.2%}") for share in shares)
+        across = ref.input or ("combined score" if isinstance(ref.part, Group) else "")
         picture = chart(
-            ticks(axis.low, axis.high) if ref.input else (),
+            ticks(axis.low, axis.high) if across else (),
             _SCORES,
-            (ref.input or "", "score"),
+            (across, "score"),
             drawing(_lines(session, others, axis, ref.input, ".other"), own_line),
             h(".layer", marker),
             h(".layer", map(self._handle, handles_of(self._curve, _params(session.version)))),
@@ -68,6 +75,12 @@ class CurveEditor:
         names = legend((self._label(each), colour_of(session, each)) for each in others)
         note = isinstance(self._curve, Keyframes) and hint(_KEYFRAME_HELP)
         return refusal_area(".picture", picture, try_slider, self._overlay_tools(), names, note)
+
+    def _derived_values(self) -> list[float | None]:
+        """Return the present value of a count, an aggregate or a formula. Of several, it is the first."""
+        if not is_derived(self._session.brain.inputs.get(self._ref.input or "", Input())):
+            return []
+        return [value for _, value in self._session.derived_values()[self._ref.input or ""][:1]]
 
     def _overlay_tools(self) -> Element:
         view, path = self._session.view, self._ref.path
@@ -87,7 +100,7 @@ class CurveEditor:
         if view.overlay == "input":
             found += [each for each in curves if each.input == ref.input and "pieces" not in each.path]
         elif view.overlay == "owner":
-            found += [each for each in siblings if each.input]
+            found += [each for each in siblings if _is_drawn(each)]
         return list({each.path: each for each in found if each.path != ref.path}.values())[:_MOST_OVERLAID]
 
     def _label(self, other: ConsiderationRef) -> str:
@@ -113,13 +126,13 @@ class CurveEditor:
         """Move a handle of the curve as it was when the drag began, so that rounding does not add up."""
         session, path = self._session, self._ref.path
         start = session.draft.version_before(session.gesture)
-        refs = considerations_of(start, "needs" if path[0] == "needs" else "actions", self._ref.owner)
+        refs = considerations_of(start, self._ref.table, self._ref.owner)
         curve = next(each.consider.curve for each in refs if each.path == path)
         handles = handles_of(curve, _params(start))
         index, handle = next((i, each) for i, each in enumerate(handles) if each.name == name)
         if "remove" in event:
             if isinstance(curve, Keyframes):
-                session.set((*path, "points", index), None)
+                self._opened.set((*self._opened.path, "points", index), None)
             return
         if "dx" in event:
             event = {"x": self._axis.share_of(handle.x) + event["dx"], "y": clamp(handle.y) + event["dy"]}
@@ -132,15 +145,15 @@ class CurveEditor:
 
     def _set(self, numbers: CurveNumbers) -> None:
         """Edit the curve's numbers. Where a param stands for one, set the param, within its range."""
-        session, data = self._session, self._session.data
+        session, opened, data = self._session, self._opened, self._opened.data
         for key, value in numbers.items():
             under_with = not is_built_in(type(self._curve)) and key[0] not in Curve.parameters()
-            path = (*self._ref.path, "with", *key) if under_with else (*self._ref.path, *key)
-            source = number_path(session, path)
+            path = (*opened.path, "with", *key) if under_with else (*opened.path, *key)
+            source = number_path(opened.data, path)
             if source != path:
                 value = clamp(value, *param_limits(session.brain)[str(source[-2])])
             data = put(data, source, value)
-        session.edit(data)
+        opened.edit(data)
 
 
 def curves_reading(session: Session, input: str) -> Iterator[Element]:
@@ -154,6 +167,11 @@ def curves_reading(session: Session, input: str) -> Iterator[Element]:
         yield card("Curves that read it", picture, names)
 
 
+def _is_drawn(ref: ConsiderationRef) -> bool:
+    """Return whether it is a curve over an input, and so can be laid over another."""
+    return ref.input is not None and ref.consider.scores is None
+
+
 def _all_curves(session: Session) -> list[ConsiderationRef]:
     version = session.version
 
@@ -161,7 +179,7 @@ def _all_curves(session: Session) -> list[ConsiderationRef]:
         has_offers = version.scenario and adverts_by_action(version.scenario)
         tables = ("actions", "needs") if has_offers else ("actions",)
         owners = [(table, name) for table in tables for name in names_in(version, table)]
-        return [each for owner in owners for each in considerations_of(version, *owner) if each.input]
+        return [each for owner in owners for each in considerations_of(version, *owner) if _is_drawn(each)]
 
     return session.memo("curves", version, find)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import math
 from collections.abc import Iterator
 from functools import partial
 from typing import Any
@@ -11,9 +12,12 @@ from volition.decide import wording
 from volition.decide.candidate import LEFT_OUT, Candidate, TraceStep, place_of, target_name
 from volition.decide.target_identity import NO_ROW
 from volition.errors import VolitionError
-from volition.recording.record import Record
+from volition.model.memory_inputs import memory_input
+from volition.recording.gaps import memory_warning, unrecorded_memory
+from volition.recording.record import Record, grounds_of, situation_of
 from volition.studio.state import try_inputs
-from volition.studio.state.data_paths import get
+from volition.studio.state.mind_setup import setup_of
+from volition.studio.state.new_examples import with_example
 from volition.studio.state.session import Session
 from volition.studio.views.panels.findings_panel import findings_on
 from volition.studio.views.widgets.form_controls import button
@@ -47,6 +51,8 @@ class _Ranking:
         if self._is_recorded and (old.action, old.target) != (new.action, new.target):
             target = "" if old.target is None else f" [{target_name(old.target, old.target.row)}]"
             yield h("p.changed", f"Changed: the recorded choice was {old.action or 'nothing'}{target}.")
+        if lacked := unrecorded_memory(grounds_of(self._record), session.brain):
+            yield h("p.changed", f"Unsure: {memory_warning(lacked)}")
         ranked = sorted(trace.ranked(), key=lambda each: each.verdict in LEFT_OUT)
         full_bar = max([1.0, *(each.counted or 0.0 for each in ranked)])
         edited_part = view.part if view.tab == "Edit" else None
@@ -127,16 +133,12 @@ class _Ranking:
         return h(".answer", lines, is_stale=task.busy, role="status")
 
     def _store_example(self, candidate: Candidate) -> None:
-        """Add an example that chooses the candidate, in place of any that chooses in the same context."""
         session, action = self._session, candidate.action
-        context = try_inputs.context_of(session.brain, self._record) if self._is_recorded else session.context
-        example = {"when": context, "choose": action}
-        targets = context.get(session.brain.actions[action].targets or "", ())
-        if candidate.row != NO_ROW and len(targets) > 1:
-            example["target"] = targets[candidate.row]["id"]
-        examples = get(session.data, ("goals", "examples"), ())
-        others = [each for each in examples if "avoid" in each or each.get("when") != context]
-        session.set(("goals", "examples"), [*others, example])
+        context, setup = session.context, session.mind_setup
+        if self._is_recorded:
+            context = try_inputs.context_of(session.brain, self._record)
+            setup = setup_of(situation_of(self._record, session.brain))
+        session.edit(with_example(session.version, context, setup, candidate))
         session.notice = f"Stored an example: choose {action} here. Tune finds numbers that make it so."
 
 
@@ -148,11 +150,13 @@ def _score_bar(share: float, score: float | None, colour: str) -> Iterator[Eleme
 def _steps(step: TraceStep, colour: str, depth: int) -> Iterator[Element]:
     label = step.name
     if step.input is not None:
-        amount = wording.amount(step.input, "it" if step.input.startswith("$") else None)
-        label = f"{amount} = {short_number(step.value)}"
+        is_of_offer = step.input.startswith("$") and not memory_input(step.input)
+        never = step.value == math.inf and wording.value_words(step.input, step.value)
+        value = step.label or never or short_number(step.value)
+        label = f"{wording.amount(step.input, 'it' if is_of_offer else None)} = {value}"
     title = f"{label}, inverted, {step.name}" if step.inverted else f"{label}, {step.name}"
     name = h("span.label", label, title=title, style=f"padding-left:{depth * 10}px")
     yield h(".step", name, _score_bar(step.output or 0.0, step.output, colour))
-    if step.kind == "group":
-        for part in step.parts:
-            yield from _steps(part, colour, depth + 1)
+    is_curve_of_group = step.input is None and step.parts and step.parts[0].kind == "group"
+    for part in step.parts if step.kind == "group" else step.parts[:1] if is_curve_of_group else ():
+        yield from _steps(part, colour, depth + 1)

@@ -2,24 +2,42 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import count
+from typing import Any
 
 from volition.errors import UsageError
 from volition.files.syntax.scalars import parse_input_value
 from volition.studio.state.data_paths import get, put
 from volition.studio.state.session import Session
-from volition.studio.state.try_inputs import InputRef, input_refs, target_lists, with_value
-from volition.studio.views.widgets.form_controls import button, icon_button, slider, text_box
-from volition.studio.views.widgets.formatting import as_text
+from volition.studio.state.try_inputs import InputRef, choices_of, given_lists, input_refs, with_value
+from volition.studio.views.panels.memory_fields import memory_fields
+from volition.studio.views.widgets.form_controls import button, icon_button, select, slider, text_box
+from volition.studio.views.widgets.formatting import as_text, choice_label, short_number
 from volition.studio.views.widgets.markup import Element, h, hint, refusal_area
 
 
 def input_slider(session: Session, ref: InputRef, name: str = "") -> Element:
     declared = session.brain.inputs[ref.input]
     value = get(session.context, ref.path)
-    return _slider_row(session, ref, name or ref.input, value, (declared.low, declared.high))
+    if not (choices := choices_of(declared)):
+        return _slider_row(session, ref, name or ref.input, value, (declared.low, declared.high))
+
+    def change(value: float | str | None) -> None:
+        session.slider_values = with_value(session.context, ref, value)
+
+    options: dict[Any, str] = {each: choice_label(each) for each in choices}
+    menu = select(ref.label, ("choice", ref.path), value, options | {None: "(missing)"}, change)
+    return h(".input-slider", h("span.name", name or ref.input, title=ref.input), menu)
+
+
+def derived_rows(session: Session, names: Iterable[str]) -> Iterator[Element]:
+    """Yield the values of those of these inputs that are counts, aggregates or formulas."""
+    values = session.derived_values()
+    for name in names:
+        for label, value in values.get(name, ()):
+            yield h(".fact", h("span", label), h("b", short_number(value)))
 
 
 def all_sliders(session: Session) -> Iterator[Element]:
@@ -27,13 +45,17 @@ def all_sliders(session: Session) -> Iterator[Element]:
     refs = input_refs(brain, context)
     own = (input_slider(session, each) for each in refs if each.list_name is None)
     yield h("section", h("h2", "Inputs"), own, hint("An empty box makes an input missing."))
-    for name in target_lists(brain):
+    for name in given_lists(brain):
         targets = (_target(session, name, row, refs) for row in range(len(context[name])))
         add = button(f"+ Add to {name}", ("add target", name), partial(_add_target, session, name))
         yield h("section", h("h2", name), targets, add)
+    if derived := tuple(derived_rows(session, brain.inputs)):
+        yield h("section", h("h2", "Worked out"), derived, aria_label="Worked out")
+    if memory := memory_fields(session):
+        yield memory
     params = []
     for name, param in brain.params.items():
-        if name not in brain.inputs and name not in target_lists(brain):
+        if name not in brain.inputs and name not in given_lists(brain):
             ends = param.range or (min(param.value, 0), max(param.value, 1))
             params.append(_slider_row(session, InputRef(name), name, context.get(name, param.value), ends))
     if params:

@@ -8,11 +8,18 @@ from contextlib import suppress
 from pathlib import Path
 
 from volition.errors import FileError
+from volition.model.brain_definition import game_inputs
 from volition.studio.state.playhead import Playhead, TimeWindow
 from volition.studio.state.session import Session
 from volition.studio.state.trace_index import DecisionLog, TraceFollower
+from volition.studio.state.try_inputs import choices_of, position_of
 from volition.studio.views.timelines.level_strips import Level, LevelSamples, level_pictures, level_strips
-from volition.studio.views.timelines.recorded_decisions import change_stepper, change_tally, decision_at
+from volition.studio.views.timelines.recorded_decisions import (
+    change_stepper,
+    change_tally,
+    decision_at,
+    memory_at,
+)
 from volition.studio.views.timelines.timeline import Lane, timeline, transport_controls
 from volition.studio.views.widgets.form_controls import checkbox, text_box
 from volition.studio.views.widgets.formatting import plural
@@ -64,7 +71,11 @@ def debug_tab(session: Session) -> Element:
         tools=opener,
     )
     changed = replayed and change_tally(session, head, replayed)
-    return h(".columns", h("main", h(".stack", top, changed)), decision_at(session, head, log))
+    return h(
+        ".columns",
+        h("main", h(".stack", top, memory_at(session, head, log), changed)),
+        decision_at(session, head, log),
+    )
 
 
 def _status(follower: TraceFollower, head: Playhead) -> Iterator[Element]:
@@ -81,15 +92,18 @@ def _status(follower: TraceFollower, head: Playhead) -> Iterator[Element]:
 
 
 def _inputs(session: Session, head: Playhead, log: DecisionLog, window: TimeWindow) -> Element:
-    mind, inputs = head.mind_in(log), session.brain.inputs
-    levels = [Level(name, (each.low, each.high), _INK) for name, each in inputs.items() if not each.lists]
+    mind, inputs = head.mind_in(log), game_inputs(session.brain)
+    own = {name: each for name, each in inputs.items() if not each.lists}
+    levels = [Level(name, (each.low, each.high), _INK, choices_of(each)) for name, each in own.items()]
     levels = levels[:_MOST_INPUTS]
 
     def read(numbers: list[int]) -> LevelSamples:
         found = []
         for number in numbers:
             with suppress(FileError):
-                found.append((log.times[number], log.inputs(number)))
+                values = log.inputs(number)
+                positions = {name: position_of(each, values.get(name)) for name, each in own.items()}
+                found.append((log.times[number], positions))
         return found
 
     def samples() -> LevelSamples:

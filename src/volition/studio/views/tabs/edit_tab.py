@@ -8,6 +8,7 @@ from functools import partial
 
 from volition.studio.state import edits
 from volition.studio.state.session import Session
+from volition.studio.views.editor.base_notes import base_mark
 from volition.studio.views.editor.edit_effects import edit_effects
 from volition.studio.views.editor.part_pages import part_page, settings_page
 from volition.studio.views.panels.decision_panel import decision_panel
@@ -17,8 +18,19 @@ from volition.studio.views.widgets.formatting import plural
 from volition.studio.views.widgets.markup import Element, card, h, hint, refusal_area, swatch
 
 _SETTINGS, _FINDINGS = ("", "Settings"), ("", "Findings")
-_BRAIN_TABLES = ("inputs", "actions", "params")
-_SCENARIO_TABLES = ("needs", "actions", "items", "chains", "socials", "agents", "inputs", "params")
+_BRAIN_TABLES = ("inputs", "actions", "considerations", "params", "tags")
+_SCENARIO_TABLES = (
+    "needs",
+    "actions",
+    "items",
+    "chains",
+    "socials",
+    "agents",
+    "inputs",
+    "params",
+    "considerations",
+    "tags",
+)
 
 
 def edit_tab(session: Session) -> Element:
@@ -64,7 +76,7 @@ def _outline(session: Session) -> Iterator[Element]:
         table, name = part
         colour = table == "actions" and swatch(session.draft.colour(name))
         badge = count and h("span.badge", str(count), title=plural(count, "finding"), aria_hidden="true")
-        label = (colour, h("span", name), badge)
+        label = (colour, h("span", name), base_mark(session, table, name), badge)
         current = "true" if part == session.view.part else None
         open_part = session.navigator(part=part, opened=None, asking=False)
         return button(label, ("open", part), open_part, ".link", aria_current=current, data_opens_page="")
@@ -76,7 +88,10 @@ def _outline(session: Session) -> Iterator[Element]:
     yield link(_FINDINGS, len(findings))
     yield link(_SETTINGS, 0)
     for table in _SCENARIO_TABLES if session.version.scenario else _BRAIN_TABLES:
-        links = (link((table, name), counts[table, name]) for name in edits.names_in(session.version, table))
+        names = edits.names_in(session.version, table)
+        links = (link((table, name), counts[table, name]) for name in names)
         label = f"Add {edits.NOUNS[table]}"
-        box = text_box(label, ("add", table), "", partial(add, table), kind="entry", placeholder=f"+ {label}")
-        yield refusal_area("section", h("h2", table.capitalize()), links, box)
+        prompt = f"+ {label.replace('named ', '')}"  # The column is narrow.
+        box = text_box(label, ("add", table), "", partial(add, table), kind="entry", placeholder=prompt)
+        if names or table != "tags":  # A tag is added on the page of an action.
+            yield refusal_area("section", h("h2", table.capitalize()), links, table != "tags" and box)

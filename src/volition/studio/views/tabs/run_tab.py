@@ -11,7 +11,12 @@ from volition.studio.state.session import Session
 from volition.studio.views.panels.findings_panel import findings_on
 from volition.studio.views.panels.floor_plan import floor_plan
 from volition.studio.views.timelines.level_strips import Level, LevelSamples, level_pictures, level_strips
-from volition.studio.views.timelines.recorded_decisions import change_stepper, change_tally, decision_at
+from volition.studio.views.timelines.recorded_decisions import (
+    change_stepper,
+    change_tally,
+    decision_at,
+    memory_at,
+)
 from volition.studio.views.timelines.run_outcomes import outcomes
 from volition.studio.views.timelines.timeline import Lane, timeline, transport_controls
 from volition.studio.views.widgets.colours import need_colours
@@ -59,6 +64,8 @@ def run_tab(session: Session) -> Element:
     )
     summaries = card("Outcomes", outcomes(session, head, now, saved), findings_on(session, ("agents", mind)))
     tally = replayed and change_tally(session, head, replayed)
+    if memory := memory_at(session, head, run.log):
+        tally = h(".stack", memory, tally)
     parts = (h(".stack", card("Plan", picture), tally), summaries) if picture else (summaries, tally)
     main = h("main", h(".stage", top, parts, is_mapped=picture, is_stale=task.busy))
     return h(".columns", main, decision_at(session, head, run.log))

@@ -3,22 +3,24 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import partial
+from typing import Any
 
 import numpy as np
 
-from volition.recording.record import situation_of
+from volition.model.inputs import Input
 from volition.studio.state import decision_map
 from volition.studio.state.data_paths import get
 from volition.studio.state.decision_map import CELLS
 from volition.studio.state.session import PageState, Session
-from volition.studio.state.try_inputs import InputRef, input_refs, with_value
+from volition.studio.state.try_inputs import InputRef, choices_of, input_refs, with_value
 from volition.studio.views.panels.decision_panel import decision_panel
 from volition.studio.views.panels.input_sliders import all_sliders
-from volition.studio.views.widgets.charts import chart, drawing, legend, position_style, ticks
+from volition.studio.views.widgets.charts import Ticks, chart, drawing, legend, position_style, ticks
 from volition.studio.views.widgets.colours import action_colour
 from volition.studio.views.widgets.form_controls import round_step, select
+from volition.studio.views.widgets.formatting import choice_label
 from volition.studio.views.widgets.markup import Element, card, h, hint, on
 
 _LEAST_LABELLED_CELLS = 40
@@ -38,22 +40,18 @@ def _map_card(session: Session) -> Element:
     if not refs:
         note = hint("Add an input, and this shows which action wins at each of its values.")
         return card("Decision map", note)
-    x, y = _axes(view, refs)
+    x, y = _axes(view, refs, inputs)
     axes = {"x": x, "y": y} if y else {"x": x}
     other_inputs = session.context
     marker = {} if y else {"y": 0.5}
     for key, ref in axes.items():
         other_inputs = with_value(other_inputs, ref, None)
-        low, high = inputs[ref.input].low, inputs[ref.input].high
         if (value := get(session.context, ref.path)) is not None:
-            marker[key] = (value - low) / (high - low)
+            marker[key] = _share_of(inputs[ref.input], value)
 
     def move_marker(event: dict[str, float]) -> None:
         for key, ref in axes.items():
-            low, high = inputs[ref.input].low, inputs[ref.input].high
-            step = round_step(high - low)
-            steps = round((low + event[key] * (high - low)) / step)
-            session.slider_values = with_value(session.context, ref, round(steps * step, 12))
+            session.slider_values = with_value(session.context, ref, _value_at(inputs[ref.input], event[key]))
 
     def axis_menu(label: str, id: str, chosen: InputRef, attribute: str) -> Element:
         options = {each: each.label for each in refs}
@@ -61,22 +59,47 @@ def _map_card(session: Session) -> Element:
             "label", label.lower(), select(label, id, chosen, options, partial(setattr, view, attribute))
         )
 
-    regions, names = session.memo("map", (session.version, x, y, other_inputs), lambda: _map(session, x, y))
+    map_key = (session.version, x, y, other_inputs, session.mind_setup)
+    regions, names = session.memo("map", map_key, lambda: _map(session, x, y))
     picture = chart(
-        ticks(inputs[x.input].low, inputs[x.input].high),
-        ticks(inputs[y.input].low, inputs[y.input].high) if y else (),
+        _ticks(inputs[x.input]),
+        _ticks(inputs[y.input]) if y else (),
         (x.label, y.label if y else ""),
         regions,
         len(marker) == 2 and h(".here", style=position_style(**marker)),
-        classes=".map",
+        classes=".map.of-names" if y and choices_of(inputs[y.input]) else ".map",
         on=on("drag", "map", move_marker),
     )
     menus = (axis_menu("Across", "across", x, "x_input"), y and axis_menu("Up", "up axis", y, "y_input"))
     return card("Decision map", picture, names, hint(_MAP_HELP), tools=menus, classes=".fill")
 
 
-def _axes(view: PageState, refs: list[InputRef]) -> tuple[InputRef, InputRef | None]:
-    """Return the inputs that were chosen. The defaults are the first input, and the first of a target."""
+def _ticks(declared: Input) -> Ticks:
+    if choices := choices_of(declared):
+        return [(_share_of(declared, each), choice_label(each)) for each in choices]
+    return ticks(declared.low, declared.high)
+
+
+def _share_of(declared: Input, value: Any) -> float:
+    """Return how far along its axis a value lies. A name, true or false is in the middle of its band."""
+    if choices := choices_of(declared):
+        return (choices.index(value) + 0.5) / len(choices)
+    return float((value - declared.low) / (declared.high - declared.low))
+
+
+def _value_at(declared: Input, share: float) -> float | str:
+    if choices := choices_of(declared):
+        return choices[min(int(share * len(choices)), len(choices) - 1)]
+    step = round_step(declared.high - declared.low)
+    steps = round((declared.low + share * (declared.high - declared.low)) / step)
+    return round(steps * step, 12)
+
+
+def _axes(
+    view: PageState, refs: list[InputRef], inputs: Mapping[str, Input]
+) -> tuple[InputRef, InputRef | None]:
+    """Return the inputs that were chosen. The defaults are the first number, and the first of a target."""
+    refs = sorted(refs, key=lambda each: bool(choices_of(inputs[each.input])))
     x = view.x_input if view.x_input and view.x_input in refs else refs[0]
     preferred = [view.y_input, refs[0], *(each for each in refs if each.list_name), *refs]
     return x, next((each for each in preferred if each in refs and each != x), None)
@@ -84,7 +107,7 @@ def _axes(view: PageState, refs: list[InputRef]) -> tuple[InputRef, InputRef | N
 
 def _map(session: Session, x: InputRef, y: InputRef | None) -> tuple[Element, Element]:
     """Return the coloured regions with their labels, and their legend."""
-    grid = decision_map.winners(situation_of(session.slider_record(), session.brain), x, y, session.memo)
+    grid = decision_map.winners(session.slider_situation(), x, y, session.memo)
     actions = dict(enumerate(session.brain.actions))
     shapes, labels, shares = [], [], []
     for index, count in Counter(np.sort(grid, axis=None).tolist()).most_common():

@@ -16,7 +16,6 @@ from volition.model.goals import OUTCOMES
 from volition.studio.state.data_paths import get, goal_paths
 from volition.studio.state.draft import Version
 from volition.studio.state.session import Session
-from volition.studio.state.try_inputs import context_of, record_for
 from volition.studio.state.tune_job import TuneJob
 from volition.studio.views.widgets.charts import GREY, chart, drawing, line, ticks
 from volition.studio.views.widgets.colours import need_colours
@@ -77,9 +76,7 @@ def _examples(session: Session) -> Element:
         steps = example.get("steps") or [example]
         tools = h(
             ".row.tight",
-            icon_button(
-                "tune", "Try this example", (*path, "try"), partial(try_it, steps[0].get("when", {}))
-            ),
+            icon_button("tune", "Try this example", (*path, "try"), partial(try_it, path)),
             icon_button("delete", "Remove example", (*path, "remove"), partial(session.set, path, None)),
         )
         action = next(filter(None, (step.get("choose") or step.get("avoid") for step in steps)))
@@ -95,9 +92,10 @@ def _examples(session: Session) -> Element:
         verdict = "" if task.busy or path not in failures else _verdict(failures[path])
         return (swatch(session.draft.colour(action)), title), when, verdict, tools
 
-    def try_it(context: dict[str, Any]) -> None:
-        session.slider_values = context_of(version.brain, record_for(version, context))
-        session.view.tab = "Try"
+    def try_it(path: KeyPath) -> None:
+        """Try the step that fails, or else the last, with the memory that the steps before it left."""
+        steps = by_example(cases_of(version.definition))[paths.index(path)]
+        session.try_out((first_failure(steps, version.brain) or steps[-1]).record)
 
     if not paths:
         note = hint('None yet. Open a candidate in any decision, and press "It should do \u2026 here".')

@@ -9,7 +9,7 @@ from volition.studio.state.handles import clamp
 from volition.studio.state.playhead import Playhead, TimeWindow
 from volition.studio.views.timelines.timeline import Lane, lane_plot
 from volition.studio.views.widgets.charts import GREY, drawing, line
-from volition.studio.views.widgets.formatting import short_number
+from volition.studio.views.widgets.formatting import choice_label, short_number
 from volition.studio.views.widgets.markup import Element, h
 
 LevelSamples = Sequence[tuple[float, Mapping[str, float | None]]]
@@ -20,6 +20,13 @@ class Level(NamedTuple):
     name: str
     ends: tuple[float, float]
     colour: str
+    choices: Sequence[str | float] = ()
+    """All the values of a bool or a `one_of` input, whose level is a position among them."""
+
+    def words(self, value: float | None) -> str:
+        if value is not None and value in range(len(self.choices)):
+            return choice_label(self.choices[int(value)])
+        return short_number(value)
 
 
 def level_pictures(
@@ -44,7 +51,7 @@ def level_strips(
 ) -> Element:
     def strip(level: Level, picture: Element) -> Element:
         ends = f"{level.name}, from {level.ends[0]:g} to {level.ends[1]:g}"
-        name = h("span.name", h("span", level.name), h("b", short_number(values.get(level.name))), title=ends)
+        name = h("span.name", h("span", level.name), h("b", level.words(values.get(level.name))), title=ends)
         return h(".lane.level", name, lane_plot(head, window, lane, ("level", level.name), picture))
 
     return h(".lanes", map(strip, levels, drawn))

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
+from contextlib import suppress
 from functools import partial
 
-from volition.errors import VolitionError
-from volition.studio.state import try_inputs
+from volition.errors import FileError, VolitionError
 from volition.studio.state.playhead import Playhead
 from volition.studio.state.replaying import ReplayChanges
 from volition.studio.state.session import Session
 from volition.studio.state.trace_index import DecisionLog
 from volition.studio.views.panels.decision_panel import decision_panel
+from volition.studio.views.panels.recorded_memory import memory_card
 from volition.studio.views.timelines.timeline import time_label
 from volition.studio.views.widgets.colours import action_colour
 from volition.studio.views.widgets.form_controls import button
@@ -29,23 +30,32 @@ def decision_at(session: Session, head: Playhead, log: DecisionLog) -> Element:
     except VolitionError as error:
         return h("aside.decision", h("h2", "Decision"), error_text(str(error)))
 
-    def try_it() -> None:
-        session.slider_values = try_inputs.context_of(session.brain, record)
-        session.view.tab = "Try"
-
     lane = log.lanes[record.mind]
     place = f"{record.mind} at {time_label(log, log.times[number])}"
     count = f"decision {bisect_left(lane, number) + 1:,} of {len(lane):,}"
     moment = h("p.moment", h("b", place), h("small", f"{count}, as saved" if head.on_saved else count))
-    intro = h(".row", moment, button("Try from here", "try it", try_it, ".small"))
+    intro = h(".row", moment, button("Try from here", "try it", partial(session.try_out, record), ".small"))
     return decision_panel(session, record, intro)
+
+
+def memory_at(session: Session, head: Playhead, log: DecisionLog) -> Element | None:
+    """Return the card of the memory that the decision under the playhead saw, if it has any."""
+    number = head.number_in(log)
+    with suppress(FileError):  # `decision_at` shows it.
+        return None if number is None else memory_card(session, log.record(number))
+    return None
 
 
 def change_summary(replayed: ReplayChanges, whose: str) -> str:
     total, done, changed = len(replayed.log), replayed.done, len(replayed.changed)
     if total - done > total / 100:  # A trace that is being written is always a little ahead.
         return f"Replaying {whose} {plural(total, 'decision')}: {done / total:.0%} done, {changed:,} changed."
-    return f"{changed:,} of {whose} {plural(done, 'decision')} {'changes' if changed == 1 else 'change'}."
+    summary = f"{changed:,} of {whose} {plural(done, 'decision')} {'changes' if changed == 1 else 'change'}."
+    return (
+        f"{summary} That is unsure: this brain reads memory that was not recorded."
+        if replayed.is_unsure
+        else summary
+    )
 
 
 def change_stepper(session: Session, head: Playhead, replayed: ReplayChanges, whose: str) -> Element:

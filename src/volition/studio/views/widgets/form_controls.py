@@ -7,6 +7,9 @@ from typing import Any
 
 from volition.studio.views.widgets.markup import Element, h, on, refusal_area
 
+OptionGroups = Mapping[str, Mapping[Any, str]]
+"""The label of each value, under headings. Those under an empty heading stand in no group."""
+
 
 def button(
     label: Any, id: object, call: Callable[[], object], classes: str = "", **attributes: Any
@@ -46,12 +49,23 @@ def checkbox(
 def select(
     label: str, id: object, value: Any, options: Mapping[Any, str], call: Callable[[Any], object]
 ) -> Element:
-    values = list(options)
+    return grouped_select(label, id, value, {"": options}, call)
+
+
+def grouped_select(
+    label: str, id: object, value: Any, groups: OptionGroups, call: Callable[[Any], object]
+) -> Element:
+    values: list[Any] = []
+    entries: list[Element] = []
+    for heading, options in groups.items():
+        group = [h("option", each, value=str(i)) for i, each in enumerate(options.values(), len(values))]
+        entries += [h("optgroup", *group, label=heading)] if heading and group else group
+        values += options
     return h(
         "select",
-        (h("option", each, value=str(i)) for i, each in enumerate(options.values())),
+        *entries,
         aria_label=label,
-        value=str(values.index(value)) if value in options else "",
+        value=str(values.index(value)) if value in values else "",
         on=on("choice", id, lambda i: call(values[int(i)])),
     )
 

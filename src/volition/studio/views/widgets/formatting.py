@@ -23,5 +23,10 @@ def short_number(value: float | None) -> str:
     return f"{value:.4g}" if abs(value) < 1e4 else f"{value:,.0f}"
 
 
+def choice_label(value: float | str) -> str:
+    """Return the name of a `one_of` input as it is, and the value of a bool as a word."""
+    return value if isinstance(value, str) else "true" if value else "false"
+
+
 def plural(count: int, noun: str) -> str:
     return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"

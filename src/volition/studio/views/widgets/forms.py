@@ -3,24 +3,43 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import partial
-from typing import Any
+from typing import Any, Protocol
 
 from volition.errors import FileError, KeyPath, UsageError
 from volition.faults import Faults
-from volition.files.read.keys import HEADER, Key, Part, Section
+from volition.files.read.keys import BRAIN, HEADER, PARAM, Key, Part, Section
 from volition.files.syntax import scalars
 from volition.files.syntax.parse_yaml import parse_yaml
-from volition.studio.state.data_paths import get, table_path
+from volition.files.syntax.yaml_writer import yaml_line
+from volition.studio.state.data_paths import Data, get, table_path
 from volition.studio.state.session import Session
 from volition.studio.views.widgets.form_controls import checkbox, field, select, slider, text_box
 from volition.studio.views.widgets.formatting import as_text
 from volition.studio.views.widgets.markup import Element, h, refusal_area
 
 _BY_NAME = (scalars.NumByName, scalars.ShareByName, scalars.NumOrPairByName)
-_LISTS = (scalars.Pair, scalars.NumOrPair, scalars.PairOrPairs, scalars.Points, scalars.Names)
+_LISTS = (
+    scalars.Pair,
+    scalars.PairOrParams,
+    scalars.NumOrPair,
+    scalars.PairOrPairs,
+    scalars.Points,
+    scalars.Names,
+)
+_WIDE = (scalars.Points, scalars.Formula, scalars.PlainData)
+_SUGGESTIONS = {"of": "lists", "count_of": "lists", "targets": "lists"}
 _PLACEHOLDERS = {"range": "low, high", "wear": "low, high", "at": "x, y", "size": "width, height"}
+
+
+class Editable(Protocol):
+    """What a field reads and writes: the session, or a consideration that is open in it."""
+
+    @property
+    def data(self) -> Data: ...
+
+    def set(self, path: KeyPath, value: Any) -> None: ...
 
 
 def form(session: Session, path: KeyPath, section: Section, without: Collection[str] = ()) -> Element:
@@ -33,39 +52,65 @@ def form(session: Session, path: KeyPath, section: Section, without: Collection[
         for name, key in section.items()
         if name not in (*HEADER, "extends", *without) and (not isinstance(key.type, Part) or name == "steps")
     ]
-    names.sort(key=lambda name: _has_type(section[name], _BY_NAME))
+    names.sort(key=lambda name: _has_type(section[name], (*_BY_NAME, scalars.PlainData)))
     return h(".form", (key_field(session, (*path, name), section[name]) for name in names))
 
 
-def key_field(session: Session, path: KeyPath, key: Key, note: str = "") -> Element:
+def key_field(
+    session: Session, path: KeyPath, key: Key, note: str = "", *, via: Editable | None = None, label: str = ""
+) -> Element:
     """Return the control that suits a key's type. `note` is added to the label of a text box."""
-    name = str(path[-1])
-    label = name.replace("_", " ")
-    value = get(session.data, path, key.default)
-    change = partial(session.set, path)
+    name, source = str(path[-1]), via or session
+    label = label or name.replace("_", " ")
+    value = get(source.data, path, key.default)
+    change = partial(source.set, path)
     if key.type is scalars.Flag:
         return refusal_area(".field.flag", checkbox(label, path, bool(value), change), title=key.help)
-    if options := _options(session, name, key):
+    if options := _options(session, key):
         return field(label, select(label, path, value, options, change), help=key.help)
     if _has_type(key, _BY_NAME):
         return _amounts(session, path, key)
+    if key.type is scalars.PlainData:
+        return _data_field(label, path, key, value, change)
     is_list = _has_type(key, _LISTS) or isinstance(key.type, Part)
-    wide = key.type is scalars.Points or isinstance(key.type, Part)
+    wide = _has_type(key, _WIDE) or isinstance(key.type, Part)
 
     def enter(typed: str) -> None:
+        if key.required and not typed:
+            raise UsageError("This cannot be empty.")
         change(_parse_list(typed, key) if is_list and typed else typed or None)
 
     placeholder = _PLACEHOLDERS.get(name) if is_list else None
-    suggestions = "params" if key.declared else None
+    suggestions = "params" if key.declared else _SUGGESTIONS.get(name)
     box = text_box(label, path, as_text(value), enter, wraps=wide, placeholder=placeholder, list=suggestions)
-    return field(label + note, _slider(session, path, key), box, help=key.help, wide=wide)
+    return field(label + note, _slider(source, label, path, key), box, help=key.help, wide=wide)
 
 
-def number_path(session: Session, path: KeyPath) -> KeyPath:
+def _data_field(label: str, path: KeyPath, key: Key, value: Any, change: Callable[[Any], None]) -> Element:
+    """Return a box for the game's own data, which is typed as one line of YAML so that it has types."""
+
+    def enter(typed: str) -> None:
+        try:
+            document = parse_yaml("", typed or "null")
+            faults, data = document.faults, scalars.parse_plain_data(document.data)
+        except FileError as error:
+            faults, data = list(error.faults), None
+        except ValueError as error:
+            raise UsageError(f"{label}: {error}") from error
+        if faults:
+            raise UsageError(f"{label}: {faults[0].message}")
+        change(data)
+
+    text = "" if value is None else yaml_line(value)
+    box = text_box(label, path, text, enter, wraps=True, placeholder="{animation: swing, frames: 12}")
+    return field(label, box, help=key.help, wide=True)
+
+
+def number_path(data: Data, path: KeyPath) -> KeyPath:
     """Return `path`, or the path of the param's value where a param's name stands for the number."""
-    given = get(session.data, path)
-    if isinstance(given, str) and given in session.brain.params:
-        return (*table_path(session.data, "params"), given, "value")
+    given, params = get(data, path), table_path(data, "params")
+    if isinstance(given, str) and given in get(data, params, ()):
+        return (*params, given, "value")
     return path
 
 
@@ -73,25 +118,26 @@ def _has_type(key: Key, types: Iterable[object]) -> bool:
     return any(key.type is each for each in types)
 
 
-def _slider(session: Session, path: KeyPath, key: Key) -> Element | None:
-    source = number_path(session, path)
-    value = get(session.data, source, key.default)
+def _slider(source: Editable, label: str, path: KeyPath, key: Key) -> Element | None:
+    if key.declared is None and key is not PARAM["value"]:
+        return None
+    data = source.data
+    number = number_path(data, path)
+    value = get(data, number, key.default)
     ends = key.declared and key.declared.tune
-    if source[:-2] == table_path(session.data, "params") and source[-1] == "value":
-        ends = get(session.data, (*source[:-1], "range"), ends)
+    if number[:-2] == table_path(data, "params") and number[-1] == "value":
+        ends = get(data, (*number[:-1], "range"), ends)
     if not ends or not isinstance(value, (int, float)):
         return None
-    label = f"{str(path[-1]).replace('_', ' ')} slider"
     ends = (min(ends[0], value), max(ends[1], value))
-    return slider(label, (*path, "slider"), value, ends, partial(session.set, source))
+    return slider(f"{label} slider", (*path, "slider"), value, ends, partial(source.set, number))
 
 
-def _options(session: Session, name: str, key: Key) -> dict[str | None, str]:
-    if name == "fallback":
+def _options(session: Session, key: Key) -> dict[str | None, str]:
+    if key is BRAIN["fallback"]:
         free = (each for each, action in session.brain.actions.items() if action.targets is None)
         return {None: "none", **{each: each for each in free}}
-    options: dict[str | None, str] = {each: each for each in key.choices}
-    return {None: "number", **options} if name == "type" else options
+    return {each: each for each in key.choices}
 
 
 def _amounts(session: Session, path: KeyPath, key: Key) -> Element:
@@ -125,28 +171,43 @@ def _parse_list(typed: str, key: Key) -> Any:
         if len(found) == 1 and isinstance(found[0], list) and not _is_a_point(found[0], key):
             found = found[0]
     else:
-        found = re.split(r"\s*[,;]\s+|\s+", typed) if " " in typed else typed.split(",")
+        found = split_values(typed) if " " in typed else typed.split(",")
     may_be_bare = _has_type(key, (scalars.NumOrPair, scalars.NumOrPairByName, scalars.Names))
     return found[0] if may_be_bare and len(found) == 1 else found
+
+
+def split_values(typed: str) -> list[str]:
+    """Split at spaces, and at commas that a space follows. So `0,5` stays whole, and is refused later."""
+    return re.split(r"\s*[,;]\s+|\s+", typed)
 
 
 def _is_a_point(inner: list[Any], key: Key) -> bool:
     return key.type is scalars.Points and bool(inner) and not isinstance(inner[0], list)
 
 
+def typed_number(
+    name: str, typed: str, *, above: float | None = None, at_least: float | None = None, whole: bool = False
+) -> float:
+    """Return the number that was typed, or raise the error to show. A `whole` one is 0 or more."""
+    faults = Faults()
+    try:
+        number = scalars.parse_number(typed)
+    except ValueError as error:
+        raise UsageError(f"{name}: {error}") from error
+    given = typed if number is None else number
+    if whole:
+        value: float = faults.whole(name, given, at_least=0)
+    else:
+        value = faults.number(name, given, above=above, at_least=at_least)
+    faults.raise_any()
+    return value
+
+
 def option_field(session: Session, name: str, *, above: float | None = None, whole: bool = False) -> Element:
     """Return a field for a number of `PageState`, which is not saved in the file."""
 
     def change(typed: str) -> None:
-        faults = Faults()
-        try:
-            number = scalars.parse_number(typed)
-        except ValueError as error:
-            raise UsageError(f"{name}: {error}") from error
-        given = typed if number is None else number
-        value = faults.whole(name, given, at_least=0) if whole else faults.number(name, given, above=above)
-        faults.raise_any()
-        setattr(session.view, name, value)
+        setattr(session.view, name, typed_number(name, typed, above=above, whole=whole))
 
     box = text_box(name, ("option", name), as_text(getattr(session.view, name)), change)
     return h("label.option", name, box)

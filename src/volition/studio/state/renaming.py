@@ -1,0 +1,87 @@
+"""Give a part another name, wherever a definition's data names it."""
+
+from __future__ import annotations
+
+import re
+from contextlib import suppress
+from functools import partial
+
+from volition.errors import KeyPath, UsageError
+from volition.formulas.expressions import FormulaError, operand_names, with_names_replaced
+from volition.model.memory_inputs import memory_input
+from volition.studio.state.data_paths import Data, brain_root, get, goal_paths, put
+from volition.studio.state.mentions import Mention, mentions
+from volition.world.definition.adverts import gain_of
+
+
+def renamed(data: Data, table: str, old: str, new: str) -> Data:
+    """Return the data with a part renamed. Raises `UsageError` if a formula cannot hold the new name."""
+    data = _renamed_in_ignore(data, table, old, new)
+    if table == "agents":
+        return rename_key(data, (table, old), new)
+    for mention in mentions(data, table, old):
+        data = _renamed_at(data, mention, new)
+    if table == "needs":
+        for mention in mentions(data, table, gain_of(old)):
+            data = _renamed_at(data, mention, gain_of(new))
+    word = re.compile(rf"(?<![^.]){re.escape(old)}(?![^.\[])")
+    for path in ((*goals, key) for goals in goal_paths(data) for key in ("lock", "only")):
+        data = put(data, path, [word.sub(lambda _: new, each) for each in get(data, path, ())] or None)
+    return _renamed_in_targets(data, old, new) if table == "items" else data
+
+
+def rename_key(data: Data, path: KeyPath, new: str) -> Data:
+    """Return the data with the last key of `path` renamed. It keeps its place."""
+    entries = {new if key == path[-1] else key: each for key, each in get(data, path[:-1]).items()}
+    return dict(put(data, path[:-1], entries))
+
+
+def _renamed_at(data: Data, mention: Mention, new: str) -> Data:
+    path = mention.path
+    if mention.as_key:
+        return rename_key(data, path, _new_name(mention, new, str(path[-1])))
+    if mention.in_formula:
+        return dict(
+            put(data, path, with_names_replaced(get(data, path), partial(_new_operand, mention, new)))
+        )
+    return dict(put(data, path, _new_name(mention, new, get(data, path))))
+
+
+def _new_name(mention: Mention, new: str, written: str) -> str:
+    """Return what a name becomes. In a memory input, only the suffix names an action or a tag."""
+    if mention.table == "actions" and (read := memory_input(written)):
+        return read._replace(subject=new).name if read.subject == mention.name else written
+    return new if written == mention.name else written
+
+
+def _new_operand(mention: Mention, new: str, written: str) -> str:
+    if mention.table == "actions" and not memory_input(written):
+        return written  # An input may have the name of an action.
+    name = _new_name(mention, new, written)
+    with suppress(FormulaError):
+        if operand_names(name) == (name,):
+            return name
+    rule = "letters, digits and _, and more than a number"
+    raise UsageError(f"The formula of {mention.path[-2]!r} names it, so its name must be {rule}.")
+
+
+def _renamed_in_ignore(data: Data, table: str, old: str, new: str) -> Data:
+    tables = {"needs": ("needs", "inputs"), "socials": ("actions",)}.get(table, (table,))
+    places = {f"{each}.{old}": f"{each}.{new}" for each in tables}
+    for path in (("ignore",), (*brain_root(data), "ignore")):
+        for i, entry in enumerate(get(data, path, ())):
+            code, _, where = entry.partition(":")
+            if where.strip() in places:
+                data = put(data, (*path, i), f"{code}:{places[where.strip()]}")
+    return data
+
+
+def _renamed_in_targets(data: Data, old: str, new: str) -> Data:
+    """Rename an item where an example has it as its target, as in `bed#2`."""
+    for path in ((*goals, "examples") for goals in goal_paths(data)):
+        for i, example in enumerate(get(data, path, ())):
+            steps = [(*path, i, "steps", number) for number in range(len(example.get("steps", ())))]
+            for step in steps or [(*path, i)]:
+                kind, mark, number = get(data, (*step, "target"), "").partition("#")
+                data = put(data, (*step, "target"), new + mark + number) if kind == old else data
+    return data
