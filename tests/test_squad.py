@@ -158,3 +158,14 @@ class TestNames:
 
         command("new", "squad/medic", "mine.yaml")
         assert volition.load("mine.yaml") == volition.load("squad/medic")
+
+    def test_an_empty_name_is_not_the_working_folder(self, command):
+        shutil.copy(FOLDER / "soldier.yaml", ".")
+
+        assert (command("test", "")[0], command("test", ".")[0]) == (2, 0)
+
+    def test_exporting_it_takes_all_four_brains(self, command):
+        assert command("export", "squad", "-o", "package")[0] == 0
+
+        written = " ".join(str(path).lower() for path in Path("package").rglob("*.cs"))
+        assert [kind for kind in KINDS if kind in written] == KINDS

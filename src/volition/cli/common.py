@@ -50,7 +50,7 @@ def expand_folders(files: list[str]) -> list[str]:
 
 def _brains_in(folder: str) -> list[str]:
     examples = bundled()
-    if Path(folder).is_file() or (folder.lower() in examples and not bundled_folder(folder)):
+    if not folder or Path(folder).is_file() or (folder.lower() in examples and not bundled_folder(folder)):
         return []
     own = sorted(str(path) for pattern in ("*.yaml", "*.yml") for path in Path(folder).glob(pattern))
     return own or [name for name in examples if name.startswith(f"{folder.lower()}/")]
