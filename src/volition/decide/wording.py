@@ -31,7 +31,7 @@ _MEASURES = {
     "team": "the number of teammates running {}",
     "last": "whether {} was the last action",
 }
-_NEEDS = {"above": "more than ", "below": "less than ", "at_least": "", "at_most": "at most "}
+_NEEDS = {"above": "more than ", "below": "less than ", "at_least": "at least ", "at_most": "at most "}
 
 
 def amount(name: str, target: str | None) -> str:
@@ -133,7 +133,7 @@ def _forbidden_test(name: str, test: Require, inputs: CandidateInputs, purpose: 
     read, fact = memory_input(name), _fact(name, inputs)
     if read is not None and read.is_truth:
         return fact
-    must = "must" if read is None else "that must"
+    must = "must" if read is None else f"{measured(read, inputs.action, 'this target')} must"
     if is_flag(test):
         return f"{fact}, and {must} be {'false' if _is_bool(name, inputs) else 0}{purpose}"
     claim = str(test).removeprefix(f"{name} ").removeprefix("is ")
@@ -165,8 +165,9 @@ def _needs(test: Require, read: MemoryInput, inputs: CandidateInputs) -> str:
 
     amounts = [f"exactly {' or '.join(map(shown, values_of(test)))}"] if values_of(test) else []
     for key, limit in ({"above": 0.0} if is_flag(test) else limits_of(test)).items():
-        words = _NEEDS[key] if read.is_seconds else _NEEDS[key].replace("less", "fewer") or "at least "
-        amounts.append(words + shown(limit))
+        words = _NEEDS[key] if read.is_seconds else _NEEDS[key].replace("less", "fewer")
+        is_plain_wait = read.is_seconds and key == "at_least" and len(limits_of(test)) == 1
+        amounts.append(shown(limit) if is_plain_wait else words + shown(limit))
     return f"{'needs' if read.is_seconds else 'it needs'} {' and '.join(amounts)}"
 
 

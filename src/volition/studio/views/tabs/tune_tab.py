@@ -202,15 +202,19 @@ def _curves(session: Session, job: TuneJob) -> Element:
         top = max(1.0, *old.scores, *new.scores)
 
         def heights(curve: Any) -> Iterator[float]:
+            if curve.labels:  # Each name gets a level stretch.
+                return (y / top for y in curve.scores for _ in range(50))
             return (y / top for y in curve.scores[:: len(curve.scores) // 100 or 1])
 
         need = new.owner.removesuffix(" urgency") if pair.measure == "urgency" else ""
         colour = need_colours(session).get(need) or session.draft.colour(new.owner)
         lines = drawing(line(heights(old), GREY, ".other"), line(heights(new), colour, ".own"))
         x_ticks = ticks(new.values[0], new.values[-1], 3) if new.input else ()
+        if new.labels:
+            x_ticks = [((i + 0.5) / len(new.labels), label) for i, label in enumerate(new.labels)]
         titles = (new.input or "", pair.measure.partition(",")[0])
         picture = chart(x_ticks, ticks(0, top, 2), titles, lines, classes=".small")
-        return h("figure", h("figcaption", swatch(colour), new.owner), picture)
+        return h("figure", h("figcaption", swatch(colour), new.owner, new.use and f" ({new.use})"), picture)
 
     note = "Dashed is before."
     if len(job.curves) > _MOST_CURVES:
