@@ -49,8 +49,14 @@ def mind_with(tmp_path):
         ("{not: {input: ammo, above: 1, below: 5}}", "ammo is 3, and must not be both above 1 and below 5"),
         ("{not: {any: [armed, ammo]}}", "ammo is 3, and must be 0"),
         ("{not: {input: $since, at_least: 2}}", "act has never been used, and needs less than 2 s"),
-        ("{input: $since, at_least: 1, below: 2}", "act has never been used, and needs less than 2 s and at least 1 s"),
-        ("{not: {input: $count, is: 0}}", "act has been used 0 times, and the number of uses of act must not be 0"),
+        (
+            "{input: $since, at_least: 1, below: 2}",
+            "act has never been used, and needs less than 2 s and at least 1 s",
+        ),
+        (
+            "{not: {input: $count, is: 0}}",
+            "act has been used 0 times, and the number of uses of act must not be 0",
+        ),
         ("{input: $count, is: 2}", "act has been used 0 times, and it needs exactly 2"),
         (
             "{any: [armed, $last.idle]}",

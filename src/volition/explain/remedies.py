@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from volition.decide.candidate import LEFT_OUT, Candidate, place_of
 from volition.decide.situation import Situation
 from volition.explain.counterfactuals import Counterfactuals
-from volition.explain.needs import Needs
+from volition.explain.unmet_conditions import UnmetConditions
 from volition.model.actions import UNTIL_FINISHED
 
 
@@ -25,7 +25,7 @@ def remedies(question: Counterfactuals, candidate: Candidate, *, stuck: bool) ->
         calm = situation._replace(options=situation.options._replace(inertia=False))
         if Counterfactuals(calm, question.action, question.row).wins:
             yield f"But for the inertia of {winner.label}, it would win now."
-    if candidate.verdict == "requires" and (note := Needs(situation, candidate).running_note()):
+    if candidate.verdict == "requires" and (note := UnmetConditions(situation, candidate).running_note()):
         yield note
     if stuck:
         yield from _shortfalls(question, candidate)
@@ -78,7 +78,7 @@ def _shortfalls(question: Counterfactuals, candidate: Candidate) -> Iterator[str
     if candidate.verdict == "no_targets":
         on_offer = str(action.targets).startswith("$")
         yield "It needs an offer in sight." if on_offer else f"It needs a target in {action.targets!r}."
-    elif needs := Needs(situation, candidate).clauses():
+    elif needs := UnmetConditions(situation, candidate).clauses():
         yield f"It cannot be chosen until {' and '.join(needs)}."
         if candidate.score is not None:
             yield _but_for(question.edited(requires=(), starts_if=()), candidate)

@@ -26,7 +26,7 @@ from volition.model.preconditions import (
 )
 
 
-class Needs:
+class UnmetConditions:
     """The preconditions that one candidate does not meet, and the inputs that it lacks."""
 
     def __init__(self, situation: Situation, candidate: Candidate) -> None:
