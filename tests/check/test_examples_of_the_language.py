@@ -11,7 +11,7 @@ import volition
 from volition import DefinitionError, Example, ExampleStep
 from volition.check import run_examples
 from volition.check.case_sources import cases_of
-from volition.check.prover.brain_graph import BrainGraph
+from volition.check.prover.any_state import AnyState
 from volition.check.rules.vacuous_examples import vacuous_examples
 from volition.files.csv.read_examples import read_examples
 from volition.files.schema import json_schema
@@ -148,7 +148,7 @@ def test_a_team_in_python_is_checked():
 def test_check_finds_what_an_example_leaves_out_only_where_it_matters(load_text, steps, left_out):
     brain = load_text(text_of(*steps))
 
-    found = vacuous_examples(BrainGraph(brain), cases_of(brain), seed=0)
+    found = vacuous_examples(AnyState(brain), cases_of(brain), seed=0)
 
     assert [each.details["missing"] for each in found] == ([left_out] if left_out else [])
 

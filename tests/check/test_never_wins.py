@@ -4,6 +4,7 @@ import random
 
 import pytest
 import strategies
+from check_support import context_within_ranges
 from hypothesis import given, settings
 
 from volition import Action, Brain, Consider, Input, Param, Require, curves
@@ -116,19 +117,6 @@ def test_a_loser_is_found_among_160_actions():
     findings = check(Brain(inputs=dict.fromkeys(names, Input()), actions=actions))
 
     assert ("never-wins", "actions.copy", True) in [(each.code, each.where, each.proved) for each in findings]
-
-
-def context_within_ranges(rng):
-    def value(low, high):
-        return low + (high - low) * rng.choice(
-            [0, 0.25, 0.5, 0.75, 1, rng.random(), rng.random(), rng.random()]
-        )
-
-    def targets():
-        return [{"id": i, "near": value(0, 4), "size": value(0, 1)} for i in range(rng.randint(0, 2))]
-
-    plain = {"a": value(0, 1), "deep": {"b": value(-10, 30)}, "c": value(0, 100), "mood": value(0.05, 0.9)}
-    return plain | {"foes": targets(), "loot": targets()}
 
 
 @settings(max_examples=settings().max_examples // 2)

@@ -11,6 +11,7 @@ from volition.check.case_sources import ExampleSource, cases_of
 from volition.check.cases import Case
 from volition.check.finding import Finding, path_of
 from volition.check.ignore_list import IgnoreList
+from volition.check.prover.any_state import AnyState
 from volition.check.prover.brain_graph import BrainGraph
 from volition.check.rules.deaths import deaths
 from volition.check.rules.dithering import dithering
@@ -18,9 +19,10 @@ from volition.check.rules.failed_examples import failed_examples
 from volition.check.rules.flat_curves import flat_curves
 from volition.check.rules.never_wins import never_winning
 from volition.check.rules.scenario_dithering import scenario_dithering
+from volition.check.rules.team_names import unknown_team_names
 from volition.check.rules.unmet_needs import unmet_needs
 from volition.check.rules.unreachable_items import unreachable_items
-from volition.check.rules.unused_inputs import unused_inputs
+from volition.check.rules.unused_parts import unused_considerations, unused_inputs
 from volition.check.rules.vacuous_examples import vacuous_examples
 from volition.check.scenario_runs import plan_runs, run_all
 from volition.check.source_locator import SourceLocator
@@ -34,6 +36,7 @@ from volition.world.definition.scenario import Scenario, brain_of
 class CheckResult(NamedTuple):
     findings: list[Finding]
     ignored: list[Finding]
+    notes: list[Finding]
 
 
 def check(
@@ -44,15 +47,18 @@ def check(
     seed: int = 0,
     file: str | os.PathLike[str] | None = None,
     ignore: str | Iterable[str] = (),
+    notes: bool = False,
 ) -> list[Finding]:
     """Return the design faults of a brain or a scenario. The same arguments give the same findings.
 
     `examples` are checked besides the definition's own. `seconds` is the length of a scenario's runs.
     With the `file` that the definition was loaded from, each finding has its line. `ignore` names findings to
-    leave out besides those that the definition names, each as `CODE` or `CODE:WHERE`.
+    leave out besides those that the definition names, each as `CODE` or `CODE:WHERE`. With `notes`,
+    what could not be settled follows the findings.
     Raises `UsageError` for a bad argument, and `FileError` for a file of examples that cannot be read.
     """
-    return run_checks(definition, examples, seconds, seed, file, ignore).findings
+    result = run_checks(definition, examples, seconds, seed, file, ignore)
+    return [*result.findings, *result.notes] if notes else result.findings
 
 
 def run_checks(
@@ -63,7 +69,7 @@ def run_checks(
     file: str | os.PathLike[str] | None,
     ignore: str | Iterable[str],
 ) -> CheckResult:
-    """Do what `check` does, and also return the findings that were ignored. No other follows from those."""
+    """Do what `check` does, and also return the ignored findings, from which no other follows."""
     if not isinstance(definition, (Brain, Scenario)):
         kind = type(definition).__name__
         raise UsageError(f"check takes a Brain or a Scenario, not a {kind}. For a file, pass load(path).")
@@ -76,24 +82,30 @@ def run_checks(
     cases = cases_of(definition, examples)
     ignore_list = IgnoreList(definition, ignore, cases)
     locator = None if file is None else SourceLocator(file)
-    graph = BrainGraph(definition)
+    graph = BrainGraph(AnyState(definition))
     found: list[Finding] = []
     ignored: list[Finding] = []
+    notes: list[Finding] = []
 
     def add(findings: Iterable[Finding]) -> None:
         for each in list(findings):  # A rule may read `found` as it goes.
-            (ignored if ignore_list.covers(each.code, each.where) else found).append(
-                _with_line(each, locator)
-            )
+            if not ignore_list.covers(each.code, each.where):
+                (notes if each.is_note else found).append(_with_line(each, locator))
+            elif not each.is_note:
+                ignored.append(_with_line(each, locator))
 
     add(ignore_list.bad_entries)
     add(unused_inputs(brain, scenario, [name for name in brain.inputs if locator and locator.declares(name)]))
-    add(flat_curves(graph, scenario))
-    add(never_winning(graph, scenario, [each for each in found if each.code == "flat-curve"], seed))
+    add(unused_considerations(brain))
+    add(unknown_team_names(brain, in_scenario=scenario is not None))
+    add(flat_curves(graph.variables, scenario))
+    flat = [each for each in found if each.code == "flat-curve"]
+    started_by_game = [name for name in brain.actions if ignore_list.covers("never-wins", f"actions.{name}")]
+    add(never_winning(graph, scenario, flat, started_by_game, seed))
     if scenario is None:
         never_win = (each.where for each in (*found, *ignored) if each.code == "never-wins")
         never_chosen = {where.removeprefix("actions.") for where in never_win}
-        add(dithering(graph, never_chosen, seed))
+        add(dithering(brain, never_chosen, seed))
     else:
         add(unreachable_items(scenario))
         add(unmet_needs(scenario, found))
@@ -104,8 +116,8 @@ def run_checks(
     for some in _ignored_apart(cases, ignore_list, "failed-example"):
         add(failed_examples(brain, some, found))
     for some in _ignored_apart(cases, ignore_list, "vacuous-example"):
-        add(vacuous_examples(graph, some, seed))
-    return CheckResult(found, ignored)
+        add(vacuous_examples(graph.variables, some, seed))
+    return CheckResult(found, ignored, notes)
 
 
 def _ignored_apart(cases: list[Case], ignore_list: IgnoreList, code: str) -> tuple[list[Case], list[Case]]:

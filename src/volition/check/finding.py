@@ -35,6 +35,8 @@ class Finding:
     """The finding that this is only a consequence of."""
     file: str | None = None
     line: int | None = None
+    is_note: bool = False
+    """Whether it only tells what the check could not settle, which need not be a fault."""
     _path: KeyPath = field(default=(), repr=False, compare=False)
 
     def to_dict(self) -> dict[str, Any]:
@@ -46,7 +48,8 @@ class Finding:
 
     def __str__(self) -> str:
         place = f"{self.file}:{self.line}: " if self.file and self._path else ""
-        title = f"{place}{self.where}: {self.code} ({'proved' if self.proved else 'observed'})"
+        basis = "unknown" if self.is_note else "proved" if self.proved else "observed"
+        title = f"{place}{self.where}: {self.code} ({basis})"
         body = [self.message, *(f"  {line}" for line in self.evidence), f"Fix: {self.fix}"]
         return "\n  ".join(map(printable, [title, *body]))
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from volition.check.need_effects import effects_on, own_rates
 from volition.formulas.builtin_curves import Linear
 from volition.mind.brain_and_mind import Brain
-from volition.model.brain_definition import default_number
+from volition.model.brain_definition import default_number, resolved_actions
 from volition.model.consideration_tree import walk
 from volition.model.considerations import Consider
 from volition.model.preconditions import is_flag, limits_of, tests_in
@@ -15,20 +15,22 @@ from volition.world.definition.scenario import Scenario
 def implied_flags(brain: Brain) -> set[str]:
     """Return the inputs that the brain uses as flags, whether or not it declares them so.
 
-    Such an input has the range 0..1, some action requires it to be true, and no limit, curve or range
-    tells values between 0 and 1 apart.
+    Such an input has the range 0..1, some precondition tests it by its bare name, and no limit, curve or
+    range tells values between 0 and 1 apart.
     """
     required, graded = set(), set()
-    for action in brain.actions.values():
-        for _, name, test in tests_in(action.requires):
-            limits = [default_number(brain, limit) for limit in limits_of(test).values()]
-            if is_flag(test) and name in brain.inputs:
-                required.add(name)
-            elif any(0 < limit < 1 and limit != 0.5 for limit in limits):
-                graded.add(name)
-        for _, part in (found for each in action.consider for found in walk(each)):
-            if isinstance(part, Consider) and (part.range or not isinstance(part.curve, Linear)):
-                graded.add(part.input or "")
+    actions = resolved_actions(brain).values()
+    preconditions = [each for action in actions for each in (*action.requires, *action.starts_if)]
+    preconditions += [each for declared in brain.inputs.values() for each in declared.where]
+    for _, name, test in tests_in(preconditions):
+        limits = [default_number(brain, limit) for limit in limits_of(test).values()]
+        if is_flag(test) and name in brain.inputs:
+            required.add(name)
+        elif any(0 < limit < 1 and limit != 0.5 for limit in limits):
+            graded.add(name)
+    for _, part in (found for action in actions for each in action.consider for found in walk(each)):
+        if isinstance(part, Consider) and (part.range or not isinstance(part.curve, Linear)):
+            graded.add(part.input or "")
     return {name for name in required - graded if (brain.inputs[name].low, brain.inputs[name].high) == (0, 1)}
 
 

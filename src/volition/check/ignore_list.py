@@ -16,6 +16,8 @@ _SECTIONS_BY_CODE = {
     "never-wins": ("actions", "items", "chains"),
     "flat-curve": ("actions", "needs"),
     "unused-input": ("inputs",),
+    "unused-consideration": ("considerations",),
+    "unknown-team-name": ("actions",),
     "dithering": ("actions",),
     "unmet-need": ("needs",),
     "unreachable-item": ("items",),
@@ -96,7 +98,9 @@ def _written_entries(definition: Brain | Scenario) -> Iterator[tuple[KeyPath, st
 
 def _places_by_section(definition: Brain | Scenario, cases: Sequence[Case]) -> dict[str, list[str]]:
     brain = brain_of(definition)
-    tables: dict[str, Mapping[str, object]] = {"actions": brain.actions, "inputs": brain.inputs}
+    tables: dict[str, Mapping[str, object]] = {
+        key: getattr(brain, key) for key in ("actions", "inputs", "considerations")
+    }
     if isinstance(definition, Scenario):
         tables |= {key: getattr(definition, key) for key in ("needs", "items", "chains", "agents")}
     places = {key: [f"{key}.{name}" for name in table] for key, table in tables.items()}

@@ -40,15 +40,18 @@ def check(
     if seconds is not None and not 0 < seconds < math.inf:
         raise UsageError(f"--seconds must be a finite number above 0, not {seconds:g}.")
     definition = common.load(file, curves)
-    findings, ignored = run_checks(definition, examples or (), seconds, seed, file, ignore or ())
+    findings, ignored, notes = run_checks(definition, examples or (), seconds, seed, file, ignore or ())
     if as_json:
-        found, left_out = ([each.to_dict() for each in some] for some in (findings, ignored))
-        common.print_json({"findings": found, "ignored": left_out})
+        groups = {"findings": findings, "ignored": ignored} | ({"notes": notes} if notes else {})
+        common.print_json({key: [each.to_dict() for each in some] for key, some in groups.items()})
     else:
         for cause in (each for each in findings if each.follows is None):
             common.show(cause, *_consequences(cause, findings), "")
+        for note in notes:
+            common.show(note, "")
         noun = "finding" if len(findings) == 1 else "findings"
         summary = f"{file}: {len(findings) or 'no'} {noun}"
+        summary += f", {len(notes)} unknown" if notes else ""
         summary += f", and {len(ignored)} ignored." if ignored else "."
         if isinstance(definition, volition.Scenario) and (plan := plan_runs(definition, seconds, seed)).seeds:
             seeds = f"seeds {seed} to {plan.seeds[-1]}" if len(plan.seeds) > 1 else f"seed {seed}"

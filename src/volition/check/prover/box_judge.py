@@ -1,7 +1,7 @@
 """The selection procedure over intervals: does one action lose everywhere in a box?
 
 An action's first win comes without its own inertia or hold, and a rival's can only harm it. More targets
-only bring more rivals. So it is enough to ask about a mind that runs nothing, with one target.
+only bring more rivals. So it is enough to ask about one target, while the action itself has never run.
 """
 
 from __future__ import annotations
@@ -10,22 +10,28 @@ import math
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from volition.check.prover.brain_graph import NEGLIGIBLE, ActionGraph, Box, BrainGraph
+from volition.check.prover.any_state import AnyState
+from volition.check.prover.boxes import EmptyBoxError, bounds_in
+from volition.check.prover.brain_graph import NEGLIGIBLE, ActionGraph, BrainGraph
 from volition.check.prover.formula_order import FormulaOrder, NodeBounds, Powers, quotient, upper_bound
+from volition.check.prover.variables import Box
 from volition.formulas.bounds import Bounds
 from volition.formulas.combiners import combine
-from volition.formulas.graph import Node, bounds_over
+from volition.formulas.graph import Node
 from volition.formulas.ops import REAL
 
 OVERHEAD = 20
 """The work of judging one action, in nodes."""
+
+EMPTY = "empty"
+"""The verdict on a box that holds no point."""
 
 _ROUNDING, _UNDERFLOW = 1e-9, 1e-300
 
 
 class BoxVerdict(NamedTuple):
     why: str | None
-    """`"requires"`, `"threshold"`, `"outranked"` or `"outscored"`; None when it may win."""
+    """`"requires"`, `"threshold"`, `"outranked"`, `"outscored"` or `EMPTY`; None when it may win."""
     beaten_by: tuple[ActionGraph, ...] = ()
     highest_score: float = 0.0
     """No score of its own in the box is higher."""
@@ -36,7 +42,7 @@ class BoxVerdict(NamedTuple):
 class BoxJudge:
     """Judges boxes for one action. `work` counts the nodes that have been evaluated."""
 
-    def __init__(self, graph: BrainGraph, action: ActionGraph) -> None:
+    def __init__(self, graph: BrainGraph[AnyState], action: ActionGraph) -> None:
         self._graph = graph
         self._action = action
         self._quotients: dict[ActionGraph, Powers] = {}
@@ -50,6 +56,12 @@ class BoxJudge:
 
     def judge(self, rivals: Sequence[ActionGraph], box: Box | None = None) -> BoxVerdict:
         """Return the verdict on a box, or else on the whole ranges. A loss holds with more rivals too."""
+        try:
+            return self._judge(rivals, box)
+        except EmptyBoxError:
+            return BoxVerdict(EMPTY)
+
+    def _judge(self, rivals: Sequence[ActionGraph], box: Box | None) -> BoxVerdict:
         narrowed: dict[int, Bounds] = {}
         evaluated: set[ActionGraph] = set()
 
@@ -62,7 +74,7 @@ class BoxJudge:
             if action not in evaluated:
                 evaluated.add(action)
                 if box is not None:
-                    narrowed.update(bounds_over(action.nodes, box))
+                    narrowed.update(bounds_in(action.nodes, box))
                     self.work += len(action.nodes)
                 narrowed[action.score.index] = _score_bounds(action, bounds)
             return bounds(action.eligible)[0] > 0.0

@@ -1,4 +1,4 @@
-"""Score a brain at many points at once. What this suggests, the reference evaluator has to confirm."""
+"""Score a brain at many points at once. Arrays round differently, so confirm what this suggests."""
 
 from __future__ import annotations
 
@@ -7,8 +7,9 @@ from collections.abc import Collection, Hashable
 import numpy as np
 from numpy.typing import NDArray
 
-from volition.check.prover.brain_graph import ActionGraph, Box, BrainGraph, SamplePoint
+from volition.check.prover.brain_graph import ActionGraph, BrainGraph
 from volition.check.prover.leaderboard import Leaderboard
+from volition.check.prover.variables import Box, SamplePoint, Variables
 from volition.compile.arrays import Standing
 
 SampleColumns = dict[Hashable, NDArray[np.float64]]
@@ -35,7 +36,7 @@ class Samples:
             self._standings[action] = Standing(np.broadcast_to(counted, self.count), rank)
         return self._standings[action]
 
-    def leaderboard(self, graph: BrainGraph, targets: str | None) -> Leaderboard:
+    def leaderboard(self, graph: BrainGraph[Variables], targets: str | None) -> Leaderboard:
         """Return the order of `graph.contenders(targets)` at each point."""
         if targets not in self._leaderboards:
             actions = graph.contenders(targets)
@@ -50,17 +51,17 @@ def seeded_generator(seed: int) -> np.random.Generator:
     return np.random.default_rng(seed % 2**64)
 
 
-def scatter(box: Box, flags: Collection[Hashable], count: int, rng: np.random.Generator) -> Samples:
+def scatter(box: Box, discrete: Collection[Hashable], count: int, rng: np.random.Generator) -> Samples:
     """Return points all over the box. Many lie on its faces and corners, where curves have their extremes.
 
-    The `flags` are always at an end of their range.
+    The `discrete` variables take only whole numbers.
     """
     edge_chance = rng.choice([0.0, 0.2, 0.6, 1.0], count)
     low_chance = rng.choice([0.05, 0.5, 0.5, 0.95], count)
     columns: SampleColumns = {}
     for variable, (low, high) in box.items():
-        on_edge = (rng.random(count) < edge_chance) | (variable in flags)
+        on_edge = (rng.random(count) < edge_chance) | (variable in discrete and high - low == 1)
         edge = np.where(rng.random(count) < low_chance, low, high)
         inside = np.minimum(low + rng.random(count) * (high - low), high)
-        columns[variable] = np.where(on_edge, edge, inside)
+        columns[variable] = np.where(on_edge, edge, np.round(inside) if variable in discrete else inside)
     return Samples(columns, count)

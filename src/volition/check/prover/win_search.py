@@ -11,30 +11,32 @@ import math
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
 
-from volition.check.prover.box_judge import OVERHEAD, BoxJudge, BoxVerdict
-from volition.check.prover.brain_graph import (
-    NEGLIGIBLE,
-    ActionGraph,
-    Box,
-    BrainGraph,
-    SamplePoint,
-    variables_in,
+from volition.check.prover.any_state import AnyState
+from volition.check.prover.box_judge import EMPTY, OVERHEAD, BoxJudge, BoxVerdict
+from volition.check.prover.boxes import (
+    EmptyBoxError,
+    bounds_in,
+    middle,
+    split_at_flag,
+    split_at_test,
+    split_widest,
 )
-from volition.check.prover.reference_trial import has_chance, reference_verdicts
+from volition.check.prover.brain_graph import NEGLIGIBLE, ActionGraph, BrainGraph
 from volition.check.prover.samples import Samples
-
-_FINEST = 1e-18
-"""The share of a range that is not worth halving."""
+from volition.check.prover.variables import Box, SamplePoint, variables_in
+from volition.compile.arrays import Standing, drawable_candidates
+from volition.compile.evaluation import Evaluation
 
 _NEGLIGIBLE_LEAD = 1e-6
 """A lead of no more than this share of the action's highest score, with no win found, counts as none."""
 
 _SPARE_LEADERS = 2
-"""The reference confirms a sampled win against those with a chance and so many more, in case of rounding."""
+"""A sampled win is confirmed in floats against those with a chance and so many more, in case of rounding."""
 
 _MOST_COUNTED = 150_000
 """Rivals times samples, when counting which rivals beat an action."""
@@ -48,23 +50,30 @@ class Defeat:
     reasons: set[str] = field(default_factory=set)
     rivals: dict[str, None] = field(default_factory=dict)
     highest_score: float = 0.0
+    awaited: Sequence[str] = ()
+    """The other actions of which the proof needs that they never run."""
 
     def add(self, verdict: BoxVerdict) -> None:
-        self.reasons.add(verdict.why or "outscored")
+        if verdict.why != EMPTY:
+            self.reasons.add(verdict.why or "outscored")
         self.rivals |= dict.fromkeys(each.name for each in verdict.beaten_by)
         self.highest_score = max(self.highest_score, verdict.highest_score)
 
 
 class WinSearch:
-    """The search for one action, within one box."""
+    """The search for one action's first win, while some variables are `narrowed`."""
 
-    def __init__(self, graph: BrainGraph, action: ActionGraph, box: Box) -> None:
+    def __init__(self, graph: BrainGraph[AnyState], action: ActionGraph, narrowed: Box) -> None:
         self._graph = graph
+        self._variables = graph.variables
         self._action = action
-        self._box = box
+        self._narrowed = narrowed | graph.variables.never_ran([action.name])
+        self._box = graph.variables.box | self._narrowed
         self._judge = BoxJudge(graph, action)
         self._rivals: list[ActionGraph] = []
         """Those seen to beat it. The boxes are judged against these alone."""
+        self.has_won = False
+        """Whether a point has been found at which it wins."""
         self._weights: dict[ActionGraph | None, dict[Hashable, float]] = {}
 
     @cached_property
@@ -84,6 +93,8 @@ class WinSearch:
         winning = competes & ~first.outranks(own) & ~outscored
         if action.name == graph.selection.fallback:
             winning |= ~first.passes(graph.selection.threshold)
+        for variable, (low, high) in self._narrowed.items():
+            winning &= (low <= samples.columns[variable]) & (samples.columns[variable] <= high)
         leading = _SPARE_LEADERS + (int(graph.top) if graph.top < len(board.actions) else 1)
         points = np.flatnonzero(winning)[:3].tolist()
         return any(self._wins_at(samples.point(i), board.leaders(i, leading)) for i in points)
@@ -116,13 +127,14 @@ class WinSearch:
         """Return why it never wins. Return None if it can win, or if `work` nodes are too few to tell."""
         judge = self._judge
         defeat = Defeat()
-        whole = judge.judge(self._all_rivals, None if self._box == self._graph.box else self._box)
+        whole = judge.judge(self._all_rivals, self._box if self._narrowed else None)
         if whole.why:
             defeat.add(whole)
             return defeat
         heap = [(-whole.lead, 0, self._box)]
         count = 0
         open_lead = -math.inf  # The greatest lead in a box that is neither lost nor in the heap.
+        may_win_a_tie = False  # That can be at a point which no halving finds.
         while heap and judge.work < work:
             negated_lead, _, box = heapq.heappop(heap)
             point = self._point_in(box, on_edges=count % 8 == 0)
@@ -134,6 +146,7 @@ class WinSearch:
                 if self._wins_at(self._point_in(box, on_edges=True)):
                     return None
                 open_lead = max(open_lead, -negated_lead)
+                may_win_a_tie |= negated_lead == 0.0
             for half in halves:
                 count += 1
                 verdict = judge.judge(self._rivals, half)
@@ -147,66 +160,69 @@ class WinSearch:
             return defeat
         if open_lead > _NEGLIGIBLE_LEAD * whole.highest_score or whole.highest_score == math.inf:
             return None
+        if may_win_a_tie or any(negated_lead == 0.0 for negated_lead, *_ in heap):
+            return None
         if any(self._wins_at(self._point_in(box, on_edges=True)) for *_, box in heapq.nsmallest(20, heap)):
             return None
         defeat.proved = False
         return defeat if defeat.rivals else None
 
     def _wins_at(self, point: SamplePoint, rivals: Sequence[ActionGraph] | None = None) -> bool:
-        """Ask the reference whether it wins against these rivals or all, and remember those who do."""
-        graph, action = self._graph, self._action
-        rivals = [each for each in (self._all_rivals if rivals is None else rivals) if each is not action]
-        verdicts = reference_verdicts(graph.brain, point, [action.program.targets], [action, *rivals])
-        self._judge.work += sum(len(each.nodes) + OVERHEAD for each in (action, *rivals))
-        winners = [each for each in rivals if has_chance(verdicts[each.name])]
-        self._rivals += [each for each in winners if each not in self._rivals][:8]
-        own = verdicts[action.name]
-        is_fallback = action.name == graph.selection.fallback
-        return has_chance(own) and (is_fallback or (own.score or 0.0) > NEGLIGIBLE)
+        """Return whether it wins at a point against these rivals or all, and remember those who do."""
+        selection, action = self._graph.selection, self._action
+        entrants = sorted(
+            {action, *(self._all_rivals if rivals is None else rivals)}, key=lambda a: a.position
+        )
+        evaluate = Evaluation(point.__getitem__)
+        standings = [Standing([evaluate(each.counted)], evaluate(each.rank)) for each in entrants]
+        self._judge.work += sum(len(each.nodes) + OVERHEAD for each in entrants)
+        drawable = drawable_candidates(standings, selection.threshold, self._graph.top)[:, 0]
+        winners = list(compress(entrants, drawable))
+        self._rivals += [each for each in winners if each is not action and each not in self._rivals][:8]
+        if action.name == selection.fallback:
+            self.has_won = action in winners or not winners
+        else:
+            self.has_won = action in winners and evaluate(action.counted) > NEGLIGIBLE
+        return self.has_won
 
     def _point_in(self, box: Box, *, on_edges: bool) -> SamplePoint:
         """Return the middle. With `on_edges`, take an end of a range wherever the box touches just one."""
         point = {}
-        for key, (low, high) in box.items():
-            at_low, at_high = low == self._box[key][0], high == self._box[key][1]
-            if on_edges and at_low != at_high:
-                point[key] = low if at_low else high
-            elif key in self._graph.flags:
-                point[key] = high
+        for variable, (lowest, highest) in self._box.items():
+            low, high = box[variable]
+            if on_edges and (low == lowest) != (high == highest):
+                point[variable] = low if low == lowest else high
             else:
-                point[key] = self._middle(key, box)
+                point[variable] = middle(self._variables, variable, (low, high))
         return point
 
-    def _middle(self, key: Hashable, box: Box) -> float:
-        low, high = box[key]
-        usual_low, usual_high = self._graph.usual[key]
-        if low < usual_high and usual_low < high:
-            low, high = max(low, usual_low), min(high, usual_high)
-        return min(max(low / 2 + high / 2, low), high)
-
     def _halves(self, box: Box, at_point: BoxVerdict) -> list[Box]:
-        """Split at a flag or a condition if there is one, else across the widest variable that matters."""
+        """Split at a condition or a flag if one is open, else across the widest variable that matters."""
+        rivals = at_point.beaten_by if at_point.why else self._rivals
+        for action in (self._action, *rivals):
+            if halves := self._discrete_halves(box, action):
+                return halves
         weights: dict[Hashable, float] = {}
-        for rival in (None, *(at_point.beaten_by if at_point.why else self._rivals)):
+        for rival in (None, *rivals):
             for key, weight in self._variable_weights(rival).items():
                 weights[key] = max(weight, weights.get(key, 0.0))
         if not at_point.beaten_by:
             weights = dict.fromkeys(weights, 1.0)
-        widest, chosen = 0.0, None
-        for key, weight in weights.items():
-            low, high = box[key]
-            if key in self._graph.flags and low < high:
-                return [box | {key: (low, low)}, box | {key: (high, high)}]
-            if cuts := [cut for cut in self._graph.cuts.get(key, ()) if low <= cut < high]:
-                return _split(box, key, max(cuts))
-            usual_low, usual_high = self._graph.usual[key]
-            share = min((high - low) / (usual_high - usual_low), 1.0)
-            if share > _FINEST and share * weight > widest:
-                widest, chosen = share * weight, key
-        if chosen is None:
+        return split_widest(self._variables, box, weights)
+
+    def _discrete_halves(self, box: Box, action: ActionGraph) -> list[Box]:
+        """Split at an open condition of an action, or else at a flag in its score."""
+        variables = self._variables
+        read = self._variable_weights(None if action is self._action else action)
+        if action.eligible.op == "constant" and variables.discrete.isdisjoint(read):
             return []
-        low, high = box[chosen]
-        return _split(box, chosen, min(self._middle(chosen, box), math.nextafter(high, low)))
+        self._judge.work += len(action.nodes)
+        try:
+            bounds = bounds_in(action.nodes, box)
+        except EmptyBoxError:
+            return []
+        at_test = split_at_test(variables, box, action.eligible, bounds)
+        return at_test or split_at_flag(variables, box, action.score, bounds)
 
     def _variable_weights(self, rival: ActionGraph | None) -> dict[Hashable, float]:
         """Return how much each variable matters against a rival. Those in shared factors hardly do."""
@@ -218,8 +234,3 @@ class WinSearch:
                     weights |= dict.fromkeys(variables_in(node.nodes()), 1.0)
             self._weights[rival] = weights
         return self._weights[rival]
-
-
-def _split(box: Box, key: Hashable, cut: float) -> list[Box]:
-    low, high = box[key]
-    return [box | {key: (low, cut)}, box | {key: (math.nextafter(cut, math.inf), high)}]

@@ -14,8 +14,8 @@ import numpy as np
 from volition.check.cases import Case
 from volition.check.example_runs import by_example
 from volition.check.finding import Finding, finding_at_example, join_names
-from volition.check.prover.brain_graph import BrainGraph, Variable
 from volition.check.prover.samples import scatter, seeded_generator
+from volition.check.prover.variables import Variable, Variables
 from volition.compile.arrays import ARRAYS, ArrayFormula, Standing
 from volition.compile.lowering import lower
 from volition.compile.program import Slot, SlotKind
@@ -44,12 +44,11 @@ class _Omission(NamedTuple):
     """Inputs, functions, and lists of targets."""
 
 
-def vacuous_examples(graph: BrainGraph, cases: Sequence[Case], seed: int) -> Iterator[Finding]:
-    brain, samples = graph.brain, _sample_inputs(graph, seed)
+def vacuous_examples(variables: Variables, cases: Sequence[Case], seed: int) -> Iterator[Finding]:
+    brain, samples = variables.brain, _sample_inputs(variables, seed)
     found: list[tuple[Case, _Omission]] = []
-    for steps in by_example(
-        cases
-    ):  # What one step leaves out, the next may too, so the first stands for all.
+    for steps in by_example(cases):
+        # What one step leaves out, the next may too, so the first stands for all.
         found += islice(((case, each) for case in steps if (each := _omission(brain, case, samples))), 1)
     groups: dict[object, list[tuple[Case, _Omission]]] = {}
     for i, (case, omission) in enumerate(found):
@@ -113,11 +112,12 @@ def _is_read_from(brain: Brain, source: str | Function, targets: str | None) -> 
     )
 
 
-def _sample_inputs(graph: BrainGraph, seed: int) -> Mapping[Any, Any]:
+def _sample_inputs(variables: Variables, seed: int) -> Mapping[Any, Any]:
     """Return values of each input all over its range."""
-    inputs = game_inputs(graph.brain)
+    inputs = game_inputs(variables.brain)
     box: Any = {
-        name: graph.usual.get(Variable("input", name), (each.low, each.high)) for name, each in inputs.items()
+        name: variables.usual.get(Variable("input", name), (each.low, each.high))
+        for name, each in inputs.items()
     }
     flags = [name for name, each in inputs.items() if each.type == BOOL]
     columns = scatter(box, flags, _SAMPLES, seeded_generator(seed)).columns

@@ -1,0 +1,1 @@
+"""Search a brain for choices that trade places. The findings are in `rules/dithering`."""
