@@ -116,7 +116,12 @@ def _note_awaited(
     """Fill in `awaited` of each defeat that holds only because other actions never run."""
 
     def read_by(names: Sequence[str]) -> list[str]:
-        reads = ((name, read) for name in names for read in memory_read_by(graph.brain, name) if read.kind != "team")
+        reads = (
+            (name, read)
+            for name in names
+            for read in memory_read_by(graph.brain, name)
+            if read.kind != "team"
+        )
         meant = {each for name, read in reads for each in actions_meant(graph.brain, read, name)}
         return [name for name in graph.actions if name in meant and name in never_run]
 
