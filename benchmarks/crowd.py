@@ -3,6 +3,7 @@
 import statistics
 import subprocess
 import sys
+import time
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 from itertools import cycle
@@ -129,6 +130,44 @@ def shuffled(action: volition.Action, turn: int) -> list:
     return [volition.Consider(names[(names.index(e.input) + turn) % 12], e.curve) for e in action.consider]
 
 
+def whole_language() -> None:
+    """The soldier of language.py among ten enemies, without its team, and with its memory of targets full."""
+    soldier = volition.load(Path(__file__).with_name("soldier-brain.yaml"))
+    strike = soldier.actions["strike"]
+    alone = [each for each in strike.requires if each.input != "$target.team.strike"]
+    soldier = soldier.with_action("strike", strike.replace(requires=alone))
+    size, enemies = 100_000, 10
+    crowd, phases = Crowd(soldier, size, threads=1), 7 * RNG.random((size, enemies), np.float32)
+    columns = {
+        "armed": True,
+        "stance": RNG.integers(0, 3, size, np.int8),
+        "health": 100 * RNG.random(size, np.float32),
+        "kind": RNG.integers(0, 3, (size, enemies), np.int8),
+    }
+    seen = [{"distance": 17 + 16.5 * np.sin(phases + np.float32(turn / 20))} for turn in range(2)]
+    for turn in range(25):
+        columns["enemies.id"] = np.tile(np.arange(enemies) + turn, (size, 1))
+        crowd.decide(columns | seen[0], now=20 * turn)
+        crowd.fail(slice(None), now=20 * turn)
+
+    clock, turns = iter(np.arange(500, 599, 1 / 4)), cycle(seen)
+    minds = {agent: crowd.mind(agent) for agent in range(500)}
+    contexts = [[crowd.context(agent, columns | each) for agent in minds] for each in seen]
+    minds_clock, minds_turns = iter(np.arange(500, 599, 1 / 4).tolist()), cycle(contexts)
+
+    def one_by_one() -> None:
+        now = next(minds_clock)
+        for mind, context in zip(minds.values(), next(minds_turns), strict=True):
+            mind.decide(context, now)
+
+    runs = {"Crowd": lambda: crowd.decide(columns | next(turns), next(clock)), "Mind": one_by_one}
+    seconds = interleaved(runs, rounds=21, clock=time.process_time)
+    own, of_minds = nanoseconds(seconds["Crowd"], size), nanoseconds(seconds["Mind"], len(minds))
+    print(
+        f"the soldier among {enemies} enemies: {own:,.0f} ns an agent, {of_minds / own:.0f}x as fast as a Mind"
+    )
+
+
 def memory_and_start() -> None:
     for size in (100_000, 1_000_000):
         columns = frames(size)[0]
@@ -145,6 +184,6 @@ def memory_and_start() -> None:
 
 if __name__ == "__main__":
     print(machine())
-    for part in (against_baselines, threads, other_shapes, memory_and_start):
+    for part in (against_baselines, threads, other_shapes, whole_language, memory_and_start):
         if part.__name__ in sys.argv[1:] or not sys.argv[1:]:
             part()

@@ -13,12 +13,13 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from language_strategies import KINDS, STANCES, fewer_examples, full_brains
 from strategies import brains, random_options
 from support import ReferenceMind
 
 from volition import Crowd, Reading
 
-SIZE, WIDTH, STEPS = 5, 4, 14
+SIZE, WIDTH = 5, 4
 TOLERANCE = {np.float32: 1e-4, np.float64: 1e-9}
 TALLY = Counter()
 
@@ -34,12 +35,20 @@ def values(rng, shape, low, high, real):
     return np.array([one() for _ in range(math.prod(shape))], real).reshape(shape)
 
 
+def indices(rng, shape, names):
+    return np.array(rng.choices([-1, *range(len(names))] + [0, 1] * 3, k=math.prod(shape)), np.int8).reshape(
+        shape
+    )
+
+
 def random_columns(rng, real, with_ids):
     columns = {
         "a": values(rng, (SIZE,), 0, 1, real),
         "b": values(rng, (SIZE,), -10, 30, real),
         "c": values(rng, (SIZE,), 0, 100, real) if rng.random() < 0.8 else 50,
         "mood": values(rng, (SIZE,), 0, 1, real),
+        "armed": np.array(rng.choices([1, 1, 0, math.nan], k=SIZE), real),
+        "stance": indices(rng, (SIZE,), STANCES),
     }
     if rng.random() < 0.15:
         columns["a"] = Reading(
@@ -50,6 +59,9 @@ def random_columns(rng, real, with_ids):
         empty = np.array([rng.random() < 0.2 for _ in range(SIZE * width)], bool).reshape(SIZE, width)
         for name, high in names.items():
             columns[f"{among}.{name}"] = np.where(empty, real("nan"), values(rng, empty.shape, 0, high, real))
+        if among == "foes":
+            has_numbers = ~(np.isnan(columns["foes.near"]) & np.isnan(columns["foes.size"]))
+            columns["foes.kind"] = np.where(has_numbers, indices(rng, empty.shape, KINDS), -1)
         if with_ids:
             columns[f"{among}.id"] = np.array([rng.sample(range(7, 12), width) for _ in range(SIZE)], int)
     return columns
@@ -62,15 +74,21 @@ def context_of(columns, agent, nudge=lambda value: value):
             return Reading(nudge(float(column.value[agent])), column.low, float(column.high[agent]))
         return nudge(float(np.broadcast_to(column, SIZE)[agent]))
 
+    def name_at(index, names):
+        return None if index < 0 else names[index]
+
     def targets(among, names):
         for column in range(columns[f"{among}.size"].shape[1]):
             cells = {name: nudge(float(columns[f"{among}.{name}"][agent, column])) for name in names}
             ids = columns.get(f"{among}.id")
             if not all(map(math.isnan, cells.values())):
+                if among == "foes":
+                    cells["kind"] = name_at(columns["foes.kind"][agent, column], KINDS)
                 yield cells | {"id": column if ids is None else int(ids[agent, column]), "column": column}
 
     lists = {"foes": list(targets("foes", ["near", "size"])), "loot": list(targets("loot", ["size"]))}
-    return {"a": own("a"), "deep": {"b": own("b")}, "c": own("c"), "mood": own("mood"), **lists}
+    exact = {"armed": float(columns["armed"][agent]), "stance": name_at(columns["stance"][agent], STANCES)}
+    return {"a": own("a"), "deep": {"b": own("b")}, "c": own("c"), "mood": own("mood"), **exact, **lists}
 
 
 def is_close_call(mind, trace, tolerance):
@@ -94,32 +112,52 @@ def meddle(rng, crowd, minds, now):
     roll, some = rng.random(), np.array([rng.random() < 0.5 for _ in range(SIZE)])
     name, action = rng.choice(list(crowd.brain.actions.items()))
     target, value = rng.choice([1, 8]) if action.targets else None, rng.uniform(0.25, 0.75)
-    if roll < 0.3:
-        crowd.finish(some, now)
-    elif roll < 0.36:
-        crowd.force(some, name, target, now)
-    elif roll < 0.45:
+    forgotten = rng.choice([None, name, *action.tags])
+    chosen = [mind for mind, is_chosen in zip(minds, some, strict=True) if is_chosen]
+    if roll < 0.1:
         crowd.params["p"][some] = value
-    for mind in (mind for mind, chosen in zip(minds, some, strict=True) if chosen):
-        if roll < 0.3:
-            mind.finish(now)
-        elif roll < 0.36:
-            mind.force(name, target, now)
-        elif roll < 0.45:
+        for mind in chosen:
             mind.params["p"] = value
+    elif roll < 0.7:
+        calls = (
+            [("finish", now)] * 4
+            + [("fail", now)] * 3
+            + [("force", name, target, now), ("forget", forgotten)]
+        )
+        method, *arguments = rng.choice(calls)
+        getattr(crowd, method)(some, *arguments)
+        for mind in chosen:
+            getattr(mind, method)(*arguments)
+    elif roll < 0.75:
+        crowd.restore(crowd.state())
 
 
 @pytest.mark.parametrize("real", TOLERANCE)
-@settings(max_examples=settings().max_examples * 2 // 5)
+@fewer_examples
 @given(brains(with_functions=False), brains(with_functions=False), st.integers(0, 2**32))
 def test_a_crowd_chooses_and_scores_as_minds_do(real, brain, other, seed):
+    play(real, brain, other, seed, steps=14, with_ids=seed % 5 < 3)
+
+
+@settings(max_examples=settings().max_examples // 8)
+@given(*[full_brains(with_functions=False, with_team=False)] * 2, st.integers(0, 2**32))
+def test_a_crowd_agrees_with_minds_on_the_whole_language(brain, other, seed):
+    lists = {action.targets for each in (brain, other) for action in each.actions.values()}
+    for real in TOLERANCE:
+        play(real, brain, other, seed, steps=24, with_ids=seed % 5 < 3 or lists >= {"foes", "loot"})
+
+
+def play(real, brain, other, seed, *, steps, with_ids):
+    """Give a crowd and its minds the same decisions and calls, and the other brain two thirds through."""
     rng, tolerance = random.Random(seed), TOLERANCE[real]
     crowd, minds = Crowd(brain, SIZE, seed=seed), [ReferenceMind(brain, seed=seed + i) for i in range(SIZE)]
-    with_ids, options, rounding = rng.random() < 0.6, {}, 4 * float(np.finfo(real).eps)
-    for step in range(STEPS):
+    options, rounding = {}, 4 * float(np.finfo(real).eps)
+    for step in range(steps):
         columns, now = random_columns(rng, real, with_ids), step / 2 % 4
         if step in (4, 6):
             options = {k: v for k, v in random_options(rng, crowd.brain).items() if k != "budget"}
+        if step == 9:
+            options = {}
         choices, names = crowd.decide(columns, now, **options), [*crowd.brain.actions, None]
 
         for agent, mind in enumerate(minds):
@@ -132,6 +170,10 @@ def test_a_crowd_chooses_and_scores_as_minds_do(real, brain, other, seed):
                 and choices.score[agent] == pytest.approx(wanted.score, abs=tolerance)
                 and remembered(mind) == remembered(crowd.mind(agent))
             ):
+                assert crowd.mind(agent).state().get("memory") == mind.state().get("memory")
+                for name in crowd.brain.actions:
+                    left = pytest.approx(mind.cooldown_left(name, now), abs=tolerance)
+                    assert crowd.cooldown_left(name, now)[agent] == left
                 continue
             TALLY[real, "close calls"] += 1
             mind.restore(before)
@@ -148,8 +190,8 @@ def test_a_crowd_chooses_and_scores_as_minds_do(real, brain, other, seed):
             mind.restore(crowd.mind(agent).state())
 
         meddle(rng, crowd, minds, now)
-        if step == 9:
-            crowd.brain, options = other, {}
+        if step == steps * 2 // 3:
+            crowd.brain = other
             for mind in minds:
                 mind.brain = other
 

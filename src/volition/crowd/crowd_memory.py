@@ -124,13 +124,16 @@ class CrowdMemory:
             numbers[:, some] = found * (wanted >= 0)
         places = np.flatnonzero(numbers > 0)
         columns = places // max(size, 1)
-        return columns, places - columns * size, numbers.take(places) - 1
+        return columns, places - columns * size, numbers.take(places).astype(np.int64) - 1
 
-    def target_cell(self, cell: Cell, agents: Array | slice, positions: Array | None) -> Any:
+    def target_cell(self, cell: Cell, agents: Any, positions: Array | None) -> Any:
         """Return a cell of the target at each agent's position. With no positions, of a new target."""
         if positions is None or not len(self.target_ids):
             return np.float64(cell.initial)
-        return np.where(positions == NONE, cell.initial, self.target_cells[cell][positions, agents])
+        array = self.target_cells[cell]
+        values = array.take(positions * array.shape[1] + agents)  # Quicker than array[positions, agents].
+        values[positions == NONE] = cell.initial
+        return values
 
     def _make_most_recent(self, agents: Array, ids: Array, positions: Array, most_targets: int) -> None:
         """Move each agent's target from its position to the first. A new one drops the last, if it must."""
