@@ -163,9 +163,7 @@ def whole_language() -> None:
     runs = {"Crowd": lambda: crowd.decide(columns | next(turns), next(clock)), "Mind": one_by_one}
     seconds = interleaved(runs, rounds=21, clock=time.process_time)
     own, of_minds = nanoseconds(seconds["Crowd"], size), nanoseconds(seconds["Mind"], len(minds))
-    print(
-        f"the soldier among {enemies} enemies: {own:,.0f} ns an agent, {of_minds / own:.0f}x as fast as a Mind"
-    )
+    print(f"the soldier, {enemies} enemies: {own:,.0f} ns an agent, {of_minds / own:.0f}x a Mind's speed")
 
 
 def memory_and_start() -> None:

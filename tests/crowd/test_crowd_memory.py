@@ -28,7 +28,7 @@ DOORS = {
 
 
 def three_burglars():
-    """The first has failed at two doors, at 1 s and 3 s. The second has failed at one, and the third at none."""
+    """The first has failed at two doors, at 1 s and 3 s, the second at one, and the third at none."""
     crowd = Crowd(BURGLAR, 3)
     crowd.decide(DOORS, 0)
     crowd.fail([0, 1], 1)
