@@ -62,6 +62,8 @@ static class Soldiers
         Say("enums", inputs.Stance, inputs.Enemies[0].Kind, new Inputs().Stance == null);
         Say("bad enum", ErrorOf(() => inputs.Stance = (StanceId)3));
         Say("no time", ErrorOf(() => new Mind().Decide(inputs)));
+        inputs.Stance = null;
+        Say("null enum", ErrorOf(() => new Mind { Strict = true }.Decide(inputs, 0)));
     }
 
     static void Teams()

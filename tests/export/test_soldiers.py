@@ -33,6 +33,7 @@ def test_a_choice_has_its_actions_data(printed):
 def test_a_named_input_is_an_enum_that_refuses_other_numbers(printed):
     assert printed["enums"] == "Standing Tank True"
     assert printed["bad enum"].startswith('The input "stance" cannot be 3')
+    assert printed["null enum"] == 'The input "stance" is missing: it is null.'
 
 
 def test_a_brain_that_reads_seconds_asks_for_the_time(printed):

@@ -15,7 +15,10 @@ CORNERS = Scenario(
     brain=Brain(
         inputs={"thirst": Input(-5, 5, from_="body.thirst"), "echo": Input(0, 50, from_="class")},
         params={"drain": -0.2, "taste": Param(1, (0, 3)), "fear": Param(1, (0, 2), from_="thirst")},
-        actions={"drink": Action(Consider("echo"), inertia=0.2), "wait": Action(weight="fear", cooldown=9)},
+        actions={
+            "drink": Action(Consider("echo"), Consider("$target.since_finished", range=(0, 9)), inertia=0.2),
+            "wait": Action(Consider("$team.drink", range=(0, 2), invert=True), weight="fear", cooldown=9),
+        },
     ),
     activities={"wait": Activity(rates={"class": 2}, gives={"thirst": -0.5})},
     items={

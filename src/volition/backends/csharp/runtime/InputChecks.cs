@@ -13,7 +13,7 @@ namespace Volition.Exported
         {
             if (!brain.HasEveryInput(inputs))
             {
-                foreach (ColumnInfo column in brain.Columns) ReportIfMissing(inputs.read(column.Index), column.Name, strict);
+                foreach (ColumnInfo column in brain.Columns) ReportIfMissing(inputs.read(column.Index), column, strict);
             }
             foreach (ListInfo list in brain.Lists) Check(inputs.lists[list.Index], list, strict);
         }
@@ -43,26 +43,27 @@ namespace Volition.Exported
                         "A target in " + JsonText.Text(info.Name) + " has no Id. Give it a number, a string or TargetId.Of(it).");
                 }
                 if (list.IsComplete(row)) continue;
-                foreach (ColumnInfo column in info.Columns) ReportIfMissing(list.Read(row, column.Index), column.Name, strict);
+                foreach (ColumnInfo column in info.Columns) ReportIfMissing(list.Read(row, column.Index), column, strict);
             }
         }
 
-        static void ReportIfMissing(Reading reading, string name, bool strict)
+        static void ReportIfMissing(Reading reading, ColumnInfo column, bool strict)
         {
-            if (strict && reading.IsMissing) throw new ArgumentException(MissingMessage(reading, name));
+            if (strict && reading.IsMissing) throw new ArgumentException(MissingMessage(reading, column));
             Action<string> warn = Mind.Warn;
             if (reading.IsSet || warn == null) return;
             lock (warned)
             {
-                if (!warned.Add(name)) return;
+                if (!warned.Add(column.Name)) return;
             }
-            warn(MissingMessage(reading, name) + " Actions that need it are left out.");
+            warn(MissingMessage(reading, column) + " Actions that need it are left out.");
         }
 
-        static string MissingMessage(Reading reading, string name)
+        static string MissingMessage(Reading reading, ColumnInfo column)
         {
-            string cause = reading.IsSet ? "it is NaN, or its range is empty." : "nothing was assigned to it.";
-            return "The input " + JsonText.Text(name) + " is missing: " + cause;
+            string cause = column.OneOf == null ? "it is NaN, or its range is empty." : "it is null.";
+            if (!reading.IsSet) cause = "nothing was assigned to it.";
+            return "The input " + JsonText.Text(column.Name) + " is missing: " + cause;
         }
     }
 }
