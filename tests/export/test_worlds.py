@@ -101,3 +101,11 @@ def lived(twin_of, play_in_csharp):
 @pytest.mark.parametrize("name", NAMES)
 def test_needs_advertisements_wear_and_slots_follow_pythons(lived, name):
     lived[name].check()
+
+
+def test_a_named_input_that_reads_a_need_is_refused(tmp_path):
+    brain = Brain(inputs={"mood": Input(one_of=["calm", "cross"], from_="hunger")})
+
+    with pytest.raises(volition.DefinitionError, match="mood: reads the need 'hunger'"):
+        volition.export_csharp(Scenario(needs={"hunger": Need(rate=-1)}, brain=brain), tmp_path / "out")
+    assert not (tmp_path / "out").exists()

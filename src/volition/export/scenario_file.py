@@ -8,6 +8,7 @@ from collections.abc import Iterable, Mapping
 from volition.backends.csharp.literals import INT_MAX, IdentifierScope, literal, quoted
 from volition.backends.csharp.shared_names import SharedNames
 from volition.backends.csharp.source_file import SourceFile
+from volition.errors import DefinitionError, Fault
 from volition.formulas.parameters import Number
 from volition.world.definition.adverts import FREE, LIKED, NEARNESS, REACHABLE, gain_of, list_of
 from volition.world.definition.offers import LIKING, Item
@@ -97,9 +98,13 @@ class _ScenarioWriter:
         by_path = {name: name for name in scenario.needs}
         by_path |= {path: name for name, path in need_paths(scenario)}
         with self.source.member("internal static void Reset(Inputs inputs, Needs needs)"):
-            for field, _, path, _ in names.columns:
-                if path in by_path:
-                    self.source.line(f"inputs.{field} = needs[NeedId.{self.needs[by_path[path]]}];")
+            for column in names.columns:
+                if (need := by_path.get(column.path)) is None:
+                    continue
+                if column.one_of:
+                    message = f"reads the need {need!r}, a number. Give it a range, not 'one_of'."
+                    raise DefinitionError([Fault(("brain", "inputs", str(column.name)), message)])
+                self.source.line(f"inputs.{column.identifier} = needs[NeedId.{self.needs[need]}];")
             for action in adverts_by_action(scenario):
                 self.source.line(f"inputs.{names.lists[list_of(action)].field}.Clear();")
 
