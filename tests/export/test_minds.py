@@ -197,7 +197,7 @@ def wrong_calls(twin_of):
     for context, message in [
         ({"eat": None, "foes": []}, 'input "eat" is missing'),
         ({"eat": 1, "foes": foes(orc=math.nan)}, 'input "hit" is missing'),
-        ({"eat": 1, "foes": [{"hit": 1}]}, '"foes" has no Id'),
+        ({"eat": 1, "foes": [{"id": None, "hit": 1}]}, '"foes" has no Id'),
     ]:
         twin.set(context)
         twin.call("decide", message, now=now)
