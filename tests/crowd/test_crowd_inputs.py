@@ -67,7 +67,7 @@ def test_an_int_enum_is_an_index():
         ({"kind": [[0, 1], [3, 1]]}, r"'kind' has 3 at \[1, 0\]"),
         ({"stance": "prone"}, "'stance' must hold indices: 0 for 'standing'"),
         ({"stance": np.array(["prone", "prone"])}, "must hold indices"),
-        ({"kind": [["tank"]]}, "must hold indices"),
+        ({"kind": [("tank",)]}, "must hold indices"),
         ({"stance": Reading(0, 0, 1)}, "must hold indices"),
     ],
 )

@@ -243,13 +243,13 @@ class Columns:
         return np.isnan(cells()) | ~((width > 0) & (width < np.inf))
 
 
-def _is_no_index(given: object) -> bool:
+def _is_no_index(given: Any) -> bool:
     """Return whether a `one_of` input was given as text or with a range, which needs a hint of its own."""
-    while isinstance(given, list) and given:
-        given = given[0]
-    return (isinstance(given, (Reading, str, Enum)) and not isinstance(given, int)) or (
-        isinstance(given, np.ndarray) and given.dtype.kind in "OSUT"
-    )
+    if isinstance(given, np.ndarray):
+        return given.dtype.kind in "OSUT"  # Objects, or any of NumPy's kinds of text.
+    if type(given) in (list, tuple):
+        return any(map(_is_no_index, given[:1]))
+    return isinstance(given, (Reading, str, Enum)) and not isinstance(given, int)
 
 
 def _check_indices(array: Array, name: str, names: Sequence[str]) -> None:
