@@ -225,6 +225,7 @@ def decide(command):
     Path("brain.yaml").write_text(BRAIN)
     Path("foes.json").write_text('{"allies": [], "enemies": [{"id": "a", "distance": 2, "kind": "medic"}]}')
     Path("derived.json").write_text('{"enemies": [{"id": "a", "reach": 2}]}')
+    Path("slip.json").write_text('{"stance": "porne"}')
     return lambda *arguments: command("decide", "brain.yaml", *arguments)
 
 
@@ -248,6 +249,7 @@ def test_decide_takes_a_list_that_is_only_counted_as_empty(decide):
         (["friends=3"], "worked out by 'count_of: allies'"),
         (["allies=3"], "is a list of targets. Give it with --context"),
         (["$since=3"], "write an example with 'steps'"),
+        (["--context", "slip.json"], "slip.json: the input 'stance' cannot be"),
         (["--context", "derived.json"], "derived.json: reach: this is worked out"),
     ],
 )

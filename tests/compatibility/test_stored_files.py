@@ -147,6 +147,7 @@ def test_a_tuning_checkpoint_gives_back_its_best_numbers(release):
 
     moved = {where: value for where, value in stored["best"].items() if value != stored["before"][where]}
     assert moved and {move.where: move.after for move in tuning.moves} == moved
+    assert read_json(Path("checkpoint"))["batches"] == stored["batches"]  # It resumed, and did not restart.
 
 
 def test_an_export_manifest_tells_the_files_of_that_export_from_edited_ones(release):

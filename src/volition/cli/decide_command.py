@@ -12,7 +12,7 @@ import typer
 import volition
 from volition.cli import common
 from volition.cli.common import option
-from volition.errors import FileError, UsageError
+from volition.errors import FileError, InputError, UsageError
 from volition.faults import suggest, unknown
 from volition.model.brain_definition import game_inputs, named_inputs, target_lists
 from volition.model.inputs import BOOL, derived_input_fault, is_derived
@@ -88,7 +88,12 @@ def decide(
         else:
             raise UsageError(unknown("input or param", name, [*brain.inputs, *brain.params]))
 
-    trace = mind.explain(state, now=0.0)
+    try:
+        trace = mind.explain(state, now=0.0)
+    except InputError as error:
+        if context is None:
+            raise
+        raise FileError.at(context, str(error)) from error
     answer: volition.Trace | volition.WhyNot = trace
     if why_not is not None:
         action = NameMatcher(mind.brain.actions)(why_not)

@@ -11,11 +11,13 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 from volition.errors import Fault, KeyPath
+from volition.formulas.expressions import operand_names
 from volition.formulas.parameters import Number, Parameter
 from volition.mind.brain_and_mind import Brain
 from volition.model.actions import ACTION_NUMBERS, UNTIL_FINISHED, Action
 from volition.model.brain_definition import default_number, param_limits
 from volition.model.inputs import Param
+from volition.model.preconditions import limits_of, tests_in
 from volition.model.table import Reserved
 from volition.tune.consideration_numbers import ConsiderationRewriter
 from volition.world.definition.scenario import Scenario, adverts_by_action
@@ -34,7 +36,7 @@ class Knob(NamedTuple):
     usual: float
     """Its declared default, or else the middle of its range."""
     kind: str
-    """`"curve"`, or the key of an action's number."""
+    """`"curve"`, `"limit"` for a param of a precondition or a formula, or the key of an action's number."""
     aliases: tuple[KeyPath, ...] = ()
     """The other paths by which `lock` and `only` can name it, such as those of each use of a shared one."""
 
@@ -150,20 +152,23 @@ class _KnobRewriter:
     def _params(self, need_params: set[Number]) -> dict[str, Param]:
         params = dict(self._brain.params)
         for name, param in self._brain.params.items():
-            if name not in self._uses or name in need_params or param.from_:
-                continue
-            declared, kinds, paths = zip(*self._uses[name], strict=True)
-            ranges = [
-                *(_tuning_range(each, param.value) for each in declared),
-                param_limits(self._brain)[name],
-            ]
-            lows, highs = zip(*ranges, strict=True)
-            low, high = param.range or (max(lows), min(highs))
-            kind = next((each for each in ("curve", "weight") if each in kinds), kinds[0])
-            if low < high:
-                knob = Knob(("params", name), param.value, low, high, param.value, kind, sum(paths, ()))
+            knob = None if name in need_params or param.from_ else self._param_knob(name, param)
+            if knob is not None and knob.low < knob.high:
                 params[name] = dataclasses.replace(param, value=float(self._visit(knob)))
         return params | dict(self._extra_params)
+
+    def _param_knob(self, name: str, param: Param) -> Knob | None:
+        path = ("params", name)
+        if name not in self._uses:
+            if param.range is None or name not in _params_in_conditions(self._brain):
+                return None
+            return Knob(path, param.value, *param.range, param.value, "limit")
+        declared, kinds, paths = zip(*self._uses[name], strict=True)
+        ranges = [*(_tuning_range(each, param.value) for each in declared), param_limits(self._brain)[name]]
+        lows, highs = zip(*ranges, strict=True)
+        low, high = param.range or (max(lows), min(highs))
+        kind = next((each for each in ("curve", "weight") if each in kinds), kinds[0])
+        return Knob(path, param.value, low, high, param.value, kind, sum(paths, ()))
 
     def _number(
         self,
@@ -212,6 +217,16 @@ class _KnobRewriter:
             for i, each in enumerate(action.consider)
         ]
         return action.replace(consider=parts, **changes)
+
+
+def _params_in_conditions(brain: Brain) -> set[Number]:
+    """Return the limits of all preconditions and filters, and the params that formulas name."""
+    lists = [(*each.requires, *each.starts_if) for each in brain.actions.values()]
+    lists += [tuple(each.where) for each in brain.inputs.values()]
+    limits = {limit for each in lists for _, _, test in tests_in(each) for limit in limits_of(test).values()}
+    formulas = [each.formula for each in brain.inputs.values() if each.formula is not None]
+    operands = {name for each in formulas for name in operand_names(each)}
+    return limits | (operands - brain.inputs.keys())
 
 
 def _tuning_range(declared: Parameter, value: float) -> tuple[float, float]:

@@ -39,8 +39,7 @@ class ExamplesObjective:
         with_knob_params, self._names = with_params(definition, knobs)  # type: ignore[type-var]
         self._brain = brain_of(with_knob_params)
         self._examples = by_example(case for case in cases if not case.record.mind)
-        runs_all = not _params_in_conditions(self._brain).isdisjoint(self._names)
-        self._to_run = [steps for steps in self._examples if runs_all or steps[0].step is not None]
+        self._with_steps = [steps for steps in self._examples if steps[0].step is not None]
         written = [case for steps in self._examples for case in steps if case.expects]
         self._played = played = [case for case in cases if case.record.mind]
         self._holds_back = len(played) >= 20 * _HELD_BACK
@@ -55,7 +54,7 @@ class ExamplesObjective:
         ]
         self._knobs = knobs
         self.work = 1e-4 + 1e-7 * self._margins[0].batch.size + 4e-6 * len(knobs)
-        self.work += _STEP_WORK * sum(map(len, self._to_run))
+        self.work += _STEP_WORK * sum(map(len, self._with_steps))
         self._written_count = len(written)
         self.move_cost = 0.3 / (len(written) + len(played) + 50)
 
@@ -84,18 +83,17 @@ class ExamplesObjective:
             found = [each.losses(each.table(each.batch.scores(knobs, len(values)))) for each in chosen]
         failed, smooth, score_error = np.mean(found, axis=0)
         losses = smooth + failed + SCORE_ERROR_WEIGHT * np.minimum(score_error, _MOST_SCORE_ERROR)
-        if self._to_run:
+        if self._with_steps:
             losses += [self._failed_steps(each) / self._written_count for each in candidates]
         return [Fitness(loss, self.work * len(chosen), False) for loss in losses.tolist()]
 
     def _failed_steps(self, values: KnobValues) -> int:
         """Return how many steps fail when they are run.
 
-        The arrays take a step's state, its counts and what is eligible from the numbers as written. They
-        know of no hold.
+        The arrays hold each step in the state that the numbers as written lead to, and know of no hold.
         """
         params = dict(zip(self._names, values, strict=True))
-        return sum(not holds for steps in self._to_run for _, holds in run_steps(steps, self._brain, params))
+        return sum(not holds for steps in self._with_steps for _, holds in run_steps(steps, self._brain, params))
 
     def measure(self, definition: Brain | Scenario, seed: int, part: int) -> list[int]:
         """Return how many written examples and how many recorded decisions hold."""
@@ -121,14 +119,6 @@ class ExamplesObjective:
                 met = None if least is None else new >= least
                 found.append(Outcome(goal, 100 * old, 100 * new, "%", met, f"{len(cases):,} {basis}"))
         return found
-
-
-def _params_in_conditions(brain: Brain) -> set[str]:
-    """Return the params on which it depends whether a candidate is eligible, or what a fold gives."""
-    program = lower(brain)
-    roots = [each.eligible for each in program.actions.values()]
-    roots += [each.step for each in program.folds.values()]
-    return {slot.name for root in roots for slot in slots_in([root]) if slot.kind is SlotKind.PARAM}
 
 
 def _spread(cases: list[Case], most: int) -> list[Case]:

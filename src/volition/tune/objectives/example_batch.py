@@ -1,12 +1,13 @@
 """Examples as arrays, over which a `Program` scores many sets of knob values at once.
 
-An option is a candidate that is eligible in an example. That is settled once, with the numbers as written.
+An option is a candidate that is eligible in an example, or may be with other values of the knobs.
 """
 
 from __future__ import annotations
 
 import math
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,14 +17,18 @@ from volition.check.cases import Case
 from volition.compile.arrays import ArrayFormula
 from volition.compile.evaluation import Evaluation
 from volition.compile.lowering import lower
-from volition.compile.program import ActionProgram, Slot, SlotKind, slots_in
+from volition.compile.program import ActionProgram, Slot, SlotKind, folds_in, slots_in
 from volition.decide.situation import Place, Situation
 from volition.decide.slot_values import SlotValues
 from volition.decide.target_identity import NO_ROW
 from volition.formulas.graph import Graph
 from volition.mind.brain_and_mind import Brain
+from volition.tune.objectives.fold_batch import FoldBatch, params_under
 
 Floats = NDArray[np.float64]
+
+_UNKNOWN = object()
+"""A value that depends on the knobs. As a condition it counts as true."""
 
 
 class BatchScores(NamedTuple):
@@ -38,6 +43,7 @@ class _Option(NamedTuple):
     example: int
     number: int
     """Its position among the example's options."""
+    situation: Situation
     slots: SlotValues
 
 
@@ -45,7 +51,11 @@ class ActionOptions:
     """One action's options over all the examples. `example` and `option` give the position of each."""
 
     def __init__(
-        self, action: ActionProgram, options: Sequence[_Option], own_params: Mapping[str, Floats]
+        self,
+        action: ActionProgram,
+        options: Sequence[_Option],
+        own_params: Mapping[str, Floats],
+        tuned: Collection[str],
     ) -> None:
         """`own_params` has, by example, each param's value where the knobs do not set it, and else NaN."""
         self.example = np.array([each.example for each in options], int)
@@ -53,37 +63,54 @@ class ActionOptions:
 
         graph = Graph()
         copy = Evaluation(graph.leaf, graph.apply)
-        copy.assume(action.eligible, 1.0)
+        if not _rests_on(slots_in([action.eligible]), tuned):
+            copy.assume(action.eligible, 1.0)
         roots = [action.score, action.counted, action.rank_from]
         self._formula = ArrayFormula([graph.node(copy(root)) for root in roots])
+        leaves = self._formula.leaves
 
         slots = slots_in([action.raw_score, action.boost, action.rank_from])
         self.params = [slot.name for slot in slots if slot.kind is SlotKind.PARAM]
-        self._own_params = {
-            name: own_params[name][self.example] for name in self.params if name in own_params
-        }
+        """Those that its score reads, other than through a fold."""
+        fold_slots = [slot for slot in leaves if slot.kind is SlotKind.FOLD and _rests_on([slot], tuned)]
+        self.limits = params_under([*slots_in([action.eligible]), *fold_slots])
+        """The params that its preconditions and folds read. The score may jump as one of those moves."""
+        self._own_params = {name: own_params[name] for name in params_under(leaves) if name in own_params}
+
+        self._fold_examples, first, self._fold_column = np.unique(self.example, True, True)
+        situations = [options[i].situation for i in first]
+        self._folds = [FoldBatch(fold, situations) for fold in folds_in(fold_slots)]
+        self._fold_names = {slot: slot.name.name for slot in fold_slots}
         self._columns = {
             slot: np.array([each.slots(slot) for each in options])
-            for slot in self._formula.leaves
-            if slot.kind is not SlotKind.PARAM
+            for slot in leaves
+            if slot.kind is not SlotKind.PARAM and slot not in self._fold_names
         }
         scored = [slot.name for slot in slots_in([action.complete]) if slot.kind is SlotKind.PRESENT]
-        self.size = len(options) * (1 + len(set().union(*scored)))
+        self.size = len(options) * (1 + len(set().union(*scored))) + sum(each.size for each in self._folds)
 
     def scores(self, knobs: Mapping[str, Any], count: int) -> BatchScores:
         """Return the scores by set of knob values and option. See `ExampleBatch.scores`."""
+        folds: dict[str, Any] = {}
+        for fold in self._folds:
+            folds[fold.name] = fold(partial(self._param, knobs, self._fold_examples), folds)
 
         def read(slot: Slot) -> Any:
-            if slot.kind is not SlotKind.PARAM:
+            if slot.kind is SlotKind.PARAM:
+                return self._param(knobs, self.example, slot.name)
+            if slot in self._columns:
                 return self._columns[slot]
-            if slot.name not in self._own_params:
-                return knobs[slot.name]
-            own = self._own_params[slot.name]
-            return np.where(np.isnan(own), knobs[slot.name], own) if slot.name in knobs else own
+            return folds[self._fold_names[slot]][..., self._fold_column]
 
         return BatchScores(
             *(np.broadcast_to(each, (count, len(self.option))) for each in self._formula(read))
         )
+
+    def _param(self, knobs: Mapping[str, Any], examples: NDArray[np.intp], name: str) -> Any:
+        if name not in self._own_params:
+            return knobs[name]
+        own = self._own_params[name][examples]
+        return np.where(np.isnan(own), knobs[name], own) if name in knobs else own
 
 
 class ExampleBatch:
@@ -101,7 +128,9 @@ class ExampleBatch:
                 self.cases.append(case)
                 situations.append(situation)
 
-        eligible = [list(_eligible_candidates(each)) for each in situations]
+        read = (slot for each in lower(written).actions.values() for slot in slots_in([each.eligible]))
+        moving = {slot for slot in read if _rests_on([slot], tuned)}
+        eligible = [list(_possible_candidates(each, moving)) for each in situations]
         shape = (1 + max(map(len, eligible), default=0), len(situations))
         self.wanted = np.zeros(shape, bool)
         self.unwanted = np.zeros(shape, bool)
@@ -112,14 +141,14 @@ class ExampleBatch:
             for number, (place, slots) in enumerate(candidates, start=1):
                 self.wanted[number, example] = case.accepts(*place)
                 self.top_ranks[number, example] = program.actions[place[0]].top_rank
-                options[place[0]].append(_Option(example, number, slots))
+                options[place[0]].append(_Option(example, number, situations[example], slots))
             self.unwanted[: 1 + len(candidates), example] = ~self.wanted[: 1 + len(candidates), example]
 
         own_params = {
             name: np.array([_own_value(each, name, tuned) for each in situations]) for name in written.params
         }
         self.actions = {
-            name: ActionOptions(program.actions[name], own, own_params)
+            name: ActionOptions(program.actions[name], own, own_params, tuned)
             for name, own in options.items()
             if own
         }
@@ -136,15 +165,29 @@ class ExampleBatch:
         return tables
 
 
-def _eligible_candidates(situation: Situation) -> Iterator[tuple[Place, SlotValues]]:
+def _rests_on(slots: Collection[Slot], params: Collection[str]) -> bool:
+    return any(name in params for name in params_under(slots))
+
+
+def _possible_candidates(situation: Situation, moving: Collection[Slot]) -> Iterator[tuple[Place, SlotValues]]:
+    """Yield the candidates that may be eligible, when the `moving` slots may have any value."""
     favoured = situation.favoured(situation.locate(situation.state.action, situation.state.target))
     for name, action in lower(situation.brain).actions.items():
         if not situation.options.allows(name):
             continue
         for row in [NO_ROW] if action.targets is None else range(len(situation.view.targets(action.targets))):
             slots = SlotValues(situation, (name, row), favoured)
-            if Evaluation(slots)(action.eligible):
+            if Evaluation(partial(_read_unless, moving, slots), _apply_to_unknown)(action.eligible):
                 yield (name, row), slots
+
+
+def _read_unless(moving: Collection[Slot], slots: SlotValues, slot: Slot) -> object:
+    return _UNKNOWN if slot in moving else slots(slot)
+
+
+def _apply_to_unknown(op: str, *arguments: object) -> object:
+    """Do an operation of which one argument is unknown. A choice between equal values is still known."""
+    return arguments[1] if op == "where" and arguments[1] == arguments[2] else _UNKNOWN
 
 
 def _own_value(situation: Situation, param: str, tuned: Collection[str]) -> float:

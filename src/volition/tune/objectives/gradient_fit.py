@@ -1,7 +1,8 @@
 """A first guess for the search, by following the slopes of the loss on examples.
 
 A curve that faces the wrong way, or is clamped flat, has no slope that leads anywhere. So the fit is
-tried again and again, each time with the numbers of one action that is at fault drawn anew.
+tried again and again, each time with the numbers of one action that is at fault drawn anew. The limit of a
+precondition has no slope at all, so it is scanned over its range instead.
 """
 
 from __future__ import annotations
@@ -20,6 +21,8 @@ CHANGE_COST = 2.5
 """To move a knob at all costs as much as to move it so many times across its range."""
 
 _STEPS = 30
+_SCAN_POINTS = 21
+_SCAN_ZOOMS = 3
 _NUDGE = 1e-4
 _RIVALS = 2
 """Only the nearest rivals of each example steer a step."""
@@ -48,6 +51,8 @@ class GradientFit:
         for action in self._batch.actions.values():
             if columns := [position[name] for name in action.params if name in position]:
                 self._columns[action] = np.array(columns)
+        limits = {name for action in self._batch.actions.values() for name in action.limits}
+        self._is_limit = np.array([name in limits for name in names])
         widest = max(map(len, self._columns.values()), default=0)
         examples = len(self._batch.cases)
         self._step_work = 1e-3 + self._batch.size * widest * 1.2e-8 + examples * len(names) ** 2 * 2e-10
@@ -57,7 +62,10 @@ class GradientFit:
         """Return the best point found within `work`. `from_defaults` starts from the curves' defaults."""
         random = np.random.RandomState(seed)
         self._spent = 0.0
-        point, loss = self._descend(self._usual if from_defaults else np.zeros(len(self._names)), work)
+        start = self._usual if from_defaults else np.zeros(len(self._names))
+        point, loss = self._descend(self._scanned(start), work)
+        if self._is_limit.any():  # The curves have moved, and the best limits may have with them.
+            point, loss = self._descend(self._scanned(point), work)
         failures = 0
         while self._spent < work and failures < 5 * len(self._columns):
             blame = self._blame(point)
@@ -74,6 +82,28 @@ class GradientFit:
             if other_loss < loss:
                 point, loss = other, other_loss
         return self._pruned(point, loss, self._spent + work / 2)
+
+    def _scanned(self, point: Floats) -> Floats:
+        """Return the point with each limit in turn at its best value, found on ever finer grids."""
+        for knob in np.flatnonzero(self._is_limit):
+            low, high = self._low[knob], self._low[knob] + 1
+            for _ in range(_SCAN_ZOOMS):
+                tried = np.tile(point, (1 + _SCAN_POINTS, 1))  # The first row stays, and wins a tie.
+                tried[1:, knob], spacing = np.linspace(low, high, _SCAN_POINTS, retstep=True)
+                point = tried[self._losses(tried).argmin()]
+                low, high = max(point[knob] - spacing, low), min(point[knob] + spacing, high)
+                self._spent += self._step_work
+        return point
+
+    def _losses(self, points: Floats) -> Floats:
+        columns = (self._value + points * self._width).T[:, :, None]
+        scores = self._batch.scores(dict(zip(self._names, columns, strict=True)), len(points))
+        return self._loss_of(self._margins.table(scores), points)
+
+    def _loss_of(self, table: MarginTable, points: Floats) -> Floats:
+        _, smooth, score_error = self._margins.losses(table)
+        moved: Floats = np.abs(points).sum(axis=-1)
+        return smooth + self._score_error_weight * score_error + self._move_cost * moved
 
     def _pruned(self, point: Floats, loss: float, work: float) -> Floats:
         """Put back each knob whose move the others can nearly make up for, the least moved first."""
@@ -106,9 +136,7 @@ class GradientFit:
         values = self._value + point * self._width
         scores = self._batch.scores(dict(zip(self._names, values, strict=True)), 1)
         table = self._margins.table(scores)
-        _, smooth, score_error = self._margins.losses(table)
-        loss = smooth[0] + self._score_error_weight * score_error[0] + self._move_cost * np.abs(point).sum()
-        return scores, table, float(loss)
+        return scores, table, float(self._loss_of(table, point)[0])
 
     def _descend(
         self, point: Floats, work: float, give_up: float = np.inf, fixed: Any = False
@@ -123,7 +151,7 @@ class GradientFit:
             self._spent += self._step_work
             gradient, curvature = self._gradient(point, scores, table)
             at_limit = ((point <= self._low) & (gradient > 0)) | ((point >= self._low + 1) & (gradient < 0))
-            free = ~(fixed | at_limit)
+            free = ~(fixed | at_limit | self._is_limit)
             before = loss
             while damping < 1e4:
                 system = curvature[np.ix_(free, free)] + damping * np.eye(free.sum())
