@@ -10,8 +10,6 @@ from threadpoolctl import threadpool_limits
 
 from volition.check.cases import Case
 from volition.check.example_runs import by_example, first_failure, run_steps
-from volition.compile.lowering import lower
-from volition.compile.program import SlotKind, slots_in
 from volition.mind.brain_and_mind import Brain
 from volition.tune.knobs import Knob, with_params
 from volition.tune.objective import GUESSING, PARTS, Fitness, KnobValues, Trial, derived_seed
@@ -93,7 +91,9 @@ class ExamplesObjective:
         The arrays hold each step in the state that the numbers as written lead to, and know of no hold.
         """
         params = dict(zip(self._names, values, strict=True))
-        return sum(not holds for steps in self._with_steps for _, holds in run_steps(steps, self._brain, params))
+        return sum(
+            not holds for steps in self._with_steps for _, holds in run_steps(steps, self._brain, params)
+        )
 
     def measure(self, definition: Brain | Scenario, seed: int, part: int) -> list[int]:
         """Return how many written examples and how many recorded decisions hold."""

@@ -169,7 +169,9 @@ def _rests_on(slots: Collection[Slot], params: Collection[str]) -> bool:
     return any(name in params for name in params_under(slots))
 
 
-def _possible_candidates(situation: Situation, moving: Collection[Slot]) -> Iterator[tuple[Place, SlotValues]]:
+def _possible_candidates(
+    situation: Situation, moving: Collection[Slot]
+) -> Iterator[tuple[Place, SlotValues]]:
     """Yield the candidates that may be eligible, when the `moving` slots may have any value."""
     favoured = situation.favoured(situation.locate(situation.state.action, situation.state.target))
     for name, action in lower(situation.brain).actions.items():

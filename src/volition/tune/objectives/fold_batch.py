@@ -35,7 +35,9 @@ class FoldBatch:
         }
         for name, table in self._inputs.items():
             for column, (each, length) in enumerate(zip(situations, self._lengths, strict=True)):
-                table[:length, column] = [each.view.measure(name, fold.targets, i).value for i in range(length)]
+                table[:length, column] = [
+                    each.view.measure(name, fold.targets, i).value for i in range(length)
+                ]
         self.size = self._rows * len(situations)
 
     def __call__(self, param: Callable[[str], Any], folds: dict[str, Any]) -> Any:
