@@ -130,5 +130,6 @@ def test_the_tune_tab_shows_which_step_of_an_example_fails(tmp_path):
         return page
 
     page = asyncio.run(shown())
-    for text in ("twice", "1. dash, then finish", "2. at 1 s \u2192 dash", "fails in step 2"):
+    assert '["td", {}, ["div", {}, "1. dash, then finish"]' in page
+    for text in ("twice", "2. at 1 s \u2192 dash", "fails in step 2"):
         assert text in page

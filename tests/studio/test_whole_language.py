@@ -84,6 +84,11 @@ def test_a_part_that_is_in_use_is_not_removed(soldier, table, name, user):
         edits.remove_part(soldier.version, table, name)
 
 
+def test_an_edit_of_a_named_consideration_is_checked_where_it_is_used(soldier):
+    with pytest.raises(DefinitionError, match="actions.retreat.*speaks of a target"):
+        soldier.set(("considerations", "trouble", "consider", 0, "input"), "$target.current")
+
+
 def test_removing_the_only_test_under_a_not_removes_that_too(soldier):
     soldier.edit(without_precondition(soldier.data, ("actions", "strike", "requires", 0, "not")))
 

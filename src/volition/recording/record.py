@@ -164,7 +164,7 @@ def _values_of(brain: Brain, given: Mapping[str, Any], team: Mapping[str, int]) 
     inputs, names = {}, {}
     for name, declared in game_inputs(brain).items():
         value = given.get(name)
-        if declared.one_of is not None and value is not None:
+        if declared.one_of is not None and isinstance(value, (str, int, float)):  # A list may share its name.
             inputs[name] = MISSING
             names[name] = value if isinstance(value, str) else declared.one_of[int(value)]
         elif isinstance(value, (int, float)):

@@ -12,7 +12,7 @@ from typing import Any
 
 from nicegui import events, ui
 
-from volition.errors import DefinitionError
+from volition.errors import DefinitionError, Fault
 from volition.studio.state.background_tasks import error_message
 from volition.studio.state.session import Session
 from volition.studio.views.frame import frame
@@ -67,17 +67,24 @@ class BrowserPage(ui.element, component="screen.js"):
                 handler.call(*arguments)
             except Exception as error:
                 typed = value if handler.kind in ("text", "entry") else None
-                self._refusals[id] = {"why": _refusal_text(error), "typed": typed}
+                self._refusals[id] = {"why": _refusal_text(error, session), "typed": typed}
         session.gesture = None
         session.pacer.request_redraw()
         self.refresh()
         session.pacer.note_event()
 
 
-def _refusal_text(error: Exception) -> str:
-    """Return up to three faults as text. The control shows the place, so only the end of a path is kept."""
+def _refusal_text(error: Exception, session: Session) -> str:
+    """Return up to three faults as text. Of a path into the part on show, only the end is kept."""
     if not isinstance(error, DefinitionError):
         return error_message(error)
-    faults = [each if each.file else each._replace(path=each.path[-2:], line=None) for each in error.faults]
+
+    def shortened(fault: Fault) -> Fault:
+        path = fault.path[1:] if fault.path[:1] == ("brain",) else fault.path
+        is_elsewhere = session.view.tab == "Edit" and path[:2] != session.view.part
+        kept = 3 if len(path) > 2 and isinstance(path[-2], int) else 2
+        return fault._replace(path=path if is_elsewhere else path[-kept:], line=None)
+
+    faults = [each if each.file else shortened(each) for each in error.faults]
     text = "\n".join(map(str, faults[:3]))
     return f"{text}\nAnd {len(faults) - 3} more." if len(faults) > 3 else text

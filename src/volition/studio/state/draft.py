@@ -14,7 +14,7 @@ from volition.files.read.reader import Reader
 from volition.files.syntax.document import Document, Quoted
 from volition.formulas.curve import Curve
 from volition.mind.brain_and_mind import Brain
-from volition.model.brain_definition import named_inputs
+from volition.model.brain_definition import named_inputs, unbound_inputs
 from volition.model.considerations import Consider
 from volition.model.memory_inputs import memory_input
 from volition.report.palette import colours
@@ -146,6 +146,8 @@ class Draft:
         merged_data = {name: kept[name] if name in kept else get(new.data, (*path, name)) for name in actions}
         brain = new.written_brain.replace(actions=merged)
         definition = new.scenario.replace(brain=brain) if new.scenario else brain
+        if unbound_inputs(brain_of(definition)):  # Only the reader refuses these, and it has not seen all.
+            return Version.of(self._read(data))
         return Version(definition, put(new.data, path, merged_data or None))
 
 

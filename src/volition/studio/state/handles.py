@@ -99,21 +99,23 @@ class _CurveHandles:
                 yield Handle(name, float(x), float(self.y_at(x)), partial(self._move_end, x, other))
         middle = float(self.y_at(low) + self.y_at(high)) / 2
         bends = [key for key in self.numbers if key not in (*X_NUMBERS, "shift")]
+        taken = [self.numbers[key] for key in self.numbers if key in X_NUMBERS]
         for key in self.numbers:
             if key in X_NUMBERS:
                 yield Handle(key, self.numbers[key], middle, partial(self._move_sideways, key))
             elif key in bends:
-                x = self._handle_x(key, (bends.index(key) + 1) / (len(bends) + 1))
+                x = self._handle_x(key, (bends.index(key) + 1) / (len(bends) + 1), taken)
+                taken.append(x)
                 yield Handle(key, x, float(self.y_at(x)), partial(self._bend, key))
 
-    def _handle_x(self, key: str, default: float) -> float:
+    def _handle_x(self, key: str, default: float, taken: Sequence[float]) -> float:
         """Return the x at which a number moves the curve most, away from the ends and the other handles."""
         if key in _HANDLE_XS:
             return _HANDLE_XS[key]
         effect = np.abs(self.unscaled_y(_XS, **{key: self.numbers[key] * 1.01 + 1e-3}) - self.unscaled_y(_XS))
         effect *= np.abs(_XS - 0.5) <= 0.4
-        for other in self.numbers.keys() & X_NUMBERS:
-            effect *= np.abs(_XS - self.numbers[other]) >= 0.04
+        for other in taken:
+            effect *= np.abs(_XS - other) >= (0.04 if self.numbers.keys() & X_NUMBERS else 0.12)
         return float(_XS[::-1][effect.round(9)[::-1].argmax()]) if effect.any() else default
 
     def _move_sideways(self, key: str, x: float, y: float) -> CurveNumbers:

@@ -5,10 +5,10 @@ from __future__ import annotations
 from volition.decide.candidate import Candidate
 from volition.decide.target_identity import NO_ROW
 from volition.errors import UsageError
-from volition.recording.record import Record
+from volition.recording.record import Record, situation_of
 from volition.studio.state.data_paths import Data, get, put
 from volition.studio.state.draft import Version
-from volition.studio.state.mind_setup import TEAM, MindSetup
+from volition.studio.state.mind_setup import TEAM, MindSetup, setup_of
 from volition.studio.state.try_inputs import record_for
 
 _RESTS_ON_MEMORY = (
@@ -22,8 +22,9 @@ def with_example(version: Version, context: Data, setup: MindSetup, candidate: C
 
     Raises `UsageError` if the memory matters to the scores, as the example would then say something else.
     """
-    team = _team_mates(version, setup)
-    as_shown, as_stored = record_for(version, context, setup), record_for(version, context, team=team)
+    as_shown = record_for(version, context, setup)
+    team = _team_mates(version, setup_of(situation_of(as_shown, version.brain)))  # Only what is still read.
+    as_stored = record_for(version, context, team=team)
     if _scores(version, as_shown) != _scores(version, as_stored):
         raise UsageError(_RESTS_ON_MEMORY)
     example: Data = {"when": context, **({"team": team} if team else {}), "choose": candidate.action}

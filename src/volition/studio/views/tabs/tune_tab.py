@@ -82,7 +82,7 @@ def _examples(session: Session) -> Element:
         action = next(filter(None, (step.get("choose") or step.get("avoid") for step in steps)))
         title = example.get("name") or ", ".join(filter(None, map(_expectation_text, steps)))
         if "steps" in example:
-            when: Any = [h("div", _step_text(number, step)) for number, step in enumerate(steps, start=1)]
+            when: Any = (h("div", _step_text(number, step)) for number, step in enumerate(steps, start=1))
         else:
             when = (
                 _step_text(None, example)
