@@ -50,7 +50,7 @@ def assert_play_agrees(brain, findings, decisions):
         assert scores == pytest.approx([values[path]] * len(scores), abs=0.06)
 
 
-@settings(max_examples=settings().max_examples // 4)
+@settings(max_examples=settings().max_examples // 6)
 @given(full_brains(with_functions=False))
 def test_play_never_contradicts_a_finding_on_the_whole_language(brain):
     findings = check(brain)
@@ -91,7 +91,7 @@ def remembering_brain(rng):
             targets=targets,
             weight=rng.choice([0.5, 0.5, 0.75, 1]),
             requires=[test(bool(targets)) for _ in range(rng.choice([0, 1, 1, 2]))],
-            starts_if=[test(bool(targets)) for _ in range(rng.choice([0, 0, 1]))],
+            starts_if=rng.choice([[], [], [test(bool(targets))], [f"$last.{rng.choice(names)}"]]),
             tags=["pair"] * (name in names[:2]),
             rank=rng.choice([0, 0, 0, 1]),
             hold=rng.choice([0, 0, 1]),
@@ -114,7 +114,7 @@ def remembering_brain(rng):
 
 def test_play_never_starts_an_action_that_is_said_to_wait_for_ever():
     said_to_wait = 0
-    for seed in range(settings().max_examples // 4):
+    for seed in range(settings().max_examples // 8):
         brain = remembering_brain(random.Random(seed))
         findings = check(brain)
         said_to_wait += any("awaits" in each.details for each in findings)

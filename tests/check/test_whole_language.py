@@ -22,6 +22,7 @@ inputs:
   total: {sum_of: distance}
   hurt: {formula: 100 - health, range: [0, 100]}
   pressure: {formula: close / health}
+  rested: {formula: $since + 1}
   temper: {formula: 2 * anger}
 params:
   anger: {value: 0.25, range: [0, 0.5]}
@@ -63,6 +64,7 @@ IMPOSSIBLE = {
     "requires: [{input: health, below: anger}, {input: health, above: 1}]": "that is never so",
     "consider: [{input: nearest_beyond}]": "'nearest_beyond', and that is always missing",
     "requires: [{input: $since, below: 5}]": "Until it has run, $since is infinite.",
+    "consider: [{input: rested}]": "Until it has run, $since is infinite.",
     "requires: [{input: $count, at_least: 1}]": "Until it has run, $count is 0.",
     "starts_if: [{input: $elapsed, above: 1}]": "Until it has run, $elapsed is 0.",
     "consider: [{input: $since, range: [0, 9], invert: true}]": "its score is always 0",
@@ -112,6 +114,7 @@ def test_an_action_that_can_start_is_not_accused(found, keys):
         ("requires: [{input: stance, is: [standing, crouched, prone]}]", True),
         ("requires: [{input: close, at_least: 0}]", True),
         ("requires: [{not: $last.mine}]", True),
+        ("requires: [{input: $last.mine, at_most: 0}]", True),
         ("requires: [{input: $since.mine, at_least: 3}]", True),
         ("requires: [{input: $since, at_least: 3}]", False),
         ("requires: [{input: $count, below: 1000}]", False),
@@ -126,6 +129,18 @@ def test_a_stronger_rival_bars_an_action_only_if_nothing_can_keep_it_away(found,
     findings = found("never-wins", f"rival: {{{rival}}}\nmine: {{weight: 0.5}}")
 
     assert list(findings) == ["mine"] * is_always_there
+
+
+def test_a_proof_is_not_lost_in_counts_and_ages_that_do_not_matter(found):
+    actions = """
+        rival: {weight: 0.5, rank: 1, starts_if: [{input: $last.mine, at_most: 0}]}
+        other: {rank: 1, requires: [armed]}
+        mine:
+          requires: [{any: [{input: $team.other, at_most: 4}, armed]}, {input: $since_finished.other, above: 2}]
+          consider: [{input: $count.other, range: [0, 2], invert: true}]
+    """
+
+    assert found("never-wins", actions)["mine"].proved
 
 
 def test_actions_that_wait_for_each_other_never_start(found):
@@ -237,6 +252,16 @@ def test_only_what_nothing_names_is_unused(load_text):
         ("unused-consideration", "considerations.spare"),
     ]
     assert len(check(brain, ignore="unused-consideration:considerations.spare")) == 2
+
+
+def test_what_a_base_leaves_unused_is_to_be_removed_from_the_variant(load_text, tmp_path):
+    load_text("inputs: {fear: bool}\nactions: {flee: {requires: [fear]}, wait: {weight: 0.5}}", "base.yaml")
+    variant = load_text("extends: base.yaml\ninputs: {rage: bool}\nactions: {flee: null}")
+
+    inherited, own = check(variant, file=tmp_path / "brain.yaml")
+
+    assert "write 'fear: null' under 'inputs'" in inherited.fix
+    assert "remove it from 'inputs'" in own.fix
 
 
 FIGHT = "fight: {consider: [{input: health}]}\n"

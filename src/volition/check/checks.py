@@ -95,8 +95,8 @@ def run_checks(
                 ignored.append(_with_line(each, locator))
 
     add(ignore_list.bad_entries)
-    add(unused_inputs(brain, scenario, [name for name in brain.inputs if locator and locator.declares(name)]))
-    add(unused_considerations(brain))
+    add(unused_inputs(brain, scenario, locator))
+    add(unused_considerations(brain, locator))
     add(unknown_team_names(brain, in_scenario=scenario is not None))
     add(flat_curves(graph.variables, scenario))
     flat = [each for each in found if each.code == "flat-curve"]

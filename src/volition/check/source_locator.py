@@ -30,6 +30,10 @@ class SourceLocator:
             return self._document.place_of(path)
         return self._brain.place_of((*self._prefix, *path))
 
+    def is_inherited(self, path: KeyPath) -> bool:
+        """Whether a part of the brain is written only in a base."""
+        return self.locate(path)[0] != self._brain.file
+
     def declares(self, input: str) -> bool:
         """Whether the brain lists this under `inputs`."""
         return fold(input) in map(fold, get_any_case(brain_data(self._brain), "inputs") or ())

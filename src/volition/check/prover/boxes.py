@@ -50,8 +50,15 @@ def middle(variables: Variables, variable: Hashable, within: Bounds) -> float:
 
 
 def split_at_test(variables: Variables, box: Box, truth: Node, bounds: Mapping[int, Bounds]) -> list[Box]:
-    """Split at the outermost test or flag that leaves `truth` open. `bounds` are those in the box."""
+    """Split at the outermost test or flag that leaves `truth` open. `bounds` are those in the box.
+
+    A test of a `where` waits until that has picked its side, as one of its results may be out of reach.
+    """
     for node in _open_nodes(truth, bounds):
+        if node.op in ("lt", "le") and any(
+            _is_open_choice(each, bounds) for each in _open_nodes(node, bounds)
+        ):
+            continue
         for tested, cut in _cuts_of(node) if node.op in ("lt", "le") else _flag_cuts(variables, node, bounds):
             low, high = bounds[tested.index]
             if low <= cut < high and (low, high) != UNKNOWN:
@@ -105,6 +112,11 @@ def is_never_true(variables: Variables, truth: Node, narrowed: Box) -> bool:
     return False
 
 
+def open_variables(roots: Iterable[Node], bounds: Mapping[int, Bounds]) -> set[Hashable]:
+    """Return the variables that can still change one of `roots`. `bounds` are those in a box."""
+    return {node.value for root in roots for node in _open_nodes(root, bounds) if node.op == "leaf"}
+
+
 def _split(variables: Variables, box: Box, key: Hashable, within: Bounds, cut: float) -> list[Box]:
     """Return the part of the box up to `cut`, and the part above it."""
     above = math.nextafter(cut, math.inf)
@@ -123,6 +135,10 @@ def _open_nodes(root: Node, bounds: Mapping[int, Bounds]) -> Iterator[Node]:
             seen.add(node.index)
             yield node
             stack += reversed(_live_arguments(node, bounds))
+
+
+def _is_open_choice(node: Node, bounds: Mapping[int, Bounds]) -> bool:
+    return node.op == "where" and bounds[node.args[0].index] not in (TRUE, FALSE)
 
 
 def _live_arguments(node: Node, bounds: Mapping[int, Bounds]) -> Sequence[Node]:

@@ -36,8 +36,10 @@ class FiniteGraph(Graph):
         args = [self.node(each) for each in values]
         if op == "where":
             return self._with_one_guard(*args)
-        if guarded := next(filter(None, map(_guarded, args)), None):
-            return self._inside_guard(op, args, guarded.condition)
+        is_alone = len({each.index for each in args if each.op != "constant"}) == 1
+        guards = [_guarded(each, nested=is_alone) for each in args]
+        if guarded := next(filter(None, guards), None):
+            return self._inside_guard(op, args, guards, guarded.condition)
         if len(args) == 2 and (found := self._beside_non_finite(op, *args)) is not None:
             return found
         if op in _COMPARISONS:
@@ -46,9 +48,11 @@ class FiniteGraph(Graph):
             return args[0].args[0]
         return self._finite_curve(super().apply(op, *args))
 
-    def _inside_guard(self, op: str, args: Sequence[Node], condition: Node) -> Node:
+    def _inside_guard(
+        self, op: str, args: Sequence[Node], guards: Sequence[_Guarded | None], condition: Node
+    ) -> Node:
         inside, outside = list(args), list(args)
-        for i, guarded in enumerate(map(_guarded, args)):
+        for i, guarded in enumerate(guards):
             if guarded is not None and guarded.condition is condition:
                 inside[i], outside[i] = guarded.value, guarded.otherwise
         return self.where(condition, self.apply(op, *inside), self.apply(op, *outside))
@@ -141,12 +145,15 @@ def _is_non_finite(node: Node) -> bool:
     return node.op == "constant" and node.bounds == UNKNOWN
 
 
-def _guarded(node: Node) -> _Guarded | None:
-    """Return the parts of a guarded value. One guard inside another is left whole, which bounds the work."""
+def _guarded(node: Node, *, nested: bool = False) -> _Guarded | None:
+    """Return the parts of a guarded value.
+
+    Unless `nested`, one guard inside another is left whole. That bounds the work where two such values meet.
+    """
 
     def has_guard(each: Node) -> bool:
         return each.op == "where" and _is_non_finite(each.args[2])
 
-    if not has_guard(node) or has_guard(node.args[1]) or _is_non_finite(node.args[1]):
+    if not has_guard(node) or (has_guard(node.args[1]) and not nested) or _is_non_finite(node.args[1]):
         return None
     return _Guarded(*node.args)

@@ -22,15 +22,18 @@ from volition.check.prover.boxes import (
     EmptyBoxError,
     bounds_in,
     middle,
+    open_variables,
     split_at_flag,
     split_at_test,
     split_widest,
 )
 from volition.check.prover.brain_graph import NEGLIGIBLE, ActionGraph, BrainGraph
+from volition.check.prover.finite_graph import UNBOUNDED
 from volition.check.prover.samples import Samples
 from volition.check.prover.variables import Box, SamplePoint, variables_in
 from volition.compile.arrays import Standing, drawable_candidates
 from volition.compile.evaluation import Evaluation
+from volition.formulas.bounds import Bounds
 
 _NEGLIGIBLE_LEAD = 1e-6
 """A lead of no more than this share of the action's highest score, with no win found, counts as none."""
@@ -199,30 +202,37 @@ class WinSearch:
     def _halves(self, box: Box, at_point: BoxVerdict) -> list[Box]:
         """Split at a condition or a flag if one is open, else across the widest variable that matters."""
         rivals = at_point.beaten_by if at_point.why else self._rivals
+        variables, idle = self._variables, set(self._vast)
         for action in (self._action, *rivals):
-            if halves := self._discrete_halves(box, action):
-                return halves
+            if (bounds := self._bounds_for_splitting(action, box)) is not None:
+                halves = split_at_test(variables, box, action.eligible, bounds)
+                if halves := halves or split_at_flag(variables, box, action.score, bounds):
+                    return halves
+                idle -= open_variables([action.eligible, action.score], bounds)
         weights: dict[Hashable, float] = {}
         for rival in (None, *rivals):
             for key, weight in self._variable_weights(rival).items():
                 weights[key] = max(weight, weights.get(key, 0.0))
         if not at_point.beaten_by:
             weights = dict.fromkeys(weights, 1.0)
-        return split_widest(self._variables, box, weights)
+        telling = {key: weight for key, weight in weights.items() if key not in idle}
+        return split_widest(variables, box, telling) or split_widest(variables, box, weights)
 
-    def _discrete_halves(self, box: Box, action: ActionGraph) -> list[Box]:
-        """Split at an open condition of an action, or else at a flag in its score."""
-        variables = self._variables
+    @cached_property
+    def _vast(self) -> set[Hashable]:
+        """Counts, ages and sums. They can be halved almost without end, so those that matter go first."""
+        return {key for key, (low, high) in self._box.items() if UNBOUNDED <= max(-low, high) < math.inf}
+
+    def _bounds_for_splitting(self, action: ActionGraph, box: Box) -> dict[int, Bounds] | None:
+        """Return the ranges of an action's nodes, if it has a condition, or a discrete or vast variable."""
         read = self._variable_weights(None if action is self._action else action)
-        if action.eligible.op == "constant" and variables.discrete.isdisjoint(read):
-            return []
+        if action.eligible.op == "constant" and (self._variables.discrete | self._vast).isdisjoint(read):
+            return None
         self._judge.work += len(action.nodes)
         try:
-            bounds = bounds_in(action.nodes, box)
+            return bounds_in(action.nodes, box)
         except EmptyBoxError:
-            return []
-        at_test = split_at_test(variables, box, action.eligible, bounds)
-        return at_test or split_at_flag(variables, box, action.score, bounds)
+            return None
 
     def _variable_weights(self, rival: ActionGraph | None) -> dict[Hashable, float]:
         """Return how much each variable matters against a rival. Those in shared factors hardly do."""

@@ -11,7 +11,8 @@ from volition.check.prover.finite_graph import UNBOUNDED, finite_range
 from volition.check.prover.input_nodes import InputNodes
 from volition.check.prover.variables import Variable
 from volition.formulas.bounds import Bounds
-from volition.model.brain_definition import named_by, named_inputs
+from volition.model.brain_definition import named_inputs, resolved_actions
+from volition.model.consideration_tree import reads
 from volition.model.inputs import is_derived
 from volition.model.memory_inputs import memory_input
 from volition.model.preconditions import Require, limits_of, parts_of, passes, values_of
@@ -24,11 +25,13 @@ def explain_ineligible(
     """Return the cause and the fix. The proof took the actions in `never_run` never to have run."""
     action, nodes = variables.brain.actions[name], InputNodes(variables, name)
     requires = [each for each in action.requires if not has_offers or each.input not in (FREE, REACHABLE)]
-    for source in named_by(variables.brain, name):
+    unstarted = variables.never_ran(never_run)
+    tested = [each.input for each in (*requires, *action.starts_if) if each.input]
+    for source in (*tested, *reads(resolved_actions(variables.brain)[name].consider)):
         is_worked_out = isinstance(source, str) and is_derived(named_inputs(variables.brain)[source])
-        if is_worked_out and is_never_true(variables, nodes.is_present(str(source)), {}):
+        if is_worked_out and is_never_true(variables, nodes.is_present(str(source)), unstarted):
             fix = f"Look at the 'where' or the 'formula' of {source!r}."
-            return f"it reads {source!r}, and that is always missing", fix
+            return f"it needs {source!r}, and that is always missing", fix
 
     for each in (*requires, *action.starts_if):
         if (bounds := _range_that_fails(variables, nodes, each)) is not None:
@@ -41,7 +44,7 @@ def explain_ineligible(
 
     for each in (*requires, *action.starts_if):
         truth = nodes.is_true(each)
-        if is_never_true(variables, truth, variables.never_ran(never_run)):
+        if is_never_true(variables, truth, unstarted):
             key, asked = (
                 ("requires", _asked([each], [])) if each in requires else ("starts_if", _asked([], [each]))
             )

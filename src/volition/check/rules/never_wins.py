@@ -174,7 +174,7 @@ def _explain_score(
 def _unknown_note(name: str, offer: str | None) -> Finding:
     which = f"{name!r}" if offer is None else f"{name!r} on {offer!r}"
     message = f"no win was found for {which}, and no proof that it has none."
-    fix = "If it can win, show that with an example, and add this to 'ignore'."
+    fix = f"If you have seen it win, add never-wins:actions.{name} to 'ignore'."
     return finding_at(("actions", name), "never-wins", message, fix, proved=False, is_note=True)
 
 

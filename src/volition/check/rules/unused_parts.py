@@ -5,9 +5,10 @@ What only an unused part names is not reported, as it cannot be removed before t
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 
 from volition.check.finding import Finding, finding_at
+from volition.check.source_locator import SourceLocator
 from volition.mind.brain_and_mind import Brain
 from volition.model.brain_definition import inputs_read_by, inputs_under
 from volition.model.consideration_tree import reads, walk
@@ -16,8 +17,10 @@ from volition.model.inputs import Input
 from volition.world.definition.scenario import Scenario
 
 
-def unused_inputs(brain: Brain, scenario: Scenario | None, written: Collection[str]) -> Iterator[Finding]:
-    """Yield the findings. `written` are the inputs that the file lists, as against a need's own."""
+def unused_inputs(
+    brain: Brain, scenario: Scenario | None, locator: SourceLocator | None
+) -> Iterator[Finding]:
+    """Yield the findings. A need's own input counts only if the file also lists it."""
     read: set[object] = {each for name in brain.actions for each in inputs_read_by(brain, name)}
     read.update(each for name in brain.inputs for each in inputs_under(brain, [name])[1:])
     for part in _parts_in(brain.considerations.values()):
@@ -25,14 +28,15 @@ def unused_inputs(brain: Brain, scenario: Scenario | None, written: Collection[s
     needs = scenario.needs if scenario else {}
     read.update(reads(need.urgency for need in needs.values()))
     for name, declared in brain.inputs.items():
-        supplied = name in needs and name not in written and declared == Input(*needs[name].range)
+        is_listed = locator is not None and locator.declares(name)
+        supplied = name in needs and not is_listed and declared == Input(*needs[name].range)
         if name not in read and not supplied:
             message = f"nothing reads the input {name!r}."
-            fix = "Use it in a consideration or a 'requires', or remove it from 'inputs'."
+            fix = f"Use it in a consideration or a 'requires', or {_removal('inputs', name, locator)}."
             yield finding_at(("inputs", name), "unused-input", message, fix, proved=True)
 
 
-def unused_considerations(brain: Brain) -> Iterator[Finding]:
+def unused_considerations(brain: Brain, locator: SourceLocator | None) -> Iterator[Finding]:
     written = [
         *brain.considerations.values(),
         *(part for each in brain.actions.values() for part in each.consider),
@@ -41,8 +45,16 @@ def unused_considerations(brain: Brain) -> Iterator[Finding]:
     for name in brain.considerations:
         if name not in used:
             message = f"nothing uses the consideration {name!r}."
-            fix = f"Add {{use: {name}}} to an action's 'consider', or remove it from 'considerations'."
+            removal = _removal("considerations", name, locator)
+            fix = f"Add {{use: {name}}} to an action's 'consider', or {removal}."
             yield finding_at(("considerations", name), "unused-consideration", message, fix, proved=True)
+
+
+def _removal(table: str, name: str, locator: SourceLocator | None) -> str:
+    """Return how to remove a part. Other brains may need one that is written in a base."""
+    if locator is not None and locator.is_inherited((table, name)):
+        return f"write '{name}: null' under {table!r} in the brain that extends this base"
+    return f"remove it from {table!r}"
 
 
 def _parts_in(values: Iterable[object]) -> Iterator[Consideration]:
