@@ -136,7 +136,7 @@ def test_a_proof_is_not_lost_in_counts_and_ages_that_do_not_matter(found):
         rival: {weight: 0.5, rank: 1, starts_if: [{input: $last.mine, at_most: 0}]}
         other: {rank: 1, requires: [armed]}
         mine:
-          requires: [{any: [{input: $team.other, at_most: 4}, armed]}, {input: $since_finished.other, above: 2}]
+          requires: [{any: [{input: $team.other, at_most: 4}, armed]}, {input: $since_failed.other, above: 2}]
           consider: [{input: $count.other, range: [0, 2], invert: true}]
     """
 
