@@ -288,6 +288,12 @@ def test_scores_that_cross_dither_unless_the_memory_or_a_starts_if_damps_them(fo
     assert list(found("dithering", f"{FIGHT}flee: {{{flee}}}")) == ["fight"] * dithers
 
 
+def test_a_third_action_that_steps_in_ends_the_swapping(found):
+    rest = "rest: {rank: 1, hold: until_finished, starts_if: [$last.flee]}"
+
+    assert found("dithering", f"{FIGHT}flee: {{consider: [{{input: hurt}}]}}\n{rest}") == {}
+
+
 @pytest.mark.parametrize("part", ["{input: close}", "{input: stance, scores: {prone: 1, crouched: 0.5}}"])
 def test_a_count_or_a_name_that_changes_is_no_wavering(found, part):
     assert found("dithering", f"idle: {{weight: 0.5}}\nhide: {{consider: [{part}]}}") == {}

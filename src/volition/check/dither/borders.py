@@ -89,7 +89,7 @@ def _confirmed(
         entrants = [*pair, *(each for board in boards for each in board.leaders(i, 2))]
         if not _cross(sampled, pair, entrants, points):
             continue
-        if not trials.doubtful or trials.actions_swap(list(zip(pair, points, strict=True)), entrants):
+        if not trials.doubtful or trials.actions_swap(list(zip(pair, points, strict=True)), boards, i):
             found.add(key)
             yield i, pair
         else:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 
 from volition.check.prover.brain_graph import ActionGraph, BrainGraph
+from volition.check.prover.leaderboard import Leaderboard
 from volition.check.prover.new_mind import NewMind, length_of
 from volition.check.prover.reference_trial import PointView, can_take_turns, first_place
 from volition.check.prover.variables import SamplePoint, Variable
@@ -22,15 +23,25 @@ class SwapTrials:
     def __init__(self, graph: BrainGraph[NewMind], ready: Sequence[ActionGraph]) -> None:
         self._graph = graph
         self._ready = ready
+        self._recalled = {each: graph.actions_recalled_by(each.name) for each in ready}
         self.doubtful = [each for each in graph.actions.values() if _reads_more_than_inputs(each)]
         """The actions of which one decision of a new mind, with one target, does not tell all."""
 
     def actions_swap(
-        self, turns: Sequence[tuple[ActionGraph, SamplePoint]], leaders: Iterable[ActionGraph]
+        self, turns: Sequence[tuple[ActionGraph, SamplePoint]], boards: Iterable[Leaderboard], column: int
     ) -> bool:
-        """Return whether each action can be chosen at its point, in turn. `leaders` are the best there."""
-        brain = self._graph.brain
-        entrants = {*leaders, *(each for each in self.doubtful if each in self._ready)}
+        """Return whether each action can be chosen at its point, in turn.
+
+        `column` of the `boards` has a new mind's order at those points. Of the rivals that read nothing
+        of the turns, only the best can matter.
+        """
+        brain, top = self._graph.brain, self._graph.top
+        names = {action.name for action, _ in turns}
+        entrants = {
+            each for each in self._ready if each.name in names or not names.isdisjoint(self._recalled[each])
+        }
+        count = len(entrants) + (int(top) if top < len(self._ready) else 1)
+        entrants.update(each for board in boards for each in board.leaders(column, count))
         views = [(first_place(action), PointView(brain, point)) for action, point in turns]
         return can_take_turns(brain, views, entrants)
 

@@ -13,6 +13,7 @@ from volition.check.prover.variables import UnknownSlotError, Variables
 from volition.compile.arrays import ArrayFormula
 from volition.compile.program import ActionProgram
 from volition.formulas.graph import Node, nodes_under
+from volition.model.brain_definition import actions_meant, memory_read_by
 from volition.model.considerations import Function
 
 NEGLIGIBLE = 1e-200
@@ -69,6 +70,11 @@ class BrainGraph(Generic[V]):
         """Return the actions that no cooldown or empty list can remove, while `targets` is not empty."""
         actions = self.actions.values()
         return [each for each in actions if not each.may_cool and each.program.targets in (None, targets)]
+
+    def actions_recalled_by(self, name: str) -> set[str]:
+        """Return the actions whose runs in its own mind an action reads of."""
+        reads = (each for each in memory_read_by(self.brain, name) if each.kind != "team")
+        return {action for read in reads for action in actions_meant(self.brain, read, name)}
 
     def _copy(self, action: ActionProgram, position: int) -> ActionGraph | None:
         for source in action.sources:

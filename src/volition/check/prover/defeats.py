@@ -17,7 +17,6 @@ from volition.check.prover.hill_climbing import climb_to_wins
 from volition.check.prover.samples import scatter, seeded_generator
 from volition.check.prover.variables import Box, Variable
 from volition.check.prover.win_search import Defeat, WinSearch
-from volition.model.brain_definition import actions_meant, memory_read_by
 from volition.world.definition.adverts import FREE, LIKED, NEARNESS, REACHABLE, Advert, gain_of
 from volition.world.definition.offers import LIKING
 from volition.world.definition.scenario import Scenario, adverts_by_action
@@ -116,13 +115,7 @@ def _note_awaited(
     """Fill in `awaited` of each defeat that holds only because other actions never run."""
 
     def read_by(names: Sequence[str]) -> list[str]:
-        reads = (
-            (name, read)
-            for name in names
-            for read in memory_read_by(graph.brain, name)
-            if read.kind != "team"
-        )
-        meant = {each for name, read in reads for each in actions_meant(graph.brain, read, name)}
+        meant = {each for name in names for each in graph.actions_recalled_by(name)}
         return [name for name in graph.actions if name in meant and name in never_run]
 
     awaited = {

@@ -16,6 +16,7 @@ from volition.check.dither.borders import Border, find_borders
 from volition.check.dither.sampled_brain import MOST_TRIALS, SampledBrain
 from volition.check.finding import Finding, finding_at, format_rough, join_names
 from volition.check.prover.brain_graph import ActionGraph, BrainGraph
+from volition.check.prover.leaderboard import Leaderboard
 from volition.check.prover.new_mind import NewMind
 from volition.check.prover.variables import Variable, variables_in
 from volition.compile.program import slots_in
@@ -72,6 +73,8 @@ def _sharing_a_draw(sampled: SampledBrain, unheld: Collection[ActionGraph]) -> l
     shared = drawable & (drawable.sum(axis=0) > 1)
     if not sampled.trials.doubtful:
         return [sampled.ready[i] for i in np.flatnonzero(shared.any(axis=1))]
+    standings, threshold = sampled.standings(sampled.samples), sampled.graph.selection.threshold
+    board = Leaderboard(sampled.ready, standings, threshold, sampled.samples.count)
     found: set[ActionGraph] = set()
     for action, where in zip(sampled.ready, shared, strict=True):
         for turn, i in enumerate(np.flatnonzero(where)[:MOST_TRIALS].tolist()):
@@ -79,7 +82,7 @@ def _sharing_a_draw(sampled: SampledBrain, unheld: Collection[ActionGraph]) -> l
                 break
             others = [each for each in compress(sampled.ready, shared[:, i]) if each is not action]
             pair, point = (action, others[turn % len(others)]), sampled.samples.point(i)
-            if sampled.trials.actions_swap([(each, point) for each in pair], sampled.ready):
+            if sampled.trials.actions_swap([(each, point) for each in pair], [board], i):
                 found.update(pair)
     return [each for each in sampled.ready if each in found]
 
