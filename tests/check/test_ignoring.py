@@ -14,7 +14,7 @@ import volition
 from volition import Action, Brain, Consider, Example, Goals, Input, UsageError, curves
 from volition.check import check
 from volition.files.schema import json_schema
-from volition.studio.state import edits
+from volition.studio.state.editing import edits
 from volition.studio.state.session import Session
 from volition.studio.state.store import Store
 from volition.tune import tune

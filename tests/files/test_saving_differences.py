@@ -15,8 +15,8 @@ from volition import Action, FileError, Input
 from volition.errors import DefinitionError
 from volition.examples import bundled
 from volition.files.schema import json_schema
-from volition.studio.state import edits
 from volition.studio.state.data_paths import moved
+from volition.studio.state.editing import edits
 from volition.studio.state.session import Session
 from volition.studio.state.store import Store
 

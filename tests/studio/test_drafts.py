@@ -8,8 +8,8 @@ import volition
 from volition import FileError, UsageError
 from volition.errors import DefinitionError
 from volition.examples import bundled
-from volition.studio.state import edits
 from volition.studio.state.data_paths import moved
+from volition.studio.state.editing import edits
 from volition.studio.state.session import Session
 from volition.studio.state.store import Store
 

@@ -12,11 +12,11 @@ from support import ROOT, Ramp
 import volition
 from volition import Action, Brain, Consider, Input, curves
 from volition.recording.record import situation_of
-from volition.studio.state import decision_map, mind_setup, try_inputs
 from volition.studio.state.background_tasks import Memo
 from volition.studio.state.draft import Version
+from volition.studio.state.editing.handles import handles_of
 from volition.studio.state.explainer import Explainer
-from volition.studio.state.handles import handles_of
+from volition.studio.state.trying import decision_map, mind_setup, try_inputs
 
 TIES = Brain(
     inputs={"a": Input(), "b": Input()},

@@ -8,15 +8,15 @@ from studio_brains import MEDIC, SOLDIER, write_squad
 import volition
 from volition import UsageError
 from volition.errors import DefinitionError
-from volition.studio.state import edits, input_edits
-from volition.studio.state.consideration_edits import OpenConsideration, consideration_of
 from volition.studio.state.data_paths import moved
-from volition.studio.state.mind_setup import Fact, MindSetup
-from volition.studio.state.new_examples import with_example
-from volition.studio.state.precondition_edits import without_precondition
+from volition.studio.state.editing import edits, input_edits
+from volition.studio.state.editing.consideration_edits import OpenConsideration, consideration_of
+from volition.studio.state.editing.precondition_edits import without_precondition
 from volition.studio.state.sampling import considerations_of
 from volition.studio.state.session import Session
 from volition.studio.state.store import Store
+from volition.studio.state.trying.mind_setup import Fact, MindSetup
+from volition.studio.state.trying.new_examples import with_example
 
 
 @pytest.fixture

@@ -19,21 +19,21 @@ from volition.explain.trace import Trace
 from volition.files.read.read_brain import curves_by_name
 from volition.mind.brain_and_mind import Brain
 from volition.recording.record import Record, situation_of
-from volition.studio.state import try_inputs
 from volition.studio.state.background_tasks import BackgroundTask, Memo, Pacer, Worker
 from volition.studio.state.data_paths import Data, put
 from volition.studio.state.draft import Draft, Version
-from volition.studio.state.edits import without_placeholders
+from volition.studio.state.editing.edits import without_placeholders
 from volition.studio.state.explainer import Explainer
-from volition.studio.state.mind_setup import MindSetup, setup_of
 from volition.studio.state.playhead import Playhead
 from volition.studio.state.replaying import ReplayChanges
 from volition.studio.state.runs import StudioRun, run_scenario
 from volition.studio.state.store import Store
 from volition.studio.state.trace_index import DecisionLog, TraceFollower
-from volition.studio.state.try_inputs import InputRef
+from volition.studio.state.trying import try_inputs
+from volition.studio.state.trying.mind_setup import MindSetup, setup_of
+from volition.studio.state.trying.try_inputs import InputRef
+from volition.studio.state.trying.worked_out import derived_values
 from volition.studio.state.tune_job import TuneJob
-from volition.studio.state.worked_out import derived_values
 
 _TICK = 0.1
 

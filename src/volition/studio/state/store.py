@@ -18,7 +18,7 @@ from volition.files.syntax.disk import read_bytes
 from volition.files.syntax.parsing import parse_file
 from volition.formulas.curve import Curve
 from volition.mind.brain_and_mind import Brain
-from volition.studio.state.base_parts import BaseParts
+from volition.studio.state.editing.base_parts import BaseParts
 from volition.world.definition.scenario import Scenario
 
 _StoredContents = dict[Path, bytes | None]

@@ -8,7 +8,7 @@ from volition.errors import FileError
 from volition.model.brain_definition import members
 from volition.studio.state.background_tasks import error_message
 from volition.studio.state.session import Session
-from volition.studio.state.try_inputs import given_lists
+from volition.studio.state.trying.try_inputs import given_lists
 from volition.studio.views.tabs.debug_tab import debug_tab
 from volition.studio.views.tabs.edit_tab import edit_tab
 from volition.studio.views.tabs.run_tab import run_tab

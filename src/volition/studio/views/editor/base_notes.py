@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 
-from volition.studio.state.edits import NOUNS
+from volition.studio.state.editing.edits import NOUNS
 from volition.studio.state.session import Session
 from volition.studio.views.widgets.form_controls import button
 from volition.studio.views.widgets.markup import Element, card, h, hint, refusal_area

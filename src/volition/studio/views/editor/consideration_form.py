@@ -6,11 +6,11 @@ from collections.abc import Iterator
 
 from volition.files.read import keys
 from volition.model.considerations import NAME_SCORE, Group
-from volition.studio.state.consideration_edits import OpenConsideration, consideration_of
 from volition.studio.state.data_paths import get, put
-from volition.studio.state.edits import part_at
-from volition.studio.state.handles import X_NUMBERS
-from volition.studio.state.input_edits import names_of, with_targets
+from volition.studio.state.editing.consideration_edits import OpenConsideration, consideration_of
+from volition.studio.state.editing.edits import part_at
+from volition.studio.state.editing.handles import X_NUMBERS
+from volition.studio.state.editing.input_edits import names_of, with_targets
 from volition.studio.state.sampling import Axis, ConsiderationRef
 from volition.studio.state.session import Session
 from volition.studio.views.editor.curve_editor import CurveEditor

@@ -8,10 +8,10 @@ from typing import Any
 
 from volition.errors import KeyPath
 from volition.model.considerations import Group
-from volition.studio.state.consideration_edits import OpenConsideration, consideration_of, use_of
 from volition.studio.state.data_paths import Data, get, moved, put, table_path
-from volition.studio.state.edits import part_at
-from volition.studio.state.input_edits import with_targets
+from volition.studio.state.editing.consideration_edits import OpenConsideration, consideration_of, use_of
+from volition.studio.state.editing.edits import part_at
+from volition.studio.state.editing.input_edits import with_targets
 from volition.studio.state.sampling import ConsiderationRef, considerations_of, sample_scores
 from volition.studio.state.session import Session
 from volition.studio.views.editor.consideration_form import ConsiderationForm

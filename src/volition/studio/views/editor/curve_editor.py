@@ -11,14 +11,14 @@ from volition.formulas.curve import Curve, is_built_in
 from volition.model.brain_definition import param_limits
 from volition.model.considerations import Consider, Group
 from volition.model.inputs import Input, is_derived
-from volition.studio.state.consideration_edits import OpenConsideration
 from volition.studio.state.data_paths import get, put
 from volition.studio.state.draft import Version
-from volition.studio.state.edits import names_in
-from volition.studio.state.handles import CurveNumbers, Handle, clamp, handles_of, with_keyframe
+from volition.studio.state.editing.consideration_edits import OpenConsideration
+from volition.studio.state.editing.edits import names_in
+from volition.studio.state.editing.handles import CurveNumbers, Handle, clamp, handles_of, with_keyframe
 from volition.studio.state.sampling import Axis, ConsiderationRef, considerations_of, sample_scores
 from volition.studio.state.session import Session
-from volition.studio.state.try_inputs import input_refs
+from volition.studio.state.trying.try_inputs import input_refs
 from volition.studio.views.panels.input_sliders import input_slider
 from volition.studio.views.widgets.charts import chart, drawing, legend, line, position_style, ticks
 from volition.studio.views.widgets.colours import need_colours

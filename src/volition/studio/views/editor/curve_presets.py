@@ -9,8 +9,8 @@ from volition.files.edit.plain_data import consideration_to_data
 from volition.files.read import keys
 from volition.formulas.curve import is_built_in
 from volition.model.considerations import Consider
-from volition.studio.state.consideration_edits import OpenConsideration
 from volition.studio.state.data_paths import Data
+from volition.studio.state.editing.consideration_edits import OpenConsideration
 from volition.studio.state.sampling import ConsiderationRef
 from volition.studio.state.session import Session
 from volition.studio.views.editor.curve_editor import colour_of

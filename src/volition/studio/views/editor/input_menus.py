@@ -9,7 +9,7 @@ from volition.errors import KeyPath
 from volition.model.brain_definition import inputs_under, named_inputs, target_lists
 from volition.model.inputs import is_derived
 from volition.model.memory_inputs import memory_input
-from volition.studio.state.edits import part_at
+from volition.studio.state.editing.edits import part_at
 from volition.studio.state.session import Session
 from volition.studio.views.widgets.form_controls import OptionGroups, grouped_select, text_box
 from volition.studio.views.widgets.markup import Element

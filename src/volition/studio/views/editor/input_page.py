@@ -9,9 +9,9 @@ from volition.errors import KeyPath
 from volition.files.read import keys
 from volition.model.brain_definition import named_inputs
 from volition.model.inputs import AGGREGATES
-from volition.studio.state import input_edits
 from volition.studio.state.data_paths import get
-from volition.studio.state.input_edits import NUMBER
+from volition.studio.state.editing import input_edits
+from volition.studio.state.editing.input_edits import NUMBER
 from volition.studio.state.session import Session
 from volition.studio.views.editor.precondition_list import preconditions_card
 from volition.studio.views.panels.input_sliders import derived_rows

@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from volition.errors import KeyPath
 from volition.files.read import keys
 from volition.model.actions import Action
-from volition.studio.state import edits
 from volition.studio.state.data_paths import brain_root, get, moved, table_path
-from volition.studio.state.mentions import mentions
+from volition.studio.state.editing import edits
+from volition.studio.state.editing.mentions import mentions
 from volition.studio.state.session import Session
 from volition.studio.views.editor.base_notes import base_card, base_note
 from volition.studio.views.editor.consideration_list import considerations_card

@@ -10,8 +10,8 @@ from volition.files.read.keys import Key
 from volition.files.read.reader import as_list
 from volition.model.memory_inputs import memory_input
 from volition.studio.state.data_paths import Data, get, put
-from volition.studio.state.input_edits import names_of, with_targets
-from volition.studio.state.precondition_edits import (
+from volition.studio.state.editing.input_edits import names_of, with_targets
+from volition.studio.state.editing.precondition_edits import (
     JOINS,
     LOWER_LIMITS,
     UPPER_LIMITS,

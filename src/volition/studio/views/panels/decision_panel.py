@@ -15,10 +15,10 @@ from volition.errors import VolitionError
 from volition.model.memory_inputs import memory_input
 from volition.recording.gaps import memory_warning, unrecorded_memory
 from volition.recording.record import Record, grounds_of, situation_of
-from volition.studio.state import try_inputs
-from volition.studio.state.mind_setup import setup_of
-from volition.studio.state.new_examples import with_example
 from volition.studio.state.session import Session
+from volition.studio.state.trying import try_inputs
+from volition.studio.state.trying.mind_setup import setup_of
+from volition.studio.state.trying.new_examples import with_example
 from volition.studio.views.panels.findings_panel import findings_on
 from volition.studio.views.widgets.form_controls import button
 from volition.studio.views.widgets.formatting import short_number

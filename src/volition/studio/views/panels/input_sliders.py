@@ -11,7 +11,7 @@ from volition.errors import UsageError
 from volition.files.syntax.scalars import parse_input_value
 from volition.studio.state.data_paths import get, put
 from volition.studio.state.session import Session
-from volition.studio.state.try_inputs import InputRef, choices_of, given_lists, input_refs, with_value
+from volition.studio.state.trying.try_inputs import InputRef, choices_of, given_lists, input_refs, with_value
 from volition.studio.views.panels.memory_fields import memory_fields
 from volition.studio.views.widgets.form_controls import button, icon_button, select, slider, text_box
 from volition.studio.views.widgets.formatting import as_text, choice_label, short_number

@@ -9,7 +9,8 @@ from itertools import groupby
 from typing import Any
 
 from volition.model.memory_inputs import TIME_FIELDS
-from volition.studio.state.mind_setup import (
+from volition.studio.state.session import Session
+from volition.studio.state.trying.mind_setup import (
     TEAM,
     Fact,
     MindSetup,
@@ -18,7 +19,6 @@ from volition.studio.state.mind_setup import (
     reads_last,
     target_labels,
 )
-from volition.studio.state.session import Session
 from volition.studio.views.widgets.form_controls import button, select, text_box
 from volition.studio.views.widgets.formatting import as_text
 from volition.studio.views.widgets.forms import typed_number

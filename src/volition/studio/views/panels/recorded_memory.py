@@ -11,13 +11,13 @@ from volition.decide.target_identity import TargetKey
 from volition.model.memory_inputs import TIME_FIELDS, MemoryInput
 from volition.recording.grounds import NOTHING_TRACKED, RecordedCall
 from volition.recording.record import Record, grounds_of
-from volition.studio.state.mind_setup import (
+from volition.studio.state.session import Session
+from volition.studio.state.trying.mind_setup import (
     TEAM,
     depends_on_the_past,
     last_stopped,
     seconds_between,
 )
-from volition.studio.state.session import Session
 from volition.studio.views.widgets.formatting import short_number
 from volition.studio.views.widgets.markup import Element, card, h, hint
 

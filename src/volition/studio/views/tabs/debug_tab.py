@@ -12,7 +12,7 @@ from volition.model.brain_definition import game_inputs
 from volition.studio.state.playhead import Playhead, TimeWindow
 from volition.studio.state.session import Session
 from volition.studio.state.trace_index import DecisionLog, TraceFollower
-from volition.studio.state.try_inputs import choices_of, position_of
+from volition.studio.state.trying.try_inputs import choices_of, position_of
 from volition.studio.views.timelines.level_strips import Level, LevelSamples, level_pictures, level_strips
 from volition.studio.views.timelines.recorded_decisions import (
     change_stepper,

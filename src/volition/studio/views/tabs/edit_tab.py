@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 
-from volition.studio.state import edits
+from volition.studio.state.editing import edits
 from volition.studio.state.session import Session
 from volition.studio.views.editor.base_notes import base_mark
 from volition.studio.views.editor.edit_effects import edit_effects

@@ -10,11 +10,11 @@ from typing import Any
 import numpy as np
 
 from volition.model.inputs import Input
-from volition.studio.state import decision_map
 from volition.studio.state.data_paths import get
-from volition.studio.state.decision_map import CELLS
 from volition.studio.state.session import PageState, Session
-from volition.studio.state.try_inputs import InputRef, choices_of, input_refs, with_value
+from volition.studio.state.trying import decision_map
+from volition.studio.state.trying.decision_map import CELLS
+from volition.studio.state.trying.try_inputs import InputRef, choices_of, input_refs, with_value
 from volition.studio.views.panels.decision_panel import decision_panel
 from volition.studio.views.panels.input_sliders import all_sliders
 from volition.studio.views.widgets.charts import Ticks, chart, drawing, legend, position_style, ticks

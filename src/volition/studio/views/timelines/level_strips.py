@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from volition.studio.state.handles import clamp
+from volition.studio.state.editing.handles import clamp
 from volition.studio.state.playhead import Playhead, TimeWindow
 from volition.studio.views.timelines.timeline import Lane, lane_plot
 from volition.studio.views.widgets.charts import GREY, drawing, line

@@ -9,7 +9,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from volition.report.clock import clock
-from volition.studio.state.handles import clamp
+from volition.studio.state.editing.handles import clamp
 from volition.studio.state.playhead import Playhead, TimeWindow
 from volition.studio.state.replaying import ReplayChanges
 from volition.studio.state.session import Session

@@ -6,7 +6,7 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-from volition.studio.state.handles import clamp
+from volition.studio.state.editing.handles import clamp
 from volition.studio.views.widgets.formatting import short_number
 from volition.studio.views.widgets.markup import Element, h, swatch
 

@@ -12,9 +12,9 @@ from volition.model.brain_definition import BrainDefinition
 from volition.model.consideration_tree import reads
 from volition.model.considerations import Consider, Use
 from volition.model.memory_inputs import memory_input
-from volition.studio.state import edits
 from volition.studio.state.data_paths import Data, get, put, table_path
-from volition.studio.state.input_edits import names_of, sort_of
+from volition.studio.state.editing import edits
+from volition.studio.state.editing.input_edits import names_of, sort_of
 from volition.studio.state.sampling import ConsiderationRef, resolved
 from volition.studio.state.session import Session
 

@@ -8,8 +8,8 @@ from volition.errors import UsageError
 from volition.recording.record import Record, situation_of
 from volition.studio.state.data_paths import Data, get, put
 from volition.studio.state.draft import Version
-from volition.studio.state.mind_setup import TEAM, MindSetup, setup_of
-from volition.studio.state.try_inputs import record_for
+from volition.studio.state.trying.mind_setup import TEAM, MindSetup, setup_of
+from volition.studio.state.trying.try_inputs import record_for
 
 _RESTS_ON_MEMORY = (
     "These scores rest on what the mind remembers or is running, and an example starts from a new mind. "

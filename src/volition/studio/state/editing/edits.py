@@ -10,8 +10,8 @@ from volition.files.read import keys
 from volition.model.brain_definition import BrainDefinition
 from volition.studio.state.data_paths import Data, get, put, table_path
 from volition.studio.state.draft import Version
-from volition.studio.state.mentions import mentions
-from volition.studio.state.renaming import renamed
+from volition.studio.state.editing.mentions import mentions
+from volition.studio.state.editing.renaming import renamed
 
 NOUNS = {
     table: key.type.section

@@ -10,7 +10,7 @@ from volition.errors import KeyPath, UsageError
 from volition.formulas.expressions import FormulaError, operand_names, with_names_replaced
 from volition.model.memory_inputs import memory_input
 from volition.studio.state.data_paths import Data, brain_root, get, goal_paths, put
-from volition.studio.state.mentions import Mention, mentions
+from volition.studio.state.editing.mentions import Mention, mentions
 from volition.world.definition.adverts import gain_of
 
 

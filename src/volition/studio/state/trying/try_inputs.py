@@ -14,7 +14,7 @@ from volition.recording.grounds import MISSING, RecordedValues
 from volition.recording.record import Record, grounds_of, record_of_values
 from volition.studio.state.data_paths import Data, get, put
 from volition.studio.state.draft import Version
-from volition.studio.state.mind_setup import MindSetup, default_label, depends_on_the_past, with_setup
+from volition.studio.state.trying.mind_setup import MindSetup, default_label, depends_on_the_past, with_setup
 from volition.world.simulation.market import Market
 from volition.world.simulation.needs import Needs
 

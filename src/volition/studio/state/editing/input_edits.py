@@ -11,10 +11,10 @@ from volition.model.inputs import BOOL, KINDS, Input
 from volition.model.memory_inputs import memory_input
 from volition.studio.state.data_paths import Data, get, put, table_path
 from volition.studio.state.draft import Version
-from volition.studio.state.edits import part_at, refuse_if_used
-from volition.studio.state.mentions import mentions, values_table
-from volition.studio.state.renaming import renamed
-from volition.studio.state.try_inputs import given_lists
+from volition.studio.state.editing.edits import part_at, refuse_if_used
+from volition.studio.state.editing.mentions import mentions, values_table
+from volition.studio.state.editing.renaming import renamed
+from volition.studio.state.trying.try_inputs import given_lists
 
 NUMBER = "number"
 """The kind of an input that has none of the keys in `KINDS`."""

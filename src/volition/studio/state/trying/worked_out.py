@@ -11,7 +11,7 @@ from volition.decide.target_identity import NO_ROW
 from volition.model.brain_definition import inputs_read_by, inputs_under, named_inputs
 from volition.model.inputs import is_derived
 from volition.model.memory_inputs import memory_input
-from volition.studio.state.mind_setup import target_label
+from volition.studio.state.trying.mind_setup import target_label
 
 
 def derived_values(situation: Situation) -> dict[str, list[tuple[str, float | None]]]:

@@ -22,7 +22,7 @@ from volition.decide.target_identity import NO_ROW
 from volition.formulas.ops import normalise
 from volition.model.brain_definition import BrainDefinition
 from volition.studio.state.background_tasks import Memo
-from volition.studio.state.try_inputs import InputRef, choices_of
+from volition.studio.state.trying.try_inputs import InputRef, choices_of
 
 CELLS = 64
 

@@ -7,7 +7,7 @@ from volition.model.brain_definition import BrainDefinition
 from volition.model.inputs import BOOL, Input
 from volition.model.memory_inputs import memory_input
 from volition.studio.state.data_paths import Data, get, put
-from volition.studio.state.input_edits import names_of, sort_of
+from volition.studio.state.editing.input_edits import names_of, sort_of
 
 JOINS = ("any", "all")
 LOWER_LIMITS, UPPER_LIMITS = ("above", "at_least"), ("below", "at_most")
