@@ -15,7 +15,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from csharp_baseline import c_source
+from c_baseline import c_source
 from ruamel.yaml import YAML
 from timing import machine, ratio, verdict
 

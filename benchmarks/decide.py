@@ -42,10 +42,17 @@ def against_baselines(brain: volition.Brain) -> None:
     for name, rival in rivals.items():
         assert [rival(context) for context in CONTEXTS] == choices, f"{name} chooses differently"
 
-    runs = {name: over_contexts(each) for name, each in {"Volition": mind.decide, **rivals}.items()}
+    runs = {
+        name: over_contexts(each)
+        for name, each in {
+            "Volition": mind.decide,
+            "Volition in Python": brain.mind(backend="python").decide,
+            **rivals,
+        }.items()
+    }
     seconds = interleaved(runs, rounds=61)
     for name, times in seconds.items():
-        speedup, target = ratio(times, seconds["Volition"]), {"by hand": 4, "utilitai": 5}.get(name)
+        speedup, target = ratio(times, seconds["Volition"]), {"by hand": 25}.get(name)
         micros = statistics.median(times) / len(CONTEXTS) * 1e6
         print(
             f"{name:18} {micros:6.1f} us {speedup:5.2f}x",
@@ -68,6 +75,33 @@ def start_up(code: str) -> float:
         env = os.environ | {"PYTHONPYCACHEPREFIX": cache, "PYTHONDONTWRITEBYTECODE": ""}
         seconds = [float(subprocess.check_output([sys.executable, "-c", timed], env=env)) for _ in range(16)]
     return 1e3 * statistics.median(seconds[1:])
+
+
+def first_decision(brain: volition.Brain) -> None:
+    """`load` compiles a brain, so this shows its time too."""
+    code = """
+import sys, time, volition
+from volition.files.read.loading import load_uncompiled
+load = volition.load if sys.argv[2] == "load" else load_uncompiled
+start = time.perf_counter()
+brain = load(sys.argv[1])
+loaded = time.perf_counter()
+brain.mind().decide({f"in{i}": 0.5 for i in range(12)})
+print(loaded - start, time.perf_counter() - loaded)
+"""
+    with tempfile.TemporaryDirectory() as folder:
+        volition.save(with_copies(brain, 160), file := Path(folder) / "large.yaml")
+        runs = {"load": [], "uncompiled": []}
+        for way in [*runs] * 7:
+            runs[way].append(
+                [*map(float, subprocess.check_output([sys.executable, "-c", code, file, way]).split())]
+            )
+    (loading, after), (reading, compiling) = (
+        [1e3 * statistics.median(column) for column in zip(*each, strict=True)] for each in runs.values()
+    )
+    print(f"160 actions: load takes {loading:.0f} ms, of which {reading:.0f} ms are reading the file")
+    print(f"  a first decision comes {after:.1f} ms later", verdict(after <= 50, "within 50 ms"))
+    print(f"  for a brain that is not yet compiled, it takes {compiling:.0f} ms")
 
 
 def first_uses(brain: volition.Brain) -> None:
@@ -97,4 +131,5 @@ if __name__ == "__main__":
     standard = volition.load(FILE)
     against_baselines(standard)
     growth(standard)
+    first_decision(standard)
     first_uses(standard)

@@ -5,7 +5,7 @@ import pkgutil
 
 import pytest
 from hypothesis import HealthCheck, settings
-from support import ReferenceMind
+from support import ReferenceMind, require_native
 
 import volition
 from volition import Mind
@@ -82,3 +82,13 @@ def command(capsys, tmp_path, monkeypatch):
         return stop.value.code or 0, *capsys.readouterr()
 
     return run
+
+
+@pytest.fixture(params=["native", "python"])
+def each_backend(request, monkeypatch):
+    """Runs a test twice, with each backend as the default."""
+    if request.param == "native":
+        require_native()
+    else:
+        monkeypatch.setattr("volition.decide.backend_choice._why_not_native", lambda: "a test turned it off")
+    return request.param

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from importlib.util import find_spec
 from pathlib import Path
 from unittest import mock
 
@@ -21,8 +22,18 @@ def program(*names):
     """The path of a system program. Without it the test is skipped, except in CI, where it fails."""
     if found := next(filter(None, map(shutil.which, names)), None):
         return found
+    return lacking(f"{names[0]} is not installed")
+
+
+def lacking(reason):
+    """Skip the test, or in CI fail it."""
     stop = pytest.fail if os.environ.get("VOLITION_REQUIRE_PROGRAMS") else pytest.skip
-    return stop(f"{names[0]} is not installed")
+    stop(reason)
+
+
+def require_native():
+    if find_spec("volition.backends.c.extension_module") is None:
+        lacking("Volition was installed without a C compiler, so it has no native backend")
 
 
 class _ReferenceEvaluator:
@@ -39,21 +50,27 @@ class _ReferenceCore(MindCore):
         super().adopt(brain)
         self.evaluator = _ReferenceEvaluator(self.evaluator)
         self.commit_rules = commit_rules(brain)
+        self.decider = MindCore.decide
 
 
 class ReferenceMind(Mind):
     """A mind whose `decide` uses the reference evaluator."""
 
     def __init__(self, brain, *, seed=0, params=None, readers=None, strict=False, team=None):
-        self._core = _ReferenceCore(brain, seed, readers or {}, strict)
+        self._core = _ReferenceCore(brain, seed, readers or {}, strict, "python")
         self.params.update(params or {})
         self.team = team
+
+
+def python_mind(brain, **options):
+    return brain.mind(backend="python", **options)
 
 
 def mind_of_separate_actions(brain, **options):
     """A mind whose brain is compiled as a large one is: each action alone, and scanned by its ceiling."""
     with mock.patch("volition.backends.python.compiled_program.MOST_ACTIONS_IN_ONE_SCAN", 0):
-        return brain.replace().mind(**options)  # A copy, as a brain keeps what was compiled for it.
+        # A copy, as a brain keeps what was compiled for it.
+        return brain.replace().mind(backend="python", **options)
 
 
 class Ramp(curves.Curve):

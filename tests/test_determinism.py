@@ -13,6 +13,8 @@ from support import ROOT
 
 import volition
 
+pytestmark = pytest.mark.usefixtures("each_backend")
+
 
 def digest(rows):
     return hashlib.sha256(json.dumps(rows).encode()).hexdigest()[:16]

@@ -36,6 +36,7 @@ if _TYPE_CHECKING:
     from volition.explain.flips import Flip
     from volition.explain.trace import Trace
     from volition.explain.why_not import WhyNot
+    from volition.export.c_package import export_c
     from volition.export.package import export_csharp
     from volition.files.engine_curves.importing import ImportedCurve, import_curves
     from volition.files.read.loading import load
@@ -129,6 +130,7 @@ __all__ = [
     "WhyNot",
     "World",
     "curves",
+    "export_c",
     "export_csharp",
     "import_curves",
     "load",
@@ -147,6 +149,7 @@ _ON_FIRST_USE = {
     "decide.candidate": ("Candidate", "TraceStep"),
     "explain.trace": ("Trace",),
     "explain.why_not": ("WhyNot",),
+    "export.c_package": ("export_c",),
     "export.package": ("export_csharp",),
     "files.engine_curves.importing": ("ImportedCurve", "import_curves"),
     "files.read.loading": ("load",),

@@ -12,6 +12,8 @@ from support import FIXTURES, Ramp, dials, foes
 import volition
 from volition import Action, Brain, Consider, DefinitionError, Group, Input, Param, UsageError, curves
 
+pytestmark = pytest.mark.usefixtures("each_backend")
+
 
 def test_a_brain_is_frozen_and_keeps_no_link_to_the_callers_dict():
     actions = {"a": Action()}

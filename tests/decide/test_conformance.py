@@ -1,62 +1,65 @@
-"""The generated evaluator against the reference, on generated brains over many steps."""
+"""The native and the generated evaluator against the reference, on generated brains over many steps."""
 
 import json
 import random
 
-import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from language_strategies import fewer_examples, full_brains, meddle_with_memory, random_full_context
 from strategies import brains, meddle, random_context, random_options, random_readers
-from support import ReferenceMind, mind_of_separate_actions
+from support import ReferenceMind, mind_of_separate_actions, python_mind
 
 from volition import Mind, Recorder, Team, read_trace
 
 seeds = st.integers(0, 2**32)
+KINDS = (ReferenceMind, Mind, python_mind, mind_of_separate_actions)
+"""A `Mind` is native where that is installed, as CI requires."""
 
 
-@pytest.mark.parametrize("compiled", [Mind, mind_of_separate_actions])
 @given(brain=brains(), other=brains(), seed=seeds)
-def test_both_evaluators_make_the_same_choices_with_the_same_scores(compiled, brain, other, seed):
+def test_all_evaluators_make_the_same_choices_with_the_same_scores(brain, other, seed):
     rng = random.Random(seed)
     readers = random_readers(rng)
-    minds = [kind(brain, seed=seed, readers=readers) for kind in (ReferenceMind, compiled)]
+    minds = [kind(brain, seed=seed, readers=readers) for kind in KINDS]
     for step in range(40):
         context, options, now = random_context(rng), random_options(rng, minds[0].brain), step / 2 % 7
 
-        expected, actual = (mind.decide(context, now, **options) for mind in minds)
+        expected, *others = (mind.decide(context, now, **options) for mind in minds)
 
         # They do the same operations in the same order, so no tolerance is needed.
-        assert actual[::2] == expected[::2] and actual.changed == expected.changed
-        assert actual.target is expected.target and type(actual.score) is float
-        assert minds[1].state() == minds[0].state()
+        for actual in others:
+            assert actual[::2] == expected[::2] and actual.changed == expected.changed
+            assert actual.target is expected.target and type(actual.score) is float
+        assert all(mind.state() == minds[0].state() for mind in minds[1:])
         meddle(rng, minds, context, now)
         if step == 30:
-            minds[0].brain = minds[1].brain = other
+            for mind in minds:
+                mind.brain = other
 
 
-@pytest.mark.parametrize("compiled", [Mind, mind_of_separate_actions])
 @fewer_examples
 @given(brain=full_brains(), other=full_brains(), seed=seeds)
-def test_both_evaluators_agree_on_the_whole_language_for_a_team_of_three(compiled, brain, other, seed):
+def test_all_evaluators_agree_on_the_whole_language_for_a_team_of_three(brain, other, seed):
     rng = random.Random(seed)
-    readers, teams = random_readers(rng), {ReferenceMind: Team(), compiled: Team()}
-    pairs = [
+    readers, teams = random_readers(rng), {kind: Team() for kind in KINDS}
+    groups = [
         [kind(brain, seed=seed + i, readers=readers, team=team) for kind, team in teams.items()]
         for i in range(3)
     ]
     for step in range(60):
-        minds = pairs[0] if step % 2 else rng.choice(pairs)
+        minds = groups[0] if step % 2 else rng.choice(groups)
         context, options, now = random_full_context(rng), random_options(rng, minds[0].brain), step / 4 % 9
 
-        expected, actual = (mind.decide(context, now, **options) for mind in minds)
+        expected, *others = (mind.decide(context, now, **options) for mind in minds)
 
-        assert actual == expected and actual.target is expected.target and actual.data == expected.data
-        assert minds[1].state() == minds[0].state()
+        for actual in others:
+            assert actual == expected and actual.target is expected.target and actual.data == expected.data
+        assert all(mind.state() == minds[0].state() for mind in minds[1:])
         meddle(rng, minds, context, now)
         meddle_with_memory(rng, minds, now)
         if step == 45:
-            minds[0].brain = minds[1].brain = other
+            for mind in minds:
+                mind.brain = other
 
 
 @given(brains() | full_brains(), seeds)

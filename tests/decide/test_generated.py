@@ -1,14 +1,18 @@
 """What is particular to generated Python: its source, and the size of brain that it can take."""
 
+from unittest import mock
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from strategies import COMBINERS, INPUTS, PARAMS, considerations
-from support import ReferenceMind, mind_of_separate_actions
+from support import ReferenceMind, mind_of_separate_actions, python_mind
 
-from volition import Action, Brain, Consider, DefinitionError, Group, Input, Param, curves, load, save
+from volition import Action, Brain, Consider, DefinitionError, Group, Input, Param, curves, save
+from volition.backends.c import action_code
 from volition.backends.python.python_expressions import FunctionWriter
 from volition.compile.lowering import ActionLowering
+from volition.files.read.loading import load_uncompiled
 
 
 def agree(brain, xs=(0.0, 0.013, 0.4, 0.77, 1.0)):
@@ -29,6 +33,7 @@ def sources(monkeypatch):
     return found
 
 
+@pytest.mark.usefixtures("each_backend")
 def test_no_name_enters_the_source(sources):
     name = "MARK'\"\\\n{0} #"
     brain = Brain(
@@ -54,6 +59,7 @@ def test_no_name_enters_the_source(sources):
 
 
 @pytest.mark.parametrize("count", [1, 40])
+@pytest.mark.usefixtures("each_backend")
 def test_no_decision_compiles_anything(sources, count):
     rules = {"hold": 1, "cooldown": 1, "rank": 1, "inertia": 0.5}
     actions = {f"a{i}": Action(Consider("x"), weight=1 + i, **rules) for i in range(count)}
@@ -71,7 +77,7 @@ def test_no_decision_compiles_anything(sources, count):
 
 @pytest.mark.parametrize("edit", ["in code", "in its file"])
 def test_editing_one_action_of_160_lowers_and_compiles_that_action_alone(
-    edit, sources, monkeypatch, tmp_path
+    edit, sources, monkeypatch, tmp_path, each_backend
 ):
     inputs = {f"in{i}": Input() for i in range(12)}
     actions = {
@@ -82,19 +88,23 @@ def test_editing_one_action_of_160_lowers_and_compiles_that_action_alone(
     edited = mind.brain.with_action("a80", actions["a80"].replace(weight=7))
     if edit == "in its file":
         save(edited, tmp_path / "brain.yaml")
-        edited = load(tmp_path / "brain.yaml")
+        edited = load_uncompiled(tmp_path / "brain.yaml")
     lowered, program = [], ActionLowering.program
     monkeypatch.setattr(ActionLowering, "program", lambda self: lowered.append(program(self)) or lowered[-1])
+    assembled = mock.Mock(wraps=action_code._assemble)
+    monkeypatch.setattr(action_code, "_assemble", assembled)
     sources.clear()
 
     mind.brain = edited
 
     assert [each.name for each in lowered] == ["a80"]
-    assert len([each for each in sources if "leader" in each]) == 1  # One scan, of that action.
+    scans = [each for each in sources if "leader" in each]
+    assert (len(scans), assembled.call_count) == ((1, 0) if each_backend == "python" else (0, 1))
     assert sum(map(len, sources)) < 5000
     assert mind.decide(dict.fromkeys(inputs, 0.5))[:3:2] == ("a80", 7)
 
 
+@pytest.mark.usefixtures("each_backend")
 def test_an_unedited_action_follows_a_change_to_the_inputs_or_params_that_it_reads():
     action = Action(Consider("near"), Consider("x"), weight="w", targets="foes")
     inputs = {"x": Input(), "near": Input(of="foes")}
@@ -122,16 +132,18 @@ def test_ceiling_tables_never_rule_out_the_winner(actions, combine):
         params=PARAMS,
         actions={str(i): Action(*parts, combine=combine) for i, parts in enumerate(actions)},
     )
-    minds = brain.mind(), mind_of_separate_actions(brain), ReferenceMind(brain)
+    minds = brain.mind(), python_mind(brain), mind_of_separate_actions(brain), ReferenceMind(brain)
     for i in range(33):  # Every edge of a cell, and a point inside each.
         context = {"a": i / 32, "c": 100 * (i * 7 % 33) / 32, "deep": None, "foes": [], "loot": []}
         assert minds[0].decide(context) == minds[1].decide(context) == minds[2].decide(context)
 
 
+@pytest.mark.usefixtures("each_backend")
 def test_a_square_agrees_to_the_last_bit():
     assert agree(of_x(Consider("x", curves.Power(2))), xs=[i / 7919 for i in range(7920)])
 
 
+@pytest.mark.usefixtures("each_backend")
 def test_two_thousand_actions():
     actions = {f"a{i}": Action(Consider("x", curves.Bell(i / 2000, 0.01))) for i in range(2000)}
 
@@ -139,6 +151,7 @@ def test_two_thousand_actions():
 
 
 @pytest.mark.parametrize("combine", ["product", "sum", "min", "geometric", "compensated"])
+@pytest.mark.usefixtures("each_backend")
 def test_an_action_of_many_considerations(combine):
     assert agree(
         of_x(
@@ -148,6 +161,7 @@ def test_an_action_of_many_considerations(combine):
     )
 
 
+@pytest.mark.usefixtures("each_backend")
 def test_many_keys_and_pieces():
     keys = curves.Keyframes([(i / 1000, i % 7 / 7) for i in range(1001)])
     pieces = curves.Piecewise([*((curves.Constant(i % 5 / 5), i / 300) for i in range(300)), Consider()])
@@ -163,12 +177,14 @@ def nested(depth):
     return part
 
 
+@pytest.mark.usefixtures("each_backend")
 def test_nesting_works_up_to_the_limit_and_is_refused_past_it():
     assert agree(of_x(nested(16)))
     with pytest.raises(DefinitionError, match="at most 16 deep"):
         of_x(Group(nested(16)))
 
 
+@pytest.mark.usefixtures("each_backend")
 def test_a_formula_that_reuses_each_branch_does_not_blow_up():
     class Folded(curves.Curve):
         def formula(self, ops, x):

@@ -23,6 +23,8 @@ from volition import (
     UsageError,
 )
 
+pytestmark = pytest.mark.usefixtures("each_backend")
+
 
 def health(**keys):
     return Brain(inputs={"health": Input(0, 200, **keys)}, actions={"a": Action(Consider("health"))})

@@ -27,6 +27,7 @@ def loot(mind, *chests):
     return target
 
 
+@pytest.mark.usefixtures("each_backend")
 class TestTargets:
     def test_the_memory_is_no_larger_after_many_targets_have_come_and_gone(self):
         brain = ONCE_EACH.with_action("share", Action(targets="chests", requires="$target.team"))

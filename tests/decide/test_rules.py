@@ -14,6 +14,8 @@ from support import dials, foes
 
 from volition import Action, Brain, Consider, Input, UsageError
 
+pytestmark = pytest.mark.usefixtures("each_backend")
+
 HIT = {"targets": "foes"}
 
 

@@ -8,6 +8,8 @@ from support import FIXTURES, dials
 
 from volition import Actor, Crowd, Item, Market, Need, Needs, Scenario, Scheduler
 
+pytestmark = pytest.mark.usefixtures("each_backend")
+
 
 @pytest.mark.parametrize("kind", ["minds", "crowd"])
 def test_it_warns_once_for_each_brain(kind, caplog):

@@ -49,18 +49,24 @@ features.py finds. To add a back end, write a class like those in back_ends/, an
 import functools
 
 import pytest
+from rules.back_ends.c import Aarch64, Clang, Gcc, WebAssembly
 from rules.back_ends.crowds import Float32Crowd, Float64Crowd
 from rules.back_ends.csharp import CSharp
-from rules.back_ends.minds import Decide, Explain
+from rules.back_ends.minds import Decide, Explain, Native
 from rules.features import features_of
 from rules.reading import load_cases, read_case
 
 BACK_ENDS = {
     "reference": Explain,
     "mind": Decide,
+    "native": Native,
     "crowd64": Float64Crowd,
     "crowd32": Float32Crowd,
     "csharp": CSharp,
+    "c-gcc": Gcc,
+    "c-clang": Clang,
+    "c-aarch64": Aarch64,
+    "c-wasm": WebAssembly,
 }
 CASES = load_cases()
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from volition.check.cases import Case
+from volition.decide.backend_choice import evaluator_of
 from volition.decide.candidate import LEFT_OUT
-from volition.decide.compiled_evaluator import evaluator_of
 from volition.decide.mind_state import Decision
 from volition.decide.situation import Situation
 from volition.decide.target_identity import NO_ROW

@@ -40,7 +40,9 @@ CurveModules = Annotated[
 
 
 def load(file: str, modules: list[str] | None) -> volition.Brain | volition.Scenario:
-    return volition.load(file, curves=own_curves(modules))
+    from volition.files.read.loading import load_uncompiled  # Here, so that --help is quick.
+
+    return load_uncompiled(file, own_curves(modules))
 
 
 def expand_folders(files: list[str]) -> list[str]:

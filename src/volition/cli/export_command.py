@@ -17,6 +17,7 @@ from volition.errors import DefinitionError, Fault, FileError, UsageError
 
 class Language(StrEnum):
     CSHARP = "csharp"
+    C = "c"
 
 
 def export(
@@ -27,17 +28,38 @@ def export(
     to: Annotated[Language, typer.Option(case_sensitive=False, help="The language.")] = Language.CSHARP,
     name: Annotated[
         str | None,
-        typer.Option(help="Gives the namespace Volition.NAME. The default is the file's name, or DIR's."),
+        typer.Option(
+            help="Gives Volition.NAME in C#, and NAME.h in C. The default is the file's name, or DIR's."
+        ),
+    ] = None,
+    reader: Annotated[
+        list[str] | None, option("INPUT", "In C: ask a callback for this input, and only when it is needed.")
     ] = None,
     curves: common.CurveModules = None,
 ) -> None:
-    """Write one brain or several as C#, for Unity, Godot .NET and MonoGame."""
+    """Write one brain or several as C# (Unity, Godot .NET, MonoGame) or as C (any engine)."""
     files = common.expand_folders(files)
-    if len(files) == 1:
-        namespace = _export_one(files[0], output, name, curves)
+    if to is Language.C:
+        written = _export_to_c(files, output, name, reader or [], curves)
+    elif reader:
+        raise UsageError("--reader is for --to c.")
+    elif len(files) == 1:
+        written = _export_one(files[0], output, name, curves)
     else:
-        namespace = _export_several(files, output, name, curves)
-    common.show(f"Wrote {namespace} to {output}")
+        written = _export_several(files, output, name, curves)
+    common.show(f"Wrote {written} to {output}")
+
+
+def _export_to_c(
+    files: list[str], output: Path, name: str | None, readers: list[str], curves: list[str] | None
+) -> str:
+    brains = _load_all(_by_stem(files), curves)
+    if len(files) > 1:
+        volition.export_c(brains, output, name=name, readers=readers)
+        return f"{len(brains)} brains and the C runtime"
+    ((stem, brain),) = brains.items()
+    name = volition.export_c(brain, output, name=stem if name is None else name, readers=readers)
+    return f"{name}.brain, {name}.h and the C runtime"
 
 
 def _export_one(file: str, output: Path, name: str | None, curves: list[str] | None) -> str:
@@ -50,19 +72,27 @@ def _export_one(file: str, output: Path, name: str | None, curves: list[str] | N
 
 
 def _export_several(files: list[str], output: Path, name: str | None, curves: list[str] | None) -> str:
-    by_name: dict[str, str] = {}
-    for file in files:
-        if (stem := Path(file).stem) in by_name:
-            raise UsageError(f"{by_name[stem]} and {file} would both be the brain {stem!r}. Rename one.")
-        by_name[stem] = file
-    own_curves = common.own_curves(curves)
-    brains: dict[str, Any] = {stem: volition.load(file, curves=own_curves) for stem, file in by_name.items()}
+    by_name = _by_stem(files)
+    brains = _load_all(by_name, curves)
     try:
         return volition.export_csharp(brains, output, name=name)
     except FileError:
         raise
     except DefinitionError as error:
         raise FileError(_with_line(fault, by_name) for fault in error.faults) from error
+
+
+def _by_stem(files: list[str]) -> dict[str, str]:
+    by_name: dict[str, str] = {}
+    for file in files:
+        if (stem := Path(file).stem) in by_name:
+            raise UsageError(f"{by_name[stem]} and {file} would both be the brain {stem!r}. Rename one.")
+        by_name[stem] = file
+    return by_name
+
+
+def _load_all(files: Mapping[str, str], curves: list[str] | None) -> dict[str, Any]:
+    return {name: common.load(file, curves) for name, file in files.items()}
 
 
 def _with_line(fault: Fault, files: Mapping[str, str]) -> Fault:

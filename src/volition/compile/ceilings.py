@@ -17,6 +17,10 @@ from volition.formulas.bounds import RULES, UNKNOWN, Bounds, span
 from volition.formulas.combiners import combine
 from volition.formulas.graph import Graph, Node
 
+CELL_COUNT = 16  # A power of two, so that `x * CELL_COUNT` is exact.
+CELLS = [(i / CELL_COUNT, min((i + 1) / CELL_COUNT, 1.0)) for i in range(CELL_COUNT + 1)]
+"""The range of x that each entry of a mind's ceiling table stands for. The last holds x = 1 alone."""
+
 _MOST_TERMS = 32
 """An action with more gets no tables."""
 
@@ -64,6 +68,14 @@ def table_ceiling(action: ActionProgram, cells: Sequence[Bounds], inputs: Contai
     `inputs`, and nothing else but params, gets a table. The `value` of a leaf is a `CeilingTable`, or the
     weight's node.
     """
+    unweighted = unweighted_ceiling(action, cells, inputs)
+    if unweighted.equals(math.inf):
+        return unweighted
+    return _stand_in(unweighted.graph, action.weight) * unweighted
+
+
+def unweighted_ceiling(action: ActionProgram, cells: Sequence[Bounds], inputs: Container[str]) -> Node:
+    """Return `table_ceiling` for a weight of 1."""
     graph = Graph()
     terms = [term.value for term in action.terms]
     if any(term.bounds == UNKNOWN or term.bounds[0] < 0.0 for term in terms):
@@ -73,7 +85,7 @@ def table_ceiling(action: ActionProgram, cells: Sequence[Bounds], inputs: Contai
         _look_up(graph, term, cells, inputs) if worth_tables else graph.constant(term.bounds[1])
         for term in terms
     ]
-    return _stand_in(graph, action.weight) * _folded(combine(graph, action.combine, tops))
+    return _folded(combine(graph, action.combine, tops))
 
 
 def as_product(ceiling: Node) -> ProductCeiling:

@@ -85,7 +85,8 @@ def _cell_writes(brain: BrainDefinition) -> dict[str, tuple[CellWrite, ...]]:
 def _cached(brain: BrainDefinition, name: str, on_demand: frozenset[str]) -> ActionProgram:
     action, limits = resolved_actions(brain)[name], param_limits(brain)
     # Users' curves and functions may be equal and yet act differently, so they go by identity.
-    key = (name, action if _is_plain_data(action) else id(action), on_demand, *_meanings(brain, name))
+    own_readers = on_demand.intersection(inputs_read_by(brain, name))
+    key = (name, action if _is_plain_data(action) else id(action), own_readers, *_meanings(brain, name))
     program = _lowered.get(key)
     if program is None or any(limits.get(param) != used for param, used in program.param_limits.items()):
         program = _lowered[key] = ActionLowering(brain, name, on_demand).program()

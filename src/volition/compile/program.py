@@ -22,7 +22,7 @@ A mind in a team counts there as running its action, and each of that action's `
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
@@ -209,9 +209,7 @@ class ActionProgram:
     @cached_property
     def sources(self) -> tuple[Any, ...]:
         """Every input and function that it may read, in its folds too. The `required` come first."""
-        slots = [*self.slots, *(slot for fold in self.folds for slot in slots_in([fold.step]))]
-        read = (slot.name for slot in slots if slot.kind in (SlotKind.VALUE, SlotKind.X))
-        return tuple(dict.fromkeys([*self.required, *read]))
+        return tuple(dict.fromkeys([*self.required, *sources_in(self.slots)]))
 
     @cached_property
     def required(self) -> tuple[Any, ...]:
@@ -279,6 +277,14 @@ class Program:
         """The cells that a mind has for each target that it remembers."""
         return self._cells_written(of_target=True)
 
+    def is_on_demand(self, source: Any) -> bool:
+        """Return whether an input has a reader, or is a function."""
+        return not isinstance(source, str) or source in self.on_demand
+
+    def reads_on_demand(self, node: Node) -> bool:
+        """Return whether computing a node may call a reader or a function."""
+        return any(map(self.is_on_demand, sources_in(slots_in([node]))))
+
     def _cells_written(self, *, of_target: bool) -> tuple[Cell, ...]:
         writes = (write for each in self.cell_writes.values() for write in each)
         return tuple(dict.fromkeys(write.cell for write in writes if write.of_target == of_target))
@@ -296,6 +302,16 @@ def folds_in(slots: Iterable[Slot]) -> tuple[Fold, ...]:
 
     visit(slots)
     return tuple(found)
+
+
+def sources_in(slots: Sequence[Slot]) -> Iterator[Any]:
+    """Yield the inputs and functions that some slots read, in their folds too."""
+    in_folds = (slot for fold in folds_in(slots) for slot in slots_in([fold.step]))
+    for kind, name, _ in (*slots, *in_folds):
+        if kind is SlotKind.PRESENT:
+            yield from name
+        elif kind in (SlotKind.VALUE, SlotKind.X):
+            yield name
 
 
 def slots_in(roots: Iterable[Node]) -> tuple[Slot, ...]:

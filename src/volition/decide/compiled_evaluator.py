@@ -7,49 +7,34 @@ from collections.abc import Callable, Collection, Sequence
 from volition.backends.python.compiled_program import CompiledProgram
 from volition.backends.python.scan_writer import SLACK, Leader
 from volition.backends.python.shortlist import Shortlist
-from volition.backends.python.slot_writer import SlotLayout
 from volition.compile.evaluation import Evaluation
-from volition.compile.lowering import lower
-from volition.decide.input_reader import InputReader, Readings
-from volition.decide.memory import Write
-from volition.decide.mind_state import CHOSEN, FORCED, CommitRules, Decision, DecisionFields, MindState
+from volition.decide.evaluator import Evaluator
+from volition.decide.input_reader import Readings
+from volition.decide.mind_state import CHOSEN, FORCED, Decision, DecisionFields, MindState
 from volition.decide.options import PLAIN, Options
 from volition.decide.situation import Place, Situation
 from volition.decide.slot_values import SlotValues
 from volition.decide.target_identity import NO_ROW
 from volition.formulas.graph import Node
-from volition.model.brain_definition import BrainDefinition, once_per_brain, timed_action
-from volition.model.memory_inputs import Ending
+from volition.model.brain_definition import BrainDefinition
 
 _NEW_MIND = MindState()
 
 
-@once_per_brain
-def evaluator_of(brain: BrainDefinition, on_demand: frozenset[str]) -> CompiledEvaluator:
-    """Return the evaluator that is shared by the minds of a brain that have readers for these inputs."""
-    return CompiledEvaluator(brain, on_demand)
-
-
-class CompiledEvaluator:
-    """All is compiled when this is made, so that no decision waits for the compiler."""
+class CompiledEvaluator(Evaluator):
+    backend = "python"
 
     def __init__(self, brain: BrainDefinition, on_demand: frozenset[str]) -> None:
-        self.brain = brain
-        self.needs_time = timed_action(brain) is not None
-        self.reader = InputReader(brain, on_demand)
-        self.program = program = lower(brain, on_demand)
-        layout = SlotLayout(program, self.reader.layout())
-        self.compiled = compiled = CompiledProgram(layout)
-        self.commit_rules = CommitRules(
-            self._timer_writes, self._cell_writes, program.remembers, program.data
-        )
+        super().__init__(brain, on_demand)
+        program = self.program
+        self.compiled = compiled = CompiledProgram(self.slot_layout)
         self._threshold = program.selection.threshold
         self._wins_tie = compiled.wins_tie
         self._ranked = [each for each in program.actions.values() if each.top_rank]
         self._quick = [
             name
             for name, each in program.actions.items()
-            if each.targets is None and not any(map(layout.is_on_demand, each.sources))
+            if each.targets is None and not any(map(program.is_on_demand, each.sources))
         ]
         """The actions that need no target and no reader, and so can be scored after a timeout."""
         self._unheld: dict[str | None, Place | None] = {}
@@ -68,9 +53,7 @@ class CompiledEvaluator:
         options: Options,
         params: Sequence[float],
     ) -> DecisionFields:
-        """Return the decision, and change nothing. `params` are the mind's own, in the brain's order.
-
-        Usually nothing is forced, held or drawn, and no target is sought. That case is done here, in two
+        """Usually nothing is forced, held or drawn, and no target is sought. That case is done here, in two
         thirds of the time that `_choose_fully` would take.
         """
         if (
@@ -162,7 +145,6 @@ class CompiledEvaluator:
     def best_fresh_score(
         self, context: object, params: Sequence[float], threshold: float, among: Collection[str] | None = None
     ) -> float:
-        """Return the score of what a mind with no memory would rank first above `threshold`, or else 0."""
         readings = Readings(self.reader, context, {}, False)
         no_leader = (threshold * SLACK, 0.0, threshold, None, 0.0)
         leader: Leader = self.compiled.scan(
@@ -180,23 +162,6 @@ class CompiledEvaluator:
             no_leader,
         )
         return leader[-1]
-
-    def _timer_writes(self, state: MindState, name: str, now: float) -> Sequence[tuple[str, float]]:
-        """Return the timers, with their new values, that are written when an action stops."""
-        if name not in self.compiled.writes:
-            return ()
-        params = [state.param(self.brain, each, state.context_params) for each in self.program.params]
-        writes = self.compiled.writes[name](None, params, state, now)
-        return [(timer, value) for timer, when, value in writes if when]
-
-    def _cell_writes(self, state: MindState, name: str, ending: Ending, now: float | None) -> Sequence[Write]:
-        """Return the cells, with their new values, that are written when a run stops."""
-        if name not in self.compiled.cell_writes:
-            return ()
-        writes = self.compiled.cell_writes[name](state, now, ending, state.memory.of_target(state.target))
-        return [
-            (cell, of_target, value) for cell, of_target, when, value in writes if when and value is not None
-        ]
 
 
 def _value(node: Node, situation: Situation, place: Place, favoured: Place | None = None) -> float:

@@ -22,7 +22,9 @@ from volition.model.inputs import Reading
 Ranges = dict[int, tuple[float, float]]
 """The ranges that `Reading`s brought, by column."""
 
-_NOTHING: dict[str, Any] = {}  # Shared to save a decision the time of making one. Never written to.
+# These are shared, to save a decision the time of making them. They are never written to.
+NO_PARAMS: dict[str, float] = {}
+_NO_LISTS: dict[str, Rows] = {}
 
 
 class Measure(NamedTuple):
@@ -53,25 +55,31 @@ def measure(raw: object, name: str) -> Measure:
 class SourceReader:
     """The plain inputs of one source: the context, or each target of one list."""
 
-    __slots__ = ("_getter", "_named", "_paths", "_reader", "_source", "index", "names")
+    __slots__ = ("_getter", "_named", "_reader", "_source", "index", "names", "paths")
 
     def __init__(self, reader: InputReader, paths: Mapping[str, str], source: str) -> None:
         self.names = tuple(paths)
         self.index = {name: column for column, name in enumerate(paths)}
         self._reader, self._source = reader, source
         self._named = [(self.index[name], name) for name in paths if name in reader.positions]
-        self._paths = keys = tuple(paths.values())
+        self.paths = keys = tuple(paths.values())
         self._getter: Callable[[Any], Sequence[Any]]
         self._getter = itemgetter(*keys) if len(keys) > 1 else lambda source: [source[key] for key in keys]
 
-    def read(self, source: Any, strict: bool) -> tuple[Sequence[float], Ranges | None]:
-        """Return the values, and None in place of the ranges when every one is an ordinary number."""
-        try:
-            raw = self._getter(source) if type(source) is dict else None
-        except KeyError:
-            raw = None
+    def read(
+        self, source: Any, strict: bool, raw: Sequence[Any] | None = None
+    ) -> tuple[Sequence[float], Ranges | None]:
+        """Return the values, and None in place of the ranges when every one is an ordinary number.
+
+        `raw` is what each path leads to, if the caller has already followed them.
+        """
+        if raw is None and type(source) is dict:
+            try:  # noqa: SIM105 - `suppress` would add a tenth to a decision's time.
+                raw = self._getter(source)
+            except KeyError:
+                pass
         if raw is None:
-            raw = [follow(source, path) for path in self._paths]
+            raw = [follow(source, path) for path in self.paths]
         if self._named:
             raw = list(raw)
             for column, name in self._named:
@@ -88,7 +96,7 @@ class SourceReader:
             value, own = measure(each, self.names[column])
             values.append(value)
             if value != value:
-                absent = (source, self._paths[column], self._source) if each is ABSENT else None
+                absent = (source, self.paths[column], self._source) if each is ABSENT else None
                 self._reader.report(f"the input {self.names[column]!r}", strict, absent)
             elif own is not None:
                 ranges[column] = own
@@ -126,6 +134,40 @@ class InputReader:
     def layout(self) -> dict[str | None, dict[str, int]]:
         """Return the column of each plain input, for the context (under None) and for each list."""
         return {None: self.own.index} | {name: each.index for name, each in self.lists.items()}
+
+    def targets_in(self, context: object, name: str, found: object, strict: bool) -> Sequence[Any]:
+        """Return the targets of a list, given what its name has led to."""
+        if found is ABSENT or found is None:
+            absent = (context, name, "the context") if found is ABSENT else None
+            self.report(f"the list of targets {name!r}", strict, absent)
+            return ()
+        return as_targets(found, name)
+
+    def params_in(self, context: object, warn: bool = True) -> dict[str, float]:
+        """Return the params that a context supplies."""
+        params = {}
+        for name, path in self.params.items():
+            raw, what = follow(context, path), f"the param {name!r}"
+            if (value := as_number(raw.value if isinstance(raw, Reading) else raw, what)) == value:
+                params[name] = value
+            elif raw is ABSENT and warn:
+                self.report(what, False, (context, path, "the context"), "Its own value is used.")
+        return params
+
+    def answer(self, source: str | Function, raw: object, strict: bool) -> Measure:
+        """Return what a reader or a function has given, once it is checked."""
+        if isinstance(source, Function):
+            what = f"the result of the function {source.name!r}"
+            value = as_number(raw, what)
+            found = Measure(REAL.clamp(value) if value == value else value)
+        else:
+            what = f"the input {source!r}"
+            if source in self.positions:
+                raw = as_position(raw, self.positions[source], source)
+            found = measure(raw, source)
+        if found.value != found.value:
+            self.report(what, strict)
+        return found
 
     def report(
         self,
@@ -181,8 +223,8 @@ class Readings:
         self.reader, self.context, self.readers, self.strict = reader, context, readers, strict
         self.values, self.ranges = reader.own.read(context, strict)
         self.asked: dict[tuple[object, str | None, int], Measure] | None = None
-        self.lists: dict[str, Rows] = _NOTHING
-        self.params: dict[str, float] = _NOTHING
+        self.lists: dict[str, Rows] = _NO_LISTS
+        self.params: dict[str, float] = NO_PARAMS
         """The params that the context supplies."""
         if reader.lists:
             self.lists = {}
@@ -191,20 +233,11 @@ class Readings:
             for name in reader.lists if lists is None else lists:
                 self._read_list(name, follow(context, name) if lists is None else lists[name])
         if reader.params:
-            self.params = {}
-            for name, path in reader.params.items():
-                raw, what = follow(context, path), f"the param {name!r}"
-                if (value := as_number(raw.value if isinstance(raw, Reading) else raw, what)) == value:
-                    self.params[name] = value
-                elif raw is ABSENT and lists is None:
-                    reader.report(what, False, (context, path, "the context"), "Its own value is used.")
+            self.params = reader.params_in(context, warn=lists is None)
 
     def _read_list(self, name: str, found: object) -> None:
-        if found is ABSENT or found is None:
-            absent = (self.context, name, "the context") if found is ABSENT else None
-            self.reader.report(f"the list of targets {name!r}", self.strict, absent)
-            found = ()
-        targets, read, strict = as_targets(found, name), self.reader.lists[name].read, self.strict
+        read, strict = self.reader.lists[name].read, self.strict
+        targets = self.reader.targets_in(self.context, name, found, strict)
         rows: list[Sequence[float]] = []
         ranges = {}
         for target in targets:
@@ -240,16 +273,5 @@ class Readings:
         return Measure(float(values[column]), ranges.get(column) if ranges else None)
 
     def _ask(self, source: str | Function, target: tuple[object, ...]) -> Measure:
-        if isinstance(source, Function):
-            what = f"the result of the function {source.name!r}"
-            value = as_number(source.function(self.context, *target), what)
-            found = Measure(REAL.clamp(value) if value == value else value)
-        else:
-            what = f"the input {source!r}"
-            raw = self.readers[source](self.context, *target)
-            if source in self.reader.positions:
-                raw = as_position(raw, self.reader.positions[source], source)
-            found = measure(raw, source)
-        if found.value != found.value:
-            self.reader.report(what, self.strict)
-        return found
+        function = source.function if isinstance(source, Function) else self.readers[source]
+        return self.reader.answer(source, function(self.context, *target), self.strict)

@@ -42,7 +42,7 @@ class Choice(NamedTuple):
         return getattr(self, "_data", None)
 
 
-class _ChoiceWithData(Choice):
+class ChoiceWithData(Choice):
     """Unlike a named tuple, it can hold more than its five fields."""
 
     _data: Any
@@ -186,7 +186,7 @@ class MindState(PickledByName):
         if self.announce:
             self.announce = same = False
         if action is not None and action in rules.data:
-            choice = _ChoiceWithData(action, target, score, not same, timed_out)
+            choice = ChoiceWithData(action, target, score, not same, timed_out)
             choice._data = rules.data[action]
             return choice
         return _new(Choice, (action, target, score, not same, timed_out))
@@ -199,7 +199,6 @@ class MindState(PickledByName):
         rank: int,
         manner: str,
         rules: CommitRules,
-        *,
         is_same: bool,
     ) -> None:
         """Make a candidate the running one. `is_same` says that it already is, in another manner.

@@ -49,6 +49,12 @@ def options_for(
     select: str | None,
     top: int | None,
 ) -> Options:
+    if type(among) in (list, tuple, set, frozenset) and budget is None and select is None and top is None:
+        try:  # Behaviour trees pass a plain list of actions at every tick, which this checks quickly.
+            if (allowed := frozenset(among or ())) <= brain.actions.keys():
+                return Options(allowed, None, bool(inertia))
+        except TypeError:
+            pass
     faults = Faults()
     deadline = names = None
     if budget is not None and budget != math.inf:

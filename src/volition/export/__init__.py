@@ -1,1 +1,1 @@
-"""Write a brain or a scenario as a C# package."""
+"""Write brains as a C library, or brains and scenarios as a C# package."""

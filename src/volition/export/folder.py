@@ -27,7 +27,7 @@ class _Manifest(NamedTuple):
     """Those of the export before, which may still be there if the process was killed."""
 
 
-def write_folder(folder: Path, name: str, files: Mapping[str, str]) -> None:
+def write_folder(folder: Path, name: str, files: Mapping[str, str | bytes]) -> None:
     """Write the files and the manifest, all or none. Raise `FileError` if one fails or would be lost."""
     try:
         _write(folder, name, files)
@@ -35,16 +35,19 @@ def write_folder(folder: Path, name: str, files: Mapping[str, str]) -> None:
         raise FileError.at(error.filename or folder, f"cannot be written: {error.strerror}.") from error
 
 
-def _write(folder: Path, name: str, files: Mapping[str, str]) -> None:
+def _write(folder: Path, name: str, files: Mapping[str, str | bytes]) -> None:
     if folder.exists() and not folder.is_dir():
         raise FileError.at(folder, "this is a file, and an export is a folder. Name another.")
     old = _read_manifest(folder / MANIFEST, name)
-    new = {path: _digest(text.encode()) for path, text in sorted(files.items())}
+    new = {
+        path: _digest(each.encode() if isinstance(each, str) else each)
+        for path, each in sorted(files.items())
+    }
     paths = sorted({*old.files, *old.replacing, *new})
     found = {path: digest for path in paths if (digest := _file_digest(folder / path))}
     _check_nothing_is_lost(folder, found, old, new)
 
-    changes: list[tuple[Path, str | None]] = []
+    changes: list[tuple[Path, str | bytes | None]] = []
     for path in paths:
         kept = path in found and path in new and (found[path] == new[path] or _is_meta(path))
         if not kept:
@@ -124,5 +127,7 @@ def _file_digest(path: Path) -> str | None:
 
 
 def _digest(content: bytes) -> str:
-    """Hash a file without its line endings and byte order mark, which version control and editors change."""
+    """Hash text without its line endings and byte order mark, which version control and editors change."""
+    if b"\0" in content:  # Not text
+        return hashlib.sha256(content).hexdigest()
     return hashlib.sha256(content.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n")).hexdigest()

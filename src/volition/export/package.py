@@ -20,6 +20,7 @@ from volition.backends.csharp.shared_names import ExportedBrain, SharedNames
 from volition.backends.csharp.source_file import PLACEHOLDER, SourceFile
 from volition.compile.lowering import lower
 from volition.errors import DefinitionError, Fault, UsageError
+from volition.export.arguments import check_folder_and_name, check_named_brains
 from volition.export.conflicts import conflicts
 from volition.export.folder import write_folder
 from volition.export.project import SAMPLES, meta_files, project_files
@@ -51,16 +52,13 @@ def export_csharp(
     Raises `DefinitionError` for what C# cannot express, and `FileError` if a file would be lost.
     """
     if isinstance(subject, Mapping):
-        _check_named_brains(subject)
+        check_named_brains(subject, "C#", lambda each: identifier(each, "Brain"))
     elif not isinstance(subject, (Brain, Scenario)):
         raise UsageError(
             "export_csharp takes a Brain or a Scenario, or brains by name as in {'guard': guard}, "
             f"not a {type(subject).__name__}."
         )
-    if not isinstance(folder, (str, os.PathLike)) or "\0" in os.fspath(folder):
-        raise UsageError(f"the folder must be a path, not {folder!r}.")
-    if not (name is None or _is_name(name)):
-        raise UsageError(f"the export's name must be a name such as 'guard', not {name!r}.")
+    check_folder_and_name(folder, name)
     name = identifier(name or Path(folder).resolve().name, "Brain")
     write_folder(Path(folder), name, package_files(subject, name))
     return f"Volition.{name}"
@@ -120,26 +118,6 @@ def _brain_files(names: CSharpNames) -> dict[str, SourceFile]:
         f"{folder}/Folds.cs": folds_source(names),
         f"{folder}/Ceilings.cs": ceilings_source(names),
     }
-
-
-def _is_name(name: object) -> bool:
-    return isinstance(name, str) and bool(name.strip())
-
-
-def _check_named_brains(brains: Mapping[str, object]) -> None:
-    if not brains:
-        raise UsageError("export_csharp needs at least one brain.")
-    folders: dict[str, str] = {}
-    for name, brain in brains.items():
-        if not _is_name(name):
-            raise UsageError(f"a brain's name must be a name such as 'guard', not {name!r}.")
-        if isinstance(brain, Scenario):
-            raise UsageError(f"{name!r} is a scenario, which needs an export of its own. Export it alone.")
-        if not isinstance(brain, Brain):
-            raise UsageError(f"{name!r} must be a Brain, not a {type(brain).__name__}.")
-        # Each brain has a folder, and Windows and macOS ignore the case of its name.
-        if (other := folders.setdefault(identifier(name, "Brain").casefold(), name)) != name:
-            raise UsageError(f"the brains {other!r} and {name!r} would have one name in C#. Rename one.")
 
 
 def _export_faults(brain: Brain) -> list[Fault]:

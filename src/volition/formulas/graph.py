@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import math
 import operator
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Container, Hashable, Iterable, Mapping
 from typing import Any, NoReturn
 
 from volition.formulas.bounds import FALSE, RULES, TRUE, UNKNOWN, Bounds, span
@@ -188,6 +188,25 @@ def nodes_under(roots: Iterable[Node]) -> list[Node]:
             found[node.index] = node
             stack += node.args
     return [found[index] for index in sorted(found)]
+
+
+def shared_operations(one: Node, other: Node, known: Container[Node]) -> list[Node]:
+    """Return the operations that are under both nodes and under no `known` one, each after its arguments.
+
+    A back end computes these before it branches, so that it does not write them twice.
+    """
+
+    def operations_under(root: Node) -> dict[int, Node]:
+        found, stack = {}, [root]
+        while stack:
+            node = stack.pop()
+            if node.args and node.index not in found and node not in known:
+                found[node.index] = node
+                stack += node.args
+        return found
+
+    first, second = operations_under(one), operations_under(other)
+    return [first[index] for index in sorted(first.keys() & second.keys())]
 
 
 def live_nodes(roots: Iterable[Node], bounds: Mapping[int, Bounds]) -> list[Node]:

@@ -38,14 +38,18 @@ class Brain(BrainDefinition):
         readers: Mapping[str, Callable[..., Any]] | None = None,
         strict: bool = False,
         team: Team | None = None,
+        backend: str | None = None,
     ) -> Mind:
         """Return a new character with this brain.
 
         `readers` maps an input's name to a function of the context (and of the target, for a
         target's input). Under `strict`, a missing input raises instead of leaving actions out.
-        `team` holds the minds that its `$team` inputs count.
+        `team` holds the minds that its `$team` inputs count. `backend` is "native" or "python"; they
+        decide alike, and the default is the native one where it is installed.
         """
-        return Mind(self, seed=seed, params=params, readers=readers, strict=strict, team=team)
+        return Mind(
+            self, seed=seed, params=params, readers=readers, strict=strict, team=team, backend=backend
+        )
 
     def score(self, action: str, context: object, target: object = None) -> float | None:
         """Return an action's score for a new mind, whatever its preconditions; None if it lacks an input."""
@@ -70,10 +74,11 @@ class Mind:
         readers: Mapping[str, Callable[..., Any]] | None = None,
         strict: bool = False,
         team: Team | None = None,
+        backend: str | None = None,
     ) -> None:
         from volition.mind.mind_core import MindCore
 
-        self._core = MindCore(brain, seed, readers or {}, strict)
+        self._core = MindCore(brain, seed, readers or {}, strict, backend)
         self.params.update(params or {})
         self.team = team
 
@@ -88,6 +93,11 @@ class Mind:
             hint = " Use its .full_brain." if hasattr(brain, "brain") else ""
             raise UsageError(f"a mind's brain must be a Brain, not a {type(brain).__name__}.{hint}")
         self._core.swap_brain(brain)
+
+    @property
+    def backend(self) -> str:
+        """What decides for it: "native", the C runtime, or "python"."""
+        return self._core.evaluator.backend
 
     @property
     def team(self) -> Team | None:
@@ -124,7 +134,11 @@ class Mind:
         `now` is game time in seconds. `among` limits it to some actions or tags, `budget` is seconds of
         wall time, `inertia=False` sets inertia aside, and `select` and `top` replace the brain's.
         """
-        return self._core.decide(context, now, among, budget, inertia, select, top)
+        core = self._core
+        decider = (
+            core.decider
+        )  # Calling the attribute at once would look for a method first, which is slower.
+        return decider(core, context, now, among, budget, inertia, select, top)
 
     def explain(
         self,
@@ -194,17 +208,19 @@ class Mind:
     def __reduce__(self) -> tuple[Any, ...]:
         core = self._core
         own = dataclasses.replace(core.state.copy(), team=None)
-        state = (core.brain, own, core.readers, core.strict, core.clockless, self.team)
+        state = (core.brain, own, core.readers, core.strict, core.clockless, self.team, core.backend)
         if type(self) is Mind:
             return *reduced("Mind", core.brain), state
         return object.__new__, (type(self),), state
 
     def __setstate__(self, pickled: tuple[Any, ...]) -> None:
-        brain, state, readers, strict, clockless, *teams = pickled  # Release 0.1.0 has no team.
-        Mind.__init__(self, brain, strict=strict)
+        brain, state, readers, strict, clockless, *added = pickled
+        team, backend = added or (None, None)  # Release 0.1.0 has neither.
+        # The machine that loads it may have no native backend.
+        Mind.__init__(self, brain, strict=strict, backend=None if backend == "native" else backend)
         self._core.readers, self._core.state, self._core.clockless = readers, state, clockless
         self._core.adopt(brain)
-        self.team = teams[0] if teams else None
+        self.team = team
 
     def __repr__(self) -> str:
         return f"<Mind running {self.action!r}>"

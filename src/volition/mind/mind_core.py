@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, MutableMapping
+from itertools import chain
 from typing import Any
 
-from volition.decide.compiled_evaluator import evaluator_of
+from volition.decide.backend_choice import evaluator_of
 from volition.decide.input_reader import Readings
 from volition.decide.mind_state import FORCED, Choice, MindState
 from volition.decide.options import PLAIN, options_for, refuse_timed, time_for, warn_of_step_back
@@ -39,10 +40,12 @@ class MindCore:
     """Other packages reach it through `core_of(mind)`."""
 
     __slots__ = (
+        "backend",
         "brain",
         "call_listener",
         "clockless",
         "commit_rules",
+        "decider",
         "evaluator",
         "listener",
         "membership",
@@ -53,8 +56,15 @@ class MindCore:
     )
 
     def __init__(
-        self, brain: BrainDefinition, seed: int, readers: Mapping[str, Callable[..., Any]], strict: bool
+        self,
+        brain: BrainDefinition,
+        seed: int,
+        readers: Mapping[str, Callable[..., Any]],
+        strict: bool,
+        backend: str | None = None,
     ) -> None:
+        self.backend = backend
+        """The one that was asked for, if any."""
         self.state = MindState(seed=whole_seed(seed))
         self.readers = dict(readers)
         for name, reader in self.readers.items():
@@ -72,7 +82,10 @@ class MindCore:
     def adopt(self, brain: BrainDefinition) -> None:
         """Use this brain from now on, and carry the state over by name."""
         check_bound(brain)
-        self.evaluator = evaluator_of(brain, frozenset(self.readers.keys() & game_inputs(brain).keys()))
+        on_demand = frozenset(self.readers.keys() & game_inputs(brain).keys())
+        self.evaluator = evaluator_of(brain, on_demand, self.backend)
+        self.decider: Callable[..., Choice] = self.evaluator.decide or MindCore.decide
+        """Takes this core and the arguments of `decide`. A bound method would keep the core alive."""
         self.brain = brain
         self.commit_rules = self.evaluator.commit_rules
         self.state.carry_over(self.evaluator.program)
@@ -139,18 +152,23 @@ class MindCore:
         outcome = evaluator.choose(state, readings, now, options, self.param_values)
         self.clockless = now is None
         if self.listener is None:
-            choice = state.commit(self.brain, outcome, readings, now, self.commit_rules)
+            choice = state.commit(evaluator.brain, outcome, readings, now, self.commit_rules)
         else:
-            before = Situation(self.brain, state.copy(), readings, now, options)
-            choice = state.commit(self.brain, outcome, readings, now, self.commit_rules)
-        if self.membership is not None:
-            self.tell_team()
-        if state.memory.holds_objects:
-            present = (target for rows in readings.lists.values() for target in rows.targets)
-            state.memory = state.memory.without_objects_but(present)
+            before = Situation(evaluator.brain, state.copy(), readings, now, options)
+            choice = state.commit(evaluator.brain, outcome, readings, now, self.commit_rules)
+        if self.membership is not None or state.memory.holds_objects or evaluator is not self.evaluator:
+            self.tidy_up(rows.targets for rows in readings.lists.values())
         if self.listener is not None:
             self.listener(before, readings, choice, outcome[1])
         return choice
+
+    def tidy_up(self, lists: Iterable[Iterable[object]]) -> None:
+        """After a decision among these targets, tell the team, and let go of objects that are gone."""
+        if self.state.action is not None and self.state.action not in self.brain.actions:
+            self.state.carry_over(self.evaluator.program)  # A reader has given the mind another brain.
+        self.tell_team()
+        if self.state.memory.holds_objects:
+            self.state.memory = self.state.memory.without_objects_but(chain.from_iterable(lists))
 
     def situation(
         self,

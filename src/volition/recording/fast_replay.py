@@ -1,10 +1,10 @@
-"""Put a recorded decision to the generated evaluator, which is many times quicker than explaining it."""
+"""Put a recorded decision to a compiled evaluator, which is many times quicker than explaining it."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 
-from volition.decide.compiled_evaluator import evaluator_of
+from volition.decide.backend_choice import evaluator_of
 from volition.decide.input_reader import InputReader, InputView, Measure, Ranges, Readings, Rows, SourceReader
 from volition.decide.mind_state import Choice
 from volition.decide.situation import Situation

@@ -15,7 +15,7 @@ from types import FrameType
 
 import uvicorn
 from fastapi import FastAPI
-from nicegui import core, ui
+from nicegui import Client, core, ui
 
 from volition.errors import UsageError
 from volition.studio.auth import HOST, TokenGuard
@@ -37,6 +37,10 @@ def serve(session: Session, port: int, ready: Callable[[str], None]) -> None:
         watcher = asyncio.create_task(session.watch())
         ready(f"http://{HOST}:{port}/{token}/")
         yield
+        # On Python 3.11, an outbox that gets a message just as it is cancelled misses the cancellation.
+        # NiceGUI would then wait for it, and log an error.
+        for client in Client.instances.values():
+            client.outbox.stop()
         watcher.cancel()
         with suppress(asyncio.CancelledError):
             await watcher

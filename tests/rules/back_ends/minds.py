@@ -1,15 +1,17 @@
-"""The two Python evaluators, each behind a `Mind`."""
+"""The three evaluators, each behind a `Mind`."""
 
 import json
 
 from rules.calls import Decision, Fail, Finish, Force, Forget, Leave, Restore, SetParams, Swap, id_of
+from support import require_native
 
 from volition import Team
 
 
 class Decide:
-    """The generated evaluator, which `Mind.decide` uses."""
+    """`Mind.decide`, with the generated evaluator."""
 
+    backend = "python"
     cannot_express = frozenset()
     tolerance = 0
 
@@ -18,8 +20,8 @@ class Decide:
 
     def play(self, case):
         """Yield the answer to each of the case's calls."""
-        team = Team()
-        minds = {c.mind: case.brain.mind(seed=case.seed, strict=case.strict, team=team) for c in case.calls}
+        options = {"strict": case.strict, "team": Team(), "backend": self.backend}
+        minds = {c.mind: case.brain.mind(seed=case.seed, **options) for c in case.calls}
         for call in case.calls:
             mind, answer = minds[call.mind], {}
             match call:
@@ -45,7 +47,7 @@ class Decide:
                     mind.brain = call.brain
                 case Restore():
                     saved = json.dumps(mind.state())
-                    mind = minds[call.mind] = call.brain.mind(strict=case.strict, team=team)
+                    mind = minds[call.mind] = call.brain.mind(**options)
                     mind.restore(json.loads(saved))
                 case _:
                     raise NotImplementedError(call)
@@ -61,6 +63,15 @@ class Decide:
 
     def choose(self, mind, call):
         return mind.decide(call.context, call.now, **call.options)
+
+
+class Native(Decide):
+    """`Mind.decide`, with the extension."""
+
+    backend = "native"
+
+    def __init__(self, cases, folder):
+        require_native()
 
 
 class Explain(Decide):

@@ -11,13 +11,11 @@ from functools import cached_property
 from typing import Any
 from weakref import WeakValueDictionary
 
-from volition.backends.python.python_expressions import literal
 from volition.backends.python.scan_order import ordered_scan
 from volition.backends.python.scan_writer import SLACK, Leader, ScanWriter
-from volition.backends.python.slot_writer import ARGUMENTS, CELLS, SlotLayout, SlotWriter
-from volition.compile.ceilings import ProductCeiling, as_product, table_ceiling
-from volition.compile.program import ActionProgram, CellWrite
-from volition.model.memory_inputs import Cell
+from volition.backends.python.slot_writer import ARGUMENTS, SlotLayout, SlotWriter
+from volition.compile.ceilings import CELLS, ProductCeiling, as_product, table_ceiling
+from volition.compile.program import ActionProgram
 
 MOST_ACTIONS_IN_ONE_SCAN = 32
 """About where the two ways take equally long to decide."""
@@ -27,11 +25,7 @@ _compiled: WeakValueDictionary[Hashable, CompiledGroup] = WeakValueDictionary()
 
 
 class CompiledProgram:
-    """`scan` is as `scan_writer` describes it, over all actions. `holds` and `writes` are a group's.
-
-    A function of `cell_writes` takes `state, now, ending` and the cells of the run's target. It gives
-    `(cell, of_target, when, value)` for each of its action's writes.
-    """
+    """`scan` is as `scan_writer` describes it, over all actions. `holds` are those of its groups."""
 
     def __init__(self, layout: SlotLayout) -> None:
         program = layout.program
@@ -45,8 +39,6 @@ class CompiledProgram:
                 [(each.actions[0], each.scan, each.ceiling) for each in self._groups], layout
             )
         self.holds = {name: each for group in self._groups for name, each in group.holds.items()}
-        self.writes = {name: each for group in self._groups for name, each in group.writes.items()}
-        self.cell_writes = {name: _cell_writes(each, layout) for name, each in program.cell_writes.items()}
         self.positions = {name: position for position, name in enumerate(program.actions)}
         threshold = program.selection.threshold
         self.no_leader = tuple(Leader(threshold * SLACK, 0.0, threshold, None, 0.0))
@@ -70,15 +62,13 @@ class CompiledGroup:
     """The functions of some actions.
 
     A function of `holds` also takes `row, is_favoured`. It gives the candidate's `(rank, score)` if that is
-    `in_hold` and `may_continue`, and else None. One of `writes` gives `(timer, when, value)` for each write
-    of `on_stop`, and needs no `inputs`. An action with nothing to do has no such function.
+    `in_hold` and `may_continue`, and else None. An action that is never held has none.
     """
 
     def __init__(self, actions: Sequence[ActionProgram], layout: SlotLayout) -> None:
         self.actions = actions
         self.scan = ScanWriter(actions, layout).compiled()
         self.holds = {each.name: _hold(each, layout) for each in actions if not each.in_hold.equals(0.0)}
-        self.writes = {each.name: _writes(each, layout) for each in actions if each.on_stop}
         self._own_inputs = frozenset(layout.columns[None])
 
     @cached_property
@@ -100,29 +90,4 @@ def _hold(action: ActionProgram, layout: SlotLayout) -> Callable[..., Any]:
     writer.leave_unless(action.continue_conditions, "return None")
     score = writer.variable(action.score)
     writer.line(f"return {writer.variable(action.rank)}, {score}")
-    return writer.compiled()
-
-
-def _writes(action: ActionProgram, layout: SlotLayout) -> Callable[..., Any]:
-    writer = SlotWriter(ARGUMENTS, layout)
-    writes = [
-        f"({writer.constant(timer)}, {writer.variable(when)}, {writer.variable(value)})"
-        for timer, when, value in action.on_stop
-    ]
-    writer.line(f"return [{', '.join(writes)}]")
-    return writer.compiled()
-
-
-class _CellWriter(SlotWriter):
-    def target_cell(self, cell: Cell) -> str:
-        return f"target_cells.get({self.constant(cell)}, {literal(cell.initial)})"
-
-
-def _cell_writes(writes: Sequence[CellWrite], layout: SlotLayout) -> Callable[..., Any]:
-    writer = _CellWriter("state, now, ending, target_cells", layout)
-    entries = [
-        f"({writer.constant(cell)}, {of_target}, {writer.variable(when)}, {writer.variable(value)})"
-        for cell, of_target, when, value in writes
-    ]
-    writer.line(f"return [{', '.join(entries)}]")
     return writer.compiled()

@@ -11,7 +11,7 @@ from types import CodeType
 from typing import Any
 
 from volition.formulas.bounds import UNKNOWN
-from volition.formulas.graph import Node
+from volition.formulas.graph import Node, shared_operations
 from volition.formulas.ops import REAL
 
 _NAMESPACE: dict[str, Any] = {
@@ -148,24 +148,14 @@ class FunctionWriter:
         _, yes, no = node.args
         if self._depth > _DEEPEST_BRANCH:
             return f"({self.variable(yes)} if {condition} else {self.variable(no)})"
-        one, other = self._unknown_in(yes), self._unknown_in(no)
-        for index in sorted(one.keys() & other.keys()):
-            self.variable(one[index])  # Both sides need it, so it is written once, before them.
+        for shared in shared_operations(yes, no, self._known):
+            self.variable(shared)
         name = self.temporary()
         for header, side in ((f"if {condition}:", yes), ("else:", no)):
             with self.block(header):
                 self.line(f"{name} = {self.expression(side)}")
         self._known[node] = name
         return name
-
-    def _unknown_in(self, root: Node) -> dict[int, Node]:
-        found, stack = {}, [root]
-        while stack:
-            node = stack.pop()
-            if node.args and node.index not in found and node not in self._known:
-                found[node.index] = node
-                stack += node.args
-        return found
 
 
 @lru_cache(maxsize=16)

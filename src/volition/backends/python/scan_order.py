@@ -17,8 +17,8 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from volition.backends.python.slot_writer import CELLS, SlotLayout, SlotWriter
-from volition.compile.ceilings import ProductCeiling
+from volition.backends.python.slot_writer import SlotLayout, SlotWriter
+from volition.compile.ceilings import CELLS, ProductCeiling
 from volition.compile.program import ActionProgram
 
 ScanFunction = Callable[..., Any]
@@ -38,8 +38,8 @@ def ordered_scan(
 ) -> ScanFunction:
     """Return a scan of all the actions, made of each one's own scan and its ceiling."""
     by_rank = sorted(actions, key=lambda each: -each[0].top_rank)
-    plain = [each for each in by_rank if not any(map(layout.is_on_demand, each[0].sources))]
-    last = [scan for action, scan, _ in by_rank if any(map(layout.is_on_demand, action.sources))]
+    plain = [each for each in by_rank if not any(map(layout.program.is_on_demand, each[0].sources))]
+    last = [scan for action, scan, _ in by_rank if any(map(layout.program.is_on_demand, action.sources))]
     scans, ceilings = [scan for _, scan, _ in plain], [ceiling for _, _, ceiling in plain]
 
     bits = len(plain).bit_length()

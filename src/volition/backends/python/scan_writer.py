@@ -16,10 +16,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from volition.backends.python.python_expressions import literal
-from volition.backends.python.slot_writer import ARGUMENTS, CELLS, SlotLayout, SlotWriter
-from volition.compile.ceilings import CeilingTable, PartialCeilings, table_ceiling
+from volition.backends.python.slot_writer import ARGUMENTS, SlotLayout, SlotWriter
+from volition.compile.ceilings import CELLS, CeilingTable, PartialCeilings, table_ceiling
 from volition.compile.evaluation import Evaluation
 from volition.compile.program import ActionProgram, Slot, SlotKind
+from volition.compile.reading_order import MOST_CHECKS, reading_order
 from volition.formulas.combiners import combine
 from volition.formulas.graph import Node
 from volition.formulas.ops import REAL
@@ -28,9 +29,6 @@ SCAN_ARGUMENTS = f"{ARGUMENTS}, running, favoured, among, expired, shortlist, th
 
 SLACK = 1.0 - 1e-12
 """Bounds are multiplied in another order than scores, so the bar that they must clear is a hair lower."""
-
-_MOST_CHECKS = 12
-"""A bound takes longer to work out the more terms it has, so an action is checked at most this often."""
 
 _USES_WORTH_A_CELL = 3
 _LEADER = "bar, rank, best, winner, score"
@@ -80,20 +78,13 @@ class ScanWriter(SlotWriter):
 
         means = [sum(sampled(term.value, x) for x in (0.15, 0.5, 0.85)) / 3 for term in action.terms]
         guess = sampled(action.weight, 1.0) * combine(REAL, action.combine, means)
-        return action.top_rank, not self.layout.reads_on_demand(action.eligible), guess
+        return action.top_rank, not self.layout.program.reads_on_demand(action.eligible), guess
 
     def _candidate(self, action: ActionProgram, place: str, leave: str) -> None:
-        """Write the code for one candidate. `leave` is the statement that goes on to the next.
-
-        What is read on demand comes last, so that a reader is called only for a candidate that can still win.
-        """
+        """Write the code for one candidate. `leave` is the statement that goes on to the next."""
         self.is_running = f"running == {place}"
-        conditions, terms = action.start_conditions, action.terms
-        lazy = [i for i, each in enumerate(conditions) if self.layout.reads_on_demand(each)]
-        split = min(lazy, default=len(conditions))
-        plain = [i for i, term in enumerate(terms) if term.available.equals(1.0)]
-        on_demand = [i for i, term in enumerate(terms) if not term.available.equals(1.0)]
-        partial, bar = PartialCeilings(action), self._bar_for(action, place)
+        terms, partial, bar = action.terms, PartialCeilings(action), self._bar_for(action, place)
+        first_conditions, plain, later_steps = reading_order(self.layout.program, action)
 
         ceiling = table_ceiling(action, CELLS, self._with_cells)
         tables = sum(isinstance(node.value, CeilingTable) for node in ceiling.nodes())
@@ -102,19 +93,16 @@ class ScanWriter(SlotWriter):
         is_excluded = f"among is not None and {self.constant(action.name)} not in among"
         self.line(f"if rank > {literal(action.top_rank)} or {is_excluded}: break")
         self.line(f"if expired is not None and expired(): return {_LEADER}")
-        self.leave_unless(conditions[:split], leave)
+        self.leave_unless(first_conditions, leave)
         if tables < sum(term.value.op != "constant" for term in terms):
-            for count in range(1 if tables else 0, min(len(plain), _MOST_CHECKS)):
+            for count in range(1 if tables else 0, min(len(plain), MOST_CHECKS)):
                 bound = partial.given(plain[:count])
                 if bound.op != "constant" or bound.value < 0.8:  # Higher, the test would seldom pay.
                     self._leave_below(bound, bar, leave)
-        if lazy or on_demand:
-            self._leave_below(partial.given(plain), bar, leave)
-        self.leave_unless(conditions[split:], leave)
-        for count, position in enumerate(on_demand):
-            if 0 < count < _MOST_CHECKS:
-                self._leave_below(partial.given(plain + on_demand[:count]), bar, leave)
-            self.leave_unless([terms[position].available], leave)
+        for known_terms, conditions in later_steps:
+            if known_terms is not None:
+                self._leave_below(partial.given(known_terms), bar, leave)
+            self.leave_unless(conditions, leave)
         self._offer(action, place)
 
     def _bar_for(self, action: ActionProgram, place: str) -> str:

@@ -12,18 +12,14 @@ from contextlib import AbstractContextManager
 from typing import Any
 
 from volition.backends.python.python_expressions import FunctionWriter, literal
-from volition.compile.ceilings import CeilingTable
-from volition.compile.program import ActionProgram, Fold, Program, Slot, SlotKind, folds_in, slots_in
+from volition.compile.ceilings import CELL_COUNT, CeilingTable
+from volition.compile.program import ActionProgram, Fold, Program, Slot, SlotKind
 from volition.formulas.bounds import UNIT, Bounds
 from volition.formulas.graph import Graph, Node
 from volition.formulas.ops import REAL, normalise
 from volition.model.memory_inputs import Cell
 
 ARGUMENTS = "inputs, params, state, now"
-
-_CELL_COUNT = 16  # A power of two, so that `x * _CELL_COUNT` is exact.
-CELLS = [(i / _CELL_COUNT, min((i + 1) / _CELL_COUNT, 1.0)) for i in range(_CELL_COUNT + 1)]
-"""The range of x that each entry of a ceiling table stands for. The last holds x = 1 alone."""
 
 
 class SlotLayout:
@@ -66,20 +62,6 @@ class SlotLayout:
         declared = self.program.inputs.get(source)
         return UNIT if declared is None else (declared.low, declared.high)
 
-    def is_on_demand(self, source: Any) -> bool:
-        return not isinstance(source, str) or source in self.program.on_demand
-
-    def reads_on_demand(self, node: Node) -> bool:
-        """Return whether computing a node may call a reader or a function."""
-        slots = slots_in([node])
-        in_folds = (slot for fold in folds_in(slots) for slot in slots_in([fold.step]))
-        for kind, name, _ in (*slots, *in_folds):
-            if kind is SlotKind.PRESENT and any(map(self.is_on_demand, name)):
-                return True
-            if kind in (SlotKind.VALUE, SlotKind.X) and self.is_on_demand(name):
-                return True
-        return False
-
 
 class SlotWriter(FunctionWriter):
     """Writes a function from the nodes of actions and of their ceilings.
@@ -114,7 +96,7 @@ class SlotWriter(FunctionWriter):
             for slot in slots:
                 self._assign_x(self._x(slot), slot)
         for name in with_cells:
-            self.line(f"{self.cell(name)} = trunc(x{self._own[name]} * {float(_CELL_COUNT)})")
+            self.line(f"{self.cell(name)} = trunc(x{self._own[name]} * {float(CELL_COUNT)})")
 
     def own_xs(self, action: ActionProgram) -> list[Slot]:
         """Return an action's `X` slots of the context's inputs, other than those of readers."""
@@ -195,7 +177,7 @@ class SlotWriter(FunctionWriter):
         return f"state.recall({self.constant(cell)}, {literal(cell.initial)}, targets[row])"
 
     def _value(self, source: Any) -> str:
-        if self.layout.is_on_demand(source):
+        if self.layout.program.is_on_demand(source):
             return f"{self._measure(source)}[0]"
         if source in self._own:
             return f"values[{self._own[source]}]"
@@ -210,7 +192,7 @@ class SlotWriter(FunctionWriter):
             return f"{'inverted' if slot.inverted else 'x'}{self._own[slot.name]}"
         declared = self.constant(self.layout.declared_range(slot.name))
         measured = f"{self.constant(_x_of)}(*{self._measure(slot.name)}, {declared}, {slot.inverted})"
-        if self.layout.is_on_demand(slot.name):
+        if self.layout.program.is_on_demand(slot.name):
             return measured
         name = self.temporary()
         self.line(f"if row_ranges and row in row_ranges: {name} = {measured}")

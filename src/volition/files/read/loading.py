@@ -45,7 +45,16 @@ def load(path: str | os.PathLike[str], *, curves: Iterable[type[Curve]] = ()) ->
     """Read a YAML or JSON file, or a bundled example by name. A file with `needs` gives a `Scenario`.
 
     `curves` are your own curve classes that the file names. A `FileError` lists all the file's faults.
+    A brain comes back compiled, so that the first mind that a game makes of it costs no pause.
     """
+    loaded = load_uncompiled(path, curves)
+    if isinstance(loaded, Brain):
+        loaded.mind()  # The brain keeps what is compiled for it.
+    return loaded
+
+
+def load_uncompiled(path: PathLike, curves: Iterable[type[Curve]] = ()) -> Brain | Scenario:
+    """Do what `load` does, for a tool that may never make a mind."""
     known = curves_by_name(curves)
     path = locate(path)
     refuse_world(path)

@@ -16,7 +16,8 @@ from typing import Any
 from volition.compile.evaluation import Evaluation
 from volition.compile.lowering import lower
 from volition.compile.program import ActionProgram, SlotKind, slots_in
-from volition.decide.compiled_evaluator import CompiledEvaluator, evaluator_of
+from volition.decide.backend_choice import evaluator_of
+from volition.decide.evaluator import Evaluator
 from volition.model.brain_definition import unbound_inputs
 from volition.world.definition.adverts import LIKED, Advert, Target, gain_of, list_of
 from volition.world.definition.scenario import Scenario, adverts_by_action, adverts_by_section
@@ -84,7 +85,7 @@ class OfferPruner:
         }
 
     @property
-    def _evaluator(self) -> CompiledEvaluator:
+    def _evaluator(self) -> Evaluator:
         """The brain keeps it. Generated code cannot be pickled, and a world can."""
         return evaluator_of(self._scenario.full_brain, frozenset())
 
