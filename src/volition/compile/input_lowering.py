@@ -14,13 +14,8 @@ from volition.formulas.expressions import compute_formula, operand_names
 from volition.formulas.graph import Graph, Node
 from volition.formulas.ops import normalise
 from volition.formulas.parameters import Number
-from volition.model.brain_definition import (
-    BrainDefinition,
-    actions_meant,
-    inputs_under,
-    named_inputs,
-    param_limits,
-)
+from volition.model.action_reads import actions_meant
+from volition.model.brain_definition import BrainDefinition, inputs_under, named_inputs, param_limits
 from volition.model.considerations import Function
 from volition.model.inputs import Input, aggregate_of, is_derived
 from volition.model.memory_inputs import memory_input

@@ -26,17 +26,14 @@ from volition.formulas.bounds import UNIT
 from volition.formulas.combiners import combine
 from volition.formulas.curve import is_built_in
 from volition.formulas.graph import Node
+from volition.model.action_reads import actions_meant, inputs_read_by, memory_read_by, remembered_cells
 from volition.model.actions import UNTIL_FINISHED, Action
 from volition.model.brain_definition import (
     BrainDefinition,
-    actions_meant,
     game_inputs,
-    inputs_read_by,
-    memory_read_by,
     named_inputs,
     once_per_brain,
     param_limits,
-    remembered_cells,
     resolved_actions,
     target_lists,
 )

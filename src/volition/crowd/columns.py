@@ -14,15 +14,12 @@ from volition.backends.llvm.launcher import KINDS
 from volition.decide.context import ABSENT
 from volition.errors import InputError
 from volition.faults import nearest
+from volition.model.action_reads import actions_meant, inputs_read_by, memory_read_by, sources_of
 from volition.model.brain_definition import (
     BrainDefinition,
-    actions_meant,
     game_inputs,
-    inputs_read_by,
-    memory_read_by,
     named_inputs,
     once_per_brain,
-    sources_of,
     warnings_given,
 )
 from volition.model.inputs import Reading, aggregate_of

@@ -15,13 +15,8 @@ from volition.errors import MissingExtraError, UsageError
 from volition.explain.trace import Trace
 from volition.faults import game_time, whole_seed
 from volition.mind.brain_and_mind import Brain, Mind
-from volition.model.brain_definition import (
-    action_named,
-    actions_named,
-    check_bound,
-    check_target,
-    memory_read_by,
-)
+from volition.model.action_reads import memory_read_by
+from volition.model.brain_definition import action_named, actions_named, check_bound, check_target
 from volition.model.memory_inputs import Ending
 from volition.model.name_checks import functions_in
 

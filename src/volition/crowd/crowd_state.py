@@ -14,7 +14,8 @@ from volition.crowd.crowd_memory import CrowdMemory
 from volition.crowd.state_formulas import state_formulas
 from volition.decide.mind_state import CHOSEN, FALLBACK, FORCED
 from volition.decide.options import warn_of_step_back
-from volition.model.brain_definition import BrainDefinition, timed_action
+from volition.model.action_reads import timed_action
+from volition.model.brain_definition import BrainDefinition
 from volition.model.memory_inputs import Ending
 
 MANNERS = (CHOSEN, FALLBACK, FORCED)

@@ -13,7 +13,8 @@ from volition.decide.input_reader import InputReader, Readings
 from volition.decide.memory import Write
 from volition.decide.mind_state import Choice, CommitRules, DecisionFields, MindState
 from volition.decide.options import Options
-from volition.model.brain_definition import BrainDefinition, timed_action
+from volition.model.action_reads import timed_action
+from volition.model.brain_definition import BrainDefinition
 from volition.model.memory_inputs import Ending
 
 

@@ -9,14 +9,13 @@ from typing import NamedTuple
 
 from volition.errors import UsageError
 from volition.faults import Faults, game_time
+from volition.model.action_reads import timed_action, why_timed
 from volition.model.brain_definition import (
     SELECTORS,
     BrainDefinition,
     members,
-    timed_action,
     unknown_action_or_tag,
     warnings_given,
-    why_timed,
 )
 
 

@@ -23,6 +23,7 @@ from volition.decide.target_identity import NO_ROW
 from volition.decide.wording import unmet, why_missing
 from volition.formulas.ops import REAL
 from volition.formulas.random_draws import evenly, in_proportion
+from volition.model.action_reads import sources_of
 from volition.model.actions import UNTIL_FINISHED, Action
 from volition.model.brain_definition import (
     BrainDefinition,
@@ -30,7 +31,6 @@ from volition.model.brain_definition import (
     named_inputs,
     once_per_brain,
     resolved_actions,
-    sources_of,
 )
 from volition.model.consideration_tree import reads
 from volition.model.considerations import Function

@@ -6,7 +6,8 @@ from volition.decide.memory import Write
 from volition.decide.mind_state import CommitRules, MindState
 from volition.decide.situation import Place, Situation
 from volition.decide.target_identity import TargetKey
-from volition.model.brain_definition import BrainDefinition, actions_meant, once_per_brain, remembered_cells
+from volition.model.action_reads import actions_meant, remembered_cells
+from volition.model.brain_definition import BrainDefinition, once_per_brain
 from volition.model.memory_inputs import ENDINGS, STOPS, Ending, MemoryInput
 
 

@@ -28,7 +28,8 @@ from volition.explain.input_overrides import (
 from volition.explain.varied_graph import VariedGraph
 from volition.explain.winning_intervals import NEAREST, winning_intervals
 from volition.formulas.bounds import Bounds
-from volition.model.brain_definition import game_inputs, why_timed
+from volition.model.action_reads import why_timed
+from volition.model.brain_definition import game_inputs
 
 _WAITS = (0.0, 1.0, 10.0, 100.0, 1e3, 1e4, 1e5, 1e6)
 """The seconds at which the search for a wait first cuts. It ends at the last."""

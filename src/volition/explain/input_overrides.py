@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 from volition.decide.input_reader import InputView, Measure
 from volition.decide.situation import Place, Situation
 from volition.decide.target_identity import NO_ROW
+from volition.model.action_reads import named_by
 from volition.model.brain_definition import (
     BrainDefinition,
     game_inputs,
-    named_by,
     named_inputs,
     once_per_brain,
     operands_of,

@@ -20,7 +20,8 @@ from volition.export.arguments import check_folder_and_name, check_named_brains
 from volition.export.folder import write_folder
 from volition.faults import unknown
 from volition.mind.brain_and_mind import Brain
-from volition.model.brain_definition import check_bound, game_inputs, timed_action
+from volition.model.action_reads import timed_action
+from volition.model.brain_definition import check_bound, game_inputs
 from volition.world.definition.scenario import Scenario
 
 _FOLDER = resources.files("volition.backends.c")

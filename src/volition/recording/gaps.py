@@ -4,16 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from volition.model.brain_definition import (
-    BrainDefinition,
-    actions_meant,
-    game_inputs,
-    inputs_read_by,
-    memory_read_by,
-    named_inputs,
-    once_per_brain,
-    sources_of,
-)
+from volition.model.action_reads import actions_meant, inputs_read_by, memory_read_by, sources_of
+from volition.model.brain_definition import BrainDefinition, game_inputs, named_inputs, once_per_brain
 from volition.model.considerations import Function
 from volition.model.inputs import aggregate_of
 from volition.recording.grounds import (

@@ -11,7 +11,8 @@ from volition.decide.input_reader import Measure
 from volition.decide.memory import Cells
 from volition.decide.mind_state import MindState
 from volition.decide.options import Options
-from volition.model.brain_definition import BrainDefinition, memory_read_by, once_per_brain, remembered_cells
+from volition.model.action_reads import memory_read_by, remembered_cells
+from volition.model.brain_definition import BrainDefinition, once_per_brain
 from volition.model.memory_inputs import Cell
 from volition.model.table import Table
 

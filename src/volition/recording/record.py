@@ -16,13 +16,8 @@ from volition.decide.situation import Situation
 from volition.errors import UsageError
 from volition.explain.trace import Trace, explain
 from volition.mind.brain_and_mind import Brain
-from volition.model.brain_definition import (
-    action_named,
-    game_inputs,
-    timed_action,
-    warnings_given,
-    why_timed,
-)
+from volition.model.action_reads import timed_action, why_timed
+from volition.model.brain_definition import action_named, game_inputs, warnings_given
 from volition.model.considerations import Function
 from volition.recording.gaps import memory_warning, unrecorded_memory
 from volition.recording.grounds import MISSING, Grounds, RecordedTarget, RecordedValues

@@ -12,7 +12,7 @@ from volition.backends.csharp.runtime_calls import SIGNATURES
 from volition.backends.csharp.shared_names import InputField, SharedNames, inputs_by_list
 from volition.backends.csharp.source_file import SourceFile
 from volition.compile.program import ActionProgram
-from volition.model.brain_definition import timed_action, why_timed
+from volition.model.action_reads import timed_action, why_timed
 from volition.model.inputs import Param
 from volition.model.memory_inputs import Cell
 

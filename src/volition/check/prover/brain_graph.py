@@ -13,7 +13,7 @@ from volition.check.prover.variables import UnknownSlotError, Variables
 from volition.compile.arrays import ArrayFormula
 from volition.compile.program import ActionProgram
 from volition.formulas.graph import Node, nodes_under
-from volition.model.brain_definition import actions_meant, memory_read_by
+from volition.model.action_reads import actions_meant, memory_read_by
 from volition.model.considerations import Function
 
 NEGLIGIBLE = 1e-200

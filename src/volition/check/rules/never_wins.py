@@ -11,7 +11,7 @@ from volition.check.prover.defeats import Defeats, Entrant, find_defeats
 from volition.check.prover.win_search import Defeat
 from volition.check.rules.impossible_preconditions import explain_ineligible
 from volition.errors import KeyPath
-from volition.model.brain_definition import actions_meant, memory_read_by
+from volition.model.action_reads import actions_meant, memory_read_by
 from volition.world.definition.adverts import Advert
 from volition.world.definition.scenario import Scenario, adverts_by_action, adverts_by_section
 

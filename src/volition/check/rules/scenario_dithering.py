@@ -12,7 +12,7 @@ from volition.check.finding import Finding, finding_at, join_names
 from volition.check.flags import flag_needs
 from volition.check.need_effects import effects_on
 from volition.check.scenario_runs import CheckedRun, instant_actions
-from volition.model.brain_definition import sources_of
+from volition.model.action_reads import sources_of
 from volition.world.definition.scenario import Scenario
 from volition.world.simulation.snapshots import Event
 

@@ -9,7 +9,8 @@ from collections.abc import Iterator
 
 from volition.check.finding import Finding, finding_at
 from volition.mind.brain_and_mind import Brain
-from volition.model.brain_definition import members, memory_read_by
+from volition.model.action_reads import memory_read_by
+from volition.model.brain_definition import members
 
 
 def unknown_team_names(brain: Brain, *, in_scenario: bool) -> Iterator[Finding]:

@@ -10,7 +10,8 @@ from collections.abc import Iterable, Iterator
 from volition.check.finding import Finding, finding_at
 from volition.check.source_locator import SourceLocator
 from volition.mind.brain_and_mind import Brain
-from volition.model.brain_definition import inputs_read_by, inputs_under
+from volition.model.action_reads import inputs_read_by
+from volition.model.brain_definition import inputs_under
 from volition.model.consideration_tree import reads, walk
 from volition.model.considerations import Consider, Consideration, Group, Use
 from volition.model.inputs import Input

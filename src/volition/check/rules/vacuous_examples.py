@@ -26,7 +26,8 @@ from volition.decide.target_identity import NO_ROW
 from volition.explain.trace import Trace
 from volition.formulas.ops import normalise
 from volition.mind.brain_and_mind import Brain
-from volition.model.brain_definition import BrainDefinition, game_inputs, once_per_brain, sources_of
+from volition.model.action_reads import sources_of
+from volition.model.brain_definition import BrainDefinition, game_inputs, once_per_brain
 from volition.model.considerations import Function
 from volition.model.inputs import BOOL
 from volition.recording.gaps import lists_read_by

@@ -9,7 +9,8 @@ from volition.decide import reference
 from volition.decide.candidate import Candidate, place_of
 from volition.explain.trace import Trace, explain
 from volition.mind.brain_and_mind import Brain
-from volition.model.brain_definition import resolved_actions, sources_of
+from volition.model.action_reads import sources_of
+from volition.model.brain_definition import resolved_actions
 from volition.recording.record import Record, grounds_of, situation_of, with_grounds
 
 

@@ -7,7 +7,8 @@ from collections.abc import Iterable, Mapping
 from volition.errors import KeyPath
 from volition.faults import Faults, unknown
 from volition.formulas.expressions import operand_names
-from volition.model.brain_definition import named_by, named_inputs, param_limits, unbound_inputs
+from volition.model.action_reads import named_by
+from volition.model.brain_definition import named_inputs, param_limits, unbound_inputs
 from volition.model.consideration_tree import walk
 from volition.model.considerations import Consider, Use
 from volition.model.goals import check_goals

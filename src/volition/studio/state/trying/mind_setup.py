@@ -12,7 +12,8 @@ from volition.decide.memory import Cells, Memory, RememberedTarget
 from volition.decide.situation import Situation
 from volition.decide.target_identity import NO_ROW, TargetKey, id_of, lookup_key
 from volition.mind.brain_and_mind import Brain
-from volition.model.brain_definition import BrainDefinition, actions_meant, memory_read_by, once_per_brain
+from volition.model.action_reads import actions_meant, memory_read_by
+from volition.model.brain_definition import BrainDefinition, once_per_brain
 from volition.model.memory_inputs import ENDINGS, STOPS, Cell
 from volition.recording.grounds import RecordedValues
 from volition.recording.record import Record, grounds_of, situation_of, with_grounds

@@ -8,7 +8,8 @@ from collections.abc import Iterator
 from volition.decide.reference_inputs import CandidateInputs
 from volition.decide.situation import Situation
 from volition.decide.target_identity import NO_ROW
-from volition.model.brain_definition import inputs_read_by, inputs_under, named_inputs
+from volition.model.action_reads import inputs_read_by
+from volition.model.brain_definition import inputs_under, named_inputs
 from volition.model.inputs import is_derived
 from volition.model.memory_inputs import memory_input
 from volition.studio.state.trying.mind_setup import target_label
