@@ -53,8 +53,9 @@ if _TYPE_CHECKING:
     from volition.runtime.scheduler import Scheduler
     from volition.world.definition.map import Map
     from volition.world.definition.offers import Chain, ChainStep, Item, Social
-    from volition.world.definition.parts import Activity, Agent, Need
+    from volition.world.definition.parts import Activity, Agent, Effect, Need
     from volition.world.definition.scenario import Scenario
+    from volition.world.definition.time_of_day import Clock
     from volition.world.simulation.market import Market, PlacedItem
     from volition.world.simulation.needs import Needs
     from volition.world.simulation.snapshots import (
@@ -84,9 +85,11 @@ __all__ = [
     "Change",
     "Choice",
     "Choices",
+    "Clock",
     "Consider",
     "Crowd",
     "DefinitionError",
+    "Effect",
     "Event",
     "Example",
     "ExampleStep",
@@ -166,7 +169,8 @@ _ON_FIRST_USE = {
     "runtime.scheduler": ("Scheduler",),
     "world.definition.map": ("Map",),
     "world.definition.offers": ("Chain", "ChainStep", "Item", "Social"),
-    "world.definition.parts": ("Activity", "Agent", "Need"),
+    "world.definition.parts": ("Activity", "Agent", "Effect", "Need"),
+    "world.definition.time_of_day": ("Clock",),
     "world.definition.scenario": ("Scenario",),
     "world.simulation.market": ("Market", "PlacedItem"),
     "world.simulation.needs": ("Needs",),

@@ -42,6 +42,7 @@ PRIVATE_CLASSES = {
     "InheritedEnd": "model.inputs.InheritedEnd",
     "Leg": "world.definition.chains.Leg",
     "MindState": "decide.mind_state.MindState",
+    "Minus": "world.definition.adverts.Minus",
     "Piece": "model.considerations.Piece",
     "Reserved": "model.table.Reserved",
     "SavedMemory": "decide.memory.saved_memory",

@@ -10,7 +10,7 @@ from volition.world.definition.parts import Agent
 from volition.world.definition.scenario import Scenario, chain_legs
 
 
-class Effect(NamedTuple):
+class NeedChange(NamedTuple):
     """One thing that changes a need. `action` is None when nothing leads an agent to it."""
 
     section: str
@@ -22,26 +22,26 @@ class Effect(NamedTuple):
     seconds: float
 
 
-def effects_on(scenario: Scenario, need: str) -> Iterator[Effect]:
+def effects_on(scenario: Scenario, need: str) -> Iterator[NeedChange]:
     for name, activity in scenario.activities.items():
         seconds = max(activity.takes, scenario.step)
         amounts = activity.gives.get(need, 0.0), activity.rates.get(need, 0.0) * seconds
-        yield Effect("activities", name, name, amounts, seconds)
+        yield NeedChange("activities", name, name, amounts, seconds)
     for name, item in scenario.items.items():
-        yield Effect("items", name, item.action, (item.gives.get(need, 0.0),), item.takes)
+        yield NeedChange("items", name, item.action, (item.gives.get(need, 0.0),), item.takes)
     for name, chain in scenario.chains.items():
         legs = chain_legs(scenario)[name]
         steps = tuple(leg.gives.get(need, 0.0) for leg in legs)
-        yield Effect("chains", name, chain.action, steps, sum(leg.takes for leg in legs))
+        yield NeedChange("chains", name, chain.action, steps, sum(leg.takes for leg in legs))
     for name, social in scenario.socials.items():
-        yield Effect("socials", name, name, (social.gives.get(need, 0.0),), social.takes)
+        yield NeedChange("socials", name, name, (social.gives.get(need, 0.0),), social.takes)
 
 
-def restorers_of(scenario: Scenario, need: str) -> list[Effect]:
+def restorers_of(scenario: Scenario, need: str) -> list[NeedChange]:
     return [each for each in effects_on(scenario, need) if max(each.amounts, default=0.0) > 0]
 
 
-def drains_of(scenario: Scenario, need: str) -> list[Effect]:
+def drains_of(scenario: Scenario, need: str) -> list[NeedChange]:
     return [each for each in effects_on(scenario, need) if each.action and sum(each.amounts) < 0]
 
 

@@ -120,6 +120,8 @@ def misspelt_memory_input(name: str) -> str | None:
     """Return the fault of an unknown `$` name that seems meant for the memory, or else None."""
     first, _, rest = name.removeprefix("$").partition(".")
     kind, dot, subject = rest.partition(".")
+    if first == "cost":  # An input of a scenario's offers, and no slip for "count".
+        return None
     if nearest(first, ["target"]):
         known = [f"$target.{each}" for each in TARGET_KINDS]
         close = None if kind in OWN_KINDS and kind not in TARGET_KINDS else nearest(kind, TARGET_KINDS)

@@ -48,7 +48,7 @@ class NameChecker:
                 self.check_number((*path, key), getattr(action, key), declared)
         for key in ("requires", "starts_if"):
             for at, name, test in tests_in(getattr(action, key), (*path, key)):
-                self._check_test(at, test, self._check_input(at, name, action.targets))
+                self.check_test(at, test, self._check_input(at, name, action.targets))
         for i, part in enumerate(action.consider):
             self.check_consideration((*path, "consider", i), part, action.targets)
 
@@ -63,9 +63,10 @@ class NameChecker:
         """Check the limits in each `where`. The catalog has checked the inputs that they name."""
         for name, declared in inputs.items():
             for at, tested, test in tests_in(declared.where, ("inputs", name, "where")):
-                self._check_test(at, test, self.catalog.inputs.get(tested))
+                self.check_test(at, test, self.catalog.inputs.get(tested))
 
-    def _check_test(self, path: KeyPath, test: Require, tested: Input | None) -> None:
+    def check_test(self, path: KeyPath, test: Require, tested: Input | None) -> None:
+        """Check that a test's limits and values suit the input that it tests."""
         if tested is not None and tested.one_of is not None:
             if limits_of(test) or not values_of(test):
                 example = f"{{input: {test.input}, is: {tested.one_of[0]}}}"

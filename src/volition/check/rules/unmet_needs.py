@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 
 from volition.check.finding import Finding, finding_at, join_names, join_words
-from volition.check.need_effects import Effect, drains_of, own_rates, restorers_of
+from volition.check.need_effects import NeedChange, drains_of, own_rates, restorers_of
 from volition.world.definition.scenario import Scenario, chain_legs
 
 
@@ -39,7 +39,7 @@ def unmet_needs(scenario: Scenario, earlier: Sequence[Finding]) -> Iterator[Find
         )
 
 
-def _blocker(scenario: Scenario, effect: Effect, blocked: Mapping[str, Finding]) -> Finding | None:
+def _blocker(scenario: Scenario, effect: NeedChange, blocked: Mapping[str, Finding]) -> Finding | None:
     """Return the finding that keeps agents from it, if there is one."""
     if effect.action is None:
         return None
@@ -50,13 +50,13 @@ def _blocker(scenario: Scenario, effect: Effect, blocked: Mapping[str, Finding])
     return next((each for each in stations if each and each.code != "never-wins"), None)
 
 
-def _why_unused(effect: Effect, blocker: Finding | None) -> str:
+def _why_unused(effect: NeedChange, blocker: Finding | None) -> str:
     if blocker is None:
         return f"{effect.name!r} has no action, so it is not advertised"
     return f"{effect.name!r} can never be {'chosen' if blocker.code == 'never-wins' else 'reached'}"
 
 
-def _fix(need: str, unadvertised: Sequence[Effect]) -> str:
+def _fix(need: str, unadvertised: Sequence[NeedChange]) -> str:
     if not unadvertised:
         return f"Add an item or an activity with 'gives: {{{need}: 50}}'."
     note = " In a chain, an item's own 'gives' plays no part." if unadvertised[0].section == "items" else ""

@@ -21,7 +21,7 @@ from volition.model.example import ENDINGS
 from volition.model.inputs import INPUT_TYPES
 from volition.world.definition.map import GROUNDS
 from volition.world.definition.offers import LIKING
-from volition.world.definition.parts import NEED_NUMBERS
+from volition.world.definition.parts import EFFECT_RATE, NEED_NUMBERS
 
 FORMAT_VERSION = 1
 
@@ -187,6 +187,11 @@ BRAIN: Section = {
     "ignore": _IGNORE,
 }
 
+EFFECT: Section = {
+    "when": Key(Part("require", "list"), "Preconditions on needs, inputs and the time, which must all hold."),
+    "rate": number_key(EFFECT_RATE),
+}
+
 NEED: Section = {
     "range": Key(v.Pair, "[minimum, maximum].", [0, 100]),
     **{key: number_key(declared) for key, declared in NEED_NUMBERS.items()},
@@ -196,6 +201,7 @@ NEED: Section = {
     "urgency": Key(
         Part("consideration"), "How much it matters at each level: a consideration without input."
     ),
+    "effects": Key(Part("effect", "list"), "Each adds to its rate while some preconditions hold."),
 }
 
 ACTIVITY: Section = {
@@ -208,8 +214,12 @@ _ACTION = Key(v.Name, "The action that it is a target of. Without one, it does n
 _TAKES = Key(v.Num, "Seconds that it takes.", 0)
 _REACH = Key(v.Num, "Metres from which it is done, never through a wall.", 1)
 _OFFER: Section = {
-    "gives": Key(v.NumByName, "Amounts, by need, that are received at the end. Negative ones are costs."),
-    "advertises": Key(v.NumByName, "What it promises, by need, when that is not what it gives."),
+    "gives": Key(
+        v.NumByName, "Amounts, by need, that are received at the end. Negative ones are hidden costs."
+    ),
+    "advertises": Key(
+        v.NumByName, "What it promises, by need, in place of its gains. Negative ones subtract."
+    ),
     "liking": number_key(LIKING),
 }
 
@@ -217,11 +227,16 @@ ITEM: Section = {
     "action": _ACTION,
     **_OFFER,
     "takes": _TAKES,
+    "rates": Key(v.NumByName, "Changes a second, by need, that replace the needs' own during a use."),
+    "requires": Key(Part("require", "list"), "Preconditions on needs, inputs and the time, for using it."),
+    "stock": Key(v.Whole, "The uses that each one holds. No limit by default.", nullable=True),
+    "restocks": Key(v.Num, "Seconds to regain one use. Never by default.", nullable=True),
     "slots": Key(v.Whole, "How many agents can use it at once.", 1),
     "reach": _REACH,
     "wear": Key(v.Pair, "[low, high]: each use lowers its gains by a draw from this.", nullable=True),
     "recovers": Key(v.Num, "Seconds unused after which it is as new.", 60),
     "at": Key(v.PairOrPairs, "A point [x, y], or a list of points for several of it."),
+    "size": Key(v.Pair, "[width, height] in metres, around its point. It is then solid.", nullable=True),
     "model": Key(v.Name, "How the view draws it: a built-in model, or the path of a model file."),
     "facing": Key(v.Num, "Where its front points in the view, in degrees: 0 is along x, and 90 along y."),
 }
@@ -258,6 +273,11 @@ AGENT: Section = {
     "start": Key(v.NumOrPairByName, "Its own first values, by need."),
 }
 
+CLOCK: Section = {
+    "day": Key(v.Num, "Seconds in a day.", 1440),
+    "starts": Key(v.Num, "The hour at the start, from 0 to below 24.", 0),
+}
+
 SCENARIO: Section = {
     **HEADER,
     "step": Key(v.Num, "Seconds a step.", 1),
@@ -265,6 +285,7 @@ SCENARIO: Section = {
     "distance_penalty": Key(v.Num, "An offer counts 1 / (1 + this * metres) times.", 0),
     "sight": Key(v.Num, "Metres within which agents hear of offers. No limit by default.", nullable=True),
     "patience": Key(v.Num, "The longest, in seconds, that an agent waits for a slot or an answer.", 10),
+    "clock": Key(Part("clock"), "The length of a day. It gives the inputs $hour and $day."),
     "needs": Key(Part("need", "named"), "The levels that every agent has.", required=True),
     "activities": Key(Part("activity", "named"), "What each of the brain's actions does on the spot."),
     "items": Key(Part("item", "named"), "Things that advertise what they give."),
@@ -287,7 +308,9 @@ SECTIONS: Mapping[str, Section] = {
     "examplestep": EXAMPLE_STEP,
     "goals": GOALS,
     "brain": BRAIN,
+    "clock": CLOCK,
     "need": NEED,
+    "effect": EFFECT,
     "activity": ACTIVITY,
     "item": ITEM,
     "chain": CHAIN,

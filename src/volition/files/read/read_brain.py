@@ -27,6 +27,7 @@ from volition.model.inputs import AGGREGATES, Input, Param, is_derived
 from volition.model.memory_inputs import memory_input
 from volition.model.preconditions import LIMITS, Require
 from volition.world.definition.adverts import supplied_inputs
+from volition.world.definition.time_of_day import TIME_INPUTS
 
 
 def curves_by_name(own: Iterable[type[Curve]] = ()) -> Curves:
@@ -67,7 +68,7 @@ class BrainReader:
             name: self._param(at, each)
             for name, at, each in reader.named((*path, "params"), self.fields.pop("params", None))
         }
-        self._match_declared = NameMatcher([*self.inputs, *supplied_inputs(supplied or {})])
+        self._match_declared = NameMatcher([*self.inputs, *supplied_inputs(supplied or {}), *TIME_INPUTS])
         self.match_param = NameMatcher(self.params)
         self._match_list = _list_name_matcher(self.inputs, self.fields.get("actions"))
         actions = list(reader.named((*path, "actions"), self.fields.pop("actions", None)))
@@ -147,7 +148,9 @@ class BrainReader:
     def _linked(self, name: str, declared: Input) -> Input:
         """Return an input with its `where`, and with the names in it spelt as they were declared."""
         path = (*self.path, "inputs", name)
-        changes: dict[str, Any] = {"where": self._requires((*path, "where"), self._filters.get(name))}
+        changes: dict[str, Any] = {
+            "where": self.requires(self.reader, (*path, "where"), self._filters.get(name))
+        }
         if declared.of:
             changes["of"] = [self._match_list(each) for each in declared.lists or [str(declared.of)]]
         for key in AGGREGATES:
@@ -172,7 +175,8 @@ class BrainReader:
 
         fields = self.reader.section(path, raw, keys.ACTION, stray_key_hint)
         parts = self._parts.listed((*path, "consider"), fields.pop("consider", None))
-        fields |= {key: self._requires((*path, key), fields.get(key)) for key in ("requires", "starts_if")}
+        for key in ("requires", "starts_if"):
+            fields[key] = self.requires(self.reader, (*path, key), fields.get(key))
         fields |= {key: self.match_param(fields[key]) for key in ACTION_NUMBERS if key in fields}
         if "targets" in fields:
             fields["targets"] = self._match_list(fields["targets"])
@@ -180,28 +184,32 @@ class BrainReader:
             fields["tags"] = [self._match_tag(each) for each in as_list(fields["tags"])]
         return self.reader.build(path, partial(Action, *parts), fields) or Action()
 
-    def _requires(self, path: KeyPath, raw: object) -> list[Require]:
-        """Read a list of preconditions. One with a fault is left out."""
-        found = (self._require(at, each) for at, each in self.reader.listed(path, raw))
+    def requires(self, reader: Reader, path: KeyPath, raw: object) -> list[Require]:
+        """Read preconditions, from the brain's file or a scenario's. One with a fault is left out."""
+        found = (self._require(reader, at, each) for at, each in reader.listed(path, raw))
         return [each for each in found if each is not None]
 
-    def _require(self, path: KeyPath, raw: object) -> Require | None:
-        reader, faults_before = self.reader, len(self.reader.faults)
+    def _require(self, reader: Reader, path: KeyPath, raw: object) -> Require | None:
+        faults_before = len(reader.faults)
         fields = reader.section(path, {"input": raw} if isinstance(raw, str) else raw, keys.REQUIRE)
         fields |= {key: self.match_param(fields[key]) for key in LIMITS if key in fields}
-        fields |= {key: self._requires((*path, key), fields[key]) for key in ("any", "all") if key in fields}
+        for key in ("any", "all"):
+            if key in fields:
+                fields[key] = self.requires(reader, (*path, key), fields[key])
         if "not" in fields:
-            fields["not"] = self._require((*path, "not"), fields["not"])
+            fields["not"] = self._require(reader, (*path, "not"), fields["not"])
         if "input" in fields:
             fields["input"] = self.match_input(fields["input"])
         if "is" in fields:
-            fields["is"] = self._values((*path, "is"), as_list(fields["is"]), fields.get("input", ""))
+            fields["is"] = self._values(reader, (*path, "is"), as_list(fields["is"]), fields.get("input", ""))
         kinds = [key for key in ("input", "not", "any", "all") if fields.get(key)]
         if not kinds and len(reader.faults) > faults_before:
             return None
         return reader.build(path, Require, fields, required=[keys.field_name(key) for key in kinds])
 
-    def _values(self, path: KeyPath, texts: list[str], tested: str) -> list[float | str] | None:
+    def _values(
+        self, reader: Reader, path: KeyPath, texts: list[str], tested: str
+    ) -> list[float | str] | None:
         """Return the values of an `is`: names for a `one_of` input, and else numbers, truths or params."""
         if names := self.inputs.get(tested, Input()).one_of:
             return list(map(NameMatcher(names), texts))
@@ -210,7 +218,7 @@ class BrainReader:
             try:
                 number = parse_number(text) if parse_flag(text) is None else parse_flag(text)
             except ValueError as error:
-                self.reader.fault(path, str(error))
+                reader.fault(path, str(error))
                 return None
             values.append(self.match_param(text) if number is None else float(number))
         return values

@@ -17,8 +17,9 @@ from volition.files.read.reader import NameMatcher, Reader, get_any_case
 from volition.model.inputs import Input
 from volition.world.definition.map import Map
 from volition.world.definition.offers import Chain, ChainStep, Item, Social
-from volition.world.definition.parts import IDLE, NEED_NUMBERS, Activity, Agent, Need
+from volition.world.definition.parts import IDLE, NEED_NUMBERS, Activity, Agent, Effect, Need
 from volition.world.definition.scenario import Scenario
+from volition.world.definition.time_of_day import Clock
 
 
 def read_scenario(reader: Reader, curves: Curves) -> Scenario | None:
@@ -33,6 +34,7 @@ def read_scenario(reader: Reader, curves: Curves) -> Scenario | None:
         for name, at, each in reader.named(("needs",), fields.get("needs"))
     }
     urgencies = {name: each.pop("urgency") for name, each in need_fields.items() if "urgency" in each}
+    effects = {name: each.pop("effects", None) for name, each in need_fields.items()}
     needs = {name: reader.build(("needs", name), Need, each) or Need() for name, each in need_fields.items()}
     supplied = {name: Input(*need.range) for name, need in needs.items() if not name.startswith("$")}
 
@@ -48,6 +50,8 @@ def read_scenario(reader: Reader, curves: Curves) -> Scenario | None:
         changes: dict[str, Any] = {key: brain.match_param(getattr(need, key)) for key in NEED_NUMBERS}
         if name in urgencies:
             changes["urgency"] = urgency_reader.one(("needs", name, "urgency"), urgencies[name])
+        listed = reader.listed(("needs", name, "effects"), effects[name])
+        changes["effects"] = [_effect(reader, brain, at, each) for at, each in listed]
         needs[name] = dataclasses.replace(need, **changes)
 
     fields |= _ScenarioTableReader(reader, brain, needs, fields).read() | {
@@ -69,6 +73,14 @@ def read_scenario(reader: Reader, curves: Curves) -> Scenario | None:
             elif path not in faulty:  # An agent whose `at` was refused is not also told that it has none.
                 reader.fault(path, message)
         return None
+
+
+def _effect(reader: Reader, brain: BrainReader, path: KeyPath, raw: object) -> Effect:
+    """Read one effect. If it has faults, record them and return a stand-in."""
+    fields = reader.section(path, raw, keys.EFFECT)
+    fields["when"] = brain.requires(reader, (*path, "when"), fields.get("when"))
+    fields["rate"] = brain.match_param(fields.get("rate", 0.0))
+    return reader.build(path, Effect, fields, required=["rate"]) or Effect(rate=0.0)
 
 
 def _explain_unlisted_actions(reader: Reader, advertised: list[str]) -> None:
@@ -121,6 +133,9 @@ class _ScenarioTableReader:
             found[key] = reader.match_keys((key,), found[key], NameMatcher(self._brain.actions))
         if self._fields.get("map") is not None:
             found["map"] = self._part(("map",), self._fields["map"], Map)
+        if "clock" in self._fields:
+            raw = self._fields["clock"]
+            found["clock"] = None if raw is None else self._part(("clock",), raw, Clock)
         return found
 
     def _part(self, path: KeyPath, raw: object, kind: type[Any]) -> Any:
@@ -132,6 +147,10 @@ class _ScenarioTableReader:
                 own[key] = reader.match_keys((*path, key), value, self._key_matchers[key])
             elif key in self._value_matchers:
                 own[key] = self._value_matchers[key](value)
+        if "requires" in own:
+            own["requires"] = self._brain.requires(reader, (*path, "requires"), own["requires"])
+        if "restocks" in own and "stock" not in own and get_any_case(raw, "stock") is not None:
+            del own["restocks"]  # The stock has its fault already.
         if "steps" in own:
             listed = reader.listed((*path, "steps"), own["steps"])
             steps = [

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
+from typing import Any
 
-from volition.faults import Faults, set_fields
+from volition.faults import Faults, finite, set_fields
 from volition.formulas.parameters import Number, Parameter
+from volition.model.preconditions import preconditions
 from volition.model.table import Table, check_name, numbers_of
-from volition.pickling import PickledByName
+from volition.pickling import PickledByName, added_field, has_added_fields
 from volition.world.definition.map import check_point
 from volition.world.navigation.floor import Point
 
@@ -19,7 +21,10 @@ LIKING = Parameter(
 
 @dataclass(frozen=True, kw_only=True)
 class Offer(PickledByName):
-    """Base of `Item`, `Chain` and `Social`. Negative `gives` are costs. `advertises` defaults to `gives`."""
+    """Base of `Item`, `Chain` and `Social`. `advertises` defaults to the positive `gives`.
+
+    Negative `gives` are hidden costs. A negative number in `advertises` is a cost that agents weigh.
+    """
 
     gives: Mapping[str, float] = Table()
     advertises: Mapping[str, float] | None = None
@@ -38,11 +43,14 @@ class Offer(PickledByName):
         set_fields(self, **{key: faults.number(key, getattr(self, key), at_least=0) for key in amounts})
 
 
+@has_added_fields
 @dataclass(frozen=True, kw_only=True)
 class Item(Offer):
     """A kind of thing to use, placed `at` one point or several. With no place, it is at hand everywhere.
 
     It is a target of `action`. Without one, it serves only in chains and orders.
+    `rates` replace the needs' own during a use. It can be used while the preconditions in `requires` hold.
+    Each placed one has `stock` uses, and regains one every `restocks` seconds. With a `size` it is solid.
     `model` and `facing` are how the view draws it, and no rule reads them.
     """
 
@@ -55,6 +63,11 @@ class Item(Offer):
     recovers: float = 60.0
     model: str | None = None
     facing: float | None = None
+    rates: Mapping[str, float] = added_field(Table())
+    requires: Any = added_field(())
+    stock: int | None = added_field(None)
+    restocks: float | None = added_field(None)
+    size: tuple[float, float] | None = added_field(None)
 
     def __post_init__(self) -> None:
         faults = Faults()
@@ -75,7 +88,30 @@ class Item(Offer):
                 set_fields(self, at=points[0] if len(points) == 1 else points)
             else:
                 set_fields(self, at=check_point(faults, "at", self.at))
+        set_fields(
+            self,
+            rates=numbers_of(faults, "rates", self.rates),
+            requires=preconditions(faults, "requires", self.requires),
+        )
+        if self.rates and not self.takes:
+            faults.add("rates", "these apply while it is used, so say for how long, as in 'takes: 60'.")
+        self._check_stock(faults)
+        if self.size is not None:
+            set_fields(self, size=faults.numbers("size", self.size, "[width, height]"))
+            if self.size is not None and min(self.size) <= 0:
+                faults.add("size", "its width and height must be above 0. Without a size, it is not solid.")
         faults.raise_any()
+
+    def _check_stock(self, faults: Faults) -> None:
+        if self.stock is not None and (finite(self.stock) or 0) < 0:
+            fix = "Write 0 for an empty item, or leave the key out for no limit."
+            faults.add("stock", f"counts the uses left, so it cannot be {self.stock:g}. {fix}")
+        elif self.stock is not None:
+            set_fields(self, stock=faults.whole("stock", self.stock, at_least=0))
+        if self.restocks is not None:
+            set_fields(self, restocks=faults.number("restocks", self.restocks, above=0))
+            if self.stock is None:
+                faults.add("restocks", "there is no stock to regain. Add one, as in 'stock: 5'.")
 
     @property
     def places(self) -> Sequence[Point | None]:

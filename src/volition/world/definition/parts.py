@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import dataclasses
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from volition.errors import KeyPath
 from volition.faults import Faults, set_fields
 from volition.formulas.parameters import Number, Parameter
 from volition.model.considerations import Consider, Consideration, Group, consideration
+from volition.model.preconditions import preconditions
 from volition.model.table import Table, numbers_of
-from volition.pickling import PickledByName
+from volition.pickling import PickledByName, added_field, has_added_fields
 from volition.world.definition.map import check_point
 from volition.world.navigation.floor import Point
 
@@ -22,6 +24,7 @@ NEED_NUMBERS = {
         1.0, "Multiplies its urgency. A param makes it a matter of personality.", at_least=0
     ),
 }
+EFFECT_RATE = Parameter(None, "What it adds to the need's change each second.")
 _LINEAR_URGENCY = Consider(invert=True)
 
 IDLE, GO, USE = "idle", "go", "use"
@@ -44,11 +47,29 @@ def check_start(faults: Faults, path: KeyPath, start: object, within: tuple[floa
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class Effect(PickledByName):
+    """Adds `rate` to a need's change each second, while all the preconditions in `when` hold."""
+
+    when: Any = ()
+    rate: Number
+
+    def __post_init__(self) -> None:
+        faults = Faults()
+        set_fields(
+            self,
+            when=preconditions(faults, "when", self.when),
+            rate=EFFECT_RATE.check(faults, "rate", self.rate),
+        )
+        faults.raise_any()
+
+
+@has_added_fields
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Need(PickledByName):
     """A level that changes by `rate` each second. It starts full, and a `fatal` one kills at its minimum.
 
     `urgency` is a consideration without an input: how much the need matters at each level.
-    Falling to `critical` interrupts what the agent is doing.
+    Falling to `critical` interrupts what the agent is doing. `effects` add to its rate while they hold.
     """
 
     range: tuple[float, float] = (0.0, 100.0)
@@ -59,6 +80,7 @@ class Need(PickledByName):
     critical: float | None = None
     rate_scale: Number = 1.0
     urgency_scale: Number = 1.0
+    effects: Sequence[Effect] = added_field(())
 
     def __post_init__(self) -> None:
         faults = Faults()
@@ -76,7 +98,11 @@ class Need(PickledByName):
             **{key: each.check(faults, key, getattr(self, key)) for key, each in NEED_NUMBERS.items()},
             fatal=faults.flag("fatal", self.fatal),
             urgency=consideration(faults, ("urgency",), self.urgency),
+            effects=tuple(self.effects) if isinstance(self.effects, (list, tuple)) else (self.effects,),
         )
+        for i, effect in enumerate(self.effects):
+            if not isinstance(effect, Effect):
+                faults.add(("effects", i), f"must be made with Effect(...), not be {effect!r}.")
         faults.raise_any()
 
     def urgency_of(self, name: str) -> Consideration:

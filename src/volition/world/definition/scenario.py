@@ -6,6 +6,7 @@ import dataclasses
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from types import NoneType
 from typing import Any
 
 from volition import limits
@@ -14,13 +15,14 @@ from volition.faults import Faults, finite, set_fields
 from volition.mind.brain_and_mind import Brain
 from volition.model.inputs import Input
 from volition.model.table import table_of
-from volition.pickling import field_names
-from volition.world.definition.adverts import Advert, advertised_brain, adverts_of
+from volition.pickling import field_names, has_added_fields
+from volition.world.definition.adverts import Advert, Target, advertised_brain, adverts_of, blank_target
 from volition.world.definition.chains import Leg, flatten_chains
 from volition.world.definition.map import Map, map_floor
 from volition.world.definition.offers import Chain, Item, Social
 from volition.world.definition.parts import Activity, Agent, Need
 from volition.world.definition.scenario_definition import ScenarioDefinition
+from volition.world.definition.time_of_day import Clock
 from volition.world.definition.validation import check_references, check_scenario_goals
 from volition.world.navigation.floor import Floor, OpenFloor
 
@@ -34,6 +36,7 @@ _TABLES = {
 }
 
 
+@has_added_fields
 @dataclass(frozen=True, kw_only=True)
 class Scenario(ScenarioDefinition):
     """All that a `World` starts from. Each need is an input of the brain.
@@ -45,6 +48,7 @@ class Scenario(ScenarioDefinition):
     _adverts: Mapping[str, Mapping[str, Advert]] = field(init=False, repr=False, compare=False)
     _paths: list[tuple[str, str]] = field(init=False, repr=False, compare=False)
     _by_action: Mapping[str, list[Advert]] = field(init=False, repr=False, compare=False)
+    _blank_target: Target = field(init=False, repr=False, compare=False)
 
     def __post_init__(self) -> None:
         faults = Faults()
@@ -58,7 +62,7 @@ class Scenario(ScenarioDefinition):
         set_fields(self, ignore=faults.texts("ignore", self.ignore))
         if not self.needs and not faults.found:
             faults.add("needs", "a scenario must have at least one need, such as 'hunger: {rate: -1}'.")
-        for key, kinds in (("brain", (Brain,)), ("map", (Map, type(None)))):
+        for key, kinds in (("brain", (Brain,)), ("map", (Map, NoneType)), ("clock", (Clock, NoneType))):
             if not isinstance(getattr(self, key), kinds):
                 faults.add(key, f"must be a {kinds[0].__name__}, not {getattr(self, key)!r}.")
                 faults.raise_any()
@@ -87,6 +91,7 @@ class Scenario(ScenarioDefinition):
             raise DefinitionError(
                 each._replace(path=("brain", *each.path)) for each in error.faults
             ) from None
+        set_fields(self, _blank_target=blank_target(self))
         check_scenario_goals(faults, self)
         faults.raise_any()
 
@@ -127,6 +132,11 @@ def adverts_by_section(scenario: Scenario) -> Mapping[str, Mapping[str, Advert]]
 def adverts_by_action(scenario: Scenario) -> Mapping[str, list[Advert]]:
     """Return the adverts of each advertised action. Other actions are left out."""
     return scenario._by_action
+
+
+def target_template(scenario: Scenario) -> Target:
+    """Return the target of a free offer that is at hand and promises nothing. Copy it to change it."""
+    return scenario._blank_target
 
 
 def need_paths(scenario: Scenario) -> list[tuple[str, str]]:

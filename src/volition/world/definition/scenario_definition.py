@@ -8,10 +8,11 @@ from dataclasses import dataclass, field
 from volition.mind.brain_and_mind import Brain
 from volition.model.goals import NO_GOALS, Goals
 from volition.model.table import Table
-from volition.pickling import PickledByName
+from volition.pickling import PickledByName, added_field
 from volition.world.definition.map import Map
 from volition.world.definition.offers import Chain, Item, Social
 from volition.world.definition.parts import Activity, Agent, Need
+from volition.world.definition.time_of_day import Clock
 
 _NO_ACTIONS = Brain()
 _ONE_AGENT = Table({"agent": Agent()})
@@ -34,5 +35,6 @@ class ScenarioDefinition(PickledByName):
     patience: float = 10.0
     goals: Goals = NO_GOALS
     ignore: Sequence[str] = field(default=(), repr=False)  # A tuner's checkpoint holds a digest of the repr.
+    clock: Clock | None = added_field(None)
 
     full_brain: Brain = field(init=False, repr=False, compare=False)

@@ -17,10 +17,12 @@ from volition.model.inputs import is_derived
 from volition.model.memory_inputs import memory_input
 from volition.model.name_checks import NameChecker
 from volition.world.definition.adverts import OFFERS, Advert, list_of, supplied_inputs
+from volition.world.definition.condition_checks import check_conditions
 from volition.world.definition.map import placement_error
 from volition.world.definition.offers import LIKING, ChainStep
 from volition.world.definition.parts import IDLE, NEED_NUMBERS, Agent, check_start
 from volition.world.definition.scenario_definition import ScenarioDefinition
+from volition.world.definition.time_of_day import TIME_INPUTS
 
 
 def check_references(
@@ -62,6 +64,7 @@ def check_references(
         for i, step in enumerate(chain.steps):
             assert isinstance(step, ChainStep)
             _check_needs(faults, scenario, ("chains", name, "steps", i, "gives"), step.gives)
+    check_conditions(faults, scenario, checker)
     _check_actions(faults, scenario, advertised)
     _check_offer_inputs(faults, scenario, advertised)
     _check_offer_formulas(faults, scenario, advertised)
@@ -101,9 +104,11 @@ def _check_offer_inputs(
     """Check each use of an input that needs an offer as its target, and of a list of offers."""
     brain, supplied = scenario.brain, supplied_inputs(scenario.needs)
     for path, name in unbound_inputs(brain):
+        if name in TIME_INPUTS:
+            continue
         origin = "speaks of a target" if memory_input(name) else "comes from an advertisement"
         if name not in supplied and not memory_input(name):
-            faults.add(("brain", *path), unknown("input", name, supplied))
+            faults.add(("brain", *path), unknown("input", name, [*supplied, *TIME_INPUTS]))
         elif path[0] == "actions" and path[1] not in advertised:
             faults.add(("brain", *path), f"{name!r} {origin}, and nothing advertises this action.")
         elif not advertised:

@@ -33,6 +33,7 @@ from volition.world.definition.scenario import (
     adverts_by_action,
     adverts_by_section,
     expect_scenario,
+    target_template,
 )
 from volition.world.navigation.floor import Goal, Point
 from volition.world.navigation.grid import Grid
@@ -278,8 +279,10 @@ def by_kind(items: Iterable[PlacedItem]) -> dict[str, list[PlacedItem]]:
 
 
 def target_for(scenario: Scenario, id: str, gains: Mapping[str, float], *, free: bool) -> Target:
-    target = {"id": id, FREE: free, REACHABLE: True, NEARNESS: 1.0, LIKED: 1.0}
-    return target | {gain_of(need): gains.get(need, 0.0) for need in scenario.needs}
+    """Return a new target with these gains, which is at hand, open and free of costs."""
+    return (
+        target_template(scenario) | {"id": id, FREE: free} | {gain_of(n): gain for n, gain in gains.items()}
+    )
 
 
 def seen_from(scenario: Scenario, target: Target, metres: float, liking: float) -> Target:

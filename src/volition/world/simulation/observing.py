@@ -23,7 +23,14 @@ def snapshot(world: WorldState) -> Snapshot:
         for id, each in world.market.items.items()
     }
     agents = {name: _agent_snapshot(world, each) for name, each in world.characters.items()}
-    return Snapshot(time=world.time, agents=Table(agents), items=Table(items))
+    clock = world.scenario.clock
+    return Snapshot(
+        time=world.time,
+        agents=Table(agents),
+        items=Table(items),
+        hour=None if clock is None else clock.hour_at(world.time),
+        day=None if clock is None else clock.day_at(world.time),
+    )
 
 
 def _agent_snapshot(world: WorldState, character: Character) -> AgentSnapshot:

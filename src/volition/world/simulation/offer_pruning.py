@@ -35,6 +35,8 @@ def can_prune(scenario: Scenario) -> bool:
     brain = scenario.brain
     if not adverts_by_action(scenario) or unbound_inputs(brain):  # A designer's curve may bend a gain.
         return False
+    if any(ad.costs or ad.may_close for each in adverts_by_action(scenario).values() for ad in each):
+        return False
     if any(param.from_ for param in brain.params.values()):
         return False
     return all(map(_is_understood, lower(scenario.full_brain).actions.values()))

@@ -81,6 +81,7 @@ class AgentSnapshot:
     free_will: bool
 
 
+@has_added_fields
 @dataclass(frozen=True, slots=True, kw_only=True)
 class ItemSnapshot:
     name: str
@@ -89,8 +90,11 @@ class ItemSnapshot:
     """After wear."""
     users: tuple[str, ...]
     slots: int
+    stock: int | None = added_field(None)
+    """The uses left, reserved ones included. None when there is no limit."""
 
 
+@has_added_fields
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Snapshot:
     """The world at one moment. Later steps do not change it."""
@@ -98,3 +102,7 @@ class Snapshot:
     time: float
     agents: Mapping[str, AgentSnapshot]
     items: Mapping[str, ItemSnapshot]
+    hour: float | None = added_field(None)
+    """From 0 to below 24. None without a clock."""
+    day: int | None = added_field(None)
+    """The first is 1. None without a clock."""
