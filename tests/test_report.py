@@ -127,3 +127,27 @@ def test_run_saves_a_world_and_runs_it_on(command):
     assert (
         volition.load_world("w.json").time == 150 and "From 1:40 to 2:30, with seed 5" in Page("r.html").text
     )
+
+
+def test_with_a_clock_each_day_has_a_row_and_a_night_is_cut_at_midnight(tmp_path):
+    scenario = Scenario(
+        needs={"energy": Need(start=0)},
+        items={"bed": Item(action="sleep", gives={"energy": 100}, takes=9)},
+        clock=volition.Clock(day=24, starts=21),
+    )
+    report = Report(world := World(scenario))
+    world.run(15)
+    report.write_html(tmp_path / "r.html")
+    world.run(24 * 40)
+    report.write_html(tmp_path / "long.html")
+
+    page, long = Page(tmp_path / "r.html"), Page(tmp_path / "long.html")
+    assert [each for each in page.text if each.startswith(("day ", "21:00 to", "06:00 to"))] == [
+        "day 1",
+        "21:00 to 06:00: sleep, bed, finished",
+        "day 2",
+        "21:00 to 06:00: sleep, bed, finished",
+        "06:00 to 12:00: idle, unfinished",
+    ]
+    assert {("x", "875.0"), ("x", "250.0")} <= set(page.attributes)  # A day is 1,000 wide.
+    assert [each for each in long.text if each.startswith("day ")] == [f"day {n}" for n in range(12, 43)]

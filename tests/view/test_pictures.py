@@ -8,7 +8,7 @@ from contextlib import ExitStack, closing
 from itertools import combinations, pairwise
 
 import pytest
-from PIL import Image
+from PIL import Image, ImageStat
 from support import ROOT
 
 import volition
@@ -195,6 +195,50 @@ def test_figures_that_stand_keep_clear_of_each_other_and_of_furniture(view):
     places = [(2, 2), *(figure.at for figure in viewer.scene.figures.values())]
 
     assert all(0.6 < math.dist(a, b) < 3 for a, b in combinations(places, 2))
+
+
+@pytest.mark.parametrize(("size", "facing"), [("[1, 3]", 180), ("[2, 0.8]", 90)])
+def test_a_model_fills_its_items_size_and_lies_along_it(view, size, facing):
+    prop = view(ROOM.replace("at: [9, 1]", "at: [8.5, 2]") % f", model: sofa, size: {size}").scene.props[True, "gizmo"]
+    width, height = prop.spec.size
+
+    assert prop.footprint == pytest.approx((8.5 - width / 2, 2 - height / 2, width, height), abs=1e-5)
+    assert prop.spec.facing == facing
+
+
+def test_a_figure_goes_round_a_sofa_to_sit_on_it_and_to_leave(view):
+    sofa = "{action: sit, gives: {fun: 90}, takes: 4, at: [4, 3], size: [2.5, 1], facing: 90}"
+    viewer = view(
+        f"needs: {{fun: {{start: 0}}}}\nitems: {{sofa: {sofa}}}\n"
+        "step: 0.25\nmap: {size: [8, 6]}\nagents: {ida: {at: [4, 0.5]}}"
+    )
+    viewer.select("ida")
+    places = []
+    for frame in range(160):
+        if frame == 80:
+            assert viewer.scene.figures["ida"].motion == "rest"
+            viewer.playback.world.set_free_will("ida", False)
+            viewer.playback.order(go=(4, 0.5))
+        viewer.update(0.05)
+        places.append(viewer.scene.figures["ida"].at)
+
+    on_sofa = [(x, y) for x, y in places if abs(x - 4) < 1.25 and abs(y - 3) < 0.5]
+    assert on_sofa and all(abs(x - 4) < 0.1 and y > 3 for x, y in on_sofa)  # Only from its front to the seat.
+    assert places[-1] == (4, 0.5)
+
+
+def test_the_bar_shows_the_hour_and_the_night_is_darker_and_bluer(view):
+    viewer = view(ROOM % "" + "clock: {day: 24, starts: 12.5}\n", size=(640, 400))
+    seen = []
+    for hours in (0, 12):
+        viewer.skip_to(hours)
+        viewer.draw()
+        red, _, blue = ImageStat.Stat(viewer.screen.picture().crop((150, 120, 300, 220))).mean
+        seen.append((texts(viewer, "bar")[1], red, blue / red))
+
+    (noon, bright, warm), (midnight, dark, cold) = seen
+    assert (noon, midnight) == ("Day 1, 12:30", "Day 2, 00:30")
+    assert dark < 0.8 * bright and cold > warm
 
 
 def test_each_kind_of_action_has_a_motion_of_its_own(view):

@@ -12,6 +12,7 @@ import jinja2
 
 from volition.printable import printable_lines
 from volition.report.clock import clock
+from volition.report.days import MOST_DAYS, spans_by_day
 from volition.report.history import AgentLog, History, TimelineEntry
 from volition.report.palette import colours
 from volition.report.tables import agent_tables
@@ -47,6 +48,7 @@ def page(history: History, title: str) -> str:
         agents=agents,
         nobody=nobody,
         items=[each for each in world.snapshot().items.values() if each.at is not None],
+        most_days=MOST_DAYS,
         ticks=list(layout.ticks()),
         action_colours=layout.action_colours,
         need_colours=layout.need_colours,
@@ -112,6 +114,7 @@ class _PageLayout:
             "tables": found,
             "lines": lines,
             "bars": list(self._bars(found.timeline)),
+            "days": spans_by_day(found.timeline, self._scenario.clock) if self._scenario.clock else {},
         }
 
     def _bars(self, timeline: Sequence[TimelineEntry]) -> Iterator[tuple[float, float, str, str]]:

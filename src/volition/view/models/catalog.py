@@ -73,6 +73,8 @@ MODELS: Mapping[str, Model] = {
     "campfire": Model(outdoors.campfire, None, _FIRESIDE, "fire bonfire"),
     "jetty": Model(outdoors.jetty, "work", (Spot(-0.4, -1.8, 0.18), Spot(0.4, -1.8, 0.18)), "pier dock"),
     "skittles": Model(outdoors.skittles, "play", _before(1.1, -0.35, 0.35), "bowling"),
+    "stall": Model(outdoors.stall, None, _before(0.9, -0.5, 0.5), "shop store market bakery"),
+    "workbench": Model(indoors.workbench, "work", _before(0.8, -0.5, 0.5), "workshop"),
     "crate": Model(indoors.crate, None),
 }
 DEFAULT = "crate"

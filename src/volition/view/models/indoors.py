@@ -241,6 +241,15 @@ def weights(m: Mesh) -> None:
     m.ball((1.0, 0.2, 0.26), 0.28, RED, 9)
 
 
+def workbench(m: Mesh) -> None:
+    _desk(m, 2.0, 0.8, PALE_WOOD)
+    m.box((0, -0.37, 0.76), (2.0, 0.06, 0.7), WOOD)
+    for x, length in ((-0.6, 0.4), (-0.3, 0.3), (0.5, 0.45)):
+        m.box((x, -0.32, 1.35 - length), (0.08, 0.04, length), STEEL)
+    m.box((-0.2, 0.1, 0.76), (1.1, 0.22, 0.06), DARK_WOOD)
+    m.box((0.75, 0.22, 0.76), (0.24, 0.3, 0.2), RED, top=STEEL)
+
+
 def crate(m: Mesh) -> None:
     m.box((0, 0, 0), (0.74, 0.74, 0.74), PALE_WOOD)
     legs(m, (0, 0, 0), (0.72, 0.72, 0.77), WOOD)

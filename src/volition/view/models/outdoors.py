@@ -128,3 +128,15 @@ def outhouse(m: Mesh) -> None:
     m.rod((0, 0.6, 1.45), (0, 0.64, 1.45), 0.14, BLACK, 8)
     m.ball((0.28, 0.66, 0.95), 0.05, BLACK)
     _roof(m, 2.0, 1.5, 1.5, DARK_WOOD)
+
+
+def stall(m: Mesh) -> None:
+    m.box((0, 0, 0), (2.4, 0.9, 0.85), WOOD, top=PALE_WOOD)
+    for x in (-1.15, 1.15):
+        m.box((x, -0.4, 0.85), (0.08, 0.08, 1.3), DARK_WOOD)
+    for i in range(6):
+        m.box((i * 0.42 - 1.05, -0.25, 2.15), (0.42, 0.6, 0.07), WHITE if i % 2 else RED)
+    for x, colour in ((-0.75, "#e0a050"), (0, RED), (0.75, "#7cc642")):
+        m.box((x, 0.08, 0.85), (0.62, 0.5, 0.08), DARK_WOOD)
+        for across, deep in ((-0.15, 0), (0.15, 0), (0, 0.2)):
+            m.ball((x + across, deep, 1.0), 0.12, colour, 6)

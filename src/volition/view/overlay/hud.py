@@ -5,18 +5,20 @@ from __future__ import annotations
 from functools import cache
 from typing import NamedTuple
 
-from volition.report.clock import clock
+from volition.report.clock import clock, time_of_day
 from volition.view import theme
 from volition.view.overlay import dashboard, panels
 from volition.view.overlay.cards import Card, PlacedCard, measure, wrapped
 from volition.view.overlay.panels import GAP
 from volition.view.playback import Playback
+from volition.view.scene.daylight import darkness
 from volition.view.theme import FAINT, PANEL, Palette
 from volition.world.definition.map import Area
 from volition.world.navigation.floor import Point
 from volition.world.simulation.world import state_of
 
 _BAR_HEIGHT, _SIDE_WIDTH = 36, 290
+_MOON = "#cdd8f5"
 KEYS = (
     ("Click", "select a character, then order"),
     ("", "it to an item or the floor"),
@@ -129,6 +131,10 @@ class Hud:
         card = Card(width, _BAR_HEIGHT, PANEL, 0)
         x = 14 + card.text(14, 18, self.title, 16, bold=True, room=150) + 16
         time = clock(playback.snapshot.time)
+        if (world_clock := playback.world.scenario.clock) is not None:
+            hour = world_clock.hour_at(playback.snapshot.time)
+            time = f"Day {world_clock.day_at(playback.snapshot.time)}, {time_of_day(hour)}"
+            x += _sun_or_moon(card, x, hour) + 8
         card.text(x, 18, time, 16)
         x += 9 * len(time) + 12
         state = "paused" if playback.paused else ""
@@ -156,6 +162,15 @@ class Hud:
         ]
         advice = ["Press R to start again, with any changes that you have saved."] if world.over else []
         return [Notice(lines[0], (*lines[1:3], *advice))] if lines else []
+
+
+def _sun_or_moon(card: Card, x: float, hour: float) -> float:
+    """Draw a disc by day and a crescent at night, and return its width."""
+    is_night = darkness(hour) > 0.5
+    card.box(x, 10, 16, 16, _MOON if is_night else theme.WARN, 8)
+    if is_night:
+        card.box(x + 5, 8, 14, 14, PANEL, 7)
+    return 16
 
 
 def _key(card: Card, right: float, y: float, key: str) -> float:

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from volition.view.models.mesh import Mesh, Vector, set_visible
 from volition.view.scene.poses import HIPS, Pose, pose
-from volition.world.navigation.floor import Point, lerp
+from volition.world.navigation.floor import Point, Route, remaining_route
 
 _SKINS = ("#f2c29b", "#c98d5e", "#f7d5b8", "#8d5a3b", "#e0a97c")
 _HAIRS = ("#4a2c1a", "#1f1d24", "#d9772b", "#1f1d24", "#6b3f23", "#d8dadf", "#e8c35a")
@@ -33,6 +34,8 @@ class Figure:
         shadow.instance_to(self.root)
         self._hips = self.root.attach_new_node("hips")
         self.at: Point | None = None
+        self._way: Route = []
+        """What is left of its way to a target that it has yet to catch up with."""
         self.motion = "idle"
         self.pose, self._heading, self._height = Pose(), 180.0, HIPS
         self._walked, self._time = 0.0, number * 0.7
@@ -65,13 +68,18 @@ class Figure:
         self._accessories["rest"].set_billboard_point_eye()
         self._accessories["rest"].set_light_off()
 
-    def follow(self, target: FigureTarget, seconds: float) -> None:
-        """Ease towards `target` for `seconds` of game time."""
+    def follow(self, target: FigureTarget, seconds: float, find_way: Callable[[Point, Point], Route]) -> None:
+        """Ease towards `target` for `seconds` of game time, by the route that `find_way` gives."""
         before, snap = self.at or target.at, self.at is None or seconds < 0
         gap = math.dist(before, target.at)
         most = max(_CATCH_UP_SPEED, 1.5 * target.speed) * seconds
-        arrived = snap or gap <= most + 1e-9 or gap > 12
-        self.at = target.at if arrived else lerp(before, target.at, most / gap)
+        if snap or gap <= most + 1e-9 or gap > 12:
+            self._way = [target.at]
+        elif self._way[-1] == target.at:
+            self._way = remaining_route(self._way, most)
+        else:
+            self._way = remaining_route(find_way(before, target.at), most)
+        self.at, arrived = self._way[0], len(self._way) == 1
         moved = math.dist(before, self.at)
         ease = 1.0 if snap else 1 - math.exp(-14 * seconds)
         if not arrived:

@@ -11,10 +11,13 @@ from volition.view.scene.figure import FigureTarget, heading_to
 from volition.view.scene.model_assignment import Prop
 from volition.view.scene.scene_layout import Layout, contains, overlap
 from volition.world.definition.map import Area
-from volition.world.navigation.floor import Point, lerp
+from volition.world.navigation.floor import Goal, Point, Route, lerp
 from volition.world.simulation.snapshots import AgentSnapshot
+from volition.world.simulation.world import state_of
 
 _MIN_SPACING = 0.85
+_SEAT_DEPTH = 2.0
+"""The most metres from a seat to the open floor."""
 _SIDESTEPS = [
     (metres * math.cos(i * math.tau / 8), metres * math.sin(i * math.tau / 8))
     for metres in (0.45, 0.9, 1.4)
@@ -36,6 +39,16 @@ class FigurePlacer:
         if agent.phase != "done" or last is None or last.motion == "walk":
             last = self._targets[name] = self._choose_target(name, agent, number)
         return last
+
+    def way(self, name: str, start: Point, end: Point) -> Route:
+        """Return a figure's route round solid items. It gets on and off a seat by the nearest side."""
+        state = state_of(self._playback.world)
+        if state.floor_plan is None or not state.floor_plan.solids:
+            return [start, end]
+        floor, at = state.characters[name].floor, state.characters[name].position
+        to_start = floor.query_from(at).route(Goal(start, _SEAT_DEPTH), all_the_way=True)
+        route = to_start and floor.query_from(to_start[-1]).route(Goal(end, _SEAT_DEPTH), all_the_way=True)
+        return [start, *(route or ()), end]
 
     def _fall(self, name: str, at: Point) -> FigureTarget:
         self._standing.pop(name, None)
@@ -74,13 +87,17 @@ class FigurePlacer:
         if slot < len(spots):
             spot = spots[slot]
             seat = prop.place_of(spot)
-            if self._is_open(prop.spec.at, seat):
+            if self._is_open(prop.spec.at, seat) and not self._is_in_another(prop, seat):
                 self._standing[name] = seat, seat
                 return FigureTarget(seat, motion, spot.stance, spot.z, prop.spec.facing - 90 + spot.turn)
         if item is None or item.at is None:
             at = prop.spec.at[0], prop.spec.at[1] - 1
         at = self._stand(name, at)
         return FigureTarget(at, motion, heading=heading_to(at, prop.spec.at))
+
+    def _is_in_another(self, prop: Prop, seat: Point) -> bool:
+        solids = (each for each in self._props.values() if each.spec.size and each is not prop)
+        return any(contains(each.footprint, seat) for each in solids)
 
     def _is_open(self, start: Point, end: Point) -> bool:
         way = [lerp(start, end, i / 16) for i in range(1, 17)]
@@ -96,7 +113,7 @@ class FigurePlacer:
         if name not in self._standing or self._standing[name][0] != at:
             layout = self._layout
             others = [place for other, (_, place) in self._standing.items() if other != name]
-            blocks = [each.footprint for each in self._props.values() if math.dist(each.spec.at, at) < 5]
+            blocks = [each.footprint for each in self._props.values() if _near(each.footprint, at, 2)]
 
             def is_clear(place: Point) -> bool:
                 return (
@@ -111,5 +128,5 @@ class FigurePlacer:
         return self._standing[name][1]
 
 
-def _near(area: Area, point: Point) -> bool:
-    return contains((area[0] - 0.25, area[1] - 0.25, area[2] + 0.5, area[3] + 0.5), point)
+def _near(area: Area, point: Point, metres: float = 0.25) -> bool:
+    return contains((area[0] - metres, area[1] - metres, area[2] + 2 * metres, area[3] + 2 * metres), point)

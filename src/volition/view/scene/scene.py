@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from panda3d.core import ColorAttrib, NodePath
 
 from volition.view.models.mesh import Mesh, Vector, set_visible
 from volition.view.playback import Playback
-from volition.view.scene import scenery, shadows
+from volition.view.scene import daylight, scenery, shadows
 from volition.view.scene.figure import Figure
 from volition.view.scene.figure_placement import FigurePlacer
 from volition.view.scene.model_assignment import Prop, PropFactory
@@ -32,6 +33,7 @@ class Scene:
         self._figure_root = self.root.attach_new_node("figures")
         self._marks = self.root.attach_new_node("marks")
         self._marks.set_light_off()
+        self._marks.set_color_scale_off()
         self._shadow = shadows.blob()
         self.rebuild()
 
@@ -65,6 +67,8 @@ class Scene:
         solid.flatten_strong()
         casters = [walls.triangles(), *(each.triangles for each in self.props.values())]
         shadows.shaded_floor(layout.bounds, scenery.tiles(layout), casters).reparent_to(self._static)
+        self._lamps = daylight.lamplight(layout)
+        self._lamps.reparent_to(self._static)
         self._backdrops = {side: scenery.backdrop(layout, side).node() for side in scenery.OUTWARD}
         for node in self._backdrops.values():
             node.reparent_to(self._static)
@@ -73,7 +77,9 @@ class Scene:
         playback = self._playback
         seconds, self._time = playback.time - self._time, playback.time
         for number, (name, figure) in enumerate(self.figures.items()):
-            figure.follow(self._placer.target(name, number), seconds)
+            figure.follow(self._placer.target(name, number), seconds, partial(self._placer.way, name))
+        clock = playback.world.scenario.clock
+        daylight.shine(self.root, self._lamps, None if clock is None else clock.hour_at(playback.time))
         self._mark(playback.selected)
 
     def look_from(self, eye: Vector) -> None:

@@ -28,6 +28,10 @@ class PropSpec(NamedTuple):
     facing: float
     model: str | None
     """As the file names it or its name suggests."""
+    size: Point | None = None
+    """That of a solid item, which its model is stretched to fill."""
+    crosswise: float | None = None
+    """If the file gives no facing, the best one at a right angle to `facing`, in case that suits `size`."""
 
 
 @dataclass(frozen=True)
@@ -63,11 +67,11 @@ def lay_out(scenario: Scenario, snapshot: Snapshot) -> Layout:
     for id, placed in snapshot.items.items():
         if placed.at is not None:
             item = scenario.items[placed.name]
-            facing = item.facing
+            facing, crosswise = item.facing, None
             if facing is None:
-                facing = _away_from_walls(placed.at, bounds, blocked, ground)
+                facing, crosswise = _away_from_walls(placed.at, bounds, blocked, ground)
             model = item.model or model_for(placed.name)
-            specs.append(PropSpec(id, placed.name, True, placed.at, facing, model))
+            specs.append(PropSpec(id, placed.name, True, placed.at, facing, model, item.size, crosswise))
     walls = tuple(wall for wall in blocked if wall not in ponds)
     return Layout(bounds, walls, ponds, tuple(ground), (*specs, *extras))
 
@@ -117,8 +121,13 @@ def _props_without_place(scenario: Scenario, snapshot: Snapshot, places: list[Po
     return specs
 
 
-def _away_from_walls(at: Point, bounds: Area, walls: list[Area], ground: list[tuple[str, Area]]) -> float:
-    """Return the facing that puts a prop's back to the nearest wall. In the open it faces the camera."""
+def _away_from_walls(
+    at: Point, bounds: Area, walls: list[Area], ground: list[tuple[str, Area]]
+) -> tuple[float, float]:
+    """Return the facing that puts a prop's back to the nearest wall, and the best at a right angle to it.
+
+    In the open it faces the camera.
+    """
     (x, y), (left, low, width, height) = at, bounds
     gaps = {270: low + height - y, 0: x - left, 180: left + width - x, 90: y - low}
     if not any(is_indoors(kind) and contains(area, at) for kind, area in ground):
@@ -134,4 +143,5 @@ def _away_from_walls(at: Point, bounds: Area, walls: list[Area], ground: list[tu
     if gaps[270] < _NEAR_WALL:
         gaps[270] -= 1.5  # Prefer the back wall, where it faces the camera.
     nearest = min(gaps, key=gaps.__getitem__)
-    return nearest if gaps[nearest] < _NEAR_WALL else 270
+    facing = nearest if gaps[nearest] < _NEAR_WALL else 270
+    return facing, min((facing + 90) % 360, (facing + 270) % 360, key=gaps.__getitem__)

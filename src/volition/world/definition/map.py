@@ -54,7 +54,7 @@ class Map(PickledByName):
     size: Point
     walls: Sequence[Area] = ()
     ground: Mapping[str, Sequence[Area]] = Table()
-    _made: dict[float | None, Any] = field(default_factory=dict, init=False, repr=False, compare=False)
+    _made: dict[object, Any] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     def __post_init__(self) -> None:
         faults = Faults()
@@ -82,20 +82,22 @@ def is_on_map(plan: Map, point: Point) -> bool:
 
 def wall_at(plan: Map, point: Point) -> Area | None:
     """Return the wall that `point` is inside, if any."""
-    index = _wall_index(plan).at(point) if plan.walls else None
+    index = wall_index(plan).at(point) if plan.walls else None
     return None if index is None else plan.walls[index]
 
 
-def placement_error(plan: Map, point: Point, radius: float) -> str | None:
-    """Return why an agent of this radius cannot be put at `point`, or None if it can."""
-    where = f"[{point[0]:g}, {point[1]:g}]"
+def point_text(point: Point) -> str:
+    return f"[{point[0]:g}, {point[1]:g}]"
+
+
+def point_error(plan: Map, point: Point) -> str | None:
+    """Return the error for a point that is off the map or inside a wall, and None for any other."""
+    where = point_text(point)
     if not is_on_map(plan, point):
-        return f"{where} is off the map, which runs from [0, 0] to [{plan.size[0]:g}, {plan.size[1]:g}]."
+        return f"{where} is off the map, which runs from [0, 0] to {point_text(plan.size)}."
     if wall := wall_at(plan, point):
         numbers = ", ".join(f"{each:g}" for each in wall)
         return f"{where} is inside the wall [{numbers}]. Move it out."
-    if map_floor(plan, radius).nearest_walkable(point) is None:
-        return f"there is no room at {where} for an agent of radius {radius:g}."
     return None
 
 
@@ -106,12 +108,13 @@ def map_floor(plan: Map, radius: float) -> Floor:
     if radius not in plan._made:
         from volition.world.navigation.pathfinding import MeshFloor  # Only walls need Shapely.
 
-        plan._made[radius] = MeshFloor(plan.size, plan.walls, _wall_index(plan), radius)
+        plan._made[radius] = MeshFloor(plan.size, plan.walls, wall_index(plan), radius)
     floor: Floor = plan._made[radius]
     return floor
 
 
-def _wall_index(plan: Map) -> Walls:
+def wall_index(plan: Map) -> Walls:
+    """Return the spatial index of the walls, which is built once."""
     from volition.world.navigation.navmesh import Walls
 
     if None not in plan._made:

@@ -18,13 +18,13 @@ from volition.model.table import table_of
 from volition.pickling import field_names, has_added_fields
 from volition.world.definition.adverts import Advert, Target, advertised_brain, adverts_of, blank_target
 from volition.world.definition.chains import Leg, flatten_chains
-from volition.world.definition.map import Map, map_floor
+from volition.world.definition.furnished_map import FloorPlan, furnish, placements_of
+from volition.world.definition.map import Map
 from volition.world.definition.offers import Chain, Item, Social
 from volition.world.definition.parts import Activity, Agent, Need
 from volition.world.definition.scenario_definition import ScenarioDefinition
 from volition.world.definition.time_of_day import Clock
-from volition.world.definition.validation import check_references, check_scenario_goals
-from volition.world.navigation.floor import Floor, OpenFloor
+from volition.world.definition.validation import check_floor_plan, check_references, check_scenario_goals
 
 _TABLES = {
     "needs": Need,
@@ -49,6 +49,7 @@ class Scenario(ScenarioDefinition):
     _paths: list[tuple[str, str]] = field(init=False, repr=False, compare=False)
     _by_action: Mapping[str, list[Advert]] = field(init=False, repr=False, compare=False)
     _blank_target: Target = field(init=False, repr=False, compare=False)
+    _floor_plan: FloorPlan | None = field(default=None, init=False, repr=False, compare=False)
 
     def __post_init__(self) -> None:
         faults = Faults()
@@ -84,6 +85,9 @@ class Scenario(ScenarioDefinition):
             by_action.setdefault(advert.action, []).append(advert)
         set_fields(self, _adverts=adverts, _by_action=by_action)
         check_references(faults, self, by_action)
+        if self.map is not None:
+            set_fields(self, _floor_plan=(plan := furnish(self.map, placements_of(self.items))))
+            check_floor_plan(faults, self, plan)
         faults.raise_any()
         try:
             set_fields(self, full_brain=advertised_brain(self, by_action))
@@ -144,9 +148,9 @@ def need_paths(scenario: Scenario) -> list[tuple[str, str]]:
     return scenario._paths
 
 
-def floor_of(scenario: Scenario, radius: float) -> Floor:
-    """Return the walkable floor for an agent of this radius. Without a map it has no walls or edges."""
-    return OpenFloor(None, radius) if scenario.map is None else map_floor(scenario.map, radius)
+def floor_plan_of(scenario: Scenario) -> FloorPlan | None:
+    """Return the map with its solid items where the scenario places them, or None if there is no map."""
+    return scenario._floor_plan
 
 
 def brain_of(definition: Brain | Scenario) -> Brain:

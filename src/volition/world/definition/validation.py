@@ -18,7 +18,9 @@ from volition.model.memory_inputs import memory_input
 from volition.model.name_checks import NameChecker
 from volition.world.definition.adverts import OFFERS, Advert, list_of, supplied_inputs
 from volition.world.definition.condition_checks import check_conditions
-from volition.world.definition.map import placement_error
+from volition.world.definition.furnished_map import FloorPlan, placements_of
+from volition.world.definition.furniture_faults import Body, covered_agents, sealed_rooms
+from volition.world.definition.map import point_error
 from volition.world.definition.offers import LIKING, ChainStep
 from volition.world.definition.parts import IDLE, NEED_NUMBERS, Agent, check_start
 from volition.world.definition.scenario_definition import ScenarioDefinition
@@ -70,6 +72,25 @@ def check_references(
     _check_offer_formulas(faults, scenario, advertised)
     for name, agent in scenario.agents.items():
         check_agent(faults, scenario, name, agent)
+
+
+def check_floor_plan(faults: Faults, scenario: ScenarioDefinition, plan: FloorPlan) -> None:
+    """Add a fault for each solid item that covers an agent or seals a room, and each agent with no room."""
+    bodies = {
+        name: Body(agent.at, agent.radius)
+        for name, agent in scenario.agents.items()
+        if agent.at is not None and point_error(plan.map, agent.at) is None
+    }
+    found = list(covered_agents(plan, bodies)) or list(
+        sealed_rooms(plan, bodies, placements_of(scenario.items))
+    )
+    for solids, message in found:
+        name, at, _ = max(solids, key=lambda each: list(scenario.items).index(each.name))
+        places = scenario.items[name].places
+        faults.add(("items", name, "at", *([places.index(at)] if len(places) > 1 else [])), message)
+    for name, body in () if found else bodies.items():
+        if error := plan.placement_error(*body):
+            faults.add(("agents", name, "at"), error)
 
 
 def _check_actions(
@@ -171,7 +192,7 @@ def check_agent(faults: Faults, scenario: ScenarioDefinition, name: str, agent: 
         return
     if agent.at is None:
         faults.add(path, "on a map, an agent needs a place. Give it 'at: [x, y]'.")
-    elif error := placement_error(scenario.map, agent.at, agent.radius):
+    elif error := point_error(scenario.map, agent.at):
         faults.add((*path, "at"), error)
 
 

@@ -25,6 +25,8 @@ class Goal:
     reach: float
     notes: dict[Any, Any] = field(default_factory=dict)
     """Each floor's cache of the walkable point nearest to it."""
+    size: Point | None = None
+    """The width and height of a solid goal. On a floor that has it as an obstacle, `reach` is from a side."""
 
 
 class PathQuery(Protocol):

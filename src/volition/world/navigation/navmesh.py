@@ -35,6 +35,10 @@ class Walls:
         found = self._tree.query(shapely.points(point), predicate="intersects")
         return int(min(found)) if len(found) else None
 
+    def near(self, point: Point, metres: float) -> list[int]:
+        """Return the indices of the walls within `metres` of `point`."""
+        return sorted(self._tree.query(shapely.points(point), predicate="dwithin", distance=metres).tolist())
+
     def is_clear(self, start: Point, end: Point) -> bool:
         """Return whether no wall lies between the points. `end` may be on a wall's face."""
         if (metres := math.dist(start, end)) <= _CLEARANCE:
@@ -83,6 +87,34 @@ class NavMesh:
         """Return each triangle's nearest point to `point`."""
         lines = shapely.shortest_line(self._tree.geometries[list(triangles)], shapely.points(point))
         return [(x, y) for x, y in shapely.get_coordinates(lines)[::2].tolist()]
+
+    def covers(self, route: Sequence[Point]) -> bool:
+        """Return whether all of a route of two or more points lies on the mesh."""
+        line = shapely.linestrings(route)
+        near = self._tree.geometries[self._tree.query(line, predicate="dwithin", distance=EPSILON)]
+        return bool(shapely.union_all(shapely.buffer(near, EPSILON, join_style="bevel")).covers(line))
+
+    def region_at(self, point: Point) -> int | None:
+        return next((self.regions[triangle] for triangle in self.triangles_at(point)), None)
+
+    def regions_near(self, area: Wall, metres: float) -> set[int]:
+        x, y, width, height = area
+        box = shapely.box(x, y, x + width, y + height)
+        return {self.regions[each] for each in self._tree.query(box, predicate="dwithin", distance=metres)}
+
+    def region_extents(self) -> dict[int, tuple[float, Point]]:
+        """Return each region's area, and the middle of its largest triangle."""
+        areas: dict[int, float] = {}
+        largest: dict[int, int] = {}
+        sizes = shapely.area(self._tree.geometries).tolist()
+        for triangle in sorted(range(len(sizes)), key=sizes.__getitem__):
+            region = self.regions[triangle]
+            areas[region], largest[region] = areas.get(region, 0.0) + sizes[triangle], triangle
+        return {region: (area, self._middle_of(largest[region])) for region, area in areas.items()}
+
+    def _middle_of(self, triangle: int) -> Point:
+        a, b, c = (self.points[self.starts[edge]] for edge in range(3 * triangle, 3 * triangle + 3))
+        return (a[0] + b[0] + c[0]) / 3, (a[1] + b[1] + c[1]) / 3
 
     def _index_of(self, point: Point) -> int:
         number = self._indices.setdefault((round(point[0], 9), round(point[1], 9)), len(self.points))

@@ -145,6 +145,17 @@ class Character:
             self._goal = Goal(at, reach)
         return self._goal
 
+    def set_floor(self, floor: Floor) -> None:
+        """Put it on another floor, which must hold the rest of any walk. It is eased off obstacles."""
+        state, task = self.state, self.state.task
+        if floor is not self.floor and (near := floor.nearest_walkable(state.at)) != state.at:
+            if task is not None and task.phase == "walking":  # Its walk now begins where it is.
+                task.route, state.walked = self.route_left(), self.walked
+                task.steps, near = task.steps_left, task.route[0]
+            state.at = near or state.at
+        self.floor, self._goal = floor, None
+        self.clear_caches()
+
     def clear_caches(self) -> None:
         """Drop the cached queries from its position."""
         self._surroundings = self._query = None

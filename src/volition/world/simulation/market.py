@@ -8,11 +8,11 @@ from __future__ import annotations
 import logging
 import math
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from types import MappingProxyType
 from typing import Any
 
-from volition.errors import UsageError
+from volition.errors import DefinitionError, UsageError
 from volition.faults import Faults, finite, game_time, unknown
 from volition.formulas.parameters import Number
 from volition.formulas.random_draws import draw
@@ -169,6 +169,15 @@ class Market:
 
         A new kind can change `scenario.full_brain`, so assign that to each mind afterwards.
         """
+        item, places = self._addition(name, item, at)
+        if name not in self._scenario.items:
+            self._scenario = _with_kind(self._scenario, name, item)
+        return self._place(name, places)
+
+    def _addition(
+        self, name: str, item: Item | None, at: Point | None
+    ) -> tuple[Item, Sequence[Point | None]]:
+        """Check the arguments of `add`, and return the item with the places that it would get."""
         scenario = self._scenario
         if item is not None and not isinstance(item, Item):
             raise UsageError(f"the second argument is an Item, not {item!r}. For a place, write at=(x, y).")
@@ -178,10 +187,8 @@ class Market:
             raise UsageError(f"there is already another kind of item named {name!r}. Use another name.")
         if item is None and at is None and scenario.items[name].at is not None:
             raise UsageError(f"say where the new {name!r} goes, with at=(x, y).")
-        places = None if at is None else [point_from(at)]
-        if item is not None and name not in scenario.items:
-            self._scenario = scenario.replace(items={**scenario.items, name: item})
-        return self._place(name, places or self._scenario.items[name].places)
+        item = scenario.items[name] if item is None else item
+        return item, item.places if at is None else [point_from(at)]
 
     def move(self, id: str, to: Point) -> None:
         """Put an item elsewhere. It keeps its wear and its users."""
@@ -235,7 +242,7 @@ class Market:
 
     def _set_position(self, placed: PlacedItem, at: Point | None) -> None:
         placed.at = at
-        placed._goal = None if at is None else Goal(at, placed.item.reach)
+        placed._goal = None if at is None else Goal(at, placed.item.reach, size=placed.item.size)
         self._layout += 1
         if at is not None and (plan := self._scenario.map) is not None and not is_on_map(plan, at):
             logging.getLogger("volition").warning("the item %r is off the map, at [%g, %g].", placed.id, *at)
@@ -269,6 +276,16 @@ class Market:
         if user in placed.users:
             target = target | {FREE: True}
         return seen_from(self._scenario, target, metres, liking)
+
+
+def _with_kind(scenario: Scenario, name: str, item: Item) -> Scenario:
+    """Return the scenario with one more kind. A solid one that would not fit its start gets no places."""
+    try:
+        return scenario.replace(items={**scenario.items, name: item})
+    except DefinitionError:
+        if item.size is None:
+            raise
+    return scenario.replace(items={**scenario.items, name: replace(item, at=())})
 
 
 def by_kind(items: Iterable[PlacedItem]) -> dict[str, list[PlacedItem]]:

@@ -12,9 +12,11 @@ from typing import Any
 from volition.decide.team import Team
 from volition.errors import UsageError
 from volition.faults import finite
-from volition.world.definition.scenario import Scenario, chain_legs, floor_of
+from volition.world.definition.furnished_map import floor_of, furnish
+from volition.world.definition.scenario import Scenario, chain_legs
 from volition.world.navigation.floor import Point
 from volition.world.simulation.character import AgentState, Task
+from volition.world.simulation.furnishing import placements_in
 from volition.world.simulation.market import PlacedItem
 from volition.world.simulation.needs import Needs
 from volition.world.simulation.world import World, state_of
@@ -119,6 +121,8 @@ def restored(scenario: Scenario, save: SavedWorld) -> World:
         _expect(len(each.users) <= placed.item.slots, f"the users of {each.id!r}")
         market._register(placed)
         market._held |= dict.fromkeys(each.users, placed)
+    if scenario.map is not None:
+        live.set_floor_plan(furnish(scenario.map, placements_in(live)))
 
     for agent in save.agents:
         state = agent.life
@@ -127,7 +131,7 @@ def restored(scenario: Scenario, save: SavedWorld) -> World:
         _expect(agent.needs.keys() == scenario.needs.keys(), f"the needs of {state.name!r}")
         is_new = state.name not in live.characters
         _expect(state.speed > 0 and state.radius >= 0 and is_new, f"the agent {state.name!r}")
-        walkable = floor_of(scenario, state.radius).nearest_walkable(state.at)
+        walkable = floor_of(live.floor_plan, state.radius).nearest_walkable(state.at)
         _expect(walkable == state.at, f"the place of {state.name!r}")
         mind.restore(agent.mind)
         levels = [agent.needs[name] for name in scenario.needs]

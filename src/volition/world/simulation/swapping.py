@@ -6,11 +6,13 @@ import math
 from itertools import zip_longest
 
 from volition.errors import UsageError
-from volition.world.definition.map import placement_error
+from volition.world.definition.furnished_map import Placement, floor_of, furnish
+from volition.world.definition.furniture_faults import Body, sealed_rooms
 from volition.world.definition.parts import Agent
-from volition.world.definition.scenario import Scenario, chain_legs, expect_scenario, floor_of
+from volition.world.definition.scenario import Scenario, chain_legs, expect_scenario, floor_plan_of
 from volition.world.navigation.floor import Point
 from volition.world.simulation.character import Character, Task
+from volition.world.simulation.furnishing import refuse_new_faults
 from volition.world.simulation.needs import Needs
 from volition.world.simulation.task_selection import TaskSelector
 from volition.world.simulation.tasks import Tasks
@@ -28,12 +30,21 @@ class ScenarioSwap:
         self._old, self._new = core.state.scenario, new
         if core.state.step_callbacks and list(new.needs) != list(self._old.needs):
             raise UsageError("the list of needs cannot change while a Report follows this world.")
+        self._places = self._item_places()
+        placements = self._placements()
+        self._plan = None if new.map is None else furnish(new.map, placements)
+        old_plan = self._world.floor_plan
+        self._keeps_walls = _geometry(self._old) == _geometry(new)
+        same_solids = (old_plan and old_plan.solids) == (self._plan and self._plan.solids)
+        self._keeps_floor = self._keeps_walls and same_solids
+        if self._keeps_floor and new.map == self._old.map:
+            self._plan = old_plan  # With its meshes.
+        self._refuse_misfits(placements)
         self._bodies = {
             name: self._body(name, character)
             for name, character in self._world.characters.items()
             if name in new.agents or name not in self._old.agents
         }
-        self._places = self._item_places()
 
     def _body(self, name: str, character: Character) -> tuple[Point, float, float]:
         """Return the character's position, speed and radius in the new scenario."""
@@ -43,13 +54,32 @@ class ScenarioSwap:
         speed, radius = (state.speed, state.radius) if agent is None else (agent.speed, agent.radius)
         start = None if agent is None else agent.at
         moved = start is not None and was is not None and was.at != start
-        if not moved and radius == state.radius and _geometry(self._old) == _geometry(self._new):
+        if not moved and radius == state.radius and self._keeps_floor:
             return character.position, speed, radius
         for point in filter(None, (None if moved else character.position, start)):
-            fits = self._new.map is None or placement_error(self._new.map, point, radius) is None
-            if fits and (at := floor_of(self._new, radius).nearest_walkable(point)) is not None:
+            fits = self._plan is None or self._plan.placement_error(point, radius) is None
+            if fits and (at := floor_of(self._plan, radius).nearest_walkable(point)) is not None:
                 return at, speed, radius
         raise UsageError(f"the new map has no room for {name!r} where it stands. Move or remove it first.")
+
+    def _placements(self) -> list[Placement]:
+        """Return every item as it will stand after the swap."""
+        kinds = [(self._world.market.items[id].name, at) for id, at in self._places.items()]
+        kinds += [(name, at) for name, places in self._extra.items() for at in places]
+        return [(name, self._new.items[name], at) for name, at in kinds]
+
+    def _refuse_misfits(self, placements: list[Placement]) -> None:
+        """Raise `UsageError` if the scenario does not go with the solids that were placed since the start."""
+        plan, listed = self._plan, floor_plan_of(self._new)
+        if plan is None or listed is None or plan.solids == listed.solids:
+            return
+        starts = {name: Body(each.at, each.radius) for name, each in self._new.agents.items() if each.at}
+        old_plan = self._world.floor_plan if self._keeps_walls else None
+        refuse_new_faults(old_plan, sealed_rooms(plan, starts, placements))
+        for name, start in starts.items():
+            is_new = name not in self._world.characters and name not in self._old.agents
+            if is_new and (error := plan.placement_error(*start)):
+                raise UsageError(f"the new agent {name!r} cannot be placed: {error}")
 
     def _item_places(self) -> dict[str, Point | None]:
         """Return each remaining item's new position. One whose position is still listed keeps it."""
@@ -85,6 +115,7 @@ class ScenarioSwap:
         if new.step != old.step:
             world.set_clock(math.ceil(world.time / new.step - 1e-9))
         self._update_items()
+        world.set_floor_plan(self._plan)
         core.tasks = Tasks(world)
         core.selector = TaskSelector(world, core.tasks)
         for name, character in world.characters.items():
@@ -98,16 +129,26 @@ class ScenarioSwap:
     def _can_continue(self, character: Character, task: Task) -> bool:
         """Return whether the task can continue unchanged in the new scenario."""
         old, new, state = self._old, self._new, character.state
-        if (old.step, _geometry(old)) != (new.step, _geometry(new)):
+        if old.step != new.step or not self._keeps_walls:
             return False
         if self._bodies[state.name] != (character.position, state.speed, state.radius):
+            return False
+        if (
+            self._plan
+            and not self._keeps_floor
+            and not self._plan.is_open(character.route_left(), state.radius)
+        ):
             return False
         if task.item is not None:
             placed = self._world.market._items[task.item]
             if task.item not in self._places or self._places[task.item] != placed.at:
                 return False
             item = new.items[placed.name]
-            if (item.action, item.reach) != (placed.item.action, placed.item.reach):
+            if (item.action, item.reach, item.size) != (
+                placed.item.action,
+                placed.item.reach,
+                placed.item.size,
+            ):
                 return False
             if placed.users.index(state.name) >= item.slots:
                 return False
@@ -143,9 +184,8 @@ class ScenarioSwap:
             state.placed = state.placed or agent.at is not None or new.map is not None
         if new.step != self._old.step:
             state.snubs = {}
-        character.floor = floor_of(new, state.radius)
+        character.set_floor(floor_of(self._plan, state.radius))
         character.stride = state.speed * new.step
-        character.clear_caches()
         if mind.brain is self._old.full_brain:
             mind.brain = new.full_brain
         for name in (was.params.keys() | agent.params.keys()) & mind.brain.params.keys():

@@ -11,7 +11,7 @@ from volition.explain.trace import Trace
 from volition.faults import Faults, unknown, whole_seed
 from volition.mind.brain_and_mind import Mind
 from volition.model.table import table_of
-from volition.world.definition.map import is_on_map, placement_error
+from volition.world.definition.map import is_on_map, point_error
 from volition.world.definition.offers import Item
 from volition.world.definition.parts import Agent
 from volition.world.definition.scenario import Scenario, expect_scenario, run_steps
@@ -19,6 +19,7 @@ from volition.world.definition.validation import check_agent
 from volition.world.navigation.floor import Point
 from volition.world.simulation import observing
 from volition.world.simulation.character import Character
+from volition.world.simulation.furnishing import plan_after, refurnish
 from volition.world.simulation.market import point_from
 from volition.world.simulation.needs import Needs
 from volition.world.simulation.snapshots import Event, Order, Snapshot
@@ -152,6 +153,8 @@ class World:
     def add_item(self, name: str, item: Item | None = None, *, at: Point | None = None) -> list[str]:
         """Place a new kind of `item`, or one more of a known kind `at` a point. Return the new ids."""
         state = self._state
+        kind, places = state.market._addition(name, item, at)
+        plan = plan_after(state, adding=[(name, kind, place) for place in places])
         ids = state.market.add(name, item, at=at)
         if state.market.scenario is not state.scenario:
             old, state.scenario = state.scenario.full_brain, state.market.scenario
@@ -159,17 +162,23 @@ class World:
             for character in state.characters.values():
                 if character.mind.brain is old:
                     character.mind.brain = state.scenario.full_brain
+        refurnish(state, self._core.tasks, plan)
+        state.dispatch_events()
         return ids
 
     def move_item(self, id: str, to: Point) -> None:
-        to = point_from(to)
+        to, placed = point_from(to), self._state.market._placed(id)
+        plan = plan_after(self._state, without=id, adding=[(placed.name, placed.item, to)])
         self._interrupt_users(id, "moved")
         self._state.market.move(id, to)
+        refurnish(self._state, self._core.tasks, plan)
         self._state.dispatch_events()
 
     def remove_item(self, id: str) -> None:
+        plan = plan_after(self._state, without=id)
         self._interrupt_users(id, "removed")
         self._state.market.remove(id)
+        refurnish(self._state, self._core.tasks, plan)
         self._state.dispatch_events()
 
     def add_agent(self, name: str, agent: Agent | None = None) -> None:
@@ -178,6 +187,14 @@ class World:
             if name in self._state.characters:
                 faults.add(("agents", name), "there is already an agent of this name.")
             check_agent(faults, self.scenario, name, each)
+            plan = self._state.floor_plan
+            if (
+                plan
+                and each.at
+                and not faults.found
+                and (error := plan.placement_error(each.at, each.radius))
+            ):
+                faults.add(("agents", name, "at"), error)
         faults.raise_any()
         self._core.add_agent(name, agent or Agent())
         self._state.dispatch_events()
@@ -186,8 +203,8 @@ class World:
         """Put an agent elsewhere at once. An order that it was carrying out starts again."""
         character = self._character(name)
         to = point_from(to)
-        plan = self.scenario.map
-        if plan is not None and (error := placement_error(plan, to, character.state.radius)):
+        plan = self._state.floor_plan
+        if plan is not None and (error := plan.placement_error(to, character.state.radius)):
             raise UsageError(error)
         self._core.tasks.interrupt(character, "moved", retry=True)
         character.state.at = character.floor.nearest_walkable(to) or to
@@ -218,7 +235,7 @@ class World:
         if go is not None:
             go = point_from(go)
             if scenario.map is not None and not is_on_map(scenario.map, go):
-                raise UsageError(placement_error(scenario.map, go, character.state.radius))
+                raise UsageError(point_error(scenario.map, go))
         self._core.order_count += 1
         order = Order(number=self._core.order_count, use=use, go=go)
         if character.state.task is not None and not character.state.task.ordered:

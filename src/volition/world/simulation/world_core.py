@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING
 
 from volition.formulas.random_draws import splitmix64
 from volition.mind.brain_and_mind import Mind
+from volition.world.definition.furnished_map import floor_of
 from volition.world.definition.parts import Agent
-from volition.world.definition.scenario import Scenario, floor_of
+from volition.world.definition.scenario import Scenario
 from volition.world.simulation.character import AgentState, Character
 from volition.world.simulation.market import Market
 from volition.world.simulation.needs import Needs
@@ -49,8 +50,8 @@ class WorldCore:
 
     def add_character(self, state: AgentState, mind: Mind, needs: Needs) -> Character:
         """Register a character made of these parts. It queues no event."""
-        scenario = self.state.scenario
-        character = Character(state, mind, needs, floor_of(scenario, state.radius), scenario.step)
+        floor = floor_of(self.state.floor_plan, state.radius)
+        character = Character(state, mind, needs, floor, self.state.scenario.step)
         self.state.characters[state.name] = character
         if state.died_at is None:
             mind.team = self.state.team
@@ -62,7 +63,7 @@ class WorldCore:
         seed = splitmix64(self.seed, self.spawn_count) >> 11  # Any JSON reader holds 53 bits.
         mind = scenario.full_brain.mind(seed=seed, params=agent.params)
         needs = Needs(scenario, start=agent.start, seed=seed)
-        at = floor_of(scenario, agent.radius).nearest_walkable(agent.at or (0.0, 0.0))
+        at = floor_of(self.state.floor_plan, agent.radius).nearest_walkable(agent.at or (0.0, 0.0))
         assert at is not None
         self.spawn_count += 1
         state = AgentState(

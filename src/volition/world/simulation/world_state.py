@@ -8,7 +8,8 @@ from typing import Any
 
 from volition.decide.team import Team
 from volition.mind.brain_and_mind import Mind
-from volition.world.definition.scenario import Scenario
+from volition.world.definition.furnished_map import FloorPlan
+from volition.world.definition.scenario import Scenario, floor_plan_of
 from volition.world.navigation.grid import Grid
 from volition.world.simulation.character import Character
 from volition.world.simulation.market import Market
@@ -19,6 +20,8 @@ class WorldState:
     def __init__(self, market: Market) -> None:
         self.market = market
         self.scenario: Scenario = market.scenario
+        self.floor_plan = floor_plan_of(self.scenario)
+        """The map with the solid items where they now stand, or None if there is no map."""
         self.steps = 0
         self.time = 0.0
         self.characters: dict[str, Character] = {}
@@ -48,6 +51,13 @@ class WorldState:
     def item_layout(self) -> int:
         """A number that changes whenever an item is added, removed or moved."""
         return self.market._layout
+
+    def set_floor_plan(self, plan: FloorPlan | None) -> None:
+        """Replace the plan, and drop what was worked out on the old one. Characters keep their floors."""
+        self.floor_plan = plan
+        for placed in self.market.items.values():
+            if placed._goal is not None:
+                placed._goal.notes.clear()
 
     def set_clock(self, steps: int) -> None:
         self.steps = steps
