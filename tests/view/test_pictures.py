@@ -199,7 +199,9 @@ def test_figures_that_stand_keep_clear_of_each_other_and_of_furniture(view):
 
 @pytest.mark.parametrize(("size", "facing"), [("[1, 3]", 180), ("[2, 0.8]", 90)])
 def test_a_model_fills_its_items_size_and_lies_along_it(view, size, facing):
-    prop = view(ROOM.replace("at: [9, 1]", "at: [8.5, 2]") % f", model: sofa, size: {size}").scene.props[True, "gizmo"]
+    prop = view(ROOM.replace("at: [9, 1]", "at: [8.5, 2]") % f", model: sofa, size: {size}").scene.props[
+        True, "gizmo"
+    ]
     width, height = prop.spec.size
 
     assert prop.footprint == pytest.approx((8.5 - width / 2, 2 - height / 2, width, height), abs=1e-5)
