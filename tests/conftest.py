@@ -1,4 +1,5 @@
 import contextlib
+import gc
 import importlib
 import os
 import pkgutil
@@ -92,3 +93,8 @@ def each_backend(request, monkeypatch):
     else:
         monkeypatch.setattr("volition.decide.backend_choice._why_not_native", lambda: "a test turned it off")
     return request.param
+
+
+def pytest_collection_finish():
+    """Spare each full garbage collection a walk over all modules and all rule cases."""
+    gc.freeze()

@@ -137,6 +137,11 @@ def test_a_changed_file_is_never_replaced(tmp_path):
         export_c(brain, tmp_path, name="guard")
 
 
+def test_each_language_needs_its_own_folder(guard):
+    with pytest.raises(FileError, match="holds an export to C. Give each language"):
+        volition.export_csharp(volition.load("guard"), guard, name="guard")
+
+
 @pytest.mark.parametrize(
     ("subject", "options", "message"),
     [

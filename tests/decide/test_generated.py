@@ -1,5 +1,6 @@
 """What is particular to generated Python: its source, and the size of brain that it can take."""
 
+import gc
 from unittest import mock
 
 import pytest
@@ -89,6 +90,7 @@ def test_editing_one_action_of_160_lowers_and_compiles_that_action_alone(
     if edit == "in its file":
         save(edited, tmp_path / "brain.yaml")
         edited = load_uncompiled(tmp_path / "brain.yaml")
+    gc.collect()  # Or the same edit, made by an earlier test, could still be cached.
     lowered, program = [], ActionLowering.program
     monkeypatch.setattr(ActionLowering, "program", lambda self: lowered.append(program(self)) or lowered[-1])
     assembled = mock.Mock(wraps=action_code._assemble)

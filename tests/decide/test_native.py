@@ -362,6 +362,8 @@ def test_a_million_decisions_leak_no_memory_and_no_reference():
         for error in (each.error for each in [*TARGETS, *CONTEXTS] if type(each) is Raising):
             error.__traceback__ = None
         gc.collect()
+        # The interpreter keeps the names of up to 4,096 attributes that were looked up.
+        (getattr(sys, "_clear_internal_caches", None) or sys._clear_type_cache)()
 
     watched = [*VALUES, *TARGETS, *CONTEXTS, *contexts, *guarded, brain, *brain.actions]
     watched += [target for each in contexts for target in each["prey"]] + guarded[0]["enemies"]

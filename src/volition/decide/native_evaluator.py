@@ -89,6 +89,7 @@ class NativeEvaluator(Evaluator):
         tables = BrainTables(self.program, self.reader.layout())
         extras = BrainExtras(brain.params, self.needs_time, data={}, signature=0)
         self._runtime = extension_module.Runtime(brain_bytes(tables, extras), self._bindings(tables))
+        self._code = tables.code  # While it lives, an edited brain takes its unchanged actions from it.
         self.decide = self._runtime.decide
 
     def choose(

@@ -17,6 +17,7 @@ from volition.files.syntax.disk import read_bytes, read_text
 
 MANIFEST = ".volition-export.json"
 MANIFEST_VERSION = 1
+_C_HEADER = "volition.h"
 
 
 class _Manifest(NamedTuple):
@@ -38,7 +39,7 @@ def write_folder(folder: Path, name: str, files: Mapping[str, str | bytes]) -> N
 def _write(folder: Path, name: str, files: Mapping[str, str | bytes]) -> None:
     if folder.exists() and not folder.is_dir():
         raise FileError.at(folder, "this is a file, and an export is a folder. Name another.")
-    old = _read_manifest(folder / MANIFEST, name)
+    old = _read_manifest(folder / MANIFEST, name, is_c=_C_HEADER in files)
     new = {
         path: _digest(each.encode() if isinstance(each, str) else each)
         for path, each in sorted(files.items())
@@ -99,7 +100,7 @@ def _manifest_text(name: str, **digests: Mapping[str, str]) -> str:
     return json.dumps({"volition": MANIFEST_VERSION, "name": name, **digests}, indent=2) + "\n"
 
 
-def _read_manifest(file: Path, name: str) -> _Manifest:
+def _read_manifest(file: Path, name: str, *, is_c: bool) -> _Manifest:
     if not file.exists():
         return _Manifest({}, {})
     try:
@@ -113,6 +114,11 @@ def _read_manifest(file: Path, name: str) -> _Manifest:
         raise FileError.at(file, message) from error
     if fault := version_fault("export", version, MANIFEST_VERSION):
         raise FileError.at(file, fault)
+    if (_C_HEADER in manifest.files) != is_c:
+        message = (
+            f"this folder holds an export to {'C#' if is_c else 'C'}. Give each language its own folder."
+        )
+        raise FileError.at(file.parent, message)
     if earlier_name != name:
         message = (
             f"this folder holds the export {earlier_name!r}, not {name!r}. Give each export its own folder, "
