@@ -36,6 +36,7 @@ def pytest_collection_finish(session):
         for module in pkgutil.walk_packages(volition.__path__, "volition."):
             with contextlib.suppress(ImportError):  # Its extra is not installed.
                 importlib.import_module(module.name)
+    gc.freeze()  # Or each full garbage collection walks all modules and all rule cases.
 
 
 @pytest.fixture(params=[ReferenceMind, Mind], ids=["reference", "generated"])
@@ -93,8 +94,3 @@ def each_backend(request, monkeypatch):
     else:
         monkeypatch.setattr("volition.decide.backend_choice._why_not_native", lambda: "a test turned it off")
     return request.param
-
-
-def pytest_collection_finish():
-    """Spare each full garbage collection a walk over all modules and all rule cases."""
-    gc.freeze()

@@ -5,11 +5,13 @@ from __future__ import annotations
 import struct
 import zlib
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import chain
 from typing import Any, NamedTuple, TypeVar
 
 from volition.backends.c.action_code import ActionCode, fold_code, stop_code
 from volition.backends.c.brain_tables import BrainTables
 from volition.backends.c.instructions import WORDS, CodeBlock
+from volition.compile.ceilings import CELLS, CeilingTable
 from volition.compile.program import ActionProgram
 from volition.model.inputs import Input, Param
 
@@ -18,10 +20,8 @@ SELECTIONS = ("best", "weighted", "random")
 
 _TIMER, _CELL_OF_MIND, _CELL_OF_TARGET = range(3)
 _HIGHEST_TOP = 2**31 - 2
-_LOWEST_SHARE = 1e-30
-"""A lower one could become 0 in float32."""
-_MARGIN = 1.0 + 2.0**-22
-"""Keeps a share from being rounded down in float32."""
+_MARGIN = 1.0 + 1e-9
+"""Covers the rounding of the roots and exponentials in a ceiling's tables."""
 
 T = TypeVar("T")
 
@@ -67,6 +67,7 @@ class _BrainWriter:
         for fold in self._counted(program.folds.values()):
             self._doubles(fold.start)
             self._block(fold_code(program, fold))
+        self._ceilings()
         for action, code in zip(program.actions.values(), tables.code, strict=True):
             self._action(action, code)
         return bytes(self._bytes)
@@ -119,17 +120,28 @@ class _BrainWriter:
         self._words(is_time)
         self._optional(self._tables.actions, action)
 
+    def _ceilings(self) -> None:
+        ceilings = [code.ceiling for code in self._tables.code]
+        self._words(len(ceilings))
+        self._doubles(*(each.highest * _MARGIN for each in ceilings))
+        own = self._tables.columns[None]
+        by_column: list[list[tuple[int, CeilingTable]]] = [
+            [] for _ in (*own, *context_params(self._extras.params))
+        ]
+        for action, ceiling in enumerate(ceilings):
+            for table in ceiling.shares:
+                by_column[own[table.input]].append((action, table))
+        for tables in self._counted(by_column):
+            self._words(len(tables), *(action for action, _ in tables), len(tables) * len(CELLS))
+            self._doubles(*chain.from_iterable(zip(*(table.tops for _, table in tables), strict=True)))
+
     def _action(self, action: ActionProgram, code: ActionCode) -> None:
         self._indexes(self._tables.names, [action.name, *self._program.tags[action.name]])
         self._text(self._extras.data.get(action.name, ""))
         self._doubles(action.top_rank)
         self._words(code.has_readers, action.lingers)
-
-        self._doubles(code.ceiling.highest * _MARGIN, action.boost.bounds[1])
+        self._doubles(action.boost.bounds[1])
         self._optional(self._program.param_positions, code.weight_param)
-        for table in self._counted(code.ceiling.shares):
-            self._words(self._tables.columns[None][table.input])
-            self._pack("f", [max(share * _MARGIN, _LOWEST_SHARE) for share in table.tops])
 
         self._block(code.block)
         self._words(*code.routines, code.counted_register, code.rank_register)

@@ -59,13 +59,6 @@ static double read_double(ByteReader* in) {
     return value;
 }
 
-static float read_float(ByteReader* in) {
-    uint32_t bits = read_u32(in);
-    float value;
-    memcpy(&value, &bits, sizeof value);
-    return value;
-}
-
 /* Reads a number from 0 to `count` - 1. */
 static int read_index(ByteReader* in, int count) {
     uint32_t index = read_u32(in);

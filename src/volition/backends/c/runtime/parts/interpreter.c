@@ -185,10 +185,8 @@ static void begin_decision(Situation* s) {
     workspace->decision += 1;
     for (int i = 0, count = s->brain->context.input_count; i < count; ++i) {
         Measure measure = context_measure(s, i);
-        double x = x_of(measure, false);
         workspace->values[i] = measure.value;
-        workspace->xs[i] = x;
-        workspace->x_steps[i] = (int)(x * (double)X_STEPS);
+        workspace->xs[i] = x_of(measure, false);
     }
     for (int list = 0, rows = 0; list < s->brain->list_count; ++list) {
         workspace->first_rows[list] = rows;

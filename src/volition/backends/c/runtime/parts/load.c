@@ -245,15 +245,23 @@ static void read_folds(Loader* loader) {
     }
 }
 
-static void read_ceiling(Loader* loader, Ceiling* ceiling) {
+static void read_ceilings(Loader* loader) {
+    VolBrain* brain = loader->brain;
     ByteReader* in = &loader->in;
-    ceiling->highest = read_double(in);
-    ceiling->highest_boost = read_double(in);
-    ceiling->weight_param = read_optional_index(in, loader->brain->param_count);
-    ceiling->tables = READ_ARRAY(loader, ceiling->table_count, 4 + 4 * (X_STEPS + 1), CeilingTable);
-    for (int i = 0; i < ceiling->table_count; ++i) {
-        ceiling->tables[i].input = read_index(in, loader->brain->context.input_count);
-        for (int step = 0; step <= X_STEPS; ++step) ceiling->tables[i].shares[step] = read_float(in);
+    int count;
+    brain->highest_scores = READ_ARRAY(loader, count, 8, double);
+    expect(in, count == brain->action_count);
+    for (int i = 0; i < count; ++i) brain->highest_scores[i] = read_double(in);
+
+    brain->ceiling_tables = READ_ARRAY(loader, count, 8, CeilingTables);
+    expect(in, count == brain->context.input_count);
+    for (int input = 0; input < count; ++input) {
+        CeilingTables* tables = &brain->ceiling_tables[input];
+        int share_count;
+        read_indexes(loader, &tables->actions, brain->action_count);
+        tables->shares = READ_ARRAY(loader, share_count, 8, double);
+        expect(in, share_count == (int64_t)tables->actions.count * (X_STEPS + 1));
+        for (int i = 0; i < share_count; ++i) tables->shares[i] = read_double(in);
     }
 }
 
@@ -267,7 +275,9 @@ static void read_action(Loader* loader, Action* action) {
     if (action->top_rank > brain->top_rank) brain->top_rank = action->top_rank;
     action->has_readers = read_bool(in);
     action->lingers = read_bool(in);
-    read_ceiling(loader, &action->ceiling);
+    action->highest_boost = read_double(in);
+    action->weight_param = read_optional_index(in, brain->param_count);
+    if (action->weight_param != VOL_NONE) brain->has_weight_params = true;
 
     read_block(loader, &action->block, BLOCK_ACTION);
     for (int i = 0; i < ROUTINE_COUNT; ++i) action->routines[i] = read_index(in, action->block.code_count);
@@ -302,6 +312,7 @@ static void read_brain(Loader* loader) {
     read_inputs_and_params(loader);
     read_names_and_cells(loader, brain->action_count);
     read_folds(loader);
+    read_ceilings(loader);
     for (int i = 0; i < brain->action_count && in->status == VOL_OK; ++i) read_action(loader, &brain->actions[i]);
     if (expect(in, in->left == 0) && brain->fallback != VOL_NONE) {
         expect(in, brain->actions[brain->fallback].block.list == VOL_NONE);

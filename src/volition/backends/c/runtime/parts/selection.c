@@ -168,22 +168,27 @@ static VolCandidate draw_from(const Situation* s, Shortlist* shortlist, VolSelec
 
 /* ---- Scanning ---- */
 
-/* Returns the most that any candidate of an action can count for. */
-static inline double ceiling_of(const Situation* s, int action) {
-    const Ceiling* ceiling = &s->brain->actions[action].ceiling;
-    const int* x_steps = s->workspace->x_steps;
-    double most = ceiling->highest;
-    for (int i = 0; i < ceiling->table_count; ++i) {
-        const CeilingTable* table = &ceiling->tables[i];
-        most *= table->shares[x_steps[table->input]];
+/* Finds, for each action, the most that any of its candidates can count for. */
+static void find_ceilings(const Situation* s) {
+    const VolBrain* brain = s->brain;
+    double* ceilings = s->workspace->ceilings;
+    for (int i = 0; i < brain->action_count; ++i) ceilings[i] = brain->highest_scores[i];
+    for (int input = 0; input < brain->context.input_count; ++input) {
+        Indexes actions = brain->ceiling_tables[input].actions;
+        const double* shares = brain->ceiling_tables[input].shares;
+        int first = (int)(s->workspace->xs[input] * (double)X_STEPS) * actions.count;
+        for (int i = 0; i < actions.count; ++i) ceilings[actions.items[i]] *= shares[first + i];
     }
-    if (ceiling->weight_param != VOL_NONE) most *= s->params[ceiling->weight_param];
-    return action == s->favoured.action ? most * ceiling->highest_boost : most;
+    for (int i = 0; i < brain->action_count && brain->has_weight_params; ++i) {
+        if (brain->actions[i].weight_param != VOL_NONE) ceilings[i] *= s->params[brain->actions[i].weight_param];
+    }
+    if (s->favoured.action != VOL_NONE)
+        ceilings[s->favoured.action] *= brain->actions[s->favoured.action].highest_boost;
 }
 
-/* Offers an action's candidates to the shortlist, other than those that `ceiling` shows to be hopeless. */
-static void scan_action(Situation* s, Shortlist* shortlist, int action, double ceiling) {
-    double top_rank = s->brain->actions[action].top_rank;
+/* Offers an action's candidates to the shortlist, other than those that its ceiling shows to be hopeless. */
+static void scan_action(Situation* s, Shortlist* shortlist, int action) {
+    double top_rank = s->brain->actions[action].top_rank, ceiling = s->workspace->ceilings[action];
     if (top_rank < shortlist->rank || !allows(s, action)) return;
     Rows rows = rows_of(s, action);
     for (int row = rows.first; row < rows.end; ++row) {
@@ -195,33 +200,39 @@ static void scan_action(Situation* s, Shortlist* shortlist, int action, double c
     }
 }
 
+/* Returns the allowed action with the highest ceiling among those with no readers, or VOL_NONE. */
+static int most_promising_action(const Situation* s) {
+    const double* ceilings = s->workspace->ceilings;
+    bool are_all_plain = s->options->among == NULL && s->brain->reader_count == 0;
+    double highest = 0.0;
+    int found = VOL_NONE;
+    for (int i = 0, count = s->brain->action_count; i < count; ++i) {
+        if (!are_all_plain && (!allows(s, i) || s->brain->actions[i].has_readers)) continue;
+        /* These need no branch, which would often be mispredicted. */
+        found = ceilings[i] > highest ? i : found;
+        highest = ceilings[i] > highest ? ceilings[i] : highest;
+    }
+    return found;
+}
+
 /* The most promising action goes first, so that more of the rest can be skipped. Those with readers go last, so
  * that a reader is called only for a candidate that can still win. */
 static void scan_all(Situation* s, Shortlist* shortlist) {
     const Action* actions = s->brain->actions;
     int count = s->brain->action_count;
+    bool has_ranks = s->brain->top_rank > 0.0;
     double* ceilings = s->workspace->ceilings;
-    double highest = 0.0;
-    int first = VOL_NONE;
-    for (int i = 0; i < count; ++i) {
-        double ceiling = ceilings[i] = allows(s, i) ? ceiling_of(s, i) : NO_BAR;
-        if (actions[i].has_readers) continue;
-        /* These need no branch, which would often be mispredicted. */
-        first = ceiling > highest ? i : first;
-        highest = ceiling > highest ? ceiling : highest;
-    }
-    if (shortlist->top == INT32_MAX) first = VOL_NONE; /* None will be skipped, and this saves a sort. */
+    int first = shortlist->top < INT32_MAX ? most_promising_action(s) : VOL_NONE; /* With no top, none is skipped. */
     if (first != VOL_NONE) {
-        scan_action(s, shortlist, first, ceilings[first]);
+        scan_action(s, shortlist, first);
         ceilings[first] = NO_BAR;
     }
-
     for (int i = 0; i < count; ++i) {
-        bool is_hopeless = ceilings[i] < shortlist->bar && actions[i].top_rank <= shortlist->rank;
-        if (!is_hopeless && !actions[i].has_readers) scan_action(s, shortlist, i, ceilings[i]);
+        bool is_hopeless = ceilings[i] < shortlist->bar && !(has_ranks && actions[i].top_rank > shortlist->rank);
+        if (!is_hopeless && !actions[i].has_readers) scan_action(s, shortlist, i);
     }
     for (int i = 0; i < count && s->brain->reader_count > 0; ++i) {
-        if (actions[i].has_readers) scan_action(s, shortlist, i, ceilings[i]);
+        if (actions[i].has_readers) scan_action(s, shortlist, i);
     }
 }
 
@@ -257,8 +268,7 @@ static bool is_held(Situation* s) {
 static bool is_outranked(Situation* s, double rank) {
     Shortlist rivals = empty_shortlist(s, 1);
     for (int i = 0; i < s->brain->action_count && s->brain->top_rank > rank && rivals.rank <= rank; ++i) {
-        if (i != s->running.action && s->brain->actions[i].top_rank > rank)
-            scan_action(s, &rivals, i, ceiling_of(s, i));
+        if (i != s->running.action && s->brain->actions[i].top_rank > rank) scan_action(s, &rivals, i);
     }
     return rivals.rank > rank;
 }
@@ -285,6 +295,7 @@ static Decision choose(Situation* s) {
     begin_decision(s);
     if (s->running.action != VOL_NONE && s->manner == MANNER_FORCED) return keep_forced(s);
 
+    find_ceilings(s);
     bool held = is_held(s);
     if (held) {
         VolCandidate current = examine(s, s->running);

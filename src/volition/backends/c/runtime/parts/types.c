@@ -140,20 +140,13 @@ enum {
     MAX_FOLD_DEPTH = 64
 };
 
-/* The share of an action's highest score that is within reach, by where one input lies in its range. */
-typedef struct CeilingTable {
-    int input;
-    double shares[X_STEPS + 1];
-} CeilingTable;
-
-/* The most that an action can score is `highest` times its weight and an entry of each table. */
-typedef struct Ceiling {
-    double highest;
-    double highest_boost;
-    int weight_param; /* VOL_NONE if the weight is part of `highest` */
-    int table_count;
-    CeilingTable* tables;
-} Ceiling;
+/* The ceiling tables of one of the context's inputs. Each gives the share of an action's highest score that is within
+ * reach, by where the input lies in its range. An action's ceiling is its highest score, times its weight if that is a
+ * param, times its entry in each of its tables. */
+typedef struct CeilingTables {
+    Indexes actions;
+    double* shares; /* By step of x, and then by action, so that a decision reads one short stretch */
+} CeilingTables;
 
 /* The routines of an action's block. CONDITIONS runs on into SCORE, and SCORE into STANDING. */
 typedef enum Routine {
@@ -167,7 +160,8 @@ typedef enum Routine {
 } Routine;
 
 typedef struct Action {
-    Ceiling ceiling;
+    int weight_param; /* VOL_NONE if its weight is part of its highest score */
+    double highest_boost;
     double top_rank;
     bool has_readers;
     bool lingers;
@@ -209,6 +203,10 @@ struct VolBrain {
     Action* actions;
     int list_count, reader_count, param_count, name_count, group_count, fold_count, action_count;
     int cell_counts[CELL_KIND_COUNT];
+
+    double* highest_scores;        /* By action */
+    CeilingTables* ceiling_tables; /* By input of the context */
+    bool has_weight_params;
 
     int remembers; /* How many targets have cells at a time */
     size_t register_count;

@@ -21,7 +21,6 @@ struct VolWorkspace {
     double* params;
     double* values; /* Of the context's inputs */
     double* xs;
-    int* x_steps;    /* Each x, as an index into a ceiling table */
     int* first_rows; /* For each list, how many targets the lists before it have */
     double* ceilings;
     Answer* fold_results;
@@ -49,7 +48,6 @@ static void lay_out_workspace(VolWorkspace* workspace, const VolBrain* brain, in
     workspace->params = TAKE_ARRAY(arena, brain->param_count, double);
     workspace->values = TAKE_ARRAY(arena, brain->context.input_count, double);
     workspace->xs = TAKE_ARRAY(arena, brain->context.input_count, double);
-    workspace->x_steps = TAKE_ARRAY(arena, brain->context.input_count, int);
     workspace->first_rows = TAKE_ARRAY(arena, brain->list_count, int);
     workspace->ceilings = TAKE_ARRAY(arena, brain->action_count, double);
     workspace->registers = TAKE_ARRAY(arena, brain->register_count, double);
