@@ -1,18 +1,23 @@
-"""Declares the optional native backend. Without a C compiler, Volition installs and decides in Python."""
+"""Declares the optional C extensions. Without a compiler, Volition decides and finds paths in Python."""
 
 from pathlib import Path
 
 from setuptools import Extension, setup
 
-FOLDER = Path("src/volition/backends/c")
+
+def extension(package: str, name: str) -> Extension:
+    folder = Path("src", *package.split("."))
+    return Extension(
+        f"{package}.{name}",
+        sources=[(folder / "extension" / "module.c").as_posix()],  # It includes all the others.
+        depends=sorted(path.as_posix() for path in folder.rglob("*.[ch]")),
+        optional=True,
+    )
+
 
 setup(
     ext_modules=[
-        Extension(
-            "volition.backends.c.extension_module",
-            sources=[(FOLDER / "extension" / "module.c").as_posix()],  # It includes all the others.
-            depends=sorted(path.as_posix() for path in FOLDER.rglob("*.[ch]")),
-            optional=True,
-        )
+        extension("volition.backends.c", "extension_module"),
+        extension("volition.world.navigation", "native_mesh"),
     ]
 )
