@@ -17,13 +17,15 @@ STREET = 4
 
 
 def town(agents: int, **rules: float | None) -> volition.Scenario:
-    """Four agents and 17 items a house."""
+    """Four agents and 17 items a house. The items are not solid."""
     houses = agents // len(HOUSE.agents)
     across, (width, height) = math.ceil(math.sqrt(houses)), (each + STREET for each in HOUSE.map.size)
     plots = [(width * (i % across) + STREET, height * (i // across) + STREET) for i in range(houses)]
     walls = [(x + dx, y + dy, *size) for x, y, *size in HOUSE.map.walls for dx, dy in plots]
     items = {
-        name: dataclasses.replace(item, at=[(x + dx, y + dy) for dx, dy in plots for x, y in item.places])
+        name: dataclasses.replace(
+            item, size=None, at=[(x + dx, y + dy) for dx, dy in plots for x, y in item.places]
+        )
         for name, item in HOUSE.items.items()
     }
     people = {

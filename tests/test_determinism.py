@@ -4,6 +4,7 @@ A hash that changes means that a seed no longer gives the run that it gave. The 
 how far the run moved. Scores are rounded, because their last bits depend on the machine's maths library.
 """
 
+import dataclasses
 import hashlib
 import json
 import random
@@ -14,6 +15,13 @@ from support import ROOT
 import volition
 
 pytestmark = pytest.mark.usefixtures("each_backend")
+
+
+def as_released(example):
+    """Return a bundled scenario without its items' sizes, which the release lacks."""
+    scenario = volition.load(example)
+    items = {name: dataclasses.replace(item, size=None) for name, item in scenario.items.items()}
+    return scenario.replace(items=items)
 
 
 def digest(rows):
@@ -29,7 +37,7 @@ def digest(rows):
     ],
 )
 def test_an_example_makes_the_pinned_decisions(tmp_path, example, seconds, count, pinned):
-    world = volition.World(volition.load(example), seed=1)
+    world = volition.World(as_released(example), seed=1)
     with volition.Recorder(tmp_path / "trace.jsonl") as recorder:
         world.record(recorder)
         world.run(seconds)
@@ -52,7 +60,7 @@ def test_an_example_makes_the_pinned_decisions(tmp_path, example, seconds, count
 )
 def test_an_example_gives_the_pinned_events(example, seconds, count, pinned):
     """A world that is not recorded skips offers that cannot win, so it is pinned too."""
-    world, events = volition.World(volition.load(example), seed=2), []
+    world, events = volition.World(as_released(example), seed=2), []
     world.subscribe(events.append)
     world.run(seconds)
 

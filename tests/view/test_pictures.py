@@ -18,6 +18,7 @@ from volition.view.models.catalog import MODELS, model_for
 from volition.view.overlay import cards, hud
 from volition.view.overlay.cards import BoxMark, Card, TextMark
 from volition.view.playback import Playback
+from volition.view.scene.model_assignment import PropFactory
 from volition.view.scene.poses import pose
 from volition.view.scene.scene_layout import overlap
 from volition.view.screen import Canvas
@@ -170,9 +171,9 @@ def test_the_selected_character_shows_its_path_and_the_steps_to_come(view):
     viewer.playback.order(use="dinner")
     viewer.update(0.25)
 
-    # From (6, 5) the fridge is 5 m away. It stops 1 m short, and has walked 0.35 m.
+    # From (6, 5) the fridge's side at (2.45, 2) is 4.65 m away. It stops 1 m short, and has walked 0.35 m.
     assert {"stove, table", "use dinner"} <= set(texts(viewer, "inspector"))
-    assert {"3.6 m to fridge", "3.7 m to fridge"} & set(texts(viewer, "inspector"))
+    assert "3.3 m to fridge" in texts(viewer, "inspector")
 
 
 def test_a_walk_is_smooth_between_steps_and_keeps_out_of_walls(view):
@@ -206,6 +207,16 @@ def test_a_model_fills_its_items_size_and_lies_along_it(view, size, facing):
 
     assert prop.footprint == pytest.approx((8.5 - width / 2, 2 - height / 2, width, height), abs=1e-5)
     assert prop.spec.facing == facing
+
+
+@pytest.mark.parametrize("name", ["house", "village"])
+def test_the_bundled_sizes_are_those_of_the_models(view, name):
+    props, factory = view(name).scene.props.values(), PropFactory(ROOT)
+
+    assert [each.spec.name for each in props if each.spec.size is None] in ([], ["jetty"])  # It is walked on.
+    for prop in props:
+        unstretched = factory.make(prop.spec._replace(size=None))
+        assert prop.footprint[2:] == pytest.approx(unstretched.footprint[2:], abs=0.1), prop.spec.id
 
 
 def test_a_figure_goes_round_a_sofa_to_sit_on_it_and_to_leave(view):

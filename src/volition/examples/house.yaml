@@ -11,22 +11,22 @@ needs:
   hygiene: {rate: -0.4, urgency: {invert: true, curve: power, exponent: 2, scale: 0.7}}
   bladder: {rate: -0.5, urgency: {invert: true, curve: power, exponent: 2, scale: 0.8}}
 items:
-  fridge: {action: eat, gives: {hunger: 80}, takes: 5, wear: [10, 100], at: [1, 1], facing: 0}
-  kitchen: {action: eat, gives: {hunger: 60}, takes: 6, wear: [10, 100], at: [4, 0.8]}
-  food: {action: eat, gives: {hunger: 20}, takes: 2, wear: [10, 100], at: [3, 4.2]}
-  bed: {action: rest, gives: {energy: 100}, takes: 10, wear: [10, 100], at: [1.6, 12]}
-  sofa: {action: rest, gives: {energy: 60}, takes: 7, wear: [10, 100], at: [9.2, 1.2], facing: 0}
-  mini_sofa: {action: rest, gives: {energy: 30}, takes: 4, wear: [10, 100], at: [4.6, 12.8]}
-  beach_chair: {action: rest, gives: {energy: 20}, takes: 4, wear: [10, 100], at: [18.2, 2]}
-  arcade: {action: have_fun, gives: {fun: 80}, takes: 8, wear: [10, 100], at: [13.8, 7]}
-  tv: {action: have_fun, gives: {fun: 60}, takes: 8, wear: [10, 100], at: [12.6, 0.8], facing: 200}
-  watering_can: {action: have_fun, gives: {fun: 40}, takes: 5, wear: [10, 100], at: [18.6, 7]}
-  chess: {action: have_fun, gives: {fun: 30}, takes: 6, wear: [10, 100], at: [9.6, 5.4]}
-  laptop: {action: have_fun, gives: {fun: 30}, takes: 5, wear: [10, 100], at: [1, 8.4]}
-  bath: {action: clean, gives: {hygiene: 100}, takes: 8, wear: [10, 100], at: [7.6, 12.8]}
-  well: {action: clean, gives: {hygiene: 70}, takes: 5, wear: [10, 100], at: [17.8, 11.8]}
-  toilet_sink: {action: clean, gives: {hygiene: 30}, takes: 2, wear: [10, 100], at: [13.8, 10.6]}
-  toilet: {action: empty_bladder, gives: {bladder: 100}, takes: 3, wear: [10, 100], at: [[10, 13.1], [13.6, 13.1]]}
+  fridge: {action: eat, gives: {hunger: 80}, takes: 5, wear: [10, 100], at: [1, 1], size: [0.9, 0.9], facing: 0}
+  kitchen: {action: eat, gives: {hunger: 60}, takes: 6, wear: [10, 100], at: [4, 0.8], size: [2.4, 0.8]}
+  food: {action: eat, gives: {hunger: 20}, takes: 2, wear: [10, 100], at: [3, 4.2], size: [1.2, 1.7]}
+  bed: {action: rest, gives: {energy: 100}, takes: 10, wear: [10, 100], at: [1.6, 12], size: [1.6, 2.3]}
+  sofa: {action: rest, gives: {energy: 60}, takes: 7, wear: [10, 100], at: [9.2, 1.2], size: [1, 2.4], facing: 0}
+  mini_sofa: {action: rest, gives: {energy: 30}, takes: 4, wear: [10, 100], at: [4.6, 12.8], size: [1.1, 1]}
+  beach_chair: {action: rest, gives: {energy: 20}, takes: 4, wear: [10, 100], at: [18.2, 2], size: [1.7, 1.3]}
+  arcade: {action: have_fun, gives: {fun: 80}, takes: 8, wear: [10, 100], at: [13.8, 7], size: [0.9, 0.9]}
+  tv: {action: have_fun, gives: {fun: 60}, takes: 8, wear: [10, 100], at: [12.6, 0.8], size: [0.9, 1.5], facing: 200}
+  watering_can: {action: have_fun, gives: {fun: 40}, takes: 5, wear: [10, 100], at: [18.6, 7], size: [1.3, 1.9]}
+  chess: {action: have_fun, gives: {fun: 30}, takes: 6, wear: [10, 100], at: [9.6, 5.4], size: [1, 2]}
+  laptop: {action: have_fun, gives: {fun: 30}, takes: 5, wear: [10, 100], at: [1, 8.4], size: [1.3, 1.4]}
+  bath: {action: clean, gives: {hygiene: 100}, takes: 8, wear: [10, 100], at: [7.6, 12.8], size: [1.2, 2]}
+  well: {action: clean, gives: {hygiene: 70}, takes: 5, wear: [10, 100], at: [17.8, 11.8], size: [1.4, 1.4]}
+  toilet_sink: {action: clean, gives: {hygiene: 30}, takes: 2, wear: [10, 100], at: [13.8, 10.6], size: [0.6, 0.9]}
+  toilet: {action: empty_bladder, gives: {bladder: 100}, takes: 3, wear: [10, 100], at: [[10, 13.1], [13.6, 13.1]], size: [0.6, 0.9]}
 map:
   size: [20, 14]
   walls:

@@ -24,19 +24,19 @@ needs:
 
 items:
   # These have no action: they are the stations of the chains below.
-  fridge: {takes: 2, at: [2, 2]}
-  stove: {takes: 8, at: [6.5, 1.2]}
-  table: {takes: 8, slots: 4, at: [9.5, 6]}
+  fridge: {takes: 2, at: [2, 2], size: [0.9, 0.9]}
+  stove: {takes: 8, at: [6.5, 1.2], size: [0.9, 0.8]}
+  table: {takes: 8, slots: 4, at: [9.5, 6], size: [2.1, 2]}
   jetty: {takes: 14, slots: 2, at: [36, 10.5]}
-  campfire: {takes: 7, slots: 3, at: [29, 4]}
+  campfire: {takes: 7, slots: 3, at: [29, 4], size: [3, 2.2]}
 
-  apple_tree: {action: eat, gives: {hunger: 55}, takes: 4, wear: [5, 15], recovers: 90, at: [[19, 25], [22, 3]]}
-  bed: {action: sleep, gives: {energy: 90}, takes: 45, at: [[2, 25.5], [6.5, 25.5], [31.5, 25.5], [36.5, 25.5]]}
-  hammock: {action: sleep, gives: {energy: 55, fun: 15}, takes: 20, liking: outdoorsy, at: [25, 22], facing: 340}
-  bookshelf: {action: play, gives: {fun: 60}, takes: 35, slots: 2, liking: bookish, at: [1.2, 20]}
-  skittles: {action: play, gives: {fun: 55, energy: -10}, takes: 20, slots: 2, liking: outdoorsy, at: [20, 13]}
-  fiddle: {action: play, gives: {fun: 40, company: 10}, takes: 15, wear: [5, 20], at: [2, 8.5]}
-  outhouse: {action: relieve, gives: {bladder: 100}, takes: 5, at: [[14, 25.6], [37.5, 2]], facing: 270}
+  apple_tree: {action: eat, gives: {hunger: 55}, takes: 4, wear: [5, 15], recovers: 90, at: [[19, 25], [22, 3]], size: [0.6, 0.5]}
+  bed: {action: sleep, gives: {energy: 90}, takes: 45, at: [[2, 25.5], [6.5, 25.5], [31.5, 25.5], [36.5, 25.5]], size: [1.6, 2.3]}
+  hammock: {action: sleep, gives: {energy: 55, fun: 15}, takes: 20, liking: outdoorsy, at: [25, 22], size: [3, 1.4], facing: 340}
+  bookshelf: {action: play, gives: {fun: 60}, takes: 35, slots: 2, liking: bookish, at: [1.2, 20], size: [0.4, 1.6]}
+  skittles: {action: play, gives: {fun: 55, energy: -10}, takes: 20, slots: 2, liking: outdoorsy, at: [20, 13], size: [1.4, 2.8]}
+  fiddle: {action: play, gives: {fun: 40, company: 10}, takes: 15, wear: [5, 20], at: [2, 8.5], size: [0.8, 0.6]}
+  outhouse: {action: relieve, gives: {bladder: 100}, takes: 5, at: [[14, 25.6], [37.5, 2]], size: [1.2, 1.3], facing: 270}
 
 chains:
   cook: {steps: [fridge, stove]}    # only a part of `dinner`

@@ -41,14 +41,29 @@ class FigurePlacer:
         return last
 
     def way(self, name: str, start: Point, end: Point) -> Route:
-        """Return a figure's route round solid items. It gets on and off a seat by the nearest side."""
+        """Return a figure's route round solid items."""
         state = state_of(self._playback.world)
         if state.floor_plan is None or not state.floor_plan.solids:
             return [start, end]
         floor, at = state.characters[name].floor, state.characters[name].position
-        to_start = floor.query_from(at).route(Goal(start, _SEAT_DEPTH), all_the_way=True)
-        route = to_start and floor.query_from(to_start[-1]).route(Goal(end, _SEAT_DEPTH), all_the_way=True)
+        to_start = floor.query_from(at).route(self._entrance(start), all_the_way=True)
+        route = to_start and floor.query_from(to_start[-1]).route(self._entrance(end), all_the_way=True)
         return [start, *(route or ()), end]
+
+    def _entrance(self, point: Point) -> Goal:
+        """Return the way in to a point: the front of a seat that has a back, and else the nearest floor."""
+        for prop in self._props.values():
+            has_back = {(spot.turn, spot.stance) for spot in prop.model.spots} in (
+                {(0, "sit")},
+                {(0, "stand")},
+            )
+            if has_back and prop.spec.size and contains(prop.footprint, point):
+                x, y, width, height = prop.footprint
+                angle, far = math.radians(prop.spec.facing), width + height
+                ahead = point[0] + far * round(math.cos(angle)), point[1] + far * round(math.sin(angle))
+                point = min(max(ahead[0], x), x + width), min(max(ahead[1], y), y + height)
+                break
+        return Goal(point, _SEAT_DEPTH)
 
     def _fall(self, name: str, at: Point) -> FigureTarget:
         self._standing.pop(name, None)
