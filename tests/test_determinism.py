@@ -33,7 +33,7 @@ def digest(rows):
     [
         ("life", 600, 52, "dca606b290284552"),
         ("house", 300, 2632, "e2c0f3e3852e5ab5"),
-        ("village", 300, 1950, "183f565edab8b0ab"),
+        ("village", 300, 2008, "6ab8678a70f3334f"),
     ],
 )
 def test_an_example_makes_the_pinned_decisions(tmp_path, example, seconds, count, pinned):
@@ -55,7 +55,7 @@ def test_an_example_makes_the_pinned_decisions(tmp_path, example, seconds, count
     [
         ("life", 600, 105, "81696cc27838f873"),
         ("house", 900, 781, "3e88bbbe0554cb0a"),
-        ("village", 900, 725, "5d57d39bee4ce74f"),
+        ("village", 900, 523, "599bce29ac59bde7"),
     ],
 )
 def test_an_example_gives_the_pinned_events(example, seconds, count, pinned):

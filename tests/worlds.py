@@ -1,8 +1,12 @@
 """Small worlds to test rules in, and random ones to test invariants in."""
 
 import contextlib
+import dataclasses
 import random
+import tempfile
+from pathlib import Path
 
+import volition
 from volition import (
     Action,
     Activity,
@@ -10,8 +14,10 @@ from volition import (
     Brain,
     Chain,
     ChainStep,
+    Clock,
     Consider,
     DefinitionError,
+    Effect,
     Input,
     Item,
     Map,
@@ -31,6 +37,19 @@ def watched(scenario, seed=0):
     world, events = World(scenario, seed=seed), []
     world.subscribe(events.append)
     return world, events
+
+
+def scenario_from(text):
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "scenario.yaml")
+        path.write_text(text)
+        return volition.load(path)
+
+
+def endings(events, agent="agent"):
+    """The time of each end of an action, with "finished" or the reason for the interruption."""
+    ends = (e for e in events if e.agent == agent and e.kind in ("finished", "interrupted"))
+    return [(e.time, e.reason or e.kind) for e in ends]
 
 
 def plan(picture):
@@ -163,8 +182,31 @@ def with_more_language(rng, scenario):
     return scenario.replace(brain=brain)
 
 
+def with_days_and_stock(rng, scenario):
+    """Give it a clock, effects, and items that close, run out, cost something or give by the second."""
+    extras = [
+        {},
+        {"stock": rng.randint(0, 3), "restocks": rng.choice([None, 2, 7.7]), "slots": 3},
+        {"stock": rng.randint(1, 2), "restocks": 5, "rates": {"b": 9, "c": -1}, "takes": 3.3},
+        {"requires": [Require("$hour", at_least=6, below=18)]},
+        {"requires": [Require("c", above=30)], "stock": 2},
+        {"advertises": {"a": 60, "b": -30}},
+    ]
+    items = {name: dataclasses.replace(item, **rng.choice(extras)) for name, item in scenario.items.items()}
+    effects = [
+        Effect(when=[Require("a", below=50)], rate=-1),
+        Effect(when=Require("$day", is_=2), rate="taste"),
+    ]
+    needs = {**scenario.needs, "b": dataclasses.replace(scenario.needs["b"], effects=effects)}
+    foresight = rng.choice([[], [], [Require("$after.a", above=15)], [Require("$trip", below=3)]])
+    brain = scenario.brain.with_action("y", scenario.brain.actions["y"].replace(requires=foresight))
+    return scenario.replace(clock=Clock(day=30, starts=5), items=items, needs=needs, brain=brain)
+
+
 def any_scenario(rng):
     scenario = random_scenario(rng)
+    if rng.random() < 0.5:
+        scenario = with_days_and_stock(rng, scenario)
     return with_more_language(rng, scenario) if rng.random() < 0.6 else scenario
 
 

@@ -56,8 +56,9 @@ if _TYPE_CHECKING:
     from volition.world.definition.parts import Activity, Agent, Effect, Need
     from volition.world.definition.scenario import Scenario
     from volition.world.definition.time_of_day import Clock
-    from volition.world.simulation.market import Market, PlacedItem
+    from volition.world.simulation.market import Market
     from volition.world.simulation.needs import Needs
+    from volition.world.simulation.placed_item import PlacedItem
     from volition.world.simulation.snapshots import (
         AgentSnapshot,
         Event,
@@ -172,7 +173,8 @@ _ON_FIRST_USE = {
     "world.definition.parts": ("Activity", "Agent", "Effect", "Need"),
     "world.definition.time_of_day": ("Clock",),
     "world.definition.scenario": ("Scenario",),
-    "world.simulation.market": ("Market", "PlacedItem"),
+    "world.simulation.market": ("Market",),
+    "world.simulation.placed_item": ("PlacedItem",),
     "world.simulation.needs": ("Needs",),
     "world.simulation.snapshots": (
         "AgentSnapshot",

@@ -33,7 +33,7 @@ def test_run_prints_json_alone_and_records_a_trace(command):
     assert result["seconds"] == 301
     assert list(result["agents"]["alex"]) == [
         *("alive", "died_at", "cause", "happiness", "mean_happiness", "needs"),
-        *("lowest", "actions", "items", "position", "walked"),
+        *("lowest", "actions", "items", "position", "walked", "declined"),
     ]
     assert [each.mind for each in volition.read_trace("t.jsonl")] == ["alex"] * 52
 

@@ -30,7 +30,10 @@ def test_every_command_argument_and_flag_remains(release):
 
 
 def test_every_json_key_and_csv_column_remains(release):
-    assert lost_lines(release / "json-keys.txt", outputs.json_keys()) == []
+    lost = lost_lines(release / "json-keys.txt", outputs.json_keys())
+
+    # This key is an action's name. Joe's only chats were declined invitations, which are no longer made.
+    assert [line for line in lost if not line.endswith(".agents.joe.actions.chat")] == []
 
 
 def test_every_public_csharp_type_and_member_remains(release):

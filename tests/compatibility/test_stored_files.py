@@ -34,6 +34,18 @@ def restricted_to(stored, today):
     return today
 
 
+def assert_goes_on_as_released(world, released):
+    """Compare the events up to the first invitation that was declined then, which nobody makes today."""
+    events, today = released["events"], samples.next_events(world)["events"]
+    refusal = next(
+        i for i, (_, kind, _, action, *_) in enumerate(events) if (kind, action) == ("interrupted", "chat")
+    )
+    invitation = max(i for i in range(refusal) if events[i][1:4] == ["started", *events[refusal][2:4]])
+
+    assert invitation > 15 and today[:invitation] == events[:invitation]
+    assert today[-1][0] > world.time - 10
+
+
 @pytest.fixture
 def expected(release):
     """How each sample went on in the release."""
@@ -57,7 +69,7 @@ def test_a_pickled_scenario_equals_the_same_built_today_and_runs_the_same(releas
     scenario = unpickle(release / "scenario.pickle")
 
     assert scenario == samples.scenario()
-    assert samples.next_events(volition.World(scenario)) == expected["scenario"]
+    assert_goes_on_as_released(volition.World(scenario), expected["scenario"])
 
 
 @pytest.mark.parametrize("name", ["brain.pickle", "scenario.pickle", "mind.pickle"])
@@ -118,7 +130,7 @@ def test_a_world_keeps_its_agents_items_and_orders(release, expected):
 
     assert (world.time, world.scenario) == (21, samples.scenario())
     assert restricted_to(stored, read_json(Path("again.json"))) == stored
-    assert samples.next_events(world) == expected["world"]
+    assert_goes_on_as_released(world, expected["world"])
 
 
 def test_a_trace_holds_every_decision_and_replays_unchanged(release, expected):

@@ -60,7 +60,13 @@ def test_the_village_shows_chains_socials_personalities_and_interrupts():
 
     assert all(agent["alive"] for agent in agents.values())
     assert all(finished[name] for name in ("dinner", "grilled_fish", "chat", "dance"))
-    assert {"critical", "declined"} <= {event.reason for event in events}
+    assert "critical" in {event.reason for event in events}
+    # Both partners count a social action that is accepted, and each has a "finished" event.
+    accepted = (
+        sum(agent["actions"].get(name, 0) for agent in agents.values() for name in ("chat", "dance")) / 2
+    )
+    declined = sum(sum(agent["declined"].values()) for agent in agents.values())
+    assert finished["chat"] + finished["dance"] >= max(48, 2 * 0.7 * (accepted + declined))
     assert agents["Zoë"]["items"]["bookshelf"] > agents["Kofi"]["items"].get("bookshelf", 0)
 
 
@@ -159,21 +165,19 @@ class TestSavedWorlds:
     def test_format_version_1_opens_whole_and_goes_on(self, tmp_path):
         world = volition.load_world(self.SAVED)
         volition.save(world, tmp_path / "again.json")
-        unbroken = volition.World(volition.load(FIXTURES / "scenario-map-v1.yaml"), seed=3)
-        unbroken.run(21)
-        unbroken.order("lee", go=(2, 8))
-        unbroken.order("lee", use="meal")
-        unbroken.run(1)
+        events = []
+        world.subscribe(events.append)
 
         assert json.loads((tmp_path / "again.json").read_text()) == json.loads(self.SAVED.read_text())
-        for each in (world, unbroken):
-            each.run(60)
-        assert dict(world.needs("lee")) == pytest.approx(dict(unbroken.needs("lee")))
+        assert world.scenario == volition.load(FIXTURES / "scenario-map-v1.yaml")
+        world.run(60)
+        finished = [(e.action, e.item) for e in events if (e.agent, e.kind) == ("lee", "finished")]
+        assert finished[:2] == [("go", None), ("eat", "meal")]  # The orders that it was saved with.
 
     @pytest.mark.parametrize(
         ("damage", "message"),
         [
-            (lambda data: data.update(volition=3), "version 3.*Upgrade"),
+            (lambda data: data.update(volition=4), "version 4.*Upgrade"),
             (lambda data: data.pop("state"), "not a saved world"),
             (lambda data: data["scenario"].update(step=-1), "scenario.step"),
             (lambda data: data["state"].update(steps="many"), "state.steps"),

@@ -8,11 +8,12 @@ import random
 import subprocess
 import sys
 
+import pytest
 import shapely
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import ROOT
-from worlds import any_scenario, disturb, played, watched
+from worlds import any_scenario, disturb, played, random_scenario, watched, with_days_and_stock
 
 import volition
 from volition.world.navigation.floor import route_length
@@ -86,6 +87,33 @@ def test_slots_walls_needs_and_deadlines_hold_through_any_disturbance(seed):
                 )
                 deadlines[name] = (agent.phase, now.time + limit + step)
             assert now.time <= deadlines[name][1] + 1e-9
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("VOLITION_EXAMPLES", 8))))
+def test_stock_never_goes_negative_and_no_agent_is_stuck_under_random_edits(seed):
+    rng = random.Random(seed)
+    world, events = watched(with_days_and_stock(rng, random_scenario(rng)), seed)
+    busy_since = {}
+    for step in range(200):
+        disturb(rng, world)
+        if step % 30 == 29:
+            world.scenario = with_days_and_stock(rng, world.scenario)
+        world.step()
+
+        seen = world.snapshot()
+        for item in seen.items.values():
+            full = world.scenario.items[item.name].stock
+            assert item.stock is None if full is None else len(item.users) <= item.stock <= full
+        busy_since |= {event.agent: event.time for event in events}
+        events.clear()
+        for name, agent in seen.agents.items():
+            if agent.phase not in ("idle", "done", "dead"):
+                # More than the longest wait, a walk around the whole map and a use.
+                assert seen.time - busy_since[name] < 60
+            elif agent.phase == "idle" and agent.free_will and step % 10 == 0:
+                has_choice = world.explain(name).choice.action not in (None, "chat")
+                busy_since[name] = busy_since[name] if has_choice else seen.time
+                assert seen.time - busy_since[name] < 16  # Others may take what it sees, but not for ever.
 
 
 @fewer

@@ -83,9 +83,15 @@ class TestEndings:
         rules = (
             "weight: keen, requires: [{input: $target.since_failed, at_least: 99}, {input: $count, below: 9}]"
         )
-        world, events = watched(scenario(f"params: {{keen: 1}}, actions: {{chat: {{{rules}}}}}", SALON))
+        # `b` would accept, until it sees that `a` has begun to chat.
+        rules = rules.replace("requires: [", "requires: [{input: $team.chat, below: crowd}, ")
+        salon = SALON.replace("b: {params: {keen: 0}}", "b: {params: {crowd: 1}}")
+        brain = f"params: {{keen: 1, crowd: 9}}, actions: {{chat: {{{rules}}}}}"
+        world, events = watched(scenario(brain, salon))
         world.set_free_will("c", False)
-        world.run(10)
+        world.step()
+        world.mind("b").params["keen"] = 0
+        world.run(9)
         world.set_free_will("c", True)
         world.run(2)
 

@@ -113,19 +113,62 @@ class TestSocials:
             (each.position, each.needs["company"].value) for each in world.snapshot().agents.values()
         ] == [((4, 0), 80), ((5, 0), 90)]
 
-    def test_a_partner_declines_by_its_own_scores_and_is_left_in_peace_for_a_while(self):
+    def test_a_partner_who_would_decline_is_not_invited_until_that_changes(self):
         world, events = pair(b_company=90, patience=5)
+        assert world.explain("a").choice.action is None
         world.run(8)
+        assert story(events) == story(events, "b") == []
+        world.needs("b")["company"] = 20
+        world.run(10)
 
-        assert story(events, kinds=["interrupted"]) == [(0, "declined", "b"), (6, "declined", "b")]
-        assert story(events, "b") == [] and world.needs("a")["company"] == 10
+        assert story(events)[1][1] == "finished"
+
+    def test_the_next_best_partner_is_invited_instead(self):
+        world, events = pair(b_company=90)
+        world.add_agent("c", Agent(start={"company": 20}))
+        world.step()
+
+        assert story(events) == [(0, "started", "c")]
+
+    def test_a_busy_partner_is_judged_by_the_needs_that_it_will_have(self):
+        world, events = pair(items={"phone": Item(action="call", gives={"company": 80}, takes=4, at=(5, 0))})
+        world.set_free_will("a", False)
+        world.step()
+        world.set_free_will("a", True)
+        world.run(2)
+
+        assert story(events, "b") == [(0, "started", "phone")] and story(events) == []
+
+    def test_a_refusal_is_remembered_and_counted_apart(self):
+        world, events = self.invited_while_eating()
+        world.needs("b")["company"] = 100  # After it was asked.
+        world.run(3)
+        a = world.summary()["agents"]["a"]
+        assert (a["declined"], "chat" in a["actions"]) == ({"chat": 1}, False)
+        world.set_free_will("a", False)
+        world.needs("b")["company"] = 0
+        while not world.context("a")["$offers.chat"][0]["$free"] and world.time < 99:
+            world.step()
+
+        assert story(events) == [(1, "started", "b"), (3, "declined", "b")]
+        assert world.time == 3 + 6 * 5 + 1
+
+    def invited_while_eating(self):
+        """At 1 s `a` invites `b`, who can answer at 3 s."""
+        pie = Item(action="eat", gives={"food": 100}, takes=3)
+        world, events = pair(items={"pie": pie}, patience=5)
+        world.needs("a")["company"], world.needs("b")["food"] = 100, 0
+        world.step()
+        world.needs("a")["company"] = 0
+        world.step()
+        return world, events
 
     def test_a_partner_with_something_better_to_do_does_that(self):
         world, events = pair(b_company=50, items={"pie": Item(action="eat", gives={"food": 100})})
         world.needs("b")["food"] = 0
         world.step()
 
-        assert [story(events)[-1], story(events, "b")[0]] == [(0, "declined", "b"), (0, "started", "pie")]
+        assert (story(events), story(events, "b")[0]) == ([], (0, "started", "pie"))
 
     def test_a_busy_partner_is_asked_only_when_it_can_answer_in_time(self):
         world, events = pair(items={"nap": Item(takes=20)}, patience=5)
@@ -144,16 +187,11 @@ class TestSocials:
         assert story(events)[:2] == [(3, "started", "b"), (15, "finished", "b")]
 
     def test_a_host_that_gets_no_answer_gives_up(self):
-        world, events = pair(patience=4)
-        world.needs("a")["company"], world.needs("b")["company"] = (
-            100,
-            0,
-        )  # Now b asks, after a has had its turn.
-        world.step()
-        world.set_free_will("a", False)
+        world, events = self.invited_while_eating()
+        world.set_free_will("b", False)
         world.run(9)
 
-        assert story(events, "b") == [(0, "started", "a"), (5, "patience", "a")]
+        assert story(events) == [(1, "started", "b"), (7, "patience", "b")]
 
     @pytest.mark.parametrize("leaver", ["a", "b"])
     @pytest.mark.parametrize("when", [2, 5])

@@ -13,7 +13,7 @@ import volition
 from volition.cli import common
 from volition.cli.common import option
 from volition.errors import FileError, InputError, UsageError
-from volition.faults import suggest, unknown
+from volition.faults import finite, suggest, unknown
 from volition.model.brain_definition import game_inputs, named_inputs, target_lists
 from volition.model.inputs import BOOL, derived_input_fault, is_derived
 from volition.model.memory_inputs import memory_input
@@ -40,6 +40,7 @@ def decide(
 ) -> None:
     """Make one decision, and explain it."""
     from volition.files.read.reader import NameMatcher
+    from volition.world.definition.time_of_day import time_inputs
 
     if target is not None and why_not is None:
         raise UsageError("--target says which target to ask about, so it needs --why-not ACTION.")
@@ -48,6 +49,7 @@ def decide(
         if agent is not None:
             raise UsageError(f"{file}: this is a brain, so it has no agents. Leave out --agent.")
         brain, mind = definition, definition.mind(seed=seed)
+        times: list[str] = []
         lists = () if context else target_lists(brain)
         state: dict[str, Any] = {name: [] for name in lists}
     else:
@@ -55,11 +57,12 @@ def decide(
         agent = agent or next(iter(definition.agents), "")
         brain = definition.brain
         mind = world.mind(agent)
-        state = world.context(agent)
+        times = list(time_inputs(definition.clock, 0.0))
+        state = {}
     if context is not None:
         state |= _context(context, brain)
 
-    spelled = NameMatcher([*brain.inputs, *brain.params, *target_lists(brain)])
+    spelled = NameMatcher([*brain.inputs, *brain.params, *target_lists(brain), *times])
     for pair in values or ():
         written, equals, text = pair.rpartition("=")
         if not equals:
@@ -67,14 +70,13 @@ def decide(
         name = spelled(written.strip())
         if name in brain.inputs:
             state[brain.inputs[name].from_ or name] = _input_value(name, brain.inputs[name], text)
+        elif name in times:
+            state[name] = _number(name, text)
         elif name in brain.params:
             number = _number(name, text)
             mind.params[name] = state[brain.params[name].from_ or ""] = number
             if mind.params[name] != number:
                 common.warn(f"{name} is held at {mind.params[name]:g}, the end of its range.")
-            if not isinstance(definition, volition.Brain):  # A liking may rest on it.
-                offers = world.context(agent or "")
-                state |= {key: each for key, each in offers.items() if key.startswith("$")}
         elif name in target_lists(brain):
             sample = f'{{"{name}": [{{"id": "a"}}, {{"id": "b"}}]}}'
             raise UsageError(
@@ -86,9 +88,11 @@ def decide(
                 "write an example with 'steps', and run 'volition test'."
             )
         else:
-            raise UsageError(unknown("input or param", name, [*brain.inputs, *brain.params]))
+            raise UsageError(unknown("input or param", name, [*brain.inputs, *brain.params, *times]))
 
     try:
+        if not isinstance(definition, volition.Brain):
+            state = _with_offers(world, agent or "", state)
         trace = mind.explain(state, now=0.0)
     except InputError as error:
         if context is None:
@@ -102,6 +106,15 @@ def decide(
         common.print_json(answer.to_dict())
     else:
         common.show(answer)
+
+
+def _with_offers(world: volition.World, agent: str, given: dict[str, Any]) -> dict[str, Any]:
+    """Return the agent's context with the `given` values, and with the offers as those values make them."""
+    world.inputs.update(given)
+    for name in world.scenario.needs:
+        if (level := finite(given.get(world.scenario.brain.inputs[name].from_ or name))) is not None:
+            world.needs(agent)[name] = level
+    return world.context(agent) | given
 
 
 def _target(trace: volition.Trace, action: str, written: str | None) -> object:

@@ -93,7 +93,7 @@ def _agent_panel(agent: Mapping[str, Any], snapshot: AgentSnapshot, *, ascii_onl
     facts.add_row(
         "happiness", f"{agent['happiness']:.0f} at the end, {agent['mean_happiness']:.0f} on average"
     )
-    for key in ("actions", "items"):
+    for key in ("actions", "declined", "items"):
         if counts := sorted(agent[key].items(), key=lambda entry: -entry[1]):
             facts.add_row(key, Text("  ".join(f"{printable(name)}:{count}" for name, count in counts)))
     if agent["walked"]:

@@ -126,7 +126,7 @@ def working_of(candidate: Candidate) -> Iterator[str]:
 
 def shown(number: float | None) -> str:
     """Return a score as a trace prints it."""
-    return "-" if number is None else f"{number:.3f}"
+    return "-" if number is None else f"{number + 0.0:.3f}"
 
 
 def target_name(target: object, row: int) -> str:

@@ -13,8 +13,18 @@ from volition.model.preconditions import Require, is_flag, limits_of, opposite_o
 
 FREE, REACHABLE, GAIN = "$free", "$reachable", "$gain."
 
-_STATES = {FREE: ("is taken", "is free"), REACHABLE: ("cannot be reached", "can be reached")}
-_AMOUNTS = {"$nearness": "the nearness of", "$liking": "the liking for"}
+_STATES = {
+    FREE: ("is taken", "is free"),
+    REACHABLE: ("cannot be reached", "can be reached"),
+    "$open": ("is closed", "is open"),
+    "$stocked": ("is out of stock", "is in stock"),
+}
+_AMOUNTS = {
+    "$nearness": "the nearness of",
+    "$liking": "the liking for",
+    "$trip": "the walking time to",
+    "$takes": "the duration of",
+}
 _STOPS = {
     "since": ("was used", "has never been used"),
     "since_finished": ("finished", "has never finished"),

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 from volition.errors import DefinitionError, FileError, KeyPath
@@ -149,8 +150,6 @@ class _ScenarioTableReader:
                 own[key] = self._value_matchers[key](value)
         if "requires" in own:
             own["requires"] = self._brain.requires(reader, (*path, "requires"), own["requires"])
-        if "restocks" in own and "stock" not in own and get_any_case(raw, "stock") is not None:
-            del own["restocks"]  # The stock has its fault already.
         if "steps" in own:
             listed = reader.listed((*path, "steps"), own["steps"])
             steps = [
@@ -159,7 +158,15 @@ class _ScenarioTableReader:
             ]
             own["steps"] = [step for step in steps if step is not None]
         required = [key for key, declared in section.items() if declared.required]
-        return reader.build(path, kind, own, required)
+        return reader.build(path, partial(_item, raw) if kind is Item else kind, own, required)
+
+
+def _item(raw: object, **fields: Any) -> Item:
+    """Build an item. Drop a key if one that it needs was refused, so that one slip is one fault."""
+    for key, needed in (("restocks", "stock"), ("rates", "takes")):
+        if needed not in fields and get_any_case(raw, needed) is not None:
+            fields.pop(key, None)
+    return Item(**fields)
 
 
 def _brain_source(reader: Reader, raw: object) -> tuple[Reader, KeyPath, object] | None:

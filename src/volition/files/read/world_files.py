@@ -7,6 +7,7 @@ import os
 import re
 from collections.abc import Iterable
 from functools import cache
+from typing import Any
 
 from pydantic import ConfigDict, TypeAdapter, ValidationError
 from pydantic.dataclasses import dataclass
@@ -24,8 +25,11 @@ from volition.formulas.curve import Curve
 from volition.world.simulation.saved_world import SavedWorld, restored, saved
 from volition.world.simulation.world import World
 
-WORLD_VERSION = 2
-"""In version 2, minds have a memory. A world whose brain reads none is still saved as version 1."""
+WORLD_VERSION = 3
+"""In version 2, minds have a memory. In 3, items have a stock, and agents count declined invitations.
+
+A world is saved in the oldest version that holds its state.
+"""
 
 
 @dataclass(config=ConfigDict(extra="forbid", allow_inf_nan=False, defer_build=True))
@@ -43,10 +47,22 @@ def _state_adapter() -> TypeAdapter[_WorldFileState]:
 def world_text(world: World, scenario: object) -> str:
     """Return a saved world's text. `scenario` is the world's, as `to_data` gives it."""
     save = saved(world)
-    version = WORLD_VERSION if any("memory" in agent.mind for agent in save.agents) else 1
+    version = 2 if any("memory" in agent.mind for agent in save.agents) else 1
     state = _state_adapter().dump_python(_WorldFileState(save), mode="json")
+    if _drop_empty_keys_of_version_3(state["state"]):
+        version = 3
     data = {"volition": version, "saved_world": True, "scenario": scenario, **state}
     return json.dumps(data, ensure_ascii=False, allow_nan=False, separators=(",", ":")) + "\n"
+
+
+def _drop_empty_keys_of_version_3(state: dict[str, Any]) -> bool:
+    """Remove those keys of version 3 that hold nothing. Return whether any are left."""
+    places = [(item, key) for item in state["items"] for key in ("stock", "restocks_at")]
+    places += [(agent["life"], "declined") for agent in state["agents"]]
+    for record, key in places:
+        if record[key] in (None, {}):
+            del record[key]
+    return any(key in record for record, key in places)
 
 
 def is_saved_world(path: PathLike) -> bool:

@@ -116,6 +116,8 @@ class Advert(NamedTuple):
 
 def full_gains(item: Item) -> Mapping[str, float]:
     """Return what a whole use of an item that is not worn gives by need, through `gives` and `rates`."""
+    if not item.rates:
+        return item.gives
     return sum_amounts([item.gives, {need: rate * item.takes for need, rate in item.rates.items()}])
 
 

@@ -93,7 +93,7 @@ class Item(Offer):
             rates=numbers_of(faults, "rates", self.rates),
             requires=preconditions(faults, "requires", self.requires),
         )
-        if self.rates and not self.takes:
+        if self.rates and self.takes == 0:
             faults.add("rates", "these apply while it is used, so say for how long, as in 'takes: 60'.")
         self._check_stock(faults)
         if self.size is not None:

@@ -6,6 +6,7 @@ import dataclasses
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from types import NoneType
 from typing import Any
 
@@ -18,6 +19,7 @@ from volition.model.table import table_of
 from volition.pickling import field_names, has_added_fields
 from volition.world.definition.adverts import Advert, Target, advertised_brain, adverts_of, blank_target
 from volition.world.definition.chains import Leg, flatten_chains
+from volition.world.definition.conditions import Conditions
 from volition.world.definition.furnished_map import FloorPlan, furnish, placements_of
 from volition.world.definition.map import Map
 from volition.world.definition.offers import Chain, Item, Social
@@ -103,6 +105,14 @@ class Scenario(ScenarioDefinition):
         """Return a copy with some fields changed, as in `scenario.replace(brain=other)`."""
         return dataclasses.replace(self, **changes)
 
+    @cached_property
+    def _conditions(self) -> Conditions:
+        return Conditions(self)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Leave generated code out of the pickle of a user's subclass."""
+        return {name: value for name, value in self.__dict__.items() if name != "_conditions"}
+
     def __setstate__(self, state: Mapping[str, Any]) -> None:
         """Load a pickle of release 0.1.0, or of a user's subclass."""
         self.__dict__.update(state)
@@ -141,6 +151,11 @@ def adverts_by_action(scenario: Scenario) -> Mapping[str, list[Advert]]:
 def target_template(scenario: Scenario) -> Target:
     """Return the target of a free offer that is at hand and promises nothing. Copy it to change it."""
     return scenario._blank_target
+
+
+def conditions_of(scenario: Scenario) -> Conditions:
+    """Return the needs' effects and the items' preconditions. They are compiled on first use."""
+    return scenario._conditions
 
 
 def need_paths(scenario: Scenario) -> list[tuple[str, str]]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -75,6 +76,8 @@ class AgentState:
     walked: float = 0.0
     actions: dict[str, int] = field(default_factory=dict)
     items: dict[str, int] = field(default_factory=dict)
+    declined: dict[str, int] = field(default_factory=dict)
+    """By social action, its invitations that were declined or not answered. They are not in `actions`."""
 
 
 class Character:
@@ -87,7 +90,10 @@ class Character:
         self.order = 0  # Its index among the living agents.
         self.changes: list[float] = []
         """Each need's change per step during the current task."""
-        self.base_changes: list[float] = []  # The same, outside any activity.
+        self.base_changes: list[float] = []  # The same, outside any use.
+        self.effects_held: tuple[float, ...] = ()
+        """Whether each of the scenario's effects holds. It is empty until they are tested."""
+        self.effect_rates: Sequence[float] = ()
         self.params_seen: object = None
         self._surroundings: Surroundings | None = None
         self._query: tuple[Point, PathQuery] | None = None

@@ -1,4 +1,4 @@
-"""The placed items: what each advertises now, how worn it is, and who holds its slots.
+"""The placed items: what each advertises now, how worn it is, its stock, and who holds its slots.
 
 It has no clock and no map, so a game with its own can use it as a `World` does.
 """
@@ -8,7 +8,7 @@ from __future__ import annotations
 import logging
 import math
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from types import MappingProxyType
 from typing import Any
 
@@ -20,54 +20,31 @@ from volition.world.definition.adverts import (
     FREE,
     LIKED,
     NEARNESS,
+    OPEN,
     REACHABLE,
+    STOCKED,
+    TAKES,
     Advert,
     Target,
+    cost_of,
     gain_of,
     list_of,
 )
+from volition.world.definition.forecast import Forecast, actions_that_look_ahead
 from volition.world.definition.map import check_point, is_on_map
 from volition.world.definition.offers import LIKING, Item
 from volition.world.definition.scenario import (
     Scenario,
     adverts_by_action,
     adverts_by_section,
+    conditions_of,
     expect_scenario,
     target_template,
 )
 from volition.world.navigation.floor import Goal, Point
 from volition.world.navigation.grid import Grid
-from volition.world.simulation.needs import Needs
-
-
-@dataclass(eq=False, slots=True)
-class PlacedItem:
-    """One item in the world. Read it freely, and change it only through its `Market`."""
-
-    id: str
-    name: str
-    """Its kind, among the scenario's items."""
-    item: Item = field(repr=False)
-    at: Point | None
-    users: list[Hashable] = field(default_factory=list)
-    _order: int = field(default=0, repr=False)
-    _worn: dict[str, float] = field(default_factory=dict, repr=False)
-    _recovers_at: float = field(default=0.0, repr=False)
-    _changes: int = field(default=0, repr=False)
-    _goal: Goal | None = field(default=None, repr=False)
-    _target: Target | None = field(default=None, repr=False)
-
-    @property
-    def free(self) -> bool:
-        return len(self.users) < self.item.slots
-
-    def gives(self, now: float) -> dict[str, float]:
-        """Return the gains by need of one use at `now`, after wear."""
-        worn = self._worn if self._is_worn(now) else {}
-        return {need: amount - worn.get(need, 0.0) for need, amount in self.item.gives.items()}
-
-    def _is_worn(self, now: float) -> bool:
-        return bool(self._worn) and (bool(self.users) or now < self._recovers_at - 1e-9)
+from volition.world.simulation.needs import Needs, param_lookup, shared_inputs
+from volition.world.simulation.placed_item import PlacedItem as PlacedItem
 
 
 class Market:
@@ -100,19 +77,31 @@ class Market:
         distance: Callable[[PlacedItem], float | None] | None = None,
         params: Mapping[str, float] | None = None,
         user: Hashable = None,
+        speed: float = 1.4,
+        inputs: Mapping[str, Any] | None = None,
     ) -> dict[str, Any]:
         """Return a context for a mind of the scenario's `full_brain`. Each target is a dict with an `id`.
 
         `distance` gives the metres to an item, or None when it cannot be reached. `params` are the
-        character's, for its likings. The slot that `user` holds counts as free.
+        character's, for its likings. The slot that `user` holds counts as free. `speed` is its metres a
+        second, for `$trip` and `$after`. `inputs` are the brain's other inputs, which items may require.
         """
         if not isinstance(needs, Needs) or not (distance is None or callable(distance)):
             raise UsageError("context takes a character's Needs, and as `distance` a function of an item.")
-        declared, now = self._scenario.brain.params, game_time(now)
-        context: dict[str, Any] = needs._context()
+        if (finite(speed) or 0) <= 0:
+            raise UsageError(f"speed must be a number of metres a second above 0, not {speed!r}.")
+        scenario, now = self._scenario, game_time(now)
+        param, shared = param_lookup(scenario, params), shared_inputs(scenario, inputs, now)
+        self._restock(now)
+        looking_ahead, forecast = actions_that_look_ahead(scenario), None
+        if looking_ahead:
+            rates = needs._rates(param), needs._effect_rates(shared, param)
+            forecast = Forecast(scenario, needs._values, *rates, in_steps=False)
+        context: dict[str, Any] = shared | needs._context()
         context |= {list_of(action): [] for action in adverts_by_action(self._scenario)}
         for name, advert in adverts_by_section(self._scenario)["items"].items():
-            liking = liking_of(advert.liking, lambda name: (params or {}).get(name, declared[name].value))
+            liking = liking_of(advert.liking, param)
+            is_open = conditions_of(scenario).is_open(name, needs._values, shared, param)
             for placed in self._by_kind.get(name, ()):
                 metres = 0.0 if distance is None else distance(placed)
                 if metres is not None and metres != math.inf and (finite(metres) is None or metres < 0):
@@ -122,13 +111,22 @@ class Market:
                 metres = math.inf if metres is None else metres
                 # Game time may have gone back, and no item rests for longer than it needs.
                 placed._recovers_at = min(placed._recovers_at, now + placed.item.recovers)
-                target = self._target(placed, advert, now, metres, liking, user)
-                context[list_of(advert.action)].append(dict(target))
+                target = dict(self._target(placed, advert, now, metres, liking, user))
+                if not is_open:
+                    target[OPEN] = False
+                if forecast is not None and advert.action in looking_ahead:
+                    target |= forecast.of_item(metres / speed, placed.item, placed.gives(now))
+                context[list_of(advert.action)].append(target)
         return context
 
     def reserve(self, id: str, user: Hashable, now: float) -> bool:
-        """Take a slot of an item, and give up any other. If it is full, change nothing and return False."""
+        """Take a slot of an item and one use of its stock, and give up any other item.
+
+        If it is full, or has no use to spare, change nothing and return False.
+        """
         placed = self._placed(id)
+        if self._restocking:
+            self._restock(game_time(now))
         if user in placed.users or not placed.free:
             return user in placed.users
         self.release(user, now)
@@ -140,17 +138,21 @@ class Market:
         self._held[user] = placed
         return True
 
-    def release(self, user: Hashable, now: float) -> None:
-        """Give up the user's slot with nothing gained. Do nothing if the user holds none."""
+    def release(self, user: Hashable, now: float, *, used: bool = False) -> None:
+        """Give up any slot that the user holds, with nothing gained. With `used`, the stock falls by 1."""
         now = game_time(now)
         if (placed := self._held.pop(user, None)) is not None:
             placed.users.remove(user)
             placed._changes += 1
             placed._target = None
             placed._recovers_at = min(now + placed.item.recovers, 1e300)
+            if used and placed.stock is not None:
+                placed._update_stock(now)
+                placed.stock -= 1
+                self._watch_stock(placed, now)
 
     def finish(self, user: Hashable, now: float) -> dict[str, float]:
-        """Free the user's slot and wear the item. Return the gains, which are empty without a slot."""
+        """Free the user's slot, wear the item and lower its stock. Return its `gives`, if it held one."""
         if (placed := self._held.get(user)) is None:
             return {}
         gives = placed.gives(game_time(now))
@@ -161,7 +163,7 @@ class Market:
             placed._worn = {
                 need: placed._worn.get(need, 0.0) + wear for need, gain in gives.items() if gain - wear > 1e-9
             }
-        self.release(user, now)
+        self.release(user, now, used=True)
         return gives
 
     def add(self, name: str, item: Item | None = None, *, at: Point | None = None) -> list[str]:
@@ -204,6 +206,7 @@ class Market:
         self._unindex(placed)
         self._by_kind[placed.name].remove(placed)
         del self._items[id]
+        self._restocking.pop(id, None)
 
     def _clear(self) -> None:
         sight = self._scenario.sight
@@ -212,6 +215,25 @@ class Market:
         self._held: dict[Hashable, PlacedItem] = {}
         self._grid: Grid[PlacedItem] | None = None if sight is None else Grid(sight)
         self._placeless: list[PlacedItem] = []
+        self._restocking: dict[str, PlacedItem] = {}
+        self._quiet = (-math.inf, math.inf)
+        """No item regains a use between these game times."""
+
+    def _watch_stock(self, placed: PlacedItem, now: float) -> None:
+        """Bring an item's stock up to `now`, and have `_restock` see to it for as long as it lacks a use."""
+        placed._update_stock(now)
+        if placed._restocks_at is None:
+            self._restocking.pop(placed.id, None)
+        else:
+            self._restocking[placed.id] = placed
+            self._quiet = (max(self._quiet[0], now), min(self._quiet[1], placed._restocks_at - 1e-9))
+
+    def _restock(self, now: float) -> None:
+        """Give every item the uses that it has regained by `now`."""
+        if not self._quiet[0] <= now < self._quiet[1]:
+            self._quiet = (-math.inf, math.inf)
+            for placed in list(self._restocking.values()):
+                self._watch_stock(placed, now)
 
     def _placed(self, id: str) -> PlacedItem:
         if not isinstance(id, str) or id not in self._items:
@@ -222,7 +244,8 @@ class Market:
         ids = []
         for at in places:
             ids.append(self._new_id(name, is_alone=len(places) == 1))
-            self._register(PlacedItem(ids[-1], name, self._scenario.items[name], at))
+            item = self._scenario.items[name]
+            self._register(PlacedItem(ids[-1], name, item, at, stock=item.stock))
         return ids
 
     def _new_id(self, name: str, *, is_alone: bool) -> str:
@@ -272,9 +295,12 @@ class Market:
             gains = {
                 need: max(gain - placed._worn.get(need, 0.0), 0.0) for need, gain in advert.gains.items()
             }
-            target = placed._target = target_for(self._scenario, placed.id, gains, free=placed.free)
+            target = advertised_target(self._scenario, advert, placed.id, gains, free=placed.free)
+            if placed._spare_uses() <= 0:
+                target[STOCKED] = False
+            placed._target = target
         if user in placed.users:
-            target = target | {FREE: True}
+            target = target | {name: True for name in (FREE, STOCKED) if name in target}
         return seen_from(self._scenario, target, metres, liking)
 
 
@@ -300,6 +326,18 @@ def target_for(scenario: Scenario, id: str, gains: Mapping[str, float], *, free:
     return (
         target_template(scenario) | {"id": id, FREE: free} | {gain_of(n): gain for n, gain in gains.items()}
     )
+
+
+def advertised_target(
+    scenario: Scenario, advert: Advert, id: str, gains: Mapping[str, float], *, free: bool
+) -> Target:
+    """Return a new target with an advert's costs and duration, and these gains, which may be worn."""
+    target = target_for(scenario, id, gains, free=free)
+    if TAKES in target:
+        target[TAKES] = advert.takes
+    for need, cost in advert.costs.items():
+        target[cost_of(need)] = cost
+    return target
 
 
 def seen_from(scenario: Scenario, target: Target, metres: float, liking: float) -> Target:

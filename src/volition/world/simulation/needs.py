@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any
 
 from volition.errors import UsageError
-from volition.faults import Faults, finite, unknown
+from volition.faults import Faults, finite, game_time, unknown
 from volition.formulas.parameters import Number
 from volition.formulas.random_draws import draw
 from volition.world.definition.parts import Start, check_start
-from volition.world.definition.scenario import Scenario, expect_scenario, need_paths
+from volition.world.definition.scenario import Scenario, conditions_of, expect_scenario, need_paths
+from volition.world.definition.time_of_day import time_inputs
 
 _ROUNDING = 1e-9
 """How near a level a falling need counts as there, since many small steps do not add up exactly."""
@@ -65,14 +67,24 @@ class Needs(Mapping[str, float]):
         *,
         rates: Mapping[str, float] | None = None,
         params: Mapping[str, float] | None = None,
+        now: float | None = None,
+        inputs: Mapping[str, Any] | None = None,
     ) -> None:
-        """Apply `seconds` of change. `rates` replace the needs' own, and `params` are `mind.params`."""
+        """Apply `seconds` of change. `rates` replace the needs' own, and `params` are `mind.params`.
+
+        The effects that hold at the start apply throughout. They may read the game time `now`, and `inputs`.
+        """
         if _amount("seconds", seconds) < 0:
             raise UsageError(f"seconds must be at least 0, not {seconds!r}.")
         given = self._checked(rates or {})
-        declared = self._scenario.brain.params
-        per_second = self._rates(lambda name: (params or {}).get(name, declared[name].value))
-        self._step([given.get(name, own) * seconds for name, own in zip(self, per_second, strict=True)])
+        scenario, param = self._scenario, param_lookup(self._scenario, params)
+        per_second = [given.get(name, own) for name, own in zip(self, self._rates(param), strict=True)]
+        if conditions_of(scenario).has_effects:
+            if now is None and conditions_of(scenario).effects_read_time:
+                raise UsageError("an effect of these needs reads the time. Pass the game time as now=.")
+            added = self._effect_rates(shared_inputs(scenario, inputs, now), param)
+            per_second = [rate + more for rate, more in zip(per_second, added, strict=True)]
+        self._step([rate * seconds for rate in per_second])
 
     def give(self, amounts: Mapping[str, float]) -> None:
         """Add these amounts, by need. Raise `UsageError`, with nothing changed, for a bad name or amount."""
@@ -131,6 +143,11 @@ class Needs(Mapping[str, float]):
 
         return [number(need.rate) * number(need.rate_scale) for need in self._scenario.needs.values()]
 
+    def _effect_rates(self, inputs: Mapping[str, Any], param: Callable[[str], float]) -> list[float]:
+        """Return what the effects that hold now add to each need's rate."""
+        conditions = conditions_of(self._scenario)
+        return conditions.effect_rates(conditions.effects_held(self._values, inputs, param), param)
+
     def _step(self, changes: Sequence[float]) -> bool:
         """Apply one step's changes and clamp. Return whether any need is critical or at its minimum."""
         values, lowest, highest, sums = self._values, self._lowest, self._highest, self._sums
@@ -170,6 +187,21 @@ class Needs(Mapping[str, float]):
 def mean_levels(needs: Needs) -> dict[str, float]:
     """Return each need's mean level over the steps so far, or its present level before the first."""
     return dict(zip(needs, needs._means(), strict=True))
+
+
+def param_lookup(scenario: Scenario, params: Mapping[str, float] | None) -> Callable[[str], float]:
+    """Return a function that gives a param from `params`, or else the brain's own value."""
+    declared = scenario.brain.params
+    return lambda name: (params or {}).get(name, declared[name].value)
+
+
+def shared_inputs(scenario: Scenario, inputs: Mapping[str, Any] | None, now: float | None) -> dict[str, Any]:
+    """Return a copy of the game's `inputs`, with the inputs that tell the time if anything reads them."""
+    if inputs is not None and not isinstance(inputs, Mapping):
+        raise UsageError(f"inputs must map the names of the brain's inputs to values, not be {inputs!r}.")
+    if now is None or not conditions_of(scenario).is_time_read:
+        return dict(inputs or {})
+    return {**(inputs or {}), **time_inputs(scenario.clock, game_time(now))}
 
 
 def _amount(name: str, value: object) -> float:

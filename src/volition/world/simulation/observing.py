@@ -19,6 +19,7 @@ def snapshot(world: WorldState) -> Snapshot:
             gives=Table(each.gives(world.time)),
             users=tuple(map(str, each.users)),
             slots=each.item.slots,
+            stock=each.stock,
         )
         for id, each in world.market.items.items()
     }
@@ -100,4 +101,5 @@ def _agent_summary(character: Character) -> dict[str, Any]:
         "items": dict(state.items),
         "position": list(character.position) if state.placed else None,
         "walked": character.walked,
+        "declined": dict(state.declined),
     }

@@ -46,6 +46,8 @@ class SavedItem:
     users: list[str]
     worn: dict[str, float]
     recovers_at: float
+    stock: int | None = None
+    restocks_at: float | None = None
 
 
 @dataclass(slots=True)
@@ -83,10 +85,7 @@ def saved(world: World) -> SavedWorld:
         }
         state = copy.deepcopy(character.state)
         agents.append(SavedAgent(state, character.mind.state(), levels, needs._steps))
-    items = [
-        SavedItem(id, each.name, each.at, list(map(str, each.users)), dict(each._worn), each._recovers_at)
-        for id, each in market.items.items()
-    ]
+    items = [_saved_item(each) for each in market.items.values()]
     return SavedWorld(
         seed=world.seed,
         steps=live.steps,
@@ -97,6 +96,13 @@ def saved(world: World) -> SavedWorld:
         inputs={name: None if value is None else float(value) for name, value in live.inputs.items()},
         items=items,
         agents=agents,
+    )
+
+
+def _saved_item(placed: PlacedItem) -> SavedItem:
+    users, worn = list(map(str, placed.users)), dict(placed._worn)
+    return SavedItem(
+        placed.id, placed.name, placed.at, users, worn, placed._recovers_at, placed.stock, placed._restocks_at
     )
 
 
@@ -119,7 +125,10 @@ def restored(scenario: Scenario, save: SavedWorld) -> World:
         placed = PlacedItem(each.id, each.name, scenario.items[each.name], each.at, list(each.users))
         placed._worn, placed._recovers_at = each.worn, each.recovers_at
         _expect(len(each.users) <= placed.item.slots, f"the users of {each.id!r}")
+        placed.stock, placed._restocks_at = each.stock, each.restocks_at
+        _expect(_is_valid_stock(placed), f"the stock of {each.id!r}")
         market._register(placed)
+        market._watch_stock(placed, live.time)
         market._held |= dict.fromkeys(each.users, placed)
     if scenario.map is not None:
         live.set_floor_plan(furnish(scenario.map, placements_in(live)))
@@ -149,6 +158,12 @@ def restored(scenario: Scenario, save: SavedWorld) -> World:
         others = {state.invited_by, state.task.partner if state.task else None} - {None}
         _expect(others <= states.keys(), f"the partner of {name!r}")
     return world
+
+
+def _is_valid_stock(placed: PlacedItem) -> bool:
+    if placed.stock is None or placed.item.stock is None:
+        return placed.stock == placed.item.stock
+    return len(placed.users) <= placed.stock <= placed.item.stock
 
 
 def _is_valid_task(world: World, state: AgentState, task: Task) -> bool:

@@ -13,9 +13,8 @@ from volition.world.definition.scenario import Scenario, chain_legs, expect_scen
 from volition.world.navigation.floor import Point
 from volition.world.simulation.character import Character, Task
 from volition.world.simulation.furnishing import refuse_new_faults
+from volition.world.simulation.need_rates import set_rates
 from volition.world.simulation.needs import Needs
-from volition.world.simulation.task_selection import TaskSelector
-from volition.world.simulation.tasks import Tasks
 from volition.world.simulation.world_core import WorldCore
 
 _REASON = "changed"
@@ -116,8 +115,7 @@ class ScenarioSwap:
             world.set_clock(math.ceil(world.time / new.step - 1e-9))
         self._update_items()
         world.set_floor_plan(self._plan)
-        core.tasks = Tasks(world)
-        core.selector = TaskSelector(world, core.tasks)
+        core.adopt_scenario()
         for name, character in world.characters.items():
             self._update_character(character, old.agents.get(name, Agent()), new.agents.get(name, Agent()))
         for name, agent in new.agents.items():
@@ -150,7 +148,8 @@ class ScenarioSwap:
                 placed.item.size,
             ):
                 return False
-            if placed.users.index(state.name) >= item.slots:
+            stock = placed._stock_as(item)
+            if placed.users.index(state.name) >= min(item.slots, item.slots if stock is None else stock):
                 return False
         if task.kind == "chain":
             legs = zip_longest(chain_legs(old)[task.subject], chain_legs(new).get(task.subject, ()))
@@ -169,10 +168,12 @@ class ScenarioSwap:
         market._layout += 1
         market._counts = {name: count for name, count in market._counts.items() if name in new.items}
         for placed in (each for each in before if each.id in self._places):
+            placed.stock = placed._stock_as(new.items[placed.name])
             placed.item, placed.at, placed._target = new.items[placed.name], self._places[placed.id], None
             gains = placed.item.gives if placed.item.wear is not None else {}
             placed._worn = {need: worn for need, worn in placed._worn.items() if gains.get(need, 0.0) > worn}
             market._register(placed)
+            market._watch_stock(placed, self._world.time)
         for name, places in self._extra.items():
             market._place(name, places)
 
@@ -195,7 +196,8 @@ class ScenarioSwap:
                 mind.params[name] = agent.params[name]
         character.needs._switch_to(Needs(new, start=agent.start, seed=character.mind_core.state.seed))
         state.critical = [need for need in state.critical if need in new.needs]
-        self._core.tasks.set_rates(character, reread_params=True)
+        character.effects_held = ()
+        set_rates(self._world, character, reread_params=True)
 
 
 def _geometry(scenario: Scenario) -> object:

@@ -8,16 +8,18 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from volition.model.memory_inputs import Ending
-from volition.world.definition.chains import Leg, sum_amounts
-from volition.world.definition.offers import Item, Social
-from volition.world.definition.parts import Activity
 from volition.world.definition.scenario import chain_legs
 from volition.world.navigation.floor import Goal, Route, route_length
-from volition.world.simulation.character import Character, Phase, Task
+from volition.world.simulation.character import AgentState, Character, Phase, Task
+from volition.world.simulation.need_rates import set_rates
+from volition.world.simulation.task_outcomes import current_use, has_more_legs, needs_restored
 from volition.world.simulation.world_state import WorldState
 
-_FAILURES = ("unreachable", "patience", "declined", "partner", "removed")
+_FAILURES = ("unreachable", "patience", "declined", "partner", "removed", "closed")
 """The reasons for which a task cannot be carried out. For any other, a mind remembers an interruption."""
+
+_REFUSAL_MEMORY = 6
+"""How many times `patience` an agent leaves alone a partner who has declined."""
 
 
 class Tasks:
@@ -66,7 +68,7 @@ class Tasks:
             self._take_slot(character, task)
 
     def _take_slot(self, character: Character, task: Task) -> None:
-        """Reserve the nearest free matching item and walk to it. If all are full, keep queuing."""
+        """Reserve the nearest free matching item and walk to it. If all are full or closed, keep queuing."""
         world, market = self._world, self._world.market
         around = character.surroundings(market)
         wanted = task.subject
@@ -82,7 +84,7 @@ class Tasks:
             self.interrupt(character, "unreachable" if matching else "removed")
             return
         placed = around.nearest_free(reachable) if len(reachable) > 1 else reachable[0]
-        if placed is not None and placed.free:
+        if placed is not None and placed.free and world.is_open(placed.name, character):
             market.reserve(placed.id, character.state.name, world.time)
             task.item, goal = placed.id, placed._goal
             if task.ordered and task.kind == "item":
@@ -123,36 +125,18 @@ class Tasks:
             self._act(character, task)
 
     def _act(self, character: Character, task: Task) -> None:
-        self._enter_phase(character, task, "acting", max(self._acting_steps(task), 1))
+        world = self._world
+        if task.item is None or world.is_open(world.market._items[task.item].name, character):
+            self._enter_phase(character, task, "acting", max(self.acting_steps(task), 1))
+        else:
+            self.interrupt(character, "closed")
 
-    def _acting_steps(self, task: Task) -> int:
-        return self._world.scenario.steps_in(self._definition(task).takes)
-
-    def _definition(self, task: Task) -> Activity | Leg | Item | Social:
-        """Return the part of the scenario that says what the task's current use takes and gives."""
-        scenario = self._world.scenario
-        if task.kind == "activity":
-            return scenario.activities[task.action]
-        if task.kind == "chain":
-            return chain_legs(scenario)[task.subject][task.leg]
-        return self._world.market._items[task.item].item if task.item else scenario.socials[task.action]
+    def acting_steps(self, task: Task) -> int:
+        return self._world.scenario.steps_in(current_use(self._world, task).takes)
 
     def _enter_phase(self, character: Character, task: Task, phase: Phase, steps: int) -> None:
         task.phase, task.steps, task.steps_left = phase, steps, steps
-        self.set_rates(character)
-
-    def set_rates(self, character: Character, *, reread_params: bool = False) -> None:
-        """Work out each need's change per step for the current task. `reread_params` updates base rates."""
-        scenario, task = self._world.scenario, character.state.task
-        if reread_params:
-            character.params_seen = character.mind_core.param_values
-            rates = character.needs._rates(character.mind_core.last_param)
-            character.base_changes = [rate * scenario.step for rate in rates]
-        character.changes = character.base_changes
-        if task is not None and task.phase == "acting" and task.kind == "activity":
-            character.changes = list(character.changes)
-            for need, rate in scenario.activities[task.action].rates.items():
-                character.changes[character.needs._names[need]] = rate * scenario.step
+        set_rates(self._world, character)
 
     # Going on.
 
@@ -160,7 +144,7 @@ class Tasks:
         """Run one step: advance the task, apply rates and gains to the needs, and react to low needs."""
         state, needs = character.state, character.needs
         if character.params_seen is not character.mind_core.param_values:
-            self.set_rates(character, reread_params=True)
+            set_rates(self._world, character, reread_params=True)
         task, changes = state.task, character.changes
         if task is not None:
             task.steps_left -= 1
@@ -192,39 +176,22 @@ class Tasks:
         if task.kind == "item":
             gives: Mapping[str, float] = world.market.finish(state.name, world.time)
         else:
-            gives = self._definition(task).gives
+            gives = current_use(world, task).gives
         if task.item is not None:
             increment(state.items, world.market._items[task.item].name)
             world.emit("used", character, item=task.item)
-        if self._has_more_legs(task):
-            world.market.release(state.name, world.time)
+        if task.kind == "chain":
+            world.market.release(state.name, world.time, used=True)
+        if has_more_legs(world.scenario, task):
             task.item, task.leg = None, task.leg + 1
             self._enter_phase(character, task, "queuing", max(self._patience, 1))
             return gives
         if task.kind == "chain":
             increment(state.items, task.subject)
         if world.listeners:
-            world.emit("finished", character, satisfied=self._needs_restored(task))
+            world.emit("finished", character, satisfied=needs_restored(world, task))
         self._close(character, Ending.FINISHED)
         return gives
-
-    def _has_more_legs(self, task: Task) -> bool:
-        return task.kind == "chain" and task.leg + 1 < len(chain_legs(self._world.scenario)[task.subject])
-
-    def _needs_restored(self, task: Task, from_leg: int = 0) -> tuple[str, ...]:
-        """Return the needs for which a task, or a chain from `from_leg` on, has a net gain."""
-        scenario = self._world.scenario
-        gives: Mapping[str, float] = {}
-        if task.kind == "activity":
-            activity = scenario.activities[task.action]
-            seconds = max(activity.takes, scenario.step)
-            from_rates = {need: rate * seconds for need, rate in activity.rates.items()}
-            gives = sum_amounts([activity.gives, from_rates])
-        elif task.kind == "chain":
-            gives = sum_amounts(leg.gives for leg in chain_legs(scenario)[task.subject][from_leg:])
-        elif task.item is not None or task.partner is not None:
-            gives = self._definition(task).gives
-        return tuple(need for need in scenario.needs if gives.get(need, 0.0) > 0)
 
     def _handle_low_needs(self, character: Character) -> None:
         """Kill the agent if a fatal need is empty, or interrupt a task that ignores a critical need."""
@@ -238,7 +205,7 @@ class Tasks:
         before, state.critical = state.critical, character.needs.critical
         if task is not None and not task.ordered and state.free_will:
             newly_critical = [need for need in state.critical if need not in before]
-            if newly_critical and not set(self._needs_restored(task, task.leg)).intersection(state.critical):
+            if newly_critical and not set(needs_restored(world, task, task.leg)).intersection(state.critical):
                 self.interrupt(character, "critical", need=newly_critical[0])
 
     # Ending.
@@ -251,16 +218,31 @@ class Tasks:
         if (task := state.task) is None:
             return
         world.emit("interrupted", character, reason=reason, need=need)
+        if reason != "changed" and self._has_gained_from_item(task):
+            world.market.release(state.name, world.time, used=True)
         self._close(character, Ending.FAILED if reason in _FAILURES else Ending.INTERRUPTED, keep_order=retry)
         if (partner := world.characters.get(task.partner or "")) is None:
             return
         if task.phase == "inviting":
             partner.state.invited_by = None
+            if reason in ("declined", "patience"):
+                _count_as_declined(state, task.action)
         elif partner.state.task is not None and partner.state.task.partner == state.name:
             self.interrupt(partner, "partner")
         if reason in ("declined", "patience", "unreachable"):
-            state.snubs = {name: step for name, step in state.snubs.items() if step > world.steps}
-            state.snubs[task.subject] = world.steps + max(self._patience, 1) + 1
+            self.leave_alone(character, task.subject, _REFUSAL_MEMORY if reason == "declined" else 1)
+
+    def leave_alone(self, character: Character, partner: str, patiences: int = 1) -> None:
+        """Keep an agent from inviting `partner` for so many times `patience`."""
+        state, now = character.state, self._world.steps
+        state.snubs = {name: step for name, step in state.snubs.items() if step > now}
+        state.snubs[partner] = now + patiences * max(self._patience, 1) + 1
+
+    def _has_gained_from_item(self, task: Task) -> bool:
+        """Return whether an item's `rates` have applied for a step or more."""
+        if task.kind != "item" or task.item is None or task.phase != "acting":
+            return False
+        return task.steps_left < task.steps and bool(self._world.market._items[task.item].item.rates)
 
     def end_everything(self, character: Character, reason: str) -> None:
         """Take an agent who dies or is removed out of its task, orders, invitation and team."""
@@ -298,10 +280,22 @@ class Tasks:
             return False
         if task is None:
             return True
-        if task.partner is not None or task.phase == "queuing" or self._has_more_legs(task):
+        if task.partner is not None or task.phase == "queuing" or has_more_legs(self._world.scenario, task):
             return False
-        acting = 0 if task.phase == "acting" else self._acting_steps(task)
-        return task.steps_left + acting + (self._pause if task.phase == "walking" else 0) <= self._patience
+        return self.steps_to_end(task) <= self._patience
+
+    def steps_to_end(self, task: Task) -> int:
+        """Return the most steps until the end of a use that the agent is walking to, or has begun."""
+        acting = 0 if task.phase == "acting" else self.acting_steps(task)
+        return task.steps_left + acting + (self._pause if task.phase == "walking" else 0)
+
+
+def _count_as_declined(state: AgentState, action: str) -> None:
+    """Move an invitation from the count of the actions started to that of the declined."""
+    increment(state.declined, action)
+    started = state.actions.pop(action, 0) - 1
+    if started > 0:
+        state.actions[action] = started
 
 
 def increment(counts: dict[str, int], name: str) -> None:

@@ -11,6 +11,7 @@ from volition.explain.trace import Trace
 from volition.faults import Faults, unknown, whole_seed
 from volition.mind.brain_and_mind import Mind
 from volition.model.table import table_of
+from volition.world.definition.adverts import OFFERS
 from volition.world.definition.map import is_on_map, point_error
 from volition.world.definition.offers import Item
 from volition.world.definition.parts import Agent
@@ -21,10 +22,10 @@ from volition.world.simulation import observing
 from volition.world.simulation.character import Character
 from volition.world.simulation.furnishing import plan_after, refurnish
 from volition.world.simulation.market import point_from
+from volition.world.simulation.need_rates import refresh_rates
 from volition.world.simulation.needs import Needs
 from volition.world.simulation.snapshots import Event, Order, Snapshot
 from volition.world.simulation.swapping import ScenarioSwap
-from volition.world.simulation.task_selection import TaskSelector
 from volition.world.simulation.world_core import WorldCore
 from volition.world.simulation.world_state import WorldState
 
@@ -67,7 +68,7 @@ class World:
 
     @property
     def inputs(self) -> dict[str, Any]:
-        """Values for the brain's inputs that are not needs, such as the hour. Every agent sees them."""
+        """Values for the brain's inputs that are not needs, such as the weather. Every agent sees them."""
         return self._state.inputs
 
     def run(self, seconds: float) -> None:
@@ -81,31 +82,37 @@ class World:
         if count > limits.RUN_STEPS:
             raise UsageError(f"that many steps are over the limit of {limits.RUN_STEPS:,}.")
         state, core = self._state, self._core
-        has_items = bool(state.scenario.items)  # Asking at every step shows in benchmarks/life.py.
+        # Asking these at every step shows in benchmarks/life.py.
+        has_items, has_critical_needs, has_live_rates = core.optional_work
         for _ in range(count):
             if not state.living and state.characters:
                 return
             if has_items:
                 core.tasks.serve_queues()
+            if has_critical_needs:
+                core.selector.watch_critical_needs()
             for character in state.living:
                 if character.state.task is None:
                     core.selector.assign_task(character)
+            if has_live_rates:
+                core.live_rates.prepare_step()
             state.set_clock(state.steps + 1)
+            if has_items:
+                state.market._restock(state.time)
             for character in state.living:
                 core.tasks.advance(character)
             if state.listeners:
                 state.dispatch_events()
                 for callback in state.step_callbacks:
                     callback()
-                has_items = bool(state.scenario.items)  # A listener may have changed the scenario.
+                # A listener may have changed the scenario.
+                has_items, has_critical_needs, has_live_rates = core.optional_work
 
     # Looking.
 
     def snapshot(self) -> Snapshot:
         """Return a frozen copy of every agent's and item's state."""
-        for character in self._state.living:
-            if character.params_seen is not character.mind_core.param_values:
-                self._core.tasks.set_rates(character, reread_params=True)
+        refresh_rates(self._state)
         return observing.snapshot(self._state)
 
     def summary(self) -> dict[str, Any]:
@@ -133,9 +140,9 @@ class World:
 
     def context(self, agent: str) -> dict[str, Any]:
         """Return the context that an agent would decide on now."""
-        context = self._core.selector.contexts.context(self._character(agent), everything=True)
+        context, _ = self._core.selector.screen.context(self._character(agent), everything=True)
         return {
-            key: list(map(dict, value)) if key.startswith("$") else value for key, value in context.items()
+            key: list(map(dict, value)) if key.startswith(OFFERS) else value for key, value in context.items()
         }
 
     def explain(self, agent: str) -> Trace:
@@ -158,7 +165,7 @@ class World:
         ids = state.market.add(name, item, at=at)
         if state.market.scenario is not state.scenario:
             old, state.scenario = state.scenario.full_brain, state.market.scenario
-            self._core.selector = TaskSelector(state, self._core.tasks)
+            self._core.adopt_scenario()
             for character in state.characters.values():
                 if character.mind.brain is old:
                     character.mind.brain = state.scenario.full_brain

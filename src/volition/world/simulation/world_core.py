@@ -11,6 +11,7 @@ from volition.world.definition.parts import Agent
 from volition.world.definition.scenario import Scenario
 from volition.world.simulation.character import AgentState, Character
 from volition.world.simulation.market import Market
+from volition.world.simulation.need_rates import LiveRates, set_rates
 from volition.world.simulation.needs import Needs
 from volition.world.simulation.task_selection import TaskSelector
 from volition.world.simulation.tasks import Tasks
@@ -24,14 +25,23 @@ class WorldCore:
     def __init__(self, scenario: Scenario, seed: int) -> None:
         self.seed = seed
         self.state = WorldState(Market(scenario, seed=splitmix64(seed, -1)))
-        self.tasks = Tasks(self.state)
-        self.selector = TaskSelector(self.state, self.tasks)
+        self.adopt_scenario()
         self.spawn_count = 0
         self.order_count = 0
         self.recorder: Recorder | None = None
         for name, agent in scenario.agents.items():
             self._spawn(name, agent)
         self.state.refresh_living()
+
+    def adopt_scenario(self) -> None:
+        """Make the parts that follow from the state's scenario. Call it whenever that is replaced."""
+        state = self.state
+        self.tasks = Tasks(state)
+        self.selector = TaskSelector(state, self.tasks)
+        self.live_rates = LiveRates(state)
+        has_critical_needs = any(need.critical is not None for need in state.scenario.needs.values())
+        self.optional_work = (bool(state.scenario.items), has_critical_needs, self.live_rates.is_needed)
+        """Whether a step must see to items, to critical needs and to live rates."""
 
     def add_agent(self, name: str, agent: Agent) -> None:
         """Spawn an agent in the running world, and queue its "added" event."""
@@ -55,7 +65,7 @@ class WorldCore:
         self.state.characters[state.name] = character
         if state.died_at is None:
             mind.team = self.state.team
-        self.tasks.set_rates(character, reread_params=True)
+        set_rates(self.state, character, reread_params=True)
         return character
 
     def _spawn(self, name: str, agent: Agent) -> Character:

@@ -9,7 +9,8 @@ from typing import Any
 from volition.decide.team import Team
 from volition.mind.brain_and_mind import Mind
 from volition.world.definition.furnished_map import FloorPlan
-from volition.world.definition.scenario import Scenario, floor_plan_of
+from volition.world.definition.scenario import Scenario, conditions_of, floor_plan_of
+from volition.world.definition.time_of_day import Clock, time_inputs
 from volition.world.navigation.grid import Grid
 from volition.world.simulation.character import Character
 from volition.world.simulation.market import Market
@@ -35,6 +36,7 @@ class WorldState:
         """Called after each step, once its events are delivered, provided that there is a listener."""
         self._events: deque[Event] = deque()
         self._neighbours: Grid[Character] | None = None
+        self._times: tuple[float, Clock | None, dict[str, float]] = (-1.0, None, {})
 
     def __getstate__(self) -> tuple[dict[str, Any], list[Mind]]:
         """Note which minds run the scenario's `full_brain`, as a copy of a scenario makes a new one."""
@@ -58,6 +60,23 @@ class WorldState:
         for placed in self.market.items.values():
             if placed._goal is not None:
                 placed._goal.notes.clear()
+
+    def shared_inputs(self) -> dict[str, Any]:
+        """Return what every agent sees: `inputs`, and the time if anything reads it. Do not change it."""
+        if not conditions_of(self.scenario).is_time_read:
+            return self.inputs
+        time, clock, times = self._times
+        if time != self.time or clock is not self.scenario.clock:
+            times = time_inputs(self.scenario.clock, self.time)
+            self._times = (self.time, self.scenario.clock, times)
+        return times | self.inputs if self.inputs else times
+
+    def is_open(self, kind: str, character: Character) -> bool:
+        """Return whether the `requires` of a kind of item hold for this agent now."""
+        if not self.scenario.items[kind].requires:
+            return True
+        levels, param = character.needs._values, character.mind_core.last_param
+        return conditions_of(self.scenario).is_open(kind, levels, self.shared_inputs(), param)
 
     def set_clock(self, steps: int) -> None:
         self.steps = steps
