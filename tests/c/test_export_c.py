@@ -78,6 +78,37 @@ def test_cmake_builds_it_alone_and_inside_a_game_with_the_loop_from_the_docs(tmp
     assert run(tmp_path, "ai_build/example", "ai/guard.brain").startswith("patrol\n")
 
 
+def test_a_scenarios_brain_runs_in_the_program_from_the_docs(tmp_path):
+    page = (ROOT / "docs" / "c.md").read_text(encoding="utf-8").split("## Scenarios")[1]
+    blocks = {kind: re.search(f"```{kind}\n(.*?)```", page, re.DOTALL)[1] for kind in ("yaml", "c", "text")}
+    (tmp_path / "mine.yaml").write_text(blocks["yaml"], encoding="utf-8")
+    export_c(volition.load(tmp_path / "mine.yaml"), tmp_path / "ai", name="mine")
+    (tmp_path / "ai" / "game.c").write_text(blocks["c"], encoding="utf-8")
+
+    assert run(tmp_path, build(tmp_path / "ai", "cc", "-std=c99", "game.c")) == blocks["text"]
+    header = (tmp_path / "ai" / "mine.h").read_text(encoding="utf-8")
+    assert "Left to the game: the needs' levels; the clock;" in header
+    assert 'double hour; /* "$hour": fmod(8.0 + now * 24 / 1440.0, 24) */' in header
+
+
+@pytest.mark.parametrize("now", [6, 40, 55, 80])
+def test_a_scenarios_brain_chooses_among_a_markets_offers_as_python_does(tmp_path, guard, now):
+    scenario = volition.load(ROOT / "tests" / "export" / "port.yaml")
+    brain, needs = scenario.full_brain, volition.Needs(scenario, start={"coin": 9, "food": 100 - now})
+    context = volition.Market(scenario).context(needs, now, distance=lambda item: len(item.id))
+    arguments = [f"{name}={context[name]!r}" for name in brain.inputs if isinstance(context.get(name), float)]
+    for name, declared in brain.inputs.items():
+        for among in declared.lists:
+            arguments += [
+                f"{among}.{i}.{name}={float(each[name])!r}" for i, each in enumerate(context[among])
+            ]
+    export_c(scenario, tmp_path, name="port")
+
+    printed = run(tmp_path, guard / "example", "port.brain", *arguments)
+
+    assert printed.splitlines()[0] == brain.mind().decide(context, now).action
+
+
 def test_any_names_give_a_header_that_compiles(tmp_path):
     names = [
         "int",
@@ -145,7 +176,7 @@ def test_each_language_needs_its_own_folder(guard):
 @pytest.mark.parametrize(
     ("subject", "options", "message"),
     [
-        ("house", {}, "a scenario cannot be exported to C"),
+        ("house", {"readers": ["$gain.hungr"]}, "Did you mean '.gain.hunger'"),
         ("guard", {"readers": ["helth"]}, "Did you mean 'health'"),
         ("guard", {"name": " "}, "must be a name"),
     ],

@@ -19,11 +19,14 @@ namespace Volition.Exported
                     market = new Market(Whole(call["seed"]));
                     needs = new Needs(Whole(call["seed"]));
                     break;
-                case "advance": needs.Advance(Number(call["seconds"]).Value, mind.Params, Scenario.ActivityOf(mind.Action)?.Rates); break;
+                case "advance":
+                    var rates = id == null ? Scenario.ActivityOf(mind.Action)?.Rates : market[id].Item.Rates;
+                    needs.Advance(Number(call["seconds"]).Value, mind.Params, rates, now, inputs);
+                    break;
                 case "reward": needs.Give(Scenario.ActivityOf(mind.Action).Gives); break;
-                case "fill": market.Fill(inputs, needs, now, item => Number(call["metres"][item.Id]), mind.Params, user); break;
+                case "fill": market.Fill(inputs, needs, now, item => Number(call["metres"][item.Id]), mind.Params, user, 2.5); break;
                 case "reserve": Say(JsonText.Flag(market.Reserve(id, user, now))); break;
-                case "release": market.Release(user, now); break;
+                case "release": market.Release(user, now, call["used"].Word == "true"); break;
                 case "use":
                     Dictionary<NeedId, double> gives = market.Finish(user, now);
                     needs.Give(gives);
@@ -42,7 +45,8 @@ namespace Volition.Exported
                         JsonText.Text(needs.CauseOfDeath.HasValue ? Scenario.NameOf(needs.CauseOfDeath.Value) : null),
                         JsonText.List(market.Items.Select(item => JsonText.List(new[]
                         {
-                            JsonText.Text(item.Id), JsonText.Number(item.X), JsonText.List(item.Users.Select(each => JsonText.Text((string)each))),
+                            JsonText.Text(item.Id), JsonText.Number(item.X), JsonText.Number(item.Stock ?? -1),
+                            JsonText.List(item.Users.Select(each => JsonText.Text((string)each))),
                         }))),
                     }));
                     break;

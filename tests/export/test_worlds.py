@@ -1,6 +1,7 @@
 """Exported needs and markets against Python's, as a game with its own loop drives them."""
 
 import random
+from pathlib import Path
 
 import pytest
 
@@ -31,18 +32,25 @@ CORNERS = Scenario(
     },
     distance_penalty=0.1,
 )
-NAMES = ["house", "village", "life", "corners"]
+PORT = volition.load(Path(__file__).with_name("port.yaml"))
+NAMES = ["house", "village", "life", "corners", "port"]
 
 
 def live(twin, seed):
     rng, scenario, mind, bits = random.Random(seed), twin.subject, twin.mind, twin.bits
     market, needs, now = Market(scenario, seed=seed), Needs(scenario, seed=seed), 0.0
     twin.call("open", seed=seed)
+    weather = {}
     for _ in range(120):
         now += (seconds := rng.choice([0.1, 1, 8 * rng.random()]))
         activity, at = scenario.activities.get(mind.action), {"now": bits(now)}
-        needs.advance(seconds, params=mind.params, rates=activity and activity.rates)
-        twin.call("advance", seconds=bits(seconds))
+        if "rain" in scenario.brain.inputs and (not weather or rng.random() < 0.2):
+            weather = {"rain": rng.choice([None, 0.2, 0.9]), "wind": rng.choice(["calm", "gale"])}
+            twin.call("set", fields={"Rain": bits(weather["rain"]), "Wind": weather["wind"].title()})
+        held = next((each for each in market.items.values() if "me" in each.users), None)
+        rates = held.item.rates if held else activity and activity.rates
+        needs.advance(seconds, params=mind.params, rates=rates, now=now, inputs=weather)
+        twin.call("advance", seconds=bits(seconds), id=held and held.id, **at)
         if rng.random() < 0.7:
             needs.give(gives := market.finish("me", now))
             twin.call("use", gives, user="me", **at)
@@ -53,12 +61,16 @@ def live(twin, seed):
 
         metres = {id: rng.choice([None, 0, 3, 30 * rng.random()]) for id in market.items}
         ask = {"distance": lambda item, metres=metres: metres[item.id], "params": mind.params, "user": "me"}
+        ask |= {"speed": 2.5, "inputs": weather}
         twin.call("fill", metres={id: bits(each) for id, each in metres.items()}, user="me", **at)
         if target := twin.decide(market.context(needs, now, **ask), now, is_set=True).target:
             twin.call("reserve", market.reserve(target["id"], "me", now), id=target["id"], user="me", **at)
         disturb(rng, twin, market, now)
 
-        items = [[id, each.at and each.at[0], list(each.users)] for id, each in market.items.items()]
+        items = [
+            [id, each.at and each.at[0], -1 if each.stock is None else each.stock, list(each.users)]
+            for id, each in market.items.items()
+        ]
         twin.call(
             "look", [dict(needs), pytest.approx(needs.happiness), needs.critical, needs.cause_of_death, items]
         )
@@ -75,8 +87,8 @@ def disturb(rng, twin, market, now):
     elif roll < 0.5:
         twin.call("reserve", market.reserve(id, user, now), id=id, user=user, **at)
     elif roll < 0.7:
-        market.release(user, now)
-        twin.call("release", user=user, **at)
+        market.release(user, now, used=roll < 0.6)
+        twin.call("release", user=user, used=roll < 0.6, **at)
     elif roll < 0.78:
         kind = rng.choice(kinds)
         twin.call("add", *market.add(kind, at=(1, 2)), kind=kinds.index(kind))
@@ -90,7 +102,8 @@ def disturb(rng, twin, market, now):
 
 @pytest.fixture(scope="module")
 def lived(twin_of, play_in_csharp):
-    twins = {name: twin_of(CORNERS if name == "corners" else volition.load(name), seed=3) for name in NAMES}
+    own = {"corners": CORNERS, "port": PORT}
+    twins = {name: twin_of(own.get(name) or volition.load(name), seed=3) for name in NAMES}
     for twin in twins.values():
         for seed in (0, -7):
             live(twin, seed)

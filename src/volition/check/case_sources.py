@@ -10,6 +10,7 @@ from pathlib import Path
 from volition.check.cases import Case
 from volition.check.example_runs import run_steps
 from volition.check.finding import join_names
+from volition.check.offers_at_hand import OffersAtHand
 from volition.decide.mind_state import FORCED
 from volition.decide.target_identity import NO_ROW
 from volition.errors import FileError, UsageError
@@ -24,13 +25,10 @@ from volition.recording.gaps import unrecorded_memory
 from volition.recording.record import (
     Record,
     grounds_of,
-    params_in,
     record_of_values,
     with_grounds,
 )
 from volition.world.definition.scenario import Scenario, brain_of
-from volition.world.simulation.market import Market
-from volition.world.simulation.needs import Needs
 
 ExampleSource = str | os.PathLike[str] | Example | Record
 """A path is that of a CSV file or of a trace."""
@@ -118,8 +116,7 @@ def _with_ids(step: ExampleStep) -> ExampleStep:
 def _case_of_step(definition: Brain | Scenario, where: str, step: ExampleStep) -> Case:
     brain, values, now = brain_of(definition), dict(step.when), step.at or 0.0
     if isinstance(definition, Scenario):  # The other needs are as they start, and every item is at hand.
-        params = params_in(brain, values)
-        values = Market(definition).context(Needs(definition), now, params=params) | values
+        values = OffersAtHand(definition).context(values, now)
     ids = [each.get("id") for rows in values.values() if isinstance(rows, (list, tuple)) for each in rows]
     for mate in step.team or ():
         if "target" in mate and mate["target"] not in ids and isinstance(definition, Scenario):

@@ -17,11 +17,13 @@ from volition.check.rules.deaths import deaths
 from volition.check.rules.dithering import dithering
 from volition.check.rules.failed_examples import failed_examples
 from volition.check.rules.flat_curves import flat_curves
+from volition.check.rules.hidden_costs import hidden_costs
 from volition.check.rules.never_wins import never_winning
 from volition.check.rules.scenario_dithering import scenario_dithering
 from volition.check.rules.team_names import unknown_team_names
 from volition.check.rules.unmet_needs import unmet_needs
 from volition.check.rules.unreachable_items import unreachable_items
+from volition.check.rules.unusable_items import unusable_items
 from volition.check.rules.unused_parts import unused_considerations, unused_inputs
 from volition.check.rules.vacuous_examples import vacuous_examples
 from volition.check.scenario_runs import plan_runs, run_all
@@ -108,7 +110,9 @@ def run_checks(
         add(dithering(brain, never_chosen, seed))
     else:
         add(unreachable_items(scenario))
+        add(unusable_items(graph.variables, scenario))
         add(unmet_needs(scenario, found))
+        add(hidden_costs(scenario, seed))
         runs = run_all(scenario, plan_runs(scenario, seconds, seed))
         add(scenario_dithering(scenario, runs))
         add(deaths(scenario, runs, found))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from volition.check.need_effects import effects_on, own_rates
+from volition.check.need_effects import effects_on, own_rates, replaced_rates
 from volition.formulas.builtin_curves import Linear
 from volition.mind.brain_and_mind import Brain
 from volition.model.brain_definition import default_number, resolved_actions
@@ -45,8 +45,8 @@ def _is_flag(scenario: Scenario, name: str) -> bool:
     starts = [agent.start.get(name, need.start) for agent in scenario.agents.values()]
     if any(own_rates(scenario, name)) or any(start not in (None, low, high) for start in starts):
         return False
-    if any(item.wear and item.gives.get(name) for item in scenario.items.values()):
+    if need.effects or any(item.wear and item.gives.get(name) for item in scenario.items.values()):
         return False
     changes = [amount for effect in effects_on(scenario, name) for amount in effect.amounts]
-    steps = [each.rates.get(name, 0.0) * scenario.step for each in scenario.activities.values()]
+    steps = [rate * scenario.step for rate in replaced_rates(scenario, name)]
     return all(abs(amount) >= high - low for amount in (*changes, *steps) if amount)

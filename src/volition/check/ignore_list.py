@@ -21,6 +21,8 @@ _SECTIONS_BY_CODE = {
     "dithering": ("actions",),
     "unmet-need": ("needs",),
     "unreachable-item": ("items",),
+    "unusable-item": ("items",),
+    "hidden-cost": ("items", "chains", "socials"),
     "dies": ("agents",),
     "failed-example": ("examples",),
     "vacuous-example": ("examples",),
@@ -102,7 +104,7 @@ def _places_by_section(definition: Brain | Scenario, cases: Sequence[Case]) -> d
         key: getattr(brain, key) for key in ("actions", "inputs", "considerations")
     }
     if isinstance(definition, Scenario):
-        tables |= {key: getattr(definition, key) for key in ("needs", "items", "chains", "agents")}
+        tables |= {key: getattr(definition, key) for key in ("needs", "items", "chains", "socials", "agents")}
     places = {key: [f"{key}.{name}" for name in table] for key, table in tables.items()}
     return places | {"examples": list(dict.fromkeys(case.where for case in cases))}
 

@@ -7,7 +7,7 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from volition.check.damping import may_be_damped_after_finishing
-from volition.check.need_effects import drains_of, own_rates
+from volition.check.need_effects import drains_of, own_rates, seconds_to_drain_by_effects
 from volition.compile.lowering import lower
 from volition.world.definition.scenario import Scenario, adverts_by_action
 from volition.world.simulation.snapshots import Event
@@ -16,6 +16,8 @@ from volition.world.simulation.world import World
 _SEEDS, _LEAST_SECONDS = 3, 600.0
 _DRAININGS, _LEAST_DRAININGS = 8, 2
 """A run lasts so many times as long as the slowest fatal need takes to drain. Short of that, seeds go."""
+
+_LEAST_DAYS = 2
 
 _MOST_STEPS = 400_000
 """Plain steps, of all the agents in all the runs, unless the length is given."""
@@ -40,8 +42,9 @@ def plan_runs(scenario: Scenario, seconds: float | None, seed: int) -> RunPlan:
     if seconds is None:
         draining = max((_seconds_to_drain(scenario, name) for name in fatal), default=0.0)
         allowed = _MOST_STEPS * scenario.step / _step_cost(scenario)
-        count = max(min(count, int(allowed / max(_LEAST_DRAININGS * draining, _LEAST_SECONDS))), 1)
-        seconds = min(max(_DRAININGS * draining, _LEAST_SECONDS), allowed / count)
+        least = max(_LEAST_SECONDS, _LEAST_DAYS * scenario.clock.day if scenario.clock else 0.0)
+        count = max(min(count, int(allowed / max(_LEAST_DRAININGS * draining, least))), 1)
+        seconds = min(max(_DRAININGS * draining, least), allowed / count)
     worth_it = scenario.agents and (fatal or instant_actions(scenario))
     return RunPlan(seconds, range(seed, seed + count if worth_it else seed))
 
@@ -104,8 +107,8 @@ def _is_random(scenario: Scenario) -> bool:
 
 
 def _seconds_to_drain(scenario: Scenario, name: str) -> float:
-    """Return the time from full to empty: at the slowest of the agents' rates, or else by what spends it."""
+    """Return the time from full to empty: at the slowest of the agents' rates, or else by what lowers it."""
     low, high = scenario.needs[name].range
     spending = [sum(each.amounts) / max(each.seconds, scenario.step) for each in drains_of(scenario, name)]
     rates = [rate for rate in own_rates(scenario, name) if rate < 0] or spending
-    return (high - low) / -max(rates) if rates else 0.0
+    return (high - low) / -max(rates) if rates else seconds_to_drain_by_effects(scenario, name)

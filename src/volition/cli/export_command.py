@@ -59,6 +59,7 @@ def _export_to_c(
         return f"{len(brains)} brains and the C runtime"
     ((stem, brain),) = brains.items()
     name = volition.export_c(brain, output, name=stem if name is None else name, readers=readers)
+    _note_what_is_left(brain, Language.C)
     return f"{name}.brain, {name}.h and the C runtime"
 
 
@@ -68,7 +69,16 @@ def _export_one(file: str, output: Path, name: str | None, curves: list[str] | N
     if isinstance(subject, volition.Scenario) and (left_out := [*subject.chains, *subject.socials]):
         names = ", ".join(map(repr, left_out))
         common.warn(f"chains and social actions need a World, so C# does not offer {names}.")
+    _note_what_is_left(subject, Language.CSHARP)
     return namespace
+
+
+def _note_what_is_left(subject: volition.Brain | volition.Scenario, language: Language) -> None:
+    from volition.export import left_to_game  # Here, so that other commands start quickly.
+
+    if isinstance(subject, volition.Scenario):
+        left = left_to_game.left_by_c if language is Language.C else left_to_game.left_by_csharp
+        common.show(f"note: left to the game: {'; '.join(left(subject))}.", error=True)
 
 
 def _export_several(files: list[str], output: Path, name: str | None, curves: list[str] | None) -> str:

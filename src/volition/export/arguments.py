@@ -26,7 +26,9 @@ def check_named_brains(brains: Mapping[str, object], language: str, identifier: 
         if not _is_name(name):
             raise UsageError(f"a brain's name must be a name such as 'guard', not {name!r}.")
         if isinstance(brain, Scenario):
-            raise UsageError(f"{name!r} is a scenario, which needs a C# export of its own. Export it alone.")
+            raise UsageError(
+                f"{name!r} is a scenario, which needs a {language} export of its own. Export it alone."
+            )
         if not isinstance(brain, Brain):
             raise UsageError(f"{name!r} must be a Brain, not a {type(brain).__name__}.")
         # Each brain has a file or a folder, and Windows and macOS ignore the case of its name.

@@ -12,17 +12,18 @@ from pathlib import Path
 from volition.backends.c.brain_bytes import BrainExtras, brain_bytes
 from volition.backends.c.brain_tables import BrainTables
 from volition.backends.c.c_names import snake_case
-from volition.backends.c.header_file import header_source, signature_of
+from volition.backends.c.header_file import HeaderNotes, header_source, signature_of
 from volition.compile.lowering import lower
 from volition.decide.input_reader import InputReader
 from volition.errors import UsageError
 from volition.export.arguments import check_folder_and_name, check_named_brains
 from volition.export.folder import write_folder
+from volition.export.left_to_game import input_meanings, left_by_c
 from volition.faults import unknown
 from volition.mind.brain_and_mind import Brain
 from volition.model.action_reads import timed_action
 from volition.model.brain_definition import check_bound, game_inputs
-from volition.world.definition.scenario import Scenario
+from volition.world.definition.scenario import Scenario, brain_of
 
 _FOLDER = resources.files("volition.backends.c")
 _TAKEN_NAMES = ("vol", "volition")
@@ -31,7 +32,7 @@ _SYSTEM_HEADERS = "assert ctype errno features float limits locale math memory n
 
 
 def export_c(
-    subject: Brain | Mapping[str, Brain],
+    subject: Brain | Scenario | Mapping[str, Brain],
     folder: str | os.PathLike[str],
     *,
     name: str | None = None,
@@ -40,22 +41,22 @@ def export_c(
     """Write the C runtime, an example, and NAME.brain and NAME.h for a brain. Return the NAME.
 
     `name` defaults to the folder's. Several brains, given by name, each get those two files.
+    Of a scenario it writes the `full_brain`, and the game supplies the needs and the offers as inputs.
     `readers` names the inputs that the game gives through a callback, only when they are needed.
     Raises `FileError` if a file would be lost.
     """
-    if isinstance(subject, Scenario):
-        raise UsageError("a scenario cannot be exported to C, which has no needs or items. Use C#.")
-    if not isinstance(subject, (Brain, Mapping)):
+    if not isinstance(subject, (Brain, Scenario, Mapping)):
         raise UsageError(
-            f"export_c takes a Brain, or brains by name as in {{'guard': guard}}, "
+            f"export_c takes a Brain or a Scenario, or brains by name as in {{'guard': guard}}, "
             f"not a {type(subject).__name__}."
         )
     check_folder_and_name(folder, name)
     name = name or Path(folder).resolve().name
     if isinstance(subject, Mapping):
         check_named_brains(subject, "C", _identifier)
-    brains = subject if isinstance(subject, Mapping) else {name: subject}
+    brains = subject if isinstance(subject, Mapping) else {name: brain_of(subject)}
     on_demand = _checked_readers(readers, brains.values())
+    notes = _notes_on(subject) if isinstance(subject, Scenario) else HeaderNotes()
 
     files: dict[str, str | bytes] = {
         "volition.h": _text("runtime/volition.h"),
@@ -64,7 +65,7 @@ def export_c(
         "example.c": _text("project/example.c"),
     }
     for each, brain in brains.items():
-        files |= _brain_files(_identifier(each), brain, on_demand.intersection(game_inputs(brain)))
+        files |= _brain_files(_identifier(each), brain, on_demand.intersection(game_inputs(brain)), notes)
     write_folder(Path(folder), _identifier(name), files)
     return _identifier(name)
 
@@ -75,7 +76,17 @@ def runtime_source() -> str:
     return parts.sub(lambda found: _text(f"runtime/{found[1]}"), _text("runtime/volition.c")).rstrip() + "\n"
 
 
-def _brain_files(name: str, brain: Brain, on_demand: frozenset[str]) -> dict[str, str | bytes]:
+def _notes_on(scenario: Scenario) -> HeaderNotes:
+    preface = (
+        "This is a scenario's brain. It scores the offers that the game lists for each action, and chooses. "
+        f"Left to the game: {'; '.join(left_by_c(scenario))}."
+    )
+    return HeaderNotes(preface, input_meanings(scenario))
+
+
+def _brain_files(
+    name: str, brain: Brain, on_demand: frozenset[str], notes: HeaderNotes
+) -> dict[str, str | bytes]:
     check_bound(brain)
     program = lower(brain, on_demand)
     tables = BrainTables(program, InputReader(brain, on_demand).layout())
@@ -85,7 +96,7 @@ def _brain_files(name: str, brain: Brain, on_demand: frozenset[str]) -> dict[str
     )
     return {
         f"{name}.brain": brain_bytes(tables, extras),
-        f"{name}.h": header_source(name, tables, brain.params),
+        f"{name}.h": header_source(name, tables, brain.params, notes),
     }
 
 

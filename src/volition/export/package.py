@@ -21,6 +21,7 @@ from volition.backends.csharp.source_file import PLACEHOLDER, SourceFile
 from volition.compile.lowering import lower
 from volition.errors import DefinitionError, Fault, UsageError
 from volition.export.arguments import check_folder_and_name, check_named_brains
+from volition.export.conditions_file import conditions_source
 from volition.export.conflicts import conflicts
 from volition.export.folder import write_folder
 from volition.export.project import SAMPLES, meta_files, project_files
@@ -79,6 +80,7 @@ def package_files(subject: Brain | Scenario | Mapping[str, Brain], name: str) ->
         sources |= _brain_files(names)
     if isinstance(subject, Scenario):
         sources["Runtime/Scenario.cs"] = scenario_source(shared, subject)
+        sources["Runtime/Conditions.cs"] = conditions_source(shared, subject)
         sources |= _runtime_files("World", resources.files("volition.export") / "runtime" / "world")
     texts = {path: f"{_HEADER}{source}" for path, source in sources.items()}
     sample = f"{name}Sample"

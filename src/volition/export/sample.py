@@ -22,7 +22,8 @@ def sample_source(names: SharedNames, name: str, *, is_scenario: bool) -> str:
         if names.has_team:
             source.line("static readonly Team team = new Team();")
         if is_scenario:
-            source.line("static readonly Market market = new Market();", "Needs needs;", "float busyUntil;")
+            source.line("static readonly Market market = new Market();", "Needs needs;")
+            source.line("PlacedItem item;", "float busyUntil;")
         with source.member("void Awake()"):
             source.line("Mind.Warn = message => Debug.LogWarning(message);")
             source.line("mind = new Mind(brain, seed);" if names.brain_ids else "mind = new Mind(seed);")
@@ -74,21 +75,23 @@ def _write_scenario_update(source: SourceFile) -> None:
         source.line(
             "float now = Time.time;",
             "Activity activity = Scenario.ActivityOf(mind.Action);",
-            "needs.Advance(Time.deltaTime, mind.Params, activity?.Rates);",
-            "if (now < busyUntil) return;",
+            "var rates = activity != null ? activity.Rates : item?.Item.Rates;",
+            "needs.Advance(Time.deltaTime, mind.Params, rates, now, inputs);",
+            "if (now < busyUntil && !(item != null && item.Item.HasFilled(needs))) return;",
         )
         source.gap()
         source.line(
             "needs.Give(activity != null ? activity.Gives : market.Finish(this, now));",
             "mind.Finish(now);",
-            "// Pass your path finder as the distance, and set any inputs that are not needs.",
+            "// Set any inputs that are not needs first, and pass your path finder as the distance.",
             "market.Fill(inputs, needs, now, character: mind.Params);",
             "Choice choice = mind.Decide(inputs, now);",
+            "item = choice.Row < 0 ? null : market[choice.Target.Text];",
+            "busyUntil = now;",
             "if (choice.Action == ActionId.None) return;",
         )
         source.gap()
         source.line(
-            "PlacedItem item = choice.Row < 0 ? null : market[choice.Target.Text];",
             "if (item != null) market.Reserve(item.Id, this, now);",
             "double takes = item != null ? item.Item.Takes : Scenario.ActivityOf(choice.Action).Takes;",
             "busyUntil = now + (float)takes;",

@@ -5,15 +5,36 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Mapping
 
-from volition.backends.csharp.literals import INT_MAX, IdentifierScope, literal, quoted
+from volition.backends.csharp.literals import INT_MAX, boolean, literal, quoted
 from volition.backends.csharp.shared_names import SharedNames
 from volition.backends.csharp.source_file import SourceFile
 from volition.errors import DefinitionError, Fault
-from volition.formulas.parameters import Number
-from volition.world.definition.adverts import FREE, LIKED, NEARNESS, REACHABLE, gain_of, list_of
+from volition.export.scenario_names import TIME_EXPRESSIONS, ScenarioNames
+from volition.world.definition import adverts
+from volition.world.definition.adverts import list_of
+from volition.world.definition.forecast import needs_to_fill
 from volition.world.definition.offers import LIKING, Item
 from volition.world.definition.parts import Need
-from volition.world.definition.scenario import Scenario, adverts_by_action, adverts_by_section, need_paths
+from volition.world.definition.scenario import (
+    Scenario,
+    adverts_by_action,
+    adverts_by_section,
+    conditions_of,
+    need_paths,
+)
+
+_OFFER_MEMBERS = {
+    adverts.FREE: "Free",
+    adverts.REACHABLE: "Reachable",
+    adverts.OPEN: "Open",
+    adverts.STOCKED: "Stocked",
+    adverts.NEARNESS: "Nearness",
+    adverts.LIKED: "Liking",
+    adverts.TRIP: "Trip",
+    adverts.TAKES: "Takes",
+}
+_OFFER_METHODS = {"Gain": adverts.gain_of, "Cost": adverts.cost_of, "After": adverts.after_of}
+"""The members of the struct `Offer` that give each input of an offer."""
 
 
 def scenario_source(names: SharedNames, scenario: Scenario) -> SourceFile:
@@ -23,15 +44,18 @@ def scenario_source(names: SharedNames, scenario: Scenario) -> SourceFile:
 class _ScenarioWriter:
     def __init__(self, names: SharedNames, scenario: Scenario) -> None:
         self.names, self.scenario = names, scenario
-        self.needs = IdentifierScope().add_all(scenario.needs, "Need")
-        kinds = IdentifierScope().add_all(scenario.items, "Item")
+        self.parts = ScenarioNames(names, scenario)
+        clock, effects_read_time = scenario.clock, conditions_of(scenario).effects_read_time
         self.source = source = SourceFile("System.Collections.Generic")
-        source.enum("public enum NeedId", "The needs, in declared order.", self.needs)
-        source.enum("public enum ItemKind", "The kinds of item.", kinds)
+        source.enum("public enum NeedId", "The needs, in declared order.", self.parts.needs)
+        source.enum("public enum ItemKind", "The kinds of item.", self.parts.kinds)
         with source.member("public static partial class Scenario"):
             source.line(
                 f"internal const double DistancePenalty = {literal(scenario.distance_penalty)};",
                 f"internal const double MostLiking = {literal(LIKING.legal[1])};",
+                f"internal const double DaySeconds = {literal(clock.day if clock else math.nan)};",
+                f"internal const double StartHour = {literal(clock.starts if clock else 0.0)};",
+                f"internal static readonly bool EffectsReadTime = {boolean(effects_read_time)};",
             )
             self._write_tables()
             self._write_reset()
@@ -61,7 +85,10 @@ class _ScenarioWriter:
         ends = (*need.range, *(start if isinstance(start, tuple) else (start, start)))
         keys = ("low", "high", "startLow", "startHigh")
         arguments = [quoted(name), *(f"{key}: {literal(end)}" for key, end in zip(keys, ends, strict=True))]
-        arguments += [f"rate: {self._number(need.rate)}", f"rateScale: {self._number(need.rate_scale)}"]
+        arguments += [
+            f"rate: {self.parts.number(need.rate)}",
+            f"rateScale: {self.parts.number(need.rate_scale)}",
+        ]
         if need.critical is not None:
             arguments.append(f"critical: {literal(need.critical)}")
         if need.fatal:
@@ -72,46 +99,57 @@ class _ScenarioWriter:
         """Return the lines that follow `new Item(`."""
         advert = adverts_by_section(self.scenario)["items"].get(name)
         coordinates = [each for place in item.places for each in place or (math.nan, math.nan)]
-        wear = "" if item.wear is None else f", wear: {_array(item.wear)}"
+        arguments = [f"places: {_array(coordinates)}"]
+        if item.wear is not None:
+            arguments.append(f"wear: {_array(item.wear)}")
+        if item.stock is not None:
+            arguments.append(f"stock: {min(item.stock, INT_MAX)}")
+        if item.restocks is not None:
+            arguments.append(f"restocks: {literal(item.restocks)}")
+        if item.size is not None:
+            arguments.append(f"width: {literal(item.size[0])}, height: {literal(item.size[1])}")
         return [
             f"{quoted(name)}, {self.names.action(item.action)}, takes: {literal(item.takes)}, "
             f"reach: {literal(item.reach)}, recovers: {literal(item.recovers)},",
-            f"slots: {min(item.slots, INT_MAX)}, liking: {self._number(item.liking)},",
+            f"slots: {min(item.slots, INT_MAX)}, liking: {self.parts.number(item.liking)},",
             f"gives: {self._amounts(item.gives)},",
+            f"rates: {self._amounts(item.rates)},",
             f"advertises: {self._amounts(advert.gains if advert else {})},",
-            f"places: {_array(coordinates)}{wear}),",
+            f"costs: {self._amounts(advert.costs if advert else {})},",
+            f"needsToFill: new NeedId[] {{ {', '.join(map(self.parts.need, needs_to_fill(item)))} }},",
+            f"{', '.join(arguments)}),",
         ]
-
-    def _number(self, number: Number) -> str:
-        if isinstance(number, str):
-            return f"Number.Of(ParamId.{self.names.params[number]})"
-        return literal(number)
 
     def _amounts(self, amounts: Mapping[str, float]) -> str:
         if not amounts:
             return "new Dictionary<NeedId, double>()"
-        entries = (f"[NeedId.{self.needs[need]}] = {literal(amount)}" for need, amount in amounts.items())
+        entries = (f"[{self.parts.need(need)}] = {literal(amount)}" for need, amount in amounts.items())
         return f"new Dictionary<NeedId, double> {{ {', '.join(entries)} }}"
 
     def _write_reset(self) -> None:
         names, scenario = self.names, self.scenario
         by_path = {name: name for name in scenario.needs}
         by_path |= {path: name for name, path in need_paths(scenario)}
-        with self.source.member("internal static void Reset(Inputs inputs, Needs needs)"):
+        with self.source.member("internal static void Reset(Inputs inputs, Needs needs, double now)"):
             for column in names.columns:
+                if column.name in TIME_EXPRESSIONS:
+                    self.source.line(f"inputs.{column.identifier} = {TIME_EXPRESSIONS[column.name]};")
                 if (need := by_path.get(column.path)) is None:
                     continue
                 if column.one_of:
                     message = f"reads the need {need!r}, a number. Give it a range, not 'one_of'."
                     raise DefinitionError([Fault(("brain", "inputs", str(column.name)), message)])
-                self.source.line(f"inputs.{column.identifier} = needs[NeedId.{self.needs[need]}];")
+                self.source.line(f"inputs.{column.identifier} = needs[{self.parts.need(need)}];")
             for action in adverts_by_action(scenario):
                 self.source.line(f"inputs.{names.lists[list_of(action)].field}.Clear();")
 
     def _write_advertise(self) -> None:
         names, source = self.names, self.source
-        offer_members = {FREE: "Free", REACHABLE: "Reachable", NEARNESS: "Nearness", LIKED: "Liking"}
-        offer_members |= {gain_of(need): f"Gain(NeedId.{member})" for need, member in self.needs.items()}
+        offer_members = _OFFER_MEMBERS | {
+            name_of(need): f"{method}({self.parts.need(need)})"
+            for method, name_of in _OFFER_METHODS.items()
+            for need in self.scenario.needs
+        }
         actions = dict.fromkeys(
             advert.action for advert in adverts_by_section(self.scenario)["items"].values()
         )

@@ -15,11 +15,12 @@ from volition.formulas.expressions import operand_names
 from volition.formulas.parameters import Number, Parameter
 from volition.mind.brain_and_mind import Brain
 from volition.model.actions import ACTION_NUMBERS, UNTIL_FINISHED, Action
-from volition.model.brain_definition import default_number, param_limits
+from volition.model.brain_definition import default_number, inputs_under, param_limits
 from volition.model.inputs import Param
-from volition.model.preconditions import limits_of, tests_in
+from volition.model.preconditions import limits_of, tests_in, values_of
 from volition.model.table import Reserved
 from volition.tune.consideration_numbers import ConsiderationRewriter
+from volition.world.definition.condition_checks import conditions_in
 from volition.world.definition.scenario import Scenario, adverts_by_action
 
 D = TypeVar("D", Brain, Scenario)
@@ -123,9 +124,9 @@ class _KnobRewriter:
         actions = {name: self._action(name, each) for name, each in self._brain.actions.items()}
         return self._brain_with(actions, set())
 
-    def _brain_with(self, actions: Mapping[str, Action], need_params: set[Number]) -> Brain:
+    def _brain_with(self, actions: Mapping[str, Action], world_params: set[Number]) -> Brain:
         """Return the new brain. Call it last: a param's range rests on the numbers that were visited."""
-        params, named = self._params(need_params), dict(self._brain.considerations)
+        params, named = self._params(world_params), dict(self._brain.considerations)
         if self._keeps_uses:
             named = {n: self._considerations.rebuilt(("considerations", n), e) for n, e in named.items()}
         return self._brain.replace(actions=actions, params=params, considerations=named)
@@ -139,20 +140,18 @@ class _KnobRewriter:
         # An advertised action is written only when it changes, with those before it to keep their order.
         while len(actions) > len(written) and actions[next(reversed(actions))] == Action():
             actions.popitem()
-        advertised = {
-            need for each in adverts_by_action(scenario).values() for ad in each for need in ad.gains
-        }
+        adverts = [advert for each in adverts_by_action(scenario).values() for advert in each]
+        advertised = {need for each in adverts for need in (*each.gains, *each.costs)}
         needs = dict(scenario.needs)
         for name in (each for each in needs if each in advertised):
             urgency = self._considerations.rebuilt(("needs", name, "urgency"), needs[name].urgency)
             needs[name] = dataclasses.replace(needs[name], urgency=urgency)
-        need_params = {number for need in needs.values() for number in (need.rate, need.rate_scale)}
-        return scenario.replace(brain=self._brain_with(actions, need_params), needs=needs)
+        return scenario.replace(brain=self._brain_with(actions, _params_of_the_world(scenario)), needs=needs)
 
-    def _params(self, need_params: set[Number]) -> dict[str, Param]:
+    def _params(self, world_params: set[Number]) -> dict[str, Param]:
         params = dict(self._brain.params)
         for name, param in self._brain.params.items():
-            knob = None if name in need_params or param.from_ else self._param_knob(name, param)
+            knob = None if name in world_params or param.from_ else self._param_knob(name, param)
             if knob is not None and knob.low < knob.high:
                 params[name] = dataclasses.replace(param, value=float(self._visit(knob)))
         return params | dict(self._extra_params)
@@ -217,6 +216,19 @@ class _KnobRewriter:
             for i, each in enumerate(action.consider)
         ]
         return action.replace(consider=parts, **changes)
+
+
+def _params_of_the_world(scenario: Scenario) -> set[Number]:
+    """Return the numbers that rates, effects and items' `requires` rest on, which are rules of the world."""
+    brain, found = scenario.brain, set[Number]()
+    for need in scenario.needs.values():
+        found.update([need.rate, need.rate_scale, *(each.rate for each in need.effects)])
+    for _, requires in conditions_in(scenario):
+        for _, name, test in tests_in(requires):
+            found.update(limits_of(test).values(), values_of(test))
+            under = (brain.inputs[each] for each in inputs_under(brain, [name]) if each in brain.inputs)
+            found.update(*(operand_names(each.formula) for each in under if each.formula))
+    return found
 
 
 def _params_in_conditions(brain: Brain) -> set[Number]:

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import hashlib
 import json
+import textwrap
 from collections.abc import Iterable, Mapping
+from typing import NamedTuple
 
 from volition.backends.c.brain_bytes import context_params
 from volition.backends.c.brain_tables import BrainTables
 from volition.backends.c.c_names import CScope, in_comment, pascal_case, snake_case
 from volition.model.inputs import BOOL, Param
+from volition.model.table import Table
 
 
 def signature_of(tables: BrainTables, params: Mapping[str, Param]) -> int:
@@ -29,17 +32,28 @@ def signature_of(tables: BrainTables, params: Mapping[str, Param]) -> int:
     return int.from_bytes(hashlib.blake2b(json.dumps(described).encode(), digest_size=8).digest())
 
 
-def header_source(name: str, tables: BrainTables, params: Mapping[str, Param]) -> str:
+class HeaderNotes(NamedTuple):
+    """More for a header's comments. It is written as it is, so it must hold none of the user's text."""
+
+    preface: str = ""
+    meanings: Mapping[str, str] = Table()
+    """By input: what to say in place of its range."""
+
+
+def header_source(name: str, tables: BrainTables, params: Mapping[str, Param], notes: HeaderNotes) -> str:
     """Return the text of `name`.h. The name is an identifier in lower case."""
-    return _HeaderWriter(name, tables, params).source()
+    return _HeaderWriter(name, tables, params, notes).source()
 
 
 class _HeaderWriter:
-    def __init__(self, name: str, tables: BrainTables, params: Mapping[str, Param]) -> None:
+    def __init__(
+        self, name: str, tables: BrainTables, params: Mapping[str, Param], notes: HeaderNotes
+    ) -> None:
         self._name, self._type, self._macro = name, pascal_case(name), name.upper()
         self._tables = tables
         self._inputs = tables.program.inputs
         self._params = params
+        self._notes = notes
         own = [f"{self._macro}_{each}" for each in ("BRAIN_H", "SIGNATURE", "ACTION_COUNT")]
         self._globals = CScope([*own, *(f"{name}_{each}" for each in ("load", "context", "default_inputs"))])
 
@@ -49,6 +63,7 @@ class _HeaderWriter:
         parts = [
             f"/* Exported by Volition. Change the brain and export it again. */\n"
             f"#ifndef {macro}_BRAIN_H\n#define {macro}_BRAIN_H",
+            self._preface(),
             '#include "volition.h"',
             f"#define {macro}_SIGNATURE UINT64_C({signature_of(tables, self._params):#018x})",
             self._enum("action", tables.actions, f"    {macro}_ACTION_COUNT\n"),
@@ -66,6 +81,10 @@ class _HeaderWriter:
         ]
         return "\n\n".join(filter(None, parts))
 
+    def _preface(self) -> str:
+        lines = "\n * ".join(textwrap.wrap(self._notes.preface, width=100))
+        return f"/* {lines} */" if lines else ""
+
     def _enum(self, kind: str, names: Iterable[str], last: str = "") -> str:
         constants = [
             (self._globals.add(f"{self._macro}_{kind}_{snake_case(name, 'n')}".upper()), name)
@@ -79,6 +98,8 @@ class _HeaderWriter:
         field, declared = scope.add(snake_case(name, "input")), self._inputs.get(name)
         if declared is None:
             meaning = "a param; VOL_MISSING leaves it to the mind"
+        elif name in self._notes.meanings:
+            meaning = self._notes.meanings[name]
         elif declared.one_of is not None:
             meaning = f"one of {self._macro}_{snake_case(name, 'input').upper()}_..."
         else:

@@ -17,7 +17,18 @@ from volition.check.prover.hill_climbing import climb_to_wins
 from volition.check.prover.samples import scatter, seeded_generator
 from volition.check.prover.variables import Box, Variable
 from volition.check.prover.win_search import Defeat, WinSearch
-from volition.world.definition.adverts import FREE, LIKED, NEARNESS, REACHABLE, Advert, gain_of
+from volition.world.definition.adverts import (
+    FREE,
+    LIKED,
+    NEARNESS,
+    OPEN,
+    REACHABLE,
+    STOCKED,
+    TAKES,
+    Advert,
+    cost_of,
+    gain_of,
+)
 from volition.world.definition.offers import LIKING
 from volition.world.definition.scenario import Scenario, adverts_by_action
 
@@ -132,12 +143,15 @@ def _note_awaited(
 
 
 def _ranges_of(graph: BrainGraph[AnyState], scenario: Scenario, advert: Advert) -> Box:
-    """Return the ranges of the inputs that describe an offer, while it is free and can be reached."""
+    """Return the ranges of the inputs that describe an offer, while it can be reached and used."""
     item = scenario.items.get(advert.name)
     low, high = (min(max(end, 0.0), LIKING.legal[1]) for end in graph.variables.number(advert.liking).bounds)
-    ranges = {FREE: (1.0, 1.0), REACHABLE: (1.0, 1.0), LIKED: (low, high)}
+    ranges = dict.fromkeys((FREE, REACHABLE, OPEN, STOCKED), (1.0, 1.0))
+    ranges |= {LIKED: (low, high), TAKES: (advert.takes, advert.takes)}
     ranges[NEARNESS] = (0.0 if scenario.distance_penalty else 1.0, 1.0)
     for need in scenario.needs:
         gain = advert.gains.get(need, 0.0)
         ranges[gain_of(need)] = (0.0 if item and item.wear else gain, gain)
+        cost = advert.costs.get(need, 0.0)
+        ranges[cost_of(need)] = (cost, cost)
     return {Variable("input", name): each for name, each in ranges.items() if name in graph.brain.inputs}

@@ -21,7 +21,11 @@ from volition.formulas.parameters import Number
 from volition.mind.brain_and_mind import Brain
 from volition.model.considerations import Function
 from volition.model.inputs import BOOL
-from volition.world.definition.scenario import Scenario, brain_of
+from volition.world.definition.adverts import UNBOUNDED_INPUTS, cost_of, gain_of
+from volition.world.definition.scenario import Scenario, adverts_by_action, brain_of
+from volition.world.definition.time_of_day import DAY
+
+_LARGEST_TIME = 2.0**53
 
 
 class Variable(NamedTuple):
@@ -55,10 +59,15 @@ class Variables(ABC):
         """The variables that take only whole numbers, as a bool, a name's position and a count do."""
 
         needs = definition.needs if isinstance(definition, Scenario) else {}
+        advertised = _largest_advertised(definition) if isinstance(definition, Scenario) else {}
         for name, declared in self.program.inputs.items():
             bounds = needs[name].range if name in needs else (declared.low, declared.high)
+            bounds = (bounds[0], max(bounds[1], advertised.get(name, bounds[1])))
             is_discrete = name not in needs and (declared.type == BOOL or declared.one_of is not None)
-            self._add(Variable("input", name), bounds, discrete=is_discrete)
+            if name in UNBOUNDED_INPUTS:
+                self._add(Variable("input", name), (bounds[0], _LARGEST_TIME), bounds, discrete=name == DAY)
+            else:
+                self._add(Variable("input", name), bounds, discrete=is_discrete)
         for name, param in self.brain.params.items():
             low, high = self.program.params[name]
             reach = 4.0 * max(abs(param.value), 1.0)
@@ -121,6 +130,16 @@ class Variables(ABC):
 
     def _leaf(self, variable: Variable) -> Node:
         return self.graph.leaf(variable, self.box[variable])
+
+
+def _largest_advertised(scenario: Scenario) -> dict[str, float]:
+    """Return the most that each `$gain` and `$cost` can be, which may be more than its need's whole range."""
+    largest: dict[str, float] = {}
+    for advert in (each for adverts in adverts_by_action(scenario).values() for each in adverts):
+        for input_of, amounts in ((gain_of, advert.gains), (cost_of, advert.costs)):
+            for need, amount in amounts.items():
+                largest[input_of(need)] = max(largest.get(input_of(need), 0.0), amount)
+    return largest
 
 
 def variables_in(nodes: Iterable[Node]) -> list[Variable]:

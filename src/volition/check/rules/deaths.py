@@ -8,8 +8,8 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
-from volition.check.finding import Finding, finding_at, format_rough, join_names, label_with_score
-from volition.check.need_effects import restorers_of
+from volition.check.finding import Finding, finding_at, format_rough, join_names, join_words, label_with_score
+from volition.check.need_effects import effect_rates, restorers_of
 from volition.check.scenario_runs import CheckedRun, quiet_world
 from volition.decide.candidate import Candidate
 from volition.decide.input_reader import Readings
@@ -27,7 +27,8 @@ _FIXES = {
     "chosen": "Have {action} chosen earlier or restore more, or let {need} fall more slowly.",
     "threshold": "Raise the score of {action} when {need} is low, or lower the brain's 'threshold'.",
     "cooling_down": "Shorten the 'cooldown' of {action}, or let it restore more.",
-    "requires": "Loosen the 'requires' of {action}, or see that what it uses is free and can be reached.",
+    "requires": "Loosen the 'requires' of {action}, "
+    "or see that what it uses is free, open, in stock and can be reached.",
     "no_targets": "Put something that restores {need} where agents can see it, or raise 'sight'.",
     "missing": "A run supplies only needs, and {action} reads another input. Make that a need, or drop it.",
     "outranked": "Give {action} a 'rank' as high as its rivals', with a 'rank_from' that it reaches in time.",
@@ -64,7 +65,7 @@ def deaths(scenario: Scenario, runs: Sequence[CheckedRun], earlier: Sequence[Fin
             ("agents", death.agent),
             "dies",
             f"{message}.",
-            _fix(need, decisions),
+            _fix(need, decisions) + _effects_hint(scenario, need),
             proved=False,
             evidence=tuple(_describe(need, each) for each in decisions),
             details={"need": need, "died_at": death.time, "seed": run.seed, "agents": agents},
@@ -115,6 +116,14 @@ def _describe(need: str, decision: _LateDecision) -> str:
             ", which restores it" if remedy is chosen else f"; {label_with_score(remedy)} lost: {remedy.why}"
         )
     return f"at {time:.12g} s, {need} {format_rough(level)}: {did}"
+
+
+def _effects_hint(scenario: Scenario, need: str) -> str:
+    """Return a sentence, with a space before it, on when effects lower the need, if any do."""
+    conditional = [each for each in scenario.needs[need].effects if each.when]
+    rates = zip(conditional, effect_rates(scenario, need, {}), strict=True)
+    causes = [" and ".join(map(str, each.when)) for each, rate in rates if rate < 0]
+    return f" Its effects lower it while {join_words(causes, 'or')}." if causes else ""
 
 
 def _fix(need: str, decisions: Collection[_LateDecision]) -> str:

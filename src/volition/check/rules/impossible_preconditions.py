@@ -16,7 +16,10 @@ from volition.model.consideration_tree import reads
 from volition.model.inputs import is_derived
 from volition.model.memory_inputs import memory_input
 from volition.model.preconditions import Require, limits_of, parts_of, passes, values_of
-from volition.world.definition.adverts import FREE, REACHABLE
+from volition.world.definition.adverts import FREE, OPEN, REACHABLE, STOCKED
+from volition.world.definition.time_of_day import HOUR
+
+_OFFER_STATES = (FREE, REACHABLE, OPEN, STOCKED)
 
 
 def explain_ineligible(
@@ -24,7 +27,7 @@ def explain_ineligible(
 ) -> tuple[str, str]:
     """Return the cause and the fix. The proof took the actions in `never_run` never to have run."""
     action, nodes = variables.brain.actions[name], InputNodes(variables, name)
-    requires = [each for each in action.requires if not has_offers or each.input not in (FREE, REACHABLE)]
+    requires = [each for each in action.requires if not has_offers or each.input not in _OFFER_STATES]
     unstarted = variables.never_ran(never_run)
     tested = [each.input for each in (*requires, *action.starts_if) if each.input]
     for source in (*tested, *reads(resolved_actions(variables.brain)[name].consider)):
@@ -48,14 +51,25 @@ def explain_ineligible(
             key, asked = (
                 ("requires", _asked([each], [])) if each in requires else ("starts_if", _asked([], [each]))
             )
-            return f"{asked}, and that is never so", f"Remove or loosen one of its {key!r}."
+            return (
+                f"{asked}, and that is never so",
+                f"Remove or loosen one of its {key!r}.{midnight_hint([each])}",
+            )
     keys = join_words([repr(key) for key in ("requires", "starts_if") if getattr(action, key)], "or")
     if not keys:
         return "its inputs are never all present at once", "Look at the formulas that it reads."
     return (
         f"{_asked(requires, action.starts_if)}, and that is never so",
-        f"Remove or loosen one of its {keys}.",
+        f"Remove or loosen one of its {keys}.{midnight_hint([*requires, *action.starts_if])}",
     )
+
+
+def midnight_hint(requires: Sequence[Require]) -> str:
+    """Return a sentence, with a space before it, if these ask for an hour that is both late and early."""
+    keys = {key for each in requires if each.input == HOUR for key in limits_of(each)}
+    if keys & {"above", "at_least"} and keys & {"below", "at_most"}:
+        return " For hours that span midnight, put the two limits under 'any'."
+    return ""
 
 
 def _range_that_fails(variables: AnyState, nodes: InputNodes, test: Require) -> Bounds | None:

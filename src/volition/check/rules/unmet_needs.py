@@ -2,22 +2,33 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 
 from volition.check.finding import Finding, finding_at, join_names, join_words
-from volition.check.need_effects import NeedChange, drains_of, own_rates, restorers_of
+from volition.check.need_effects import (
+    NeedChange,
+    drains_of,
+    effect_rates,
+    own_rate,
+    replaced_rates,
+    restorers_of,
+)
+from volition.world.definition.parts import Agent
 from volition.world.definition.scenario import Scenario, chain_legs
+
+_BLOCKED = {"never-wins": "chosen", "unreachable-item": "reached", "unusable-item": "used"}
 
 
 def unmet_needs(scenario: Scenario, earlier: Sequence[Finding]) -> Iterator[Finding]:
     """Yield the findings. `earlier` say what can never be chosen or reached."""
     blocked = {
-        each.where: each
-        for each in earlier
-        if each.code == "never-wins" or (each.code == "unreachable-item" and each.details["all"])
+        each.where: each for each in earlier if each.code in _BLOCKED and each.details.get("all", True)
     }
     for name in scenario.needs:
-        rate = min(own_rates(scenario, name))
+        rate = min(
+            _highest_rate(scenario, name, each.params) for each in scenario.agents.values() or [Agent()]
+        )
         drains = [each for each in drains_of(scenario, name) if _blocker(scenario, each, blocked) is None]
         if rate > 0 or (rate == 0 and not drains):
             continue
@@ -26,7 +37,8 @@ def unmet_needs(scenario: Scenario, earlier: Sequence[Finding]) -> Iterator[Find
             continue
         blockers = [blocker for blocker in restorers.values() if blocker is not None]
         spenders = join_names(each.name for each in drains)
-        falls = f"falls by {-rate:g} a second" if rate else f"is spent by {spenders}"
+        at_least = "at least " if scenario.needs[name].effects else ""
+        falls = f"falls by {at_least}{-rate:g} a second" if rate else f"is spent by {spenders}"
         reasons = join_words(_why_unused(each, blocker) for each, blocker in restorers.items())
         yield finding_at(
             ("needs", name),
@@ -37,6 +49,14 @@ def unmet_needs(scenario: Scenario, earlier: Sequence[Finding]) -> Iterator[Find
             details={"restorers": [f"{each.section}.{each.name}" for each in restorers]},
             follows=blockers[0] if blockers else None,
         )
+
+
+def _highest_rate(scenario: Scenario, need: str, params: Mapping[str, float]) -> float:
+    """Return the need's own rate with every effect that raises it. Above 0, it may need nothing."""
+    if scenario.needs[need].effects and any(rate <= 0 for rate in replaced_rates(scenario, need)):
+        return math.inf  # An effect may outweigh the rate during a use, though not the need's own.
+    raised = sum(max(rate, 0.0) for rate in effect_rates(scenario, need, params))
+    return own_rate(scenario, need, params) + raised
 
 
 def _blocker(scenario: Scenario, effect: NeedChange, blocked: Mapping[str, Finding]) -> Finding | None:
@@ -53,7 +73,7 @@ def _blocker(scenario: Scenario, effect: NeedChange, blocked: Mapping[str, Findi
 def _why_unused(effect: NeedChange, blocker: Finding | None) -> str:
     if blocker is None:
         return f"{effect.name!r} has no action, so it is not advertised"
-    return f"{effect.name!r} can never be {'chosen' if blocker.code == 'never-wins' else 'reached'}"
+    return f"{effect.name!r} can never be {_BLOCKED[blocker.code]}"
 
 
 def _fix(need: str, unadvertised: Sequence[NeedChange]) -> str:

@@ -15,6 +15,8 @@ from volition.model.brain_definition import inputs_under
 from volition.model.consideration_tree import reads, walk
 from volition.model.considerations import Consider, Consideration, Group, Use
 from volition.model.inputs import Input
+from volition.model.preconditions import inputs_tested
+from volition.world.definition.condition_checks import conditions_in
 from volition.world.definition.scenario import Scenario
 
 
@@ -28,6 +30,8 @@ def unused_inputs(
         read.add(part.changes.get("input") if isinstance(part, Use) else getattr(part, "input", None))
     needs = scenario.needs if scenario else {}
     read.update(reads(need.urgency for need in needs.values()))
+    for _, requires in conditions_in(scenario) if scenario else ():
+        read.update(inputs_tested(requires))
     for name, declared in brain.inputs.items():
         is_listed = locator is not None and locator.declares(name)
         supplied = name in needs and not is_listed and declared == Input(*needs[name].range)

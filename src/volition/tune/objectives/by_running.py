@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from statistics import fmean
 from typing import NamedTuple
 
-from volition.check.need_effects import own_rate
+from volition.check.need_effects import own_rate, seconds_to_drain_by_effects
 from volition.errors import UsageError
 from volition.model.goals import MAX, Goals, stated_outcomes
 from volition.tune.knobs import Knob, with_params
@@ -22,6 +22,8 @@ _STEP_WORK, _SET_UP_WORK = 6e-6, 4e-4
 """Seconds of work for one agent's step, and to set it up."""
 _DEATH_WEIGHT, _SHORTFALL_WEIGHT = 20.0, 4.0
 """In the loss, where happiness has a weight of 1."""
+_LONGEST_STEPS = 20_000
+"""The most that a slow need, or a day, counts for in choosing the length of a run."""
 _SAFE_MARGIN = 0.15
 """Nearer its minimum than this share of its range, a fatal need counts a little towards a death."""
 
@@ -61,7 +63,8 @@ class ScenarioObjective:
 
         drain = _seconds_to_empty(scenario)
         affordable = 12_000 * scenario.step / len(scenario.agents)
-        natural = _round_up(max(min(6 * drain, max(2 * drain, affordable)), 200 * scenario.step))
+        day = min(scenario.clock.day, _LONGEST_STEPS * scenario.step) if scenario.clock else 0.0
+        natural = _round_up(max(min(6 * drain, max(2 * drain, affordable)), 200 * scenario.step, day))
         self._seconds = goals.seconds or natural * (6 if goals.alive else 1)
         run_steps(scenario, self._seconds)  # Refuses a run that is too long, before any work.
         quick = min(natural, self._seconds)
@@ -69,7 +72,7 @@ class ScenarioObjective:
         briefs = [brief] * 3 if goals.alive and self._work(brief.seconds) < 2e-3 else []
         # The time of a death says little of what would prevent it, and the rest of the run says much.
         self._quick = [_TrialRun(quick, mortal=False), *briefs]
-        self._rough = [_TrialRun(quick / 2, mortal=False)] if briefs else self._quick
+        self._rough = [_TrialRun(max(quick / 2, min(day, quick)), mortal=False)] if briefs else self._quick
         self._thorough = [_TrialRun(self._seconds), *briefs * 8]
         self.work = sum(self._work(run.seconds) for run in self._quick)
         self._report_runs = min(max(round(1.2 * min(effort, 1.0) / self._work(self._seconds)), 2), 50)
@@ -158,11 +161,14 @@ class ScenarioObjective:
 
 def _seconds_to_empty(scenario: Scenario) -> float:
     """Return the seconds that the slowest need takes to empty: of the fatal ones, if any of those falls."""
-    rates = ((need, own_rate(scenario, name, {})) for name, need in scenario.needs.items())
-    falling = [(need, rate) for need, rate in rates if rate < 0]
-    watched = [each for each in falling if each[0].fatal] or falling
-    slowest = max(((need.range[0] - need.range[1]) / rate for need, rate in watched), default=100.0)
-    return min(slowest, 20_000 * scenario.step)
+    falling = {}
+    for name, need in scenario.needs.items():
+        if (rate := own_rate(scenario, name, {})) < 0:
+            falling[name] = (need.range[0] - need.range[1]) / rate
+        elif seconds := seconds_to_drain_by_effects(scenario, name):
+            falling[name] = seconds
+    watched = [seconds for name, seconds in falling.items() if scenario.needs[name].fatal] or falling.values()
+    return min(max(watched, default=100.0), _LONGEST_STEPS * scenario.step)
 
 
 def _round_up(seconds: float) -> float:

@@ -22,6 +22,7 @@ from volition.model.consideration_tree import reads
 from volition.model.considerations import Consider, Consideration, ConsiderationLike, Group
 from volition.model.goals import NO_GOALS
 from volition.model.inputs import Input
+from volition.model.preconditions import inputs_tested
 from volition.model.table import Reserved, Table
 from volition.world.definition.chains import Leg, sum_amounts
 from volition.world.definition.offers import LIKING, Item, Offer
@@ -154,7 +155,7 @@ def adverts_of(scenario: ScenarioDefinition, legs: Mapping[str, list[Leg]]) -> I
 def advertised_brain(scenario: ScenarioDefinition, by_action: Mapping[str, list[Advert]]) -> Brain:
     """Return the written brain, with the adverts multiplied into their actions or added as new ones."""
     brain = scenario.brain
-    times = _time_inputs_read(brain)
+    times = _time_inputs_read(scenario)
     if not by_action and not times:
         return brain
     ranges = _offer_ranges(scenario)
@@ -185,8 +186,11 @@ def advertised_brain(scenario: ScenarioDefinition, by_action: Mapping[str, list[
     return brain.replace(inputs={**brain.inputs, **times, **inputs}, actions=actions, goals=NO_GOALS)
 
 
-def _time_inputs_read(brain: Brain) -> dict[str, Input]:
-    read = {name for _, name in unbound_inputs(brain)}
+def _time_inputs_read(scenario: ScenarioDefinition) -> dict[str, Input]:
+    """Return those that the brain, an item or an effect reads, so that examples and traces can hold them."""
+    tests = [test for item in scenario.items.values() for test in item.requires]
+    tests += [test for need in scenario.needs.values() for effect in need.effects for test in effect.when]
+    read = {*inputs_tested(tests), *(name for _, name in unbound_inputs(scenario.brain))}
     ranges = {TIME: UNBOUNDED_INPUTS[TIME], HOUR: (0.0, HOURS), DAY: UNBOUNDED_INPUTS[DAY]}
     return {Reserved(name): Input(*ends) for name, ends in ranges.items() if name in read}
 

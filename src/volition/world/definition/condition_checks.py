@@ -43,7 +43,7 @@ def check_conditions(faults: Faults, scenario: ScenarioDefinition, checker: Name
     for path, requires in conditions_in(scenario):
         for at, name, test in tests_in(requires, path):
             uses.append((at, name))
-            if fault := _unreadable(scenario, name):
+            if fault := why_unreadable(scenario, name):
                 faults.add(at, fault)
             else:
                 checker.check_test(at, test, brain.inputs.get(name, Input()))
@@ -55,7 +55,7 @@ def check_conditions(faults: Faults, scenario: ScenarioDefinition, checker: Name
     _check_own_ranges(faults, scenario)
 
 
-def _unreadable(scenario: ScenarioDefinition, name: str) -> str | None:
+def why_unreadable(scenario: ScenarioDefinition, name: str) -> str | None:
     """Return why an effect or an item cannot test this input, or None if it can."""
     brain, declared = scenario.brain, named_inputs(scenario.brain)
     of_offers = supplied_inputs(scenario.needs)

@@ -201,7 +201,7 @@ def shared_inputs(scenario: Scenario, inputs: Mapping[str, Any] | None, now: flo
         raise UsageError(f"inputs must map the names of the brain's inputs to values, not be {inputs!r}.")
     if now is None or not conditions_of(scenario).is_time_read:
         return dict(inputs or {})
-    return {**(inputs or {}), **time_inputs(scenario.clock, game_time(now))}
+    return {**time_inputs(scenario.clock, game_time(now)), **(inputs or {})}
 
 
 def _amount(name: str, value: object) -> float:

@@ -4,7 +4,7 @@ namespace Volition.Exported
     using global::System.Collections.Generic;
 
     /// <summary>
-    /// The placed items: what each advertises now, how worn it is, and who holds its slots.
+    /// The placed items: what each advertises now, how worn it is, its stock, and who holds its slots.
     /// A user is any object, and holds one slot at most.
     /// </summary>
     public sealed class Market
@@ -43,20 +43,25 @@ namespace Volition.Exported
         }
 
         /// <summary>
-        /// Puts a character's needs and every advertisement into the inputs. The distance is in metres, and null
-        /// for an item that cannot be reached. The slot that the user holds counts as free.
+        /// Puts a character's needs, the time and every advertisement into the inputs. Set any other input first.
+        /// The distance is in metres, and null for an item that cannot be reached. The slot that the user holds
+        /// counts as free. The speed is in metres a second.
         /// </summary>
         public void Fill(
             Inputs inputs, Needs needs, double now, Func<PlacedItem, double?> distance = null,
-            Params character = null, object user = null)
+            Params character = null, object user = null, double speed = 1.4)
         {
             Ops.Finite(now, "now");
-            Scenario.Reset(inputs, needs);
+            if (Ops.Finite(speed, "speed") <= 0.0) throw new ArgumentException("speed must be above 0.");
+            Restock(now);
+            Scenario.Reset(inputs, needs, now);
+            needs.FindEffects(now, character, inputs);
             for (int kind = 0; kind < byKind.Length; kind++)
             {
                 Item item = Scenario.Items[kind];
                 if (item.Action == ActionId.None) continue;
                 double liking = Ops.Min(Ops.Max(Scenario.ValueFor(character, item.Liking), 0.0), Scenario.MostLiking);
+                bool open = Scenario.IsOpen((ItemKind)kind, needs, now, character, inputs);
                 foreach (PlacedItem placed in byKind[kind])
                 {
                     double metres = distance == null ? 0.0 : distance(placed) ?? double.PositiveInfinity;
@@ -68,25 +73,33 @@ namespace Volition.Exported
                     // Game time may have gone back, and no item rests for longer than it needs.
                     placed.RecoversAt = Ops.Min(placed.RecoversAt, now + item.Recovers);
                     placed.Recover(now);
-                    bool reachable = !double.IsInfinity(metres);
+                    bool reachable = !double.IsInfinity(metres), isHeld = placed.Holders.Contains(user);
                     Scenario.Advertise(inputs, new Offer
                     {
                         Placed = placed,
-                        Free = placed.IsFree || placed.Holders.Contains(user),
+                        Free = placed.IsFree || isHeld,
+                        Stocked = placed.HasSpareUse || isHeld,
+                        Open = open,
                         Reachable = reachable,
                         Nearness = reachable ? 1.0 / (1.0 + Scenario.DistancePenalty * metres) : 0.0,
                         Liking = liking,
+                        Trip = metres / speed,
+                        Now = now,
+                        Needs = needs,
+                        Character = character,
                     });
                 }
             }
         }
 
         /// <summary>
-        /// Takes a slot of an item, and gives up any other. False, with nothing changed, when it is full.
+        /// Takes a slot of an item and one use of its stock, and gives up any other item. False, with nothing
+        /// changed, when it is full or has no use to spare.
         /// </summary>
         public bool Reserve(string id, object user, double now)
         {
             PlacedItem placed = this[id];
+            Restock(Ops.Finite(now, "now"));
             if (placed.Holders.Contains(user)) return true;
             if (!placed.IsFree) return false;
             Release(user, now);
@@ -96,8 +109,11 @@ namespace Volition.Exported
             return true;
         }
 
-        /// <summary>Gives up a slot with nothing gained. Harmless when the user holds none.</summary>
-        public void Release(object user, double now)
+        /// <summary>
+        /// Gives up a slot with nothing gained. Harmless when the user holds none. If it was used, as an item
+        /// with rates is from its first moment, the stock falls by one.
+        /// </summary>
+        public void Release(object user, double now, bool used = false)
         {
             Ops.Finite(now, "now");
             PlacedItem placed = HeldBy(user);
@@ -105,10 +121,12 @@ namespace Volition.Exported
             held.Remove(user);
             placed.Holders.Remove(user);
             placed.RecoversAt = now + placed.Item.Recovers;
+            if (used) placed.UseOne(now);
         }
 
         /// <summary>
-        /// Ends a use: frees the slot, and wears the item. Gives the user's gains, or none without a slot.
+        /// Ends a use: frees the slot, wears the item and lowers its stock. Returns what it gives, or nothing
+        /// without a slot.
         /// </summary>
         public Dictionary<NeedId, double> Finish(object user, double now)
         {
@@ -124,7 +142,7 @@ namespace Volition.Exported
                     placed.Worn[(int)gain.Key] = gain.Value - wear > 1e-9 ? placed.Worn[(int)gain.Key] + wear : 0.0;
                 }
             }
-            Release(user, now);
+            Release(user, now, used: true);
             return gives;
         }
 
@@ -154,6 +172,11 @@ namespace Volition.Exported
             items.Remove(placed);
             byKind[(int)placed.Kind].Remove(placed);
             byId.Remove(id);
+        }
+
+        void Restock(double now)
+        {
+            foreach (PlacedItem placed in items) placed.Restock(now);
         }
 
         PlacedItem HeldBy(object user)

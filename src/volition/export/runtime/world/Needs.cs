@@ -7,6 +7,7 @@ namespace Volition.Exported
     public sealed class Needs
     {
         readonly double[] levels = new double[Scenario.Needs.Length];
+        readonly double[] effects = new double[Scenario.Needs.Length];  // What they add to each rate.
 
         /// <summary>The seed draws the levels of needs that start within a range.</summary>
         public Needs(long seed = 0)
@@ -63,20 +64,25 @@ namespace Volition.Exported
             return levels[(int)need] <= info.Critical + info.Tolerance;
         }
 
-        /// <summary>Lets time pass, with the character's mind.Params. Any rates given replace the needs' own.</summary>
-        public void Advance(double seconds, Params character = null, IReadOnlyDictionary<NeedId, double> rates = null)
+        /// <summary>
+        /// Lets time pass, with the character's mind.Params. Any rates given replace the needs' own. The effects
+        /// that hold at the start apply throughout. They may read the game time and the inputs.
+        /// </summary>
+        public void Advance(
+            double seconds, Params character = null, IReadOnlyDictionary<NeedId, double> rates = null,
+            double? now = null, Inputs inputs = null)
         {
             if (Ops.Finite(seconds, "seconds") < 0.0) throw new ArgumentException("seconds must be at least 0.");
             if (rates != null) Check(rates);
+            if (now == null && Scenario.EffectsReadTime)
+            {
+                throw new ArgumentException("An effect of these needs reads the time. Pass the game time as now.");
+            }
+            FindEffects(Ops.Finite(now ?? 0.0, "now"), character, inputs);
             for (int i = 0; i < levels.Length; i++)
             {
                 NeedInfo need = Scenario.Needs[i];
-                double rate;
-                if (rates == null || !rates.TryGetValue((NeedId)i, out rate))
-                {
-                    rate = Scenario.ValueFor(character, need.Rate) * Scenario.ValueFor(character, need.RateScale);
-                }
-                double change = rate * seconds, level = levels[i] + change;
+                double change = RateOf((NeedId)i, character, rates) * seconds, level = levels[i] + change;
                 bool empty = !(level > need.Low) || (level <= need.Low + need.Tolerance && change < 0.0);
                 if (level > need.High) level = need.High;
                 else if (empty) level = need.Low;
@@ -93,6 +99,24 @@ namespace Volition.Exported
                 double amount;
                 if (amounts.TryGetValue((NeedId)i, out amount)) this[(NeedId)i] += amount;
             }
+        }
+
+        internal void FindEffects(double now, Params character, Inputs inputs)
+        {
+            Array.Clear(effects, 0, effects.Length);
+            Scenario.AddEffects(effects, this, now, character, inputs);
+        }
+
+        // Returns a need's change a second, with the effects that were last found.
+        internal double RateOf(NeedId need, Params character, IReadOnlyDictionary<NeedId, double> replaced)
+        {
+            double rate;
+            if (replaced == null || !replaced.TryGetValue(need, out rate))
+            {
+                NeedInfo info = Scenario.Needs[(int)need];
+                rate = Scenario.ValueFor(character, info.Rate) * Scenario.ValueFor(character, info.RateScale);
+            }
+            return rate + effects[(int)need];
         }
 
         static void Check(IReadOnlyDictionary<NeedId, double> amounts)

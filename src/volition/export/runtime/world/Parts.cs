@@ -18,6 +18,14 @@ namespace Volition.Exported
             return activities.TryGetValue(action, out activity) ? activity : null;
         }
 
+        /// <summary>
+        /// Whether the preconditions of a kind of item hold for a character. Pass the inputs if those test any.
+        /// </summary>
+        public static bool IsOpen(ItemKind kind, Needs needs, double now, Params character = null, Inputs inputs = null)
+        {
+            return Allows(kind, needs, Ops.Finite(now, "now"), character, inputs);
+        }
+
         // Returns a number's value with one character's params, or with the brain's when that is null.
         internal static double ValueFor(Params character, Number number)
         {
@@ -106,14 +114,28 @@ namespace Volition.Exported
         /// <summary>Without wear. Negative amounts are costs.</summary>
         public readonly Amounts Gives;
 
-        internal readonly Amounts Advertises;
+        /// <summary>Changes a second that replace the needs' own during a use. Pass them to Needs.Advance.</summary>
+        public readonly Amounts Rates;
+
+        /// <summary>The uses that each placed one starts with, or null for no limit.</summary>
+        public readonly int? Stock;
+
+        /// <summary>Seconds to regain one use, or null for never.</summary>
+        public readonly double? Restocks;
+
+        /// <summary>Metres around its place that are solid, for the game's path finder. 0 without a size.</summary>
+        public readonly double Width, Height;
+
+        internal readonly Amounts Advertises, Costs;
+        internal readonly NeedId[] NeedsToFill;  // A use ends early once these are full, if there are any.
         internal readonly Number Liking;
         internal readonly double[] Wear;  // The lowest and the highest, or null.
         internal readonly double[] Places;  // Each x and y in turn. They are NaN for an item that has no place.
 
         internal Item(
             string name, ActionId action, double takes, double reach, double recovers, int slots, Number liking,
-            Amounts gives, Amounts advertises, double[] places, double[] wear = null)
+            Amounts gives, Amounts rates, Amounts advertises, Amounts costs, NeedId[] needsToFill, double[] places,
+            double[] wear = null, int? stock = null, double? restocks = null, double width = 0.0, double height = 0.0)
         {
             Name = name;
             Action = action;
@@ -126,22 +148,29 @@ namespace Volition.Exported
             Advertises = advertises;
             Places = places;
             Wear = wear;
+            Rates = rates;
+            Costs = costs;
+            NeedsToFill = needsToFill;
+            Stock = stock;
+            Restocks = restocks;
+            Width = width;
+            Height = height;
         }
-    }
 
-    // A placed item as one character sees it.
-    internal struct Offer
-    {
-        public PlacedItem Placed;
-        public bool Free, Reachable;
-        public double Nearness, Liking;
-
-        public double Gain(NeedId need)
+        /// <summary>Whether a use should end early: it has rates, and all that it restores is full.</summary>
+        public bool HasFilled(Needs needs)
         {
-            double gain;
-            return Placed.Item.Advertises.TryGetValue(need, out gain)
-                ? Ops.Max(gain - Placed.Worn[(int)need], 0.0)
-                : 0.0;
+            foreach (NeedId need in NeedsToFill)
+            {
+                if (needs[need] < Scenario.Needs[(int)need].High - 1e-9) return false;
+            }
+            return NeedsToFill.Length > 0;
+        }
+
+        internal static double Amount(Amounts amounts, NeedId need)
+        {
+            double amount;
+            return amounts.TryGetValue(need, out amount) ? amount : 0.0;
         }
     }
 }

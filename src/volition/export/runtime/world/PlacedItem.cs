@@ -14,6 +14,7 @@ namespace Volition.Exported
         internal readonly List<object> Holders = new List<object>();
         internal readonly double[] Worn = new double[Scenario.Needs.Length];
         internal double RecoversAt;
+        double? restocksAt;
 
         internal PlacedItem(string id, ItemKind kind, double x, double y)
         {
@@ -21,6 +22,7 @@ namespace Volition.Exported
             Kind = kind;
             X = x;
             Y = y;
+            Stock = Item.Stock;
         }
 
         public Item Item => Scenario.ItemOf(Kind);
@@ -34,17 +36,48 @@ namespace Volition.Exported
 
         public IReadOnlyList<object> Users => Holders;
 
-        public bool IsFree => Holders.Count < Item.Slots;
+        /// <summary>The uses left, reserved ones included, or null for no limit.</summary>
+        public int? Stock { get; private set; }
+
+        /// <summary>Whether one more user can reserve it: it has a slot, and a use that nobody has reserved.</summary>
+        public bool IsFree => Holders.Count < Item.Slots && HasSpareUse;
+
+        internal bool HasSpareUse => Stock == null || Holders.Count < Stock;
 
         /// <summary>What a use would give now, after wear.</summary>
         public Dictionary<NeedId, double> Gives(double now)
         {
             var gives = new Dictionary<NeedId, double>();
-            foreach (KeyValuePair<NeedId, double> each in Item.Gives)
-            {
-                gives[each.Key] = each.Value - (HasRested(now) ? 0.0 : Worn[(int)each.Key]);
-            }
+            foreach (NeedId need in Item.Gives.Keys) gives[need] = Gives(need, now);
             return gives;
+        }
+
+        internal double Gives(NeedId need, double now)
+        {
+            return Item.Amount(Item.Gives, need) - (HasRested(now) ? 0.0 : Worn[(int)need]);
+        }
+
+        internal void UseOne(double now)
+        {
+            Restock(now);
+            Stock--;
+            Restock(now);
+        }
+
+        // Adds the uses that are due by now, and notes when the next one is, if it lacks any.
+        internal void Restock(double now)
+        {
+            if (Item.Restocks == null) return;
+            int full = Item.Stock.Value;
+            double interval = Item.Restocks.Value;
+            double due = Ops.Min(now + interval, restocksAt ?? 1e300);  // Game time may have gone back.
+            if (now >= due - 1e-9)
+            {
+                double regained = Math.Floor(Ops.Min(Ops.Max(now - due + 1e-9, 0.0) / interval, full)) + 1.0;
+                Stock = (int)Ops.Min(Stock.Value + regained, full);
+                due += regained * interval;
+            }
+            restocksAt = Stock < full ? due : (double?)null;
         }
 
         internal void Recover(double now)

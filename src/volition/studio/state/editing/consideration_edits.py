@@ -17,6 +17,7 @@ from volition.studio.state.editing import edits
 from volition.studio.state.editing.input_edits import names_of, sort_of
 from volition.studio.state.sampling import ConsiderationRef, resolved
 from volition.studio.state.session import Session
+from volition.world.definition.adverts import UNBOUNDED_INPUTS
 
 _SOME_SECONDS, _SOME_TIMES = 30, 3
 
@@ -33,6 +34,8 @@ def consideration_of(brain: BrainDefinition, input: str | None, old: Data | None
         new.setdefault("scores", dict.fromkeys(names, 1))
     elif read and not read.is_truth:
         new.setdefault("range", [0, _SOME_SECONDS if read.is_seconds else _SOME_TIMES])
+    elif input in UNBOUNDED_INPUTS:
+        new["range"] = list(UNBOUNDED_INPUTS[input])
     else:
         new.pop("range", None)
     return new if input is None else {"input": input, **new}

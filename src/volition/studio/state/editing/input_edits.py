@@ -15,6 +15,7 @@ from volition.studio.state.editing.edits import part_at, refuse_if_used
 from volition.studio.state.editing.mentions import mentions, values_table
 from volition.studio.state.editing.renaming import renamed
 from volition.studio.state.trying.try_inputs import given_lists
+from volition.world.definition.time_of_day import HOUR
 
 NUMBER = "number"
 """The kind of an input that has none of the keys in `KINDS`."""
@@ -131,6 +132,8 @@ def sort_of(brain: BrainDefinition, input: str | None) -> object:
     """Return something that is equal for inputs whose limits, scores and ranges are interchangeable."""
     if read := memory_input(input or ""):
         return BOOL if read.is_truth else "seconds" if read.is_seconds else "count"
+    if input == HOUR:
+        return HOUR
     return names_of(brain, input) or brain.inputs.get(input or "", Input()).type
 
 

@@ -8,10 +8,13 @@ from volition.model.inputs import BOOL, Input
 from volition.model.memory_inputs import memory_input
 from volition.studio.state.data_paths import Data, get, put
 from volition.studio.state.editing.input_edits import names_of, sort_of
+from volition.world.definition.adverts import TAKES, TRIP
+from volition.world.definition.time_of_day import HOUR
 
 JOINS = ("any", "all")
 LOWER_LIMITS, UPPER_LIMITS = ("above", "at_least"), ("below", "at_most")
 _SOME_SECONDS, _SOME_TIMES = 5, 3
+_FIRST_LIMITS = {HOUR: {"at_least": 9, "below": 17}, TRIP: {"below": 30}, TAKES: {"below": 60}}
 
 
 def spelled_out(precondition: Data | str) -> Data:
@@ -34,7 +37,9 @@ def precondition_on(brain: BrainDefinition, input: str, old: Data | None = None)
     if read := memory_input(input):
         most = 1 if read.kind == "team" else _SOME_TIMES
         return {"input": input, **({"at_least": _SOME_SECONDS} if read.is_seconds else {"below": most})}
-    return {"input": input, "above": brain.inputs[input].low}
+    if input in _FIRST_LIMITS:
+        return {"input": input, **_FIRST_LIMITS[input]}
+    return {"input": input, "above": brain.inputs.get(input, Input()).low}
 
 
 def with_limit(brain: BrainDefinition, test: Data, old: str | None, new: str | None) -> Data:

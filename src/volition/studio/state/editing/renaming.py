@@ -11,7 +11,7 @@ from volition.formulas.expressions import FormulaError, operand_names, with_name
 from volition.model.memory_inputs import memory_input
 from volition.studio.state.data_paths import Data, brain_root, get, goal_paths, put
 from volition.studio.state.editing.mentions import Mention, mentions
-from volition.world.definition.adverts import gain_of
+from volition.world.definition.adverts import after_of, cost_of, gain_of
 
 
 def renamed(data: Data, table: str, old: str, new: str) -> Data:
@@ -21,9 +21,9 @@ def renamed(data: Data, table: str, old: str, new: str) -> Data:
         return rename_key(data, (table, old), new)
     for mention in mentions(data, table, old):
         data = _renamed_at(data, mention, new)
-    if table == "needs":
-        for mention in mentions(data, table, gain_of(old)):
-            data = _renamed_at(data, mention, gain_of(new))
+    for input_of in (gain_of, cost_of, after_of) if table == "needs" else ():
+        for mention in mentions(data, table, input_of(old)):
+            data = _renamed_at(data, mention, input_of(new))
     word = re.compile(rf"(?<![^.]){re.escape(old)}(?![^.\[])")
     for path in ((*goals, key) for goals in goal_paths(data) for key in ("lock", "only")):
         data = put(data, path, [word.sub(lambda _: new, each) for each in get(data, path, ())] or None)
@@ -66,7 +66,7 @@ def _new_operand(mention: Mention, new: str, written: str) -> str:
 
 
 def _renamed_in_ignore(data: Data, table: str, old: str, new: str) -> Data:
-    tables = {"needs": ("needs", "inputs"), "socials": ("actions",)}.get(table, (table,))
+    tables = {"needs": ("needs", "inputs"), "socials": ("actions", "socials")}.get(table, (table,))
     places = {f"{each}.{old}": f"{each}.{new}" for each in tables}
     for path in (("ignore",), (*brain_root(data), "ignore")):
         for i, entry in enumerate(get(data, path, ())):

@@ -36,13 +36,22 @@ def cell_centres(brain: BrainDefinition, ref: InputRef) -> NDArray[np.float64]:
     return declared.low + (declared.high - declared.low) * shares
 
 
-def winners(situation: Situation, x: InputRef, y: InputRef | None, memo: Memo) -> NDArray[np.intp]:
-    """Return the index of the chosen action, or `NO_CANDIDATE`, by row from the bottom and by column."""
+def winners(
+    situation: Situation,
+    x: InputRef,
+    y: InputRef | None,
+    memo: Memo,
+    offers: Mapping[InputRef, Any] | None = None,
+) -> NDArray[np.intp]:
+    """Return the index of the chosen action, or `NO_CANDIDATE`, by row from the bottom and by column.
+
+    `offers` has the arrays of those inputs of a scenario's offers that follow from the axes.
+    """
     brain, program = situation.brain, lower(situation.brain)
     axes = {y: cell_centres(brain, y)[:, None]} if y else {}
     axes[x] = cell_centres(brain, x)[None, :]
     axes_key = (x, y, [brain.inputs[ref.input] for ref in axes])
-    sweep = _Sweep(situation, axes)
+    sweep = _Sweep(situation, {**axes, **(offers or {})})
     standings: dict[Place, Standing] = {}
     for action in program.actions.values():
         rows = [NO_ROW] if action.targets is None else range(len(situation.view.targets(action.targets)))
@@ -119,10 +128,11 @@ class _Sweep:
 
 
 def _memo_key(slot: Slot, value: Any) -> object:
-    """The axes settle the array of an input, but that of a fold rests on the other targets too."""
+    """The axes settle the array of an input, but those of a fold and of an offer rest on more."""
     if not isinstance(value, np.ndarray):
         return value
-    return (value.shape, value.tobytes()) if slot.kind is SlotKind.FOLD else None
+    is_of_offer = isinstance(slot.name, str) and slot.name.startswith("$")
+    return (value.shape, value.tobytes()) if slot.kind is SlotKind.FOLD or is_of_offer else None
 
 
 def _is_held(program: Program, sweep: _Sweep, running: Place, standings: Mapping[Place, Standing]) -> Any:

@@ -6,6 +6,7 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
+from volition.check.offers_at_hand import OffersAtHand
 from volition.errors import KeyPath
 from volition.mind.brain_and_mind import Brain
 from volition.model.brain_definition import BrainDefinition, game_inputs, target_lists
@@ -15,8 +16,7 @@ from volition.recording.record import Record, grounds_of, record_of_values
 from volition.studio.state.data_paths import Data, get, put
 from volition.studio.state.draft import Version
 from volition.studio.state.trying.mind_setup import MindSetup, default_label, depends_on_the_past, with_setup
-from volition.world.simulation.market import Market
-from volition.world.simulation.needs import Needs
+from volition.world.definition.time_of_day import DAY, TIME
 
 
 class InputRef(NamedTuple):
@@ -56,6 +56,8 @@ def _legal(declared: Input, values: Mapping[str, Any], name: str) -> Any:
         return value
     if declared.one_of:
         return declared.one_of[0]
+    if name in (TIME, DAY):
+        return declared.low
     return 1.0 if choices else (declared.low + declared.high) / 2
 
 
@@ -109,8 +111,7 @@ def record_for(
 ) -> Record:
     """Return a record of a mind in this context. In a scenario every item is at hand, as in examples."""
     if (scenario := version.scenario) is not None:
-        params = {name: context[name] for name in version.brain.params if context.get(name) is not None}
-        context = Market(scenario).context(Needs(scenario), 0.0, params=params) | context
+        context = OffersAtHand(scenario).context(context)
     record = record_of_values(version.brain, context, team=team)
     if setup is None or not depends_on_the_past(version.brain):
         return record

@@ -13,6 +13,10 @@ from volition.studio.state.editing.edits import part_at
 from volition.studio.state.session import Session
 from volition.studio.views.widgets.form_controls import OptionGroups, grouped_select, text_box
 from volition.studio.views.widgets.markup import Element
+from volition.world.definition.adverts import TAKES, TRIP, after_of
+from volition.world.definition.condition_checks import why_unreadable
+from volition.world.definition.scenario import adverts_by_action
+from volition.world.definition.time_of_day import DAY, HOUR, TIME, time_inputs
 
 _OWN_MEMORY = {
     "$since": "seconds since it stopped",
@@ -33,17 +37,28 @@ _TARGET_MEMORY = {
     "$target.current": "it is the current target",
     "$target.team": "others running it",
 }
+_TIME = {HOUR: "hour of the day", DAY: "the first is 1", TIME: "seconds so far"}
+_LOOKING_AHEAD = {TRIP: "seconds of walking", TAKES: "seconds of use"}
 
 
 def input_groups(session: Session, path: KeyPath) -> OptionGroups:
     """Return, under their headings, the inputs that a consideration or a precondition at `path` may read."""
     brain, (table, name) = session.brain, part_at(path)
     declared = [each for each in brain.inputs if not each.startswith("$")]
-    if table == "needs":
+    is_of_world = table == "items" or path[2:3] == ("effects",)
+    if is_of_world:
+        declared = [each for each in declared if _is_known_outside_decisions(session, each)]
+    elif table == "needs":
         declared = [each for each in declared if not is_derived(brain.inputs[each])]
     elif table == "inputs":
         declared = [each for each in declared if _may_filter(session, each, name)]
     groups: dict[str, Mapping[Any, str]] = {"Inputs": {each: each for each in declared}}
+    if (scenario := session.version.scenario) and (is_of_world or table in ("actions", "considerations")):
+        groups["Time"] = _labelled({name: _TIME[name] for name in time_inputs(scenario.clock, 0.0)})
+        advertised = adverts_by_action(scenario)
+        if not is_of_world and (name in advertised if table == "actions" else advertised):
+            after = {after_of(need): "its level when the use would end" for need in scenario.needs}
+            groups["Looking ahead"] = _labelled(_LOOKING_AHEAD | after)
     if table in ("actions", "considerations"):
         groups["Memory and team"] = _labelled(_OWN_MEMORY)
         if brain.actions[name].targets if table == "actions" else target_lists(brain):
@@ -53,6 +68,11 @@ def input_groups(session: Session, path: KeyPath) -> OptionGroups:
 
 def _labelled(meanings: Mapping[str, str]) -> dict[str, str]:
     return {name: f"{name} ({meaning})" for name, meaning in meanings.items()}
+
+
+def _is_known_outside_decisions(session: Session, input: str) -> bool:
+    scenario = session.version.scenario
+    return scenario is not None and why_unreadable(scenario, input) is None
 
 
 def _may_filter(session: Session, input: str, aggregate: str) -> bool:

@@ -17,6 +17,7 @@ from volition.studio.views.editor.consideration_list import considerations_card
 from volition.studio.views.editor.curve_editor import curves_reading
 from volition.studio.views.editor.input_page import input_cards
 from volition.studio.views.editor.precondition_list import preconditions_card
+from volition.studio.views.editor.world_cards import clock_card, effects_card
 from volition.studio.views.panels.findings_panel import findings_on
 from volition.studio.views.panels.floor_plan import floor_plan
 from volition.studio.views.widgets.form_controls import button, icon_button, text_box
@@ -42,6 +43,7 @@ def settings_page(session: Session) -> Element:
     cards = [_form_card(session, "How an action is chosen", brain_root(session.data), keys.BRAIN)]
     if scenario := session.version.scenario:
         cards.append(_form_card(session, "The world", (), keys.SCENARIO))
+        cards.append(clock_card(session))
         map_form = form(session, ("map",), keys.MAP, without=["ground"])
         cards.append(card("The map", map_form, floor_plan(session, scenario)))
     ignore = key_field(session, ("ignore",), keys.BRAIN["ignore"])
@@ -99,6 +101,10 @@ def _cards(session: Session, table: str, name: str, path: KeyPath) -> Iterator[E
         yield _form_card(session, title, path, keys.SECTIONS[edits.NOUNS[table]])
     if table == "needs":
         yield considerations_card(session, table, name)
+        yield effects_card(session, path)
+    if table == "items":
+        requires = (*path, "requires")
+        yield preconditions_card(session, "Requires", "Add precondition", requires, keys.ITEM["requires"])
     if table in ("considerations", "tags"):
         yield _users_card(session, table, name)
     if table in ("inputs", "needs"):

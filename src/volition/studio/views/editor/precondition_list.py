@@ -1,4 +1,4 @@
-"""A list of preconditions: an action's `requires` or `starts_if`, or the `where` of an aggregate."""
+"""A list of preconditions: a `requires`, a `starts_if`, an effect's `when` or an aggregate's `where`."""
 
 from __future__ import annotations
 
@@ -41,14 +41,16 @@ _JOIN_WORDS = {"any": "any of these", "all": "all of these"}
 
 def preconditions_card(session: Session, title: str, adding: str, path: KeyPath, key: Key) -> Element:
     """Return the card of the list at `path`. `adding` labels the menu that adds to it."""
-    return card(title, _rows(session, path) or hint(key.help), tools=_add_menu(session, adding, path))
+    return card(
+        title, precondition_rows(session, path) or hint(key.help), tools=add_menu(session, adding, path)
+    )
 
 
-def _rows(session: Session, path: KeyPath) -> tuple[Element, ...]:
+def precondition_rows(session: Session, path: KeyPath) -> tuple[Element, ...]:
     return tuple(_row(session, (*path, i)) for i in range(len(get(session.data, path, ()))))
 
 
-def _add_menu(session: Session, label: str, path: KeyPath) -> Element:
+def add_menu(session: Session, label: str, path: KeyPath) -> Element:
     def add(input: str | None) -> None:
         if input is not None:
             entries = [*get(session.data, path, ()), precondition_on(session.brain, input)]
@@ -88,9 +90,11 @@ def _row(session: Session, path: KeyPath) -> Element:
         session.set(inner_path, {new: inner[join]})
 
     menu = select("Join", (*inner_path, "join"), join, _JOIN_WORDS, change_join)
-    add = _add_menu(session, "Add to these", (*inner_path, join))
+    add = add_menu(session, "Add to these", (*inner_path, join))
     return h(
-        ".join", refusal_area(".row.require", tick, menu, add, tools), _rows(session, (*inner_path, join))
+        ".join",
+        refusal_area(".row.require", tick, menu, add, tools),
+        precondition_rows(session, (*inner_path, join)),
     )
 
 

@@ -23,6 +23,7 @@ from volition.studio.views.panels.findings_panel import findings_on
 from volition.studio.views.widgets.form_controls import button
 from volition.studio.views.widgets.formatting import short_number
 from volition.studio.views.widgets.markup import Element, error_text, h, hint, refusal_area, swatch
+from volition.world.definition.time_of_day import TIME_INPUTS
 
 _MOST_SHOWN = 20
 _NO_CANDIDATE = ("", NO_ROW)
@@ -150,7 +151,9 @@ def _score_bar(share: float, score: float | None, colour: str) -> Iterator[Eleme
 def _steps(step: TraceStep, colour: str, depth: int) -> Iterator[Element]:
     label = step.name
     if step.input is not None:
-        is_of_offer = step.input.startswith("$") and not memory_input(step.input)
+        is_of_offer = step.input.startswith("$") and not (
+            memory_input(step.input) or step.input in TIME_INPUTS
+        )
         never = step.value == math.inf and wording.value_words(step.input, step.value)
         value = step.label or never or short_number(step.value)
         label = f"{wording.amount(step.input, 'it' if is_of_offer else None)} = {value}"

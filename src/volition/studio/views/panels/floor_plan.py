@@ -1,4 +1,4 @@
-"""The map from above: walls, items, and agents where they start or where a run has them."""
+"""The map from above: walls, furniture, items, and agents where they start or where a run has them."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from volition.studio.state.session import Session
 from volition.studio.views.widgets.charts import GREY, drawing, line, position_style
 from volition.studio.views.widgets.colours import action_colour
 from volition.studio.views.widgets.markup import Element, h, on
-from volition.world.definition.scenario import Scenario
+from volition.world.definition.scenario import Scenario, floor_plan_of
 
 
 def floor_plan(
@@ -38,6 +38,16 @@ def floor_plan(
                     is_right=point[0] > 0.85 * width,
                     is_left=point[0] < 0.1 * width,
                 )
+
+    def furniture() -> Iterator[Element]:
+        plan = floor_plan_of(scenario)
+        for solid in plan.solids if plan else ():
+            action = scenario.items[solid.name].action
+            colour = session.draft.colour(action) if action else GREY
+            yield h("path.furniture", d=outline(*solid.area), fill=colour, stroke=colour)
+
+    def outline(x: float, y: float, wide: float, deep: float) -> str:
+        return f"M{x:g} {height - y:g}h{wide:g}v{-deep:g}h{-wide:g}z"
 
     def agents() -> Iterator[Element]:
         for name, agent in scenario.agents.items():
@@ -64,10 +74,10 @@ def floor_plan(
         elif "x" in event:
             session.set(path, [round(event["x"] * width, 1), round(event["y"] * height, 1)])
 
-    walls = "".join(f"M{x:g} {height - y:g}h{w:g}v{-d:g}h{-w:g}z" for x, y, w, d in scenario.map.walls)
+    walls = "".join(outline(*each) for each in scenario.map.walls)
     return h(
         ".plot.plan",
-        drawing(h("path.walls", d=walls), size=(width, height)),
+        drawing(h("path.walls", d=walls), *furniture(), size=(width, height)),
         h(".layer", items()),
         h(".layer", agents()),
         h(".layer", handles()),

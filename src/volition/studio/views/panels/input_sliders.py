@@ -16,6 +16,9 @@ from volition.studio.views.panels.memory_fields import memory_fields
 from volition.studio.views.widgets.form_controls import button, icon_button, select, slider, text_box
 from volition.studio.views.widgets.formatting import as_text, choice_label, short_number
 from volition.studio.views.widgets.markup import Element, h, hint, refusal_area
+from volition.world.definition.time_of_day import DAY, HOUR
+
+_STEPS = {HOUR: 0.25, DAY: 1}
 
 
 def input_slider(session: Session, ref: InputRef, name: str = "") -> Element:
@@ -78,10 +81,11 @@ def _slider_row(
         except ValueError as error:
             raise UsageError(f"{ref.input}: {error}") from error
 
+    step = _STEPS.get(ref.input, 0)
     return refusal_area(
         ".input-slider",
         h("span.name", name, title=name),
-        slider(ref.label, ("slider", ref.path), ends[0] if value is None else value, ends, change),
+        slider(ref.label, ("slider", ref.path), ends[0] if value is None else value, ends, change, step),
         text_box(f"{ref.label} value", ("typed", ref.path), as_text(value), typed, placeholder="missing"),
     )
 

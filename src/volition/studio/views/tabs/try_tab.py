@@ -14,6 +14,7 @@ from volition.studio.state.data_paths import get
 from volition.studio.state.session import PageState, Session
 from volition.studio.state.trying import decision_map
 from volition.studio.state.trying.decision_map import CELLS
+from volition.studio.state.trying.offer_sweep import swept_offers
 from volition.studio.state.trying.try_inputs import InputRef, choices_of, input_refs, with_value
 from volition.studio.views.panels.decision_panel import decision_panel
 from volition.studio.views.panels.input_sliders import all_sliders
@@ -107,7 +108,9 @@ def _axes(
 
 def _map(session: Session, x: InputRef, y: InputRef | None) -> tuple[Element, Element]:
     """Return the coloured regions with their labels, and their legend."""
-    grid = decision_map.winners(session.slider_situation(), x, y, session.memo)
+    scenario = session.version.scenario
+    offers = None if scenario is None else swept_offers(scenario, session.context, x, y)
+    grid = decision_map.winners(session.slider_situation(), x, y, session.memo, offers)
     actions = dict(enumerate(session.brain.actions))
     shapes, labels, shares = [], [], []
     for index, count in Counter(np.sort(grid, axis=None).tolist()).most_common():
