@@ -1,4 +1,4 @@
-"""Declares the optional C extensions. Without a compiler, Volition decides and finds paths in Python."""
+"""Declares the optional C extensions. Without a compiler, Volition does their work in Python."""
 
 from pathlib import Path
 
@@ -19,5 +19,6 @@ setup(
     ext_modules=[
         extension("volition.backends.c", "extension_module"),
         extension("volition.world.navigation", "native_mesh"),
+        extension("volition.world.simulation", "native_levels"),
     ]
 )

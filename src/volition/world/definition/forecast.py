@@ -33,6 +33,16 @@ def actions_that_look_ahead(scenario: Scenario) -> frozenset[str]:
     return frozenset(action for action in adverts_by_action(scenario) if list_of(action) in lists)
 
 
+def walk_seconds(metres: float, reach: float, speed: float) -> float:
+    """Return `$trip` for a path of this length, all of which is walked but the reach."""
+    return max(metres - reach, 0.0) / speed
+
+
+def reach_from_centre(scenario: Scenario, item: Item) -> float:
+    """Return how much of the path to an item's centre is not walked: its reach, from its nearer sides."""
+    return item.reach + (0.0 if item.size is None or scenario.map is None else min(item.size) / 2)
+
+
 def needs_to_fill(item: Item) -> list[str]:
     """Return the needs that end a use of `item` early once all are full. Without any, it never ends early."""
     if not any(rate > 0 for rate in item.rates.values()):

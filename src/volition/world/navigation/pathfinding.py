@@ -7,14 +7,16 @@ same on a map of any size. The search itself is in `corner_search`.
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
+from bisect import bisect_left
+from collections.abc import Sequence
 from functools import partial
+from itertools import takewhile
 
 from volition.world.navigation.corner_search import MeshPoint, search_for
 from volition.world.navigation.floor import EPSILON, Goal, PathQuery, Point, Route, trim_to_reach
 from volition.world.navigation.navmesh import NavMesh, Wall, Walls
 
-_FIRST_HORIZON = 32.0
+_HORIZONS = [32.0 * 2**i for i in range(32)]
 _RINGS, _SPOKES = 4, 32
 _DIRECTIONS = [
     (math.cos(turn), math.sin(turn)) for turn in (2 * math.pi * i / _SPOKES for i in range(_SPOKES))
@@ -27,6 +29,7 @@ class MeshFloor:
         self.walls = walls
         self._radius = radius
         self._diagonal = math.hypot(*size)
+        self.horizons = [*takewhile(lambda each: each < self._diagonal / 2, _HORIZONS), math.inf]
         self.search = search_for(self.mesh)
 
     def nearest_walkable(self, point: Point) -> Point | None:
@@ -35,14 +38,6 @@ class MeshFloor:
 
     def query_from(self, point: Point) -> PathQuery:
         return _MeshQuery(self, point)
-
-    def horizons(self, at_least: float) -> Iterator[float]:
-        horizon = _FIRST_HORIZON
-        while horizon < self._diagonal / 2:
-            if horizon >= at_least:
-                yield horizon
-            horizon *= 2
-        yield math.inf
 
     def nearest_point(self, goal: Goal, region: int | None) -> MeshPoint | None:
         """Return the walkable point in `region` from which to use the goal, or None if there is none."""
@@ -82,13 +77,17 @@ class _MeshQuery:
         spot: MeshPoint | None = goal.notes[self._place]
         return spot
 
+    def _horizons_to(self, spot: MeshPoint) -> list[float]:
+        horizons = self._floor.horizons
+        return horizons[bisect_left(horizons, math.dist(self._start.at, spot.at)) :]
+
     def reaches(self, goal: Goal) -> bool:
         return self._approach_point(goal) is not None
 
     def metres(self, goal: Goal) -> float:
         floor, start = self._floor, self._start
         if spot := self._approach_point(goal):
-            for horizon in floor.horizons(math.dist(start.at, spot.at)):
+            for horizon in self._horizons_to(spot):
                 if (metres := floor.search.metres(start, spot, horizon)) <= horizon:
                     return metres + math.dist(spot.at, goal.at)
         return math.inf
@@ -96,7 +95,7 @@ class _MeshQuery:
     def route(self, goal: Goal, *, all_the_way: bool = False) -> Route | None:
         floor, start = self._floor, self._start
         if spot := self._approach_point(goal):
-            for horizon in floor.horizons(math.dist(start.at, spot.at)):
+            for horizon in self._horizons_to(spot):
                 metres, corners = floor.search.path(start, spot, horizon)
                 if metres <= horizon and metres < math.inf:
                     route = [start.at, *map(floor.mesh.point, reversed(corners)), spot.at]

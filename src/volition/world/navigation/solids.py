@@ -6,7 +6,7 @@ A path to a point belongs to `pathfinding`. Here a solid goal becomes several po
 from __future__ import annotations
 
 import math
-from typing import NamedTuple
+from collections.abc import Iterator
 
 from volition.world.navigation.floor import Goal, PathQuery, Point, Route
 from volition.world.navigation.pathfinding import MeshFloor
@@ -14,13 +14,6 @@ from volition.world.navigation.pathfinding import MeshFloor
 _SIDE_METRES = 2.0
 """A side is used from its middle. A longer one is first cut into equal parts of at most this length."""
 _MOST_PARTS = 16
-
-
-class _Outline(NamedTuple):
-    """The points from which a solid is used. The corners serve only where no side can be reached."""
-
-    sides: list[Goal]
-    corners: list[Goal]
 
 
 class FurnishedFloor:
@@ -62,32 +55,33 @@ class _FurnishedQuery:
         """Return the point of the outline with the shortest path, after that path's length."""
         shortest, nearest = math.inf, None
         for points in _outline(goal):
-            for point in sorted(points, key=self._straight_line):
-                if self._straight_line(point) >= shortest:
+            straight_lines = [math.dist(self._at, point.at) for point in points]
+            for i in sorted(range(len(points)), key=straight_lines.__getitem__):
+                if straight_lines[i] >= shortest:
                     break
-                if (metres := self._query.metres(point)) < shortest:
-                    shortest, nearest = metres, point
+                if (metres := self._query.metres(points[i])) < shortest:
+                    shortest, nearest = metres, points[i]
             if nearest is not None:
                 break
         return shortest, nearest
 
-    def _straight_line(self, point: Goal) -> float:
-        return math.dist(self._at, point.at)
+
+def _outline(goal: Goal) -> Iterator[list[Goal]]:
+    """Yield the points from which a solid is used: its sides and then, if none will do, its corners."""
+    for part in ("sides", "corners"):
+        if part not in goal.notes:
+            goal.notes[part] = [Goal(point, goal.reach) for point in _points_of(goal, part)]
+        yield goal.notes[part]
 
 
-def _outline(goal: Goal) -> _Outline:
-    if _Outline not in goal.notes:
-        assert goal.size is not None
-        (x, y), (width, height) = goal.at, goal.size
-        xs, ys = (x - width / 2, x + width / 2), (y - height / 2, y + height / 2)
-        sides = [(along, edge) for edge in ys for along in _middles(*xs)]
-        sides += [(edge, along) for edge in xs for along in _middles(*ys)]
-        goal.notes[_Outline] = _Outline(
-            sides=[Goal(point, goal.reach) for point in sides],
-            corners=[Goal((a, b), goal.reach) for a in xs for b in ys],
-        )
-    outline: _Outline = goal.notes[_Outline]
-    return outline
+def _points_of(goal: Goal, part: str) -> list[Point]:
+    assert goal.size is not None
+    (x, y), (width, height) = goal.at, goal.size
+    xs, ys = (x - width / 2, x + width / 2), (y - height / 2, y + height / 2)
+    if part == "corners":
+        return [(a, b) for a in xs for b in ys]
+    sides = [(along, edge) for edge in ys for along in _middles(*xs)]
+    return sides + [(edge, along) for edge in xs for along in _middles(*ys)]
 
 
 def _middles(low: float, high: float) -> list[float]:

@@ -95,6 +95,8 @@ class Character:
         """Whether each of the scenario's effects holds. It is empty until they are tested."""
         self.effect_rates: Sequence[float] = ()
         self.params_seen: object = None
+        self.idle_spell: Any = None
+        """What `idle_skipping` has proved about it."""
         self._surroundings: Surroundings | None = None
         self._query: tuple[Point, PathQuery] | None = None
         self._goal: Goal | None = None
@@ -164,4 +166,4 @@ class Character:
 
     def clear_caches(self) -> None:
         """Drop the cached queries from its position."""
-        self._surroundings = self._query = None
+        self._surroundings = self._query = self.idle_spell = None

@@ -292,9 +292,7 @@ class Market:
         if placed._worn and not placed._is_worn(now):
             placed._worn, placed._target = {}, None
         if (target := placed._target) is None:
-            gains = {
-                need: max(gain - placed._worn.get(need, 0.0), 0.0) for need, gain in advert.gains.items()
-            }
+            gains = _worn_gains(advert, placed._worn)
             target = advertised_target(self._scenario, advert, placed.id, gains, free=placed.free)
             if placed._spare_uses() <= 0:
                 target[STOCKED] = False
@@ -312,6 +310,17 @@ def _with_kind(scenario: Scenario, name: str, item: Item) -> Scenario:
         if item.size is None:
             raise
     return scenario.replace(items={**scenario.items, name: replace(item, at=())})
+
+
+def _worn_gains(advert: Advert, worn: Mapping[str, float]) -> dict[str, float]:
+    return {need: max(gain - worn.get(need, 0.0), 0.0) for need, gain in advert.gains.items()}
+
+
+def gains_if_worn(placed: PlacedItem, advert: Advert, now: float) -> Target | None:
+    """Return the `$gain` inputs of an item that is worn, and None for one that is not."""
+    if not placed._is_worn(now):
+        return None
+    return {gain_of(need): gain for need, gain in _worn_gains(advert, placed._worn).items()}
 
 
 def by_kind(items: Iterable[PlacedItem]) -> dict[str, list[PlacedItem]]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 from volition.errors import UsageError
@@ -12,6 +13,7 @@ from volition.formulas.random_draws import draw
 from volition.world.definition.parts import Start, check_start
 from volition.world.definition.scenario import Scenario, conditions_of, expect_scenario, need_paths
 from volition.world.definition.time_of_day import time_inputs
+from volition.world.simulation.levels import NeedLimits, step_levels
 
 _ROUNDING = 1e-9
 """How near a level a falling need counts as there, since many small steps do not add up exactly."""
@@ -30,16 +32,13 @@ class Needs(Mapping[str, float]):
         faults = Faults()
         self._names = {name: i for i, name in enumerate(scenario.needs)}
         own = {self._index(name): each for name, each in (start or {}).items()}
-        self._values, self._limits = [], []
+        self._values: list[float] = []
+        self._limits = _limits_of(tuple((need.range, need.critical) for need in scenario.needs.values()))
         for i, (name, need) in enumerate(scenario.needs.items()):
-            low, high = need.range
             first = check_start(faults, ("start", name), own[i], need.range) if i in own else need.start
             if isinstance(first, tuple):
                 first = first[0] + draw(~seed, i) * (first[1] - first[0])
-            self._values.append(high if first is None else first)
-            slack = _ROUNDING * min(high - low, 1.0)
-            critical = low if need.critical is None else need.critical
-            self._limits.append((i, low, high, low + slack, critical + slack))
+            self._values.append(need.range[1] if first is None else first)
         faults.raise_any()
         self._lowest, self._highest = list(self._values), list(self._values)
         self._sums, self._steps = [0.0] * len(self._values), 0
@@ -148,26 +147,10 @@ class Needs(Mapping[str, float]):
         conditions = conditions_of(self._scenario)
         return conditions.effect_rates(conditions.effects_held(self._values, inputs, param), param)
 
-    def _step(self, changes: Sequence[float]) -> bool:
+    def _step(self, changes: list[float]) -> bool:
         """Apply one step's changes and clamp. Return whether any need is critical or at its minimum."""
-        values, lowest, highest, sums = self._values, self._lowest, self._highest, self._sums
-        any_low = False
-        for i, low, high, nearly_low, critical_level in self._limits:
-            value = values[i] + changes[i]
-            if value > high:
-                value = high
-            elif not value > critical_level:
-                any_low = True
-                if not value > low or (value <= nearly_low and changes[i] < 0.0):
-                    value = low
-            values[i] = value
-            sums[i] += value
-            if value < lowest[i]:
-                lowest[i] = value
-            elif value > highest[i]:
-                highest[i] = value
         self._steps += 1
-        return any_low
+        return step_levels(self._values, self._lowest, self._highest, self._sums, self._limits, changes)
 
     def _context(self) -> dict[str, object]:
         """Return the levels under their names, and under any path that the brain reads them from."""
@@ -182,6 +165,21 @@ class Needs(Mapping[str, float]):
     def _happiness(self, values: Sequence[float]) -> float:
         shares = ((values[i] - low) / (high - low) for i, low, high, *_ in self._limits)
         return 100.0 * sum(shares) / len(values)
+
+
+@lru_cache(maxsize=16)
+def _limits_of(needs: tuple[tuple[tuple[float, float], float | None], ...]) -> list[NeedLimits]:
+    """Return the limits for these ranges and critical levels. Shared, they stay in the CPU's cache."""
+    limits = []
+    for i, ((low, high), critical) in enumerate(needs):
+        slack = _ROUNDING * min(high - low, 1.0)
+        limits.append((i, low, high, low + slack, (low if critical is None else critical) + slack))
+    return limits
+
+
+def copy_levels(needs: Needs) -> list[float]:
+    """Return each need's level, in order."""
+    return needs._values.copy()
 
 
 def mean_levels(needs: Needs) -> dict[str, float]:

@@ -4,11 +4,9 @@ from __future__ import annotations
 
 import bisect
 import math
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeVar
 
-from volition.world.definition.adverts import Target
 from volition.world.navigation.floor import PathQuery, Point
 from volition.world.simulation.market import Market, PlacedItem
 
@@ -16,32 +14,6 @@ V = TypeVar("V")
 
 MARGIN = 1.0 + 1e-9
 """A factor that covers rounding error when bounds are compared."""
-
-Worth = Mapping[str, float]
-"""By need: an offer's gain times its nearness."""
-
-
-@dataclass(slots=True)
-class Prospects:
-    """What a search from one place found."""
-
-    contenders: set[PlacedItem] = field(default_factory=set)
-    best: dict[str, dict[str, float]] = field(default_factory=dict)
-    """By action and need: the most that any item is worth, seen closely or not."""
-    watched: list[tuple[PlacedItem, int]] = field(default_factory=list)
-    """The full and worn items that it met, each with the count of its changes so far."""
-    until: float = math.inf
-    """When the first of them recovers."""
-    imagined: dict[str, list[Target]] | None = None
-
-    def holds(self, now: float) -> bool:
-        """Whether no item can have come to be worth more than `best`."""
-        return now < self.until and all(placed._changes == count for placed, count in self.watched)
-
-    def allow_for(self, action: str, worth: Worth) -> None:
-        best = self.best.setdefault(action, {})
-        for need, amount in worth.items():
-            best[need] = max(best.get(need, 0.0), amount * MARGIN)
 
 
 class Surroundings:
@@ -51,9 +23,8 @@ class Surroundings:
         self.at = at
         self.layout = market._layout
         self.in_sight = market._in_sight(at)
-        self.prospects: Prospects | None = None
         self._market = market
-        self._penalty = market.scenario.distance_penalty
+        self.weighs_distance = market.scenario.distance_penalty > 0
         self._query = query
         self._metres: dict[PlacedItem, float] = {}
         self._sorted: dict[str, list[PlacedItem]] = {}
@@ -71,7 +42,7 @@ class Surroundings:
 
     def path_length(self, placed: PlacedItem) -> float:
         """Return the distance that scores use. With no distance penalty it is 0 for any reachable item."""
-        if self._penalty:
+        if self.weighs_distance:
             return self.metres(placed)
         return 0.0 if self.reaches(placed) else math.inf
 
@@ -83,7 +54,12 @@ class Surroundings:
 
     def best_first(self, kind: str) -> Sequence[PlacedItem]:
         """Return the items of a kind in sight, in order of score if none were worn or behind a wall."""
-        return self.nearest_first(kind) if self._penalty else self.in_sight.get(kind, ())
+        return self.nearest_first(kind) if self.weighs_distance else self.in_sight.get(kind, ())
+
+    def with_ids(self, ids: Iterable[str]) -> list[PlacedItem]:
+        """Return the items in sight that have these ids."""
+        found = (self._market._items.get(id) for id in ids)
+        return [each for each in found if each is not None and each in self.in_sight.get(each.name, ())]
 
     def candidates(self, kind: str) -> list[PlacedItem]:
         """Return the reachable items of a kind, nearest first: those in sight if any, else all."""

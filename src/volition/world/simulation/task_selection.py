@@ -14,6 +14,7 @@ from volition.world.definition.parts import GO, IDLE, USE
 from volition.world.definition.scenario import adverts_by_action
 from volition.world.simulation.agent_context import ContextBuilder
 from volition.world.simulation.character import Character, Kind, Task
+from volition.world.simulation.idle_skipping import IdleSkipper
 from volition.world.simulation.invitations import InvitationScreen
 from volition.world.simulation.need_rates import set_rates
 from volition.world.simulation.snapshots import Order
@@ -27,6 +28,7 @@ class TaskSelector:
         self._world, self._tasks = world, tasks
         self.contexts = ContextBuilder(world, tasks.can_join)
         self.screen = InvitationScreen(world, tasks, self.contexts)
+        self._skipper = None if self.contexts.bounds is None else IdleSkipper(world, self.contexts.bounds)
         self._has_socials = bool(world.scenario.socials)
         self._restoring_actions = restoring_actions(world.scenario)
         self._follows_context = any(param.from_ for param in world.scenario.brain.params.values())
@@ -57,13 +59,11 @@ class TaskSelector:
         self._tasks.begin(character, Task(kind=kind, action=action or USE, subject=order.use, ordered=True))
 
     def _decide(self, character: Character) -> None:
-        world, state, mind = self._world, character.state, character.mind
+        state, core = character.state, character.mind_core
         # A recording must hold every decision, and every offer.
-        needs_all_offers = (
-            character.mind_core.listener is not None or mind.brain is not world.scenario.full_brain
-        )
-        pruner = None if needs_all_offers or state.invited_by is not None else self.contexts.pruner
-        if state.idle and pruner is not None and pruner.will_choose_nothing(character):
+        needs_all_offers = core.listener is not None or core.brain is not self._world.scenario.full_brain
+        skipper = None if needs_all_offers or state.invited_by is not None else self._skipper
+        if state.idle and skipper is not None and skipper.will_choose_nothing(character):
             return
         self._choose(character, PLAIN, everything=needs_all_offers)
 

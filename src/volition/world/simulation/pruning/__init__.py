@@ -1,0 +1,1 @@
+"""Bound what offers can score, and leave out those that cannot be chosen."""
