@@ -18,7 +18,7 @@ brain: brain.yaml
 """
 
 
-@pytest.mark.parametrize("example", ["guard", "house", "village"])
+@pytest.mark.parametrize("example", ["guard", "house", "town", "village"])
 def test_a_clean_example_has_status_0(command, example):
     status, out, err = command("check", example, "--json")
 

@@ -209,7 +209,7 @@ def test_a_model_fills_its_items_size_and_lies_along_it(view, size, facing):
     assert prop.spec.facing == facing
 
 
-@pytest.mark.parametrize("name", ["house", "village"])
+@pytest.mark.parametrize("name", ["house", "village", "town"])
 def test_the_bundled_sizes_are_those_of_the_models(view, name):
     props, factory = view(name).scene.props.values(), PropFactory(ROOT)
 
@@ -238,6 +238,15 @@ def test_a_figure_goes_round_a_sofa_to_sit_on_it_and_to_leave(view):
     on_sofa = [(x, y) for x, y in places if abs(x - 4) < 1.25 and abs(y - 3) < 0.5]
     assert on_sofa and all(abs(x - 4) < 0.1 and y > 3 for x, y in on_sofa)  # Only from its front to the seat.
     assert places[-1] == (4, 0.5)
+
+
+def test_an_item_that_is_closed_or_has_run_out_says_so(view):
+    for key, word in ((", stock: 0", "empty"), (", requires: [{input: $time, above: 99}]", "closed")):
+        viewer = view(ROOM % key, at=1)
+        viewer.select("ida")
+        viewer.update(0.5)
+
+        assert texts(viewer, ("offer", "gizmo")) == [word] and word in texts(viewer, "inspector")
 
 
 def test_the_bar_shows_the_hour_and_the_night_is_darker_and_bluer(view):

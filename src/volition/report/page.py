@@ -18,12 +18,13 @@ from volition.report.palette import colours
 from volition.report.tables import agent_tables
 from volition.world.definition.parts import GO, IDLE, USE
 from volition.world.definition.scenario import adverts_by_action
+from volition.world.simulation.snapshots import ItemSnapshot
 
 PAGE_MARK = b"""content="default-src 'none'; style-src 'unsafe-inline'">\n<title>"""
 """Near the start of every report, and tells it from other pages."""
 
 _WIDTH, _HEIGHT = 1000, 150
-_MOST_BARS = 1000
+_MOST_BARS, _MOST_LABELS = 1000, 60
 _GREYS = {GO: "#444c55", USE: "#8a949e", IDLE: "#c9ced4"}
 _TICKS = (1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200)
 
@@ -37,6 +38,7 @@ def page(history: History, title: str) -> str:
         for key in ("unchosen_items", "unchosen_actions"):
             lists = [getattr(agent["tables"], key) for agent in agents]
             nobody[key] = [name for name in lists[0] if all(name in each for each in lists)]
+    items = [each for each in world.snapshot().items.values() if each.at is not None]
     environment = jinja2.Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
     environment.filters["clock"] = clock
     template = environment.from_string(files(__package__).joinpath("page.html").read_text(encoding="utf-8"))
@@ -47,7 +49,8 @@ def page(history: History, title: str) -> str:
         scenario=scenario,
         agents=agents,
         nobody=nobody,
-        items=[each for each in world.snapshot().items.values() if each.at is not None],
+        items=items,
+        labelled=_labelled(items, scenario.map.size[0] / 6) if scenario.map else [],
         most_days=MOST_DAYS,
         ticks=list(layout.ticks()),
         action_colours=layout.action_colours,
@@ -55,6 +58,16 @@ def page(history: History, title: str) -> str:
         item_colours=layout.item_colours,
     )
     return printable_lines(html)
+
+
+def _labelled(items: Sequence[ItemSnapshot], spacing: float) -> list[ItemSnapshot]:
+    """Return the items to name on the plan. Those of a kind within `spacing` metres share a label."""
+    labelled: list[ItemSnapshot] = []
+    for item in items if len(items) <= _MOST_LABELS else ():
+        others = (each.at for each in labelled if each.name == item.name)
+        if all(at and item.at and math.dist(at, item.at) >= spacing for at in others):
+            labelled.append(item)
+    return labelled
 
 
 class _PageLayout:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import product
@@ -16,7 +17,7 @@ from volition.view.scene.camera import Camera
 from volition.view.scene.model_assignment import Prop
 from volition.view.scene.scene import Scene
 from volition.view.scene.scene_layout import contains, overlap
-from volition.world.definition.adverts import gain_of
+from volition.world.definition.adverts import OPEN, STOCKED, full_gains, gain_of
 from volition.world.definition.map import Area
 from volition.world.definition.scenario import chain_legs
 
@@ -114,6 +115,8 @@ class Bubbles:
         if target is None or candidate.action in scenario.socials:
             return
         text = theme.gains_text({need: target.get(gain_of(need), 0.0) for need in scenario.needs}, scenario)
+        if not (target.get(OPEN, 1) and target.get(STOCKED, 1)):
+            text = "empty" if target.get(OPEN, 1) else "closed"
         prop = self._scene.props.get((True, target["id"]))
         if legs := chain_legs(scenario).get(target["id"]):
             text = f"{target['id']}: {text}"
@@ -136,7 +139,10 @@ class Bubbles:
         if agent.phase == "acting":
             item = playback.snapshot.items.get(agent.item or "")
             action = agent.action or ""
-            gains = theme.gains_text(item.gives, scenario) if item else ""
+            gains = ""
+            if item is not None:
+                worn = dataclasses.replace(scenario.items[item.name], gives=item.gives, at=None)
+                gains = theme.gains_text(full_gains(worn), scenario)
             text = item.name if item else action
             if agent.partner:
                 text = f"{action} with {agent.partner}"

@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import cache
 from typing import NamedTuple
 
-from volition.report.clock import clock, time_of_day
+from volition.report.clock import moment
 from volition.view import theme
 from volition.view.overlay import dashboard, panels
 from volition.view.overlay.cards import Card, PlacedCard, measure, wrapped
@@ -130,11 +130,9 @@ class Hud:
         playback = self._playback
         card = Card(width, _BAR_HEIGHT, PANEL, 0)
         x = 14 + card.text(14, 18, self.title, 16, bold=True, room=150) + 16
-        time = clock(playback.snapshot.time)
-        if (world_clock := playback.world.scenario.clock) is not None:
-            hour = world_clock.hour_at(playback.snapshot.time)
-            time = f"Day {world_clock.day_at(playback.snapshot.time)}, {time_of_day(hour)}"
-            x += _sun_or_moon(card, x, hour) + 8
+        time = moment(playback.snapshot.time, playback.world.scenario.clock).capitalize()
+        if playback.snapshot.hour is not None:
+            x += _sun_or_moon(card, x, playback.snapshot.hour) + 8
         card.text(x, 18, time, 16)
         x += 9 * len(time) + 12
         state = "paused" if playback.paused else ""
@@ -156,7 +154,7 @@ class Hud:
         world = self._playback.world
         dead = [each.state for each in state_of(world).characters.values() if each.state.died_at is not None]
         lines = [
-            f"{agent.name} died of {agent.cause} at {clock(agent.died_at or 0)}"
+            f"{agent.name} died of {agent.cause} at {moment(agent.died_at or 0, world.scenario.clock)}"
             + (f", during {agent.last_action}." if agent.last_action else ".")
             for agent in sorted(dead, key=lambda agent: -(agent.died_at or 0))
         ]

@@ -5,18 +5,19 @@ from __future__ import annotations
 import math
 
 from volition.decide.candidate import Candidate, target_name
-from volition.report.clock import clock
+from volition.report.clock import moment
 from volition.view import theme
 from volition.view.overlay.cards import Card, PlacedCard, measure
 from volition.view.playback import Playback
 from volition.view.theme import FAINT, PANEL, RAISED, TEXT, Palette
-from volition.world.definition.adverts import FREE, REACHABLE
+from volition.world.definition.adverts import FREE, OPEN, REACHABLE, STOCKED
 from volition.world.navigation.floor import route_length
 from volition.world.simulation.snapshots import AgentSnapshot
 
 GAP = 8
 _ROW, _MOST_ROWS, _NARROWEST = 16, 8, 196
 _VERDICTS = {"cooling_down": "cooling", "requires": "barred", "missing": "no input", "outranked": "outranked"}
+_UNAVAILABLE = {REACHABLE: "no way", OPEN: "closed", STOCKED: "empty", FREE: "busy"}
 
 
 def characters(playback: Playback, palette: Palette, width: float, bottom: float) -> list[PlacedCard]:
@@ -89,7 +90,7 @@ def inspector(playback: Playback, palette: Palette, name: str, width: float, max
 
     card = Card(width, 48 + body + footer, PANEL)
     card.box(12, 15, 10, 10, palette.agents[name], 5)
-    when = f"decided at {clock(decision.time)}" if decision else ""
+    when = f"decided at {moment(decision.time, playback.world.scenario.clock)}" if decision else ""
     taken = card.text(width - 12, 20, when, 12, FAINT, align=1)
     card.text(29, 20, name, 15, bold=True, room=width - 50 - taken)
     if not ranked:
@@ -121,10 +122,7 @@ def _candidate(card: Card, y: float, candidate: Candidate, colour: str, best: fl
     card.text(width + 4, y + 10, score, 13, ink, bold=chosen, align=1)
     note = f"{candidate.chance:.0%}" if candidate.chance else _VERDICTS.get(candidate.verdict, "")
     if candidate.verdict == "requires" and isinstance(candidate.target, dict):
-        if not candidate.target[REACHABLE]:
-            note = "no way"
-        elif not candidate.target[FREE]:
-            note = "busy"
+        note = next((word for key, word in _UNAVAILABLE.items() if not candidate.target.get(key, 1)), note)
     taken = card.text(width - 38, y + 10, note, 12, ink if chosen else FAINT, align=1)
     target = "" if candidate.target is None else target_name(candidate.target, candidate.row)
     label = " · ".join(filter(None, (candidate.action, target)))

@@ -53,10 +53,8 @@ class FigurePlacer:
     def _entrance(self, point: Point) -> Goal:
         """Return the way in to a point: the front of a seat that has a back, and else the nearest floor."""
         for prop in self._props.values():
-            has_back = {(spot.turn, spot.stance) for spot in prop.model.spots} in (
-                {(0, "sit")},
-                {(0, "stand")},
-            )
+            spots = prop.model.spots
+            has_back = spots and all(each.turn == 0 and each.stance in ("sit", "stand") for each in spots)
             if has_back and prop.spec.size and contains(prop.footprint, point):
                 x, y, width, height = prop.footprint
                 angle, far = math.radians(prop.spec.facing), width + height
@@ -91,7 +89,7 @@ class FigurePlacer:
         activity = playback.world.scenario.activities.get(action)
         gains = {**activity.rates, **activity.gives} if activity else {}
         if item:
-            gains = dict(item.gives)
+            gains = {**playback.world.scenario.items[item.name].rates, **item.gives}
         own = prop.model.motion if prop else None
         motion = own or motion_for(action, *(need for need in gains if gains[need] > 0)) or "work"
         motion = motion if agent.phase == "acting" else "idle"
