@@ -255,6 +255,18 @@ class TestSaving:
 
         assert copy.snapshot() == world.snapshot()
 
+    def test_a_reloaded_file_changes_the_hours_of_a_running_world(self):
+        Path("shop.yaml").write_text(SHOP)
+        reloader = volition.Reloader("shop.yaml", interval=0)
+        world, events = watched(reloader.current)
+        reloader.attach(world)
+        world.run(1)
+        Path("shop.yaml").write_text(SHOP.replace("starts: 6", "starts: 10"))
+        assert sum(reloader.poll() for _ in range(5)) == 1
+        world.run(1)
+
+        assert (starts(events), world.snapshot().hour) == ([1], 12)
+
     def test_editing_keeps_the_comments(self):
         Path("shop.yaml").write_text(SHOP.replace("starts: 6}", "starts: 6}  # dawn"))
         scenario = volition.load("shop.yaml")

@@ -3,7 +3,7 @@
 import pytest
 from worlds import plan, watched
 
-from volition import Action, Agent, Brain, Chain, ChainStep, Item, Need, Scenario, Social
+from volition import Action, Agent, Brain, Chain, ChainStep, Item, Need, Report, Scenario, Social
 
 
 def story(events, agent="a", kinds=("started", "used", "finished", "interrupted")):
@@ -152,6 +152,17 @@ class TestSocials:
 
         assert story(events) == [(1, "started", "b"), (3, "declined", "b")]
         assert world.time == 3 + 6 * 5 + 1
+
+    def test_a_report_counts_a_declined_invitation_apart(self, tmp_path):
+        world, _ = self.invited_while_eating()
+        report = Report(world)
+        world.needs("b")["company"] = 100
+        world.run(3)
+        report.write_csv(tmp_path)
+        report.write_html(tmp_path / "report.html")
+
+        rows = (tmp_path / "actions.csv").read_text().splitlines()
+        assert [row.split(",")[:3] for row in rows if "chat" in row] == [['"a"', '"chat (declined)"', "1"]]
 
     def invited_while_eating(self):
         """At 1 s `a` invites `b`, who can answer at 3 s."""

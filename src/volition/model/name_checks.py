@@ -163,7 +163,7 @@ def unbound_reason(name: str) -> str:
     """Return why a brain cannot read one of its `unbound_inputs` outside of a scenario."""
     if memory_input(name):
         return f"{name!r} speaks of a target, so the action needs 'targets'."
-    return f"there is no input named {name!r}: only a scenario's items supply such inputs."
+    return f"there is no input named {name!r}: only a scenario supplies such inputs."
 
 
 def functions_in(actions: Mapping[str, Action]) -> Iterator[tuple[KeyPath, Action, Function]]:

@@ -13,6 +13,9 @@ from volition.printable import printable_lines
 from volition.report.history import AgentLog, History, TimelineEntry
 from volition.world.definition.scenario import adverts_by_section
 
+_DECLINED = ("interrupted: declined", "interrupted: patience")
+"""The outcomes of an invitation that was declined or not answered."""
+
 
 class Share(NamedTuple):
     name: str
@@ -39,10 +42,14 @@ def agent_tables(history: History, log: AgentLog) -> AgentTables:
         s if s.end is not None else TimelineEntry(s.action, s.start, s.target, now, "unfinished")
         for s in log.timeline
     ]
+    actions: Counter[str] = Counter()
     seconds: dict[str, float] = {}
     for entry in timeline:
-        seconds[entry.action] = seconds.get(entry.action, 0.0) + (entry.end or 0.0) - entry.start
-    actions = Counter(entry.action for entry in timeline)
+        is_declined = entry.action in scenario.socials and entry.outcome in _DECLINED
+        name = f"{entry.action} (declined)" if is_declined else entry.action
+        actions[name] += 1
+        seconds[name] = seconds.get(name, 0.0) + (entry.end or 0.0) - entry.start
+    chosen = {entry.action for entry in timeline}
     offered = [*scenario.items, *adverts_by_section(scenario)["chains"]]
     return AgentTables(
         satisfied=_shares({need: log.satisfied[need] for need in scenario.needs}),
@@ -53,7 +60,7 @@ def agent_tables(history: History, log: AgentLog) -> AgentTables:
         ],
         timeline=timeline,
         unchosen_items=[name for name in offered if name not in log.chosen],
-        unchosen_actions=[name for name in scenario.full_brain.actions if name not in actions],
+        unchosen_actions=[name for name in scenario.full_brain.actions if name not in chosen],
     )
 
 

@@ -97,7 +97,7 @@ class World:
             if has_live_rates:
                 core.live_rates.prepare_step()
             state.set_clock(state.steps + 1)
-            if has_items:
+            if has_items and state.market._restocking:
                 state.market._restock(state.time)
             for character in state.living:
                 core.tasks.advance(character)
