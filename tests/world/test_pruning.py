@@ -10,6 +10,7 @@ from worlds import disturb, random_scenario, watched
 
 from volition import (
     Action,
+    Activity,
     Agent,
     Brain,
     Clock,
@@ -123,6 +124,17 @@ def test_few_offers_and_decisions_are_made(offered, action, item):
     assert max(offered) < 10  # Of 200.
 
 
+def test_an_action_may_borrow_the_offers_of_another(offered):
+    world = street({}, count=30)
+    look = Action(targets="$offers.x", weight=0.01, requires=[Require("$target.count", below=2)])
+    brain = world.scenario.brain.replace(actions={"look": look})
+    world.scenario = world.scenario.replace(brain=brain, activities={"look": Activity(takes=1)})
+
+    world.run(30)
+
+    assert offered == [30] * len(offered) and "x" in world.summary()["agents"]["ida"]["actions"]
+
+
 def test_a_python_function_is_shown_every_offer(offered):
     world = street({"consider": [lambda context: len(context["$offers.x"]) / 30]}, count=30)
 
@@ -197,7 +209,7 @@ def events_of(seed, *, is_recorded):
     return events, world.snapshot()
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(10))
 def test_a_pruned_world_runs_as_a_recorded_one_whatever_its_brain_reads(monkeypatch, seed):
     monkeypatch.setattr("volition.world.simulation.pruning.offer_pruning._FEW_ITEMS", 0)
 

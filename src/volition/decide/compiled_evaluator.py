@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Sequence
 
 from volition.backends.python.compiled_program import CompiledProgram
-from volition.backends.python.scan_writer import SLACK, Leader
+from volition.backends.python.scan_writer import Leader
 from volition.backends.python.shortlist import Shortlist
 from volition.compile.evaluation import Evaluation
 from volition.decide.evaluator import Evaluator
@@ -17,8 +17,6 @@ from volition.decide.slot_values import SlotValues
 from volition.decide.target_identity import NO_ROW
 from volition.formulas.graph import Node
 from volition.model.brain_definition import BrainDefinition
-
-_NEW_MIND = MindState()
 
 
 class CompiledEvaluator(Evaluator):
@@ -141,27 +139,6 @@ class CompiledEvaluator(Evaluator):
             situation.options.allows(place[0])
             and _value(counted, situation, place, favoured) > self._threshold
         )
-
-    def best_fresh_score(
-        self, context: object, params: Sequence[float], threshold: float, among: Collection[str] | None = None
-    ) -> float:
-        readings = Readings(self.reader, context, {}, False)
-        no_leader = (threshold * SLACK, 0.0, threshold, None, 0.0)
-        leader: Leader = self.compiled.scan(
-            readings,
-            params,
-            _NEW_MIND,
-            0.0,
-            None,
-            None,
-            among,
-            None,
-            None,
-            threshold,
-            self._wins_tie,
-            no_leader,
-        )
-        return leader[-1]
 
 
 def _value(node: Node, situation: Situation, place: Place, favoured: Place | None = None) -> float:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from typing import ClassVar
 
 from volition.backends.python.slot_writer import SlotLayout
@@ -55,12 +55,6 @@ class Evaluator(ABC):
         params: Sequence[float],
     ) -> DecisionFields:
         """Return the decision, and change nothing. `params` are the mind's own, in the brain's order."""
-
-    @abstractmethod
-    def best_fresh_score(
-        self, context: object, params: Sequence[float], threshold: float, among: Collection[str] | None = None
-    ) -> float:
-        """Return the score of what a mind with no memory would rank first above `threshold`, or else 0."""
 
     def _timer_writes(self, state: MindState, name: str, now: float) -> Sequence[tuple[str, float]]:
         """Return the timers, with their new values, that are written when an action stops."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -26,8 +26,6 @@ from volition.decide.options import PLAIN, Options, options_for
 from volition.decide.target_identity import TargetKey, id_of
 from volition.model.brain_definition import BrainDefinition
 from volition.model.memory_inputs import Cell
-
-_NEW_MIND = MindState()
 
 PathSteps = tuple[str, ...]
 """A dotted path. For each step it has what is left of the path, and then that step: `a.b, a, b, b`."""
@@ -101,12 +99,6 @@ class NativeEvaluator(Evaluator):
         params: Sequence[float],
     ) -> DecisionFields:
         return self._runtime.choose(state, readings, now, options, params)
-
-    def best_fresh_score(
-        self, context: object, params: Sequence[float], threshold: float, among: Collection[str] | None = None
-    ) -> float:
-        options = Options(None if among is None else frozenset(among), select="best")
-        return self._runtime.best_score(_NEW_MIND, context, 0.0, options, params, threshold)
 
     def _bindings(self, tables: BrainTables) -> Bindings:
         program, reader = self.program, self.reader

@@ -9,13 +9,3 @@ class Runtime:
     def choose(
         self, state: Any, readings: Any, now: float | None, options: Any, params: Sequence[float], /
     ) -> tuple[str | None, int, float, int, str, bool, bool]: ...
-    def best_score(
-        self,
-        state: Any,
-        context: object,
-        now: float,
-        options: Any,
-        params: Sequence[float],
-        threshold: float,
-        /,
-    ) -> float: ...

@@ -80,7 +80,7 @@ static PyObject* decide_with(Call* call, PyObject* core, PyObject* context, PyOb
 
     Decision decision;
     PyObject* params = CORE_SLOT(runtime, core, PARAM_VALUES);
-    if (!choose_for(call, now, options, params, runtime->brain->threshold, &decision)) return NULL;
+    if (!choose_for(call, now, options, params, &decision)) return NULL;
     set_slot(&CORE_SLOT(runtime, core, CLOCKLESS), now == Py_None ? Py_True : Py_False);
     return commit_to_state(call, core, now, decision);
 }
@@ -110,7 +110,7 @@ static PyObject* runtime_decide(Runtime* runtime, PyObject* const* args, Py_ssiz
     return choice;
 }
 
-/* ---- choose and best_score ---- */
+/* ---- choose ---- */
 
 static PyObject* runtime_choose(Runtime* runtime, PyObject* args) {
     PyObject *state, *readings, *now, *options, *params, *fields = NULL;
@@ -118,8 +118,7 @@ static PyObject* runtime_choose(Runtime* runtime, PyObject* args) {
     Decision decision;
     if (!PyArg_ParseTuple(args, "OOOOO", &state, &readings, &now, &options, &params)) return NULL;
     if (!begin_call(&call, runtime, state)) return NULL;
-    if (copy_readings(&call, readings) &&
-        choose_for(&call, now, options, params, runtime->brain->threshold, &decision)) {
+    if (copy_readings(&call, readings) && choose_for(&call, now, options, params, &decision)) {
         fields =
             Py_BuildValue("OidNOOO", action_name_of(runtime, decision.place.action), decision.place.row, decision.score,
                           PyLong_FromDouble(decision.rank), ITEM(runtime->manners, decision.manner),
@@ -127,20 +126,6 @@ static PyObject* runtime_choose(Runtime* runtime, PyObject* args) {
     }
     end_call(&call);
     return fields;
-}
-
-static PyObject* runtime_best_score(Runtime* runtime, PyObject* args) {
-    PyObject *state, *context, *now, *options, *params, *score = NULL;
-    double threshold;
-    Call call;
-    Decision decision;
-    if (!PyArg_ParseTuple(args, "OOOOOd", &state, &context, &now, &options, &params, &threshold)) return NULL;
-    if (!begin_call(&call, runtime, state)) return NULL;
-    if (read_context(&call, context) && choose_for(&call, now, options, params, threshold, &decision)) {
-        score = PyFloat_FromDouble(decision.score);
-    }
-    end_call(&call);
-    return score;
 }
 
 /* ---- The type and the module ---- */
@@ -187,7 +172,6 @@ static void runtime_dealloc(Runtime* runtime) {
 static PyMethodDef runtime_methods[] = {
     {"decide", (PyCFunction)(void (*)(void))runtime_decide, METH_FASTCALL, NULL},
     {"choose", (PyCFunction)runtime_choose, METH_VARARGS, NULL},
-    {"best_score", (PyCFunction)runtime_best_score, METH_VARARGS, NULL},
     {NULL, NULL, 0, NULL},
 };
 

@@ -223,8 +223,7 @@ static void read_state(Call* call, Situation* s) {
 }
 
 /* Chooses, once the inputs are read. It changes nothing. */
-static bool choose_for(Call* call, PyObject* now, PyObject* given_options, PyObject* params, double threshold,
-                       Decision* decision) {
+static bool choose_for(Call* call, PyObject* now, PyObject* given_options, PyObject* params, Decision* decision) {
     VolContext context;
     VolOptions options;
     if (!make_context(call, &context)) return false;
@@ -237,7 +236,7 @@ static bool choose_for(Call* call, PyObject* now, PyObject* given_options, PyObj
                    .options = &options,
                    .params = workspace->params,
                    .now = number_or_missing(now),
-                   .threshold = threshold,
+                   .threshold = call->runtime->brain->threshold,
                    .recall = recall_from_state,
                    .mind = call};
     read_state(call, &s);

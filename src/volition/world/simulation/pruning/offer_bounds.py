@@ -24,7 +24,7 @@ from volition.world.simulation.character import Character
 from volition.world.simulation.market import liking_of, seen_from
 from volition.world.simulation.needs import Needs
 from volition.world.simulation.pruning.agent_variables import AgentVariables, VariableReader, offer_ranges
-from volition.world.simulation.pruning.score_bounds import HUGE, Bound, Irregular, RankAndScore, compile_bound
+from volition.world.simulation.pruning.score_bounds import HUGE, Bound, Irregular, RankAndScore, bound_of
 
 _LEAST_SPEED = 1e-9
 """A slower agent's `$trip` could be over `HUGE`."""
@@ -117,7 +117,7 @@ class _CompiledBounds(dict[str, Bound]):
         self._irregular, self._is_upper = irregular, is_upper
 
     def __missing__(self, action: str) -> Bound:
-        bound = compile_bound(self._actions[action], self._layout, self._irregular, is_upper=self._is_upper)
+        bound = bound_of(self._actions[action], self._layout, self._irregular, is_upper=self._is_upper)
         self[action] = bound
         return bound
 

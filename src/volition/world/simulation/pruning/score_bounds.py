@@ -7,8 +7,9 @@ is not known here may hold anything, which only makes a bound wider.
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
 
 from volition.backends.python.python_expressions import FunctionWriter
 from volition.compile.evaluation import Evaluation
@@ -19,6 +20,7 @@ from volition.formulas.graph import Graph, Node, nodes_under
 from volition.formulas.ops import normalise
 from volition.model.inputs import Input
 from volition.model.memory_inputs import Cell
+from volition.world.definition.adverts import list_of
 
 HUGE = 1e30
 """Inputs and params are taken to lie within this of 0, so that sums and products of them are numbers."""
@@ -59,10 +61,22 @@ class _Argument(NamedTuple):
     key: int | str
 
 
-def compile_bound(
-    action: ActionProgram, layout: BoundLayout, irregular: Irregular, *, is_upper: bool
-) -> Bound:
+_compiled: WeakKeyDictionary[ActionProgram, dict[Hashable, Bound]] = WeakKeyDictionary()
+"""The bounds of every action that is still in use, so that a world compiles only what is new."""
+
+
+def bound_of(action: ActionProgram, layout: BoundLayout, irregular: Irregular, *, is_upper: bool) -> Bound:
     """Return the function that gives the most, or the least, that a candidate of this action stands at."""
+    ranges = tuple((layout.inputs[name].low, layout.inputs[name].high) for name in action.sources)
+    tables = (tuple(table.items()) for table in (layout.variables, layout.params, layout.offer_inputs))
+    key = (is_upper, irregular, ranges, tuple(layout.target_cells), *tables)
+    known = _compiled.setdefault(action, {})
+    if key not in known:
+        known[key] = _compile(action, layout, irregular, is_upper)
+    return known[key]
+
+
+def _compile(action: ActionProgram, layout: BoundLayout, irregular: Irregular, is_upper: bool) -> Bound:
     binding = _SlotBinding(action, layout, irregular)
     evaluation = Evaluation(binding.node_for, binding.graph.apply)
     roots = [binding.graph.node(evaluation(node)) for node in (action.rank, action.counted)]
@@ -95,7 +109,7 @@ class _SlotBinding:
     def __init__(self, action: ActionProgram, layout: BoundLayout, irregular: Irregular) -> None:
         self.graph = Graph()
         self._layout, self._irregular = layout, irregular
-        self._is_offer = action.targets is not None and action.targets.startswith("$")
+        self._is_offer = action.targets == list_of(action.name)
         self._own_bounds = {
             node.value: node.bounds for node in action.counted.graph.nodes.values() if node.op == "leaf"
         }
