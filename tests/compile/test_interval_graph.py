@@ -45,10 +45,12 @@ def random_value(rng, name):
     return rng.choice([*LEAVES[name], 1.0, rng.uniform(*LEAVES[name]), rng.uniform(*LEAVES[name])])
 
 
-def test_every_value_in_a_box_lies_within_the_interval():
+@pytest.mark.parametrize("is_clamped", [False, True])
+def test_every_value_in_a_box_lies_within_the_interval(is_clamped):
     rng, bounded = random.Random(0), 0
     for _ in range(1500):
-        root = random_node(rng, Graph(), rng.randint(1, 3))
+        root = random_node(rng, graph := Graph(), rng.randint(1, 3))
+        root = graph.clamp(root) if is_clamped else root
         values = {name: sorted(random_value(rng, name) for _ in range(4)) for name in LEAVES}
         if ends := ends_of(root, {name: (each[0], each[-1]) for name, each in values.items()}):
             bounded += 1
@@ -68,10 +70,14 @@ def test_every_value_in_a_box_lies_within_the_interval():
         (lambda ops, x: ops.where(x < 2.0, x, 10.0), 0, 1, (0, 1)),
         (lambda ops, x: ops.where(x < 2.0, x, 10.0), 1, 3, (1, 10)),
         (lambda ops, x: ops.where(x <= x, x * 3.0, math.nan), 2, 2, (6, 6)),
-        (lambda ops, x: ops.clamp(1.0 / x), 2, 4, (0, 1)),
+        (lambda ops, x: ops.clamp(1.0 / x), 2, 4, (0.25, 0.5)),
+        (lambda ops, x: ops.clamp(-0.5 / x), -2, -1, (0.25, 0.5)),
+        (lambda ops, x: ops.clamp(1.0 / x), -1, 4, (0, 1)),
+        (lambda ops, x: ops.clamp(x**0.5), 0, 0.25, (0, 0.5)),
+        (lambda ops, x: ops.clamp(x**0.5), -1, 0.25, (0, 1)),
+        (lambda ops, x: 1.0 / x, 2, 4, None),
         (lambda ops, x: ops.log(x), 1, 2, None),
     ],
-    ids=["even", "odd", "negated", "divisor", "one side", "both sides", "a point", "clamped", "may be NaN"],
 )
 def test_the_ends_of_some_formulas(formula, low, high, expected):
     graph = Graph()

@@ -16,6 +16,8 @@ from typing import NamedTuple
 from volition.formulas.bounds import UNKNOWN
 from volition.formulas.graph import Graph, Node, nodes_under
 
+_LEAST_DIVISOR = 1e-30
+
 
 class NodeInterval(NamedTuple):
     """The ends of a value that is never NaN, though it may be infinite. None stands for any value at all."""
@@ -42,15 +44,53 @@ def intervals_of(
 ) -> list[NodeInterval | None]:
     """Return each root's interval, as nodes of `graph`. `of_leaf` gives those of the leaves."""
     found: dict[int, NodeInterval | None] = {}
+    provisos: dict[int, Node] = {}  # The truth on which a node's interval rests, if it does not always hold.
     for node in nodes_under(roots):
+        truths = [provisos[arg.index] for arg in node.args if arg.index in provisos]
         if node.op == "leaf":
             interval = of_leaf(node)
         elif node.op == "constant":
             interval = None if math.isnan(node.value) else _between(graph, node.value, node.value)
         else:
-            interval = _operation(graph, node, [found[arg.index] for arg in node.args])
+            args = [found[arg.index] for arg in node.args]
+            interval = _operation(graph, node, args)
+            if interval is None and (provisional := _provisional(graph, node.op, args)):
+                interval = provisional[0]
+                truths.append(provisional[1])
+        if interval is not None and truths:
+            proviso = reduce(graph.min, truths)
+            if node.bounds == UNKNOWN:
+                provisos[node.index] = proviso
+            else:
+                interval = _either(graph, proviso, interval, _between(graph, *node.bounds))
         found[node.index] = _narrowed(graph, interval, node)
-    return [found[root.index] for root in roots]
+    return [None if root.index in provisos else found[root.index] for root in roots]
+
+
+def _provisional(
+    graph: Graph, op: str, args: Sequence[NodeInterval | None]
+) -> tuple[NodeInterval, Node] | None:
+    """Return an interval that holds only while an argument stays clear of 0, and the truth that it does.
+
+    A curve whose numbers are params needs this, since other values of theirs would divide by 0.
+    """
+    finite = [arg for arg in args if arg is not None and arg.is_finite]
+    if op not in ("div", "pow") or len(finite) < 2:
+        return None
+    a, b = finite
+    if op == "pow":
+        base = NodeInterval(*(graph.max(end, 0.0) for end in a))
+        power = _power(graph, base, b)
+        return None if power is None else (power, graph.apply("le", graph.constant(0.0), a.low))
+    above, below = graph.constant(_LEAST_DIVISOR), graph.constant(-_LEAST_DIVISOR)
+    by_positive = _at_corners(graph, op, a, NodeInterval(*(graph.max(end, above) for end in b)))
+    by_negative = _at_corners(graph, op, a, NodeInterval(*(graph.min(end, below) for end in b)))
+    is_positive, is_negative = graph.apply("le", above, b.low), graph.apply("le", b.high, below)
+    return _either(graph, is_positive, by_positive, by_negative), graph.max(is_positive, is_negative)
+
+
+def _either(graph: Graph, truth: Node, yes: NodeInterval, no: NodeInterval) -> NodeInterval:
+    return NodeInterval(graph.where(truth, yes.low, no.low), graph.where(truth, yes.high, no.high))
 
 
 def _between(graph: Graph, low: float, high: float) -> NodeInterval:
