@@ -110,10 +110,6 @@ class ContextBuilder:
             for key, adverts in sections.items()
         }
 
-    def _is_open(self, kind: str, character: Character, needs: Needs) -> bool:
-        inputs, param = self._world.shared_inputs(), character.mind_core.last_param
-        return conditions_of(self._scenario).is_open(kind, needs._values, inputs, param)
-
     def _item_targets(
         self, character: Character, needs: Needs, around: Surroundings
     ) -> Callable[[PlacedItem], Target]:
@@ -129,7 +125,7 @@ class ContextBuilder:
                 liking = liking_of(advert.liking, param)
                 target = market._target(placed, advert, now, around.path_length(placed), liking, state.name)
                 if advert.may_close:
-                    target = target | {OPEN: self._is_open(placed.name, character, needs)}
+                    target = target | {OPEN: self._world.is_open(placed.name, character, needs)}
                 if forecast is not None and advert.action in self._looking_ahead:
                     reach = reach_from_centre(self._scenario, placed.item)
                     trip = walk_seconds(around.metres(placed), reach, state.speed)
@@ -161,7 +157,7 @@ class ContextBuilder:
                 metres += hop
         target = self._templates["chains", advert.name] | {FREE: first is not None}
         if advert.may_close:
-            target[OPEN] = all(self._is_open(kind, character, needs) for kind in kinds)
+            target[OPEN] = all(self._world.is_open(kind, character, needs) for kind in kinds)
         if advert.may_run_out:
             target[STOCKED] = all(_spare_uses(around, kind) >= kinds.count(kind) for kind in kinds)
         if looks_ahead:

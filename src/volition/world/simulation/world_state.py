@@ -14,6 +14,7 @@ from volition.world.definition.time_of_day import Clock, time_inputs
 from volition.world.navigation.grid import Grid
 from volition.world.simulation.character import Character
 from volition.world.simulation.market import Market
+from volition.world.simulation.needs import Needs
 from volition.world.simulation.snapshots import Event
 
 
@@ -71,11 +72,15 @@ class WorldState:
             self._times = (self.time, self.scenario.clock, times)
         return times | self.inputs if self.inputs else times
 
-    def is_open(self, kind: str, character: Character) -> bool:
-        """Return whether the `requires` of a kind of item hold for this agent now."""
+    def is_open(self, kind: str, character: Character, needs: Needs | None = None) -> bool:
+        """Return whether the `requires` of a kind of item hold for this agent now.
+
+        `needs` are supposed in place of its own.
+        """
         if not self.scenario.items[kind].requires:
             return True
-        levels, param = character.needs._values, character.mind_core.last_param
+        needs = character.needs if needs is None else needs
+        levels, param = needs._values, character.mind_core.last_param
         return conditions_of(self.scenario).is_open(kind, levels, self.shared_inputs(), param)
 
     def set_clock(self, steps: int) -> None:
