@@ -135,9 +135,8 @@ class Mind:
         wall time, `inertia=False` sets inertia aside, and `select` and `top` replace the brain's.
         """
         core = self._core
-        decider = (
-            core.decider
-        )  # Calling the attribute at once would look for a method first, which is slower.
+        # Calling the attribute at once would look for a method first, which is slower.
+        decider = core.decider
         return decider(core, context, now, among, budget, inertia, select, top)
 
     def explain(
