@@ -69,6 +69,18 @@ def test_an_example_gives_the_pinned_events(example, seconds, count, pinned):
     assert (len(rows), digest(rows)) == (count, pinned)
 
 
+def test_a_run_among_solid_furniture_gives_the_pinned_events_and_walks():
+    """The release has no solid furniture, so this pin is not from it."""
+    world, events = volition.World(volition.load("house"), seed=2), []
+    world.subscribe(events.append)
+    world.run(300)
+
+    rows = [[round(e.time, 6), e.kind, e.agent, e.action, e.item, e.partner] for e in events]
+    walked = [round(agent["walked"], 3) for agent in world.summary()["agents"].values()]
+
+    assert (len(rows), round(sum(walked)), digest([rows, walked])) == (257, 660, "d8878bdb14e2789b")
+
+
 @pytest.mark.parametrize(
     ("select", "top", "wins_of_a0", "pinned"),
     [
