@@ -23,8 +23,8 @@ from volition.world.definition.scenario import (
     conditions_of,
 )
 from volition.world.simulation.character import Character
-from volition.world.simulation.market import advertised_target, liking_of, seen_from
 from volition.world.simulation.needs import Needs
+from volition.world.simulation.offer_targets import advertised_target, liking_of, seen_from
 from volition.world.simulation.placed_item import PlacedItem
 from volition.world.simulation.pruning.offer_bounds import AgentBounds, ScenarioBounds, can_bound
 from volition.world.simulation.pruning.offer_pruning import promising_items, promising_partners

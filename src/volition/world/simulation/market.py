@@ -1,61 +1,52 @@
 """The placed items: what each advertises now, how worn it is, its stock, and who holds its slots.
 
-It has no clock and no map, so a game with its own can use it as a `World` does.
+It has no clock and no map, so a game with its own can use it as a `World` does. Ids and look-ups
+belong in `item_index`, and the arithmetic of a target in `offer_targets`.
 """
 
 from __future__ import annotations
 
-import logging
 import math
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import replace
 from types import MappingProxyType
 from typing import Any
 
 from volition.errors import DefinitionError, UsageError
 from volition.faults import Faults, finite, game_time, unknown
-from volition.formulas.parameters import Number
 from volition.formulas.random_draws import draw
 from volition.world.definition.adverts import (
     FREE,
-    LIKED,
-    NEARNESS,
     OPEN,
-    REACHABLE,
     STOCKED,
-    TAKES,
     Advert,
     Target,
-    cost_of,
-    gain_of,
     list_of,
 )
 from volition.world.definition.forecast import Forecast, actions_that_look_ahead
-from volition.world.definition.map import check_point, is_on_map
-from volition.world.definition.offers import LIKING, Item
+from volition.world.definition.map import check_point
+from volition.world.definition.offers import Item
 from volition.world.definition.scenario import (
     Scenario,
     adverts_by_action,
     adverts_by_section,
     conditions_of,
     expect_scenario,
-    target_template,
 )
-from volition.world.navigation.floor import Goal, Point
-from volition.world.navigation.grid import Grid
+from volition.world.navigation.floor import Point
+from volition.world.simulation.item_index import ItemIndex
 from volition.world.simulation.needs import Needs, param_lookup, shared_inputs
+from volition.world.simulation.offer_targets import advertised_target, liking_of, seen_from, worn_gains
 from volition.world.simulation.placed_item import PlacedItem as PlacedItem
 
 
-class Market:
+class Market(ItemIndex):
     """A scenario's items, placed. A `user` is any hashable name, and holds one slot at most."""
 
     def __init__(self, scenario: Scenario, *, seed: int = 0) -> None:
         expect_scenario(scenario)
-        self._scenario, self._seed, self._draws = scenario, seed, 0
-        self._counts: dict[str, int] = {}
-        self._layout = 0  # It changes whenever an item comes, goes or moves.
-        self._clear()
+        super().__init__(scenario)
+        self._seed, self._draws = seed, 0
         for name, item in scenario.items.items():
             self._place(name, item.places)
 
@@ -203,18 +194,12 @@ class Market:
         placed = self._placed(id)
         for user in list(placed.users):
             self.release(user, 0.0)
-        self._unindex(placed)
-        self._by_kind[placed.name].remove(placed)
-        del self._items[id]
+        self._unregister(placed)
         self._restocking.pop(id, None)
 
     def _clear(self) -> None:
-        sight = self._scenario.sight
-        self._items: dict[str, PlacedItem] = {}
-        self._by_kind: dict[str, list[PlacedItem]] = {}
+        super()._clear()
         self._held: dict[Hashable, PlacedItem] = {}
-        self._grid: Grid[PlacedItem] | None = None if sight is None else Grid(sight)
-        self._placeless: list[PlacedItem] = []
         self._restocking: dict[str, PlacedItem] = {}
         self._quiet = (-math.inf, math.inf)
         """No item regains a use between these game times."""
@@ -235,56 +220,6 @@ class Market:
             for placed in list(self._restocking.values()):
                 self._watch_stock(placed, now)
 
-    def _placed(self, id: str) -> PlacedItem:
-        if not isinstance(id, str) or id not in self._items:
-            raise UsageError(unknown("placed item", id, self._items))
-        return self._items[id]
-
-    def _place(self, name: str, places: Sequence[Point | None]) -> list[str]:
-        ids = []
-        for at in places:
-            ids.append(self._new_id(name, is_alone=len(places) == 1))
-            item = self._scenario.items[name]
-            self._register(PlacedItem(ids[-1], name, item, at, stock=item.stock))
-        return ids
-
-    def _new_id(self, name: str, *, is_alone: bool) -> str:
-        """Return an id that no placed item, chain or other kind of item has."""
-        while True:
-            count = self._counts[name] = self._counts.get(name, 0) + 1
-            id = name if count == 1 and is_alone else f"{name}#{count}"
-            names_other_kind = id != name and id in self._scenario.items
-            if not (id in self._items or id in self._scenario.chains or names_other_kind):
-                return id
-
-    def _register(self, placed: PlacedItem) -> None:
-        placed._order = self._layout
-        self._items[placed.id] = placed
-        self._by_kind.setdefault(placed.name, []).append(placed)
-        self._set_position(placed, placed.at)
-
-    def _set_position(self, placed: PlacedItem, at: Point | None) -> None:
-        placed.at = at
-        placed._goal = None if at is None else Goal(at, placed.item.reach, size=placed.item.size)
-        self._layout += 1
-        if at is not None and (plan := self._scenario.map) is not None and not is_on_map(plan, at):
-            logging.getLogger("volition").warning("the item %r is off the map, at [%g, %g].", placed.id, *at)
-        if at is None:
-            self._placeless.append(placed)
-        elif self._grid is not None:
-            self._grid.add(at, placed)
-
-    def _unindex(self, placed: PlacedItem) -> None:
-        self._layout += 1
-        if placed.at is None:
-            self._placeless.remove(placed)
-        elif self._grid is not None:
-            self._grid.remove(placed.at, placed)
-
-    def _in_sight(self, point: Point) -> Mapping[str, list[PlacedItem]]:
-        """Return the items in sight of `point` by kind, each list in the order placed."""
-        return self._by_kind if self._grid is None else by_kind([*self._grid.near(point), *self._placeless])
-
     def _target(
         self, placed: PlacedItem, advert: Advert, now: float, metres: float, liking: float, user: Hashable
     ) -> Target:
@@ -292,7 +227,7 @@ class Market:
         if placed._worn and not placed._is_worn(now):
             placed._worn, placed._target = {}, None
         if (target := placed._target) is None:
-            gains = _worn_gains(advert, placed._worn)
+            gains = worn_gains(advert, placed._worn)
             target = advertised_target(self._scenario, advert, placed.id, gains, free=placed.free)
             if placed._spare_uses() <= 0:
                 target[STOCKED] = False
@@ -310,56 +245,6 @@ def _with_kind(scenario: Scenario, name: str, item: Item) -> Scenario:
         if item.size is None:
             raise
     return scenario.replace(items={**scenario.items, name: replace(item, at=())})
-
-
-def _worn_gains(advert: Advert, worn: Mapping[str, float]) -> dict[str, float]:
-    return {need: max(gain - worn.get(need, 0.0), 0.0) for need, gain in advert.gains.items()}
-
-
-def gains_if_worn(placed: PlacedItem, advert: Advert, now: float) -> Target | None:
-    """Return the `$gain` inputs of an item that is worn, and None for one that is not."""
-    if not placed._is_worn(now):
-        return None
-    return {gain_of(need): gain for need, gain in _worn_gains(advert, placed._worn).items()}
-
-
-def by_kind(items: Iterable[PlacedItem]) -> dict[str, list[PlacedItem]]:
-    found: dict[str, list[PlacedItem]] = {}
-    for placed in sorted(items, key=lambda each: each._order):
-        found.setdefault(placed.name, []).append(placed)
-    return found
-
-
-def target_for(scenario: Scenario, id: str, gains: Mapping[str, float], *, free: bool) -> Target:
-    """Return a new target with these gains, which is at hand, open and free of costs."""
-    return (
-        target_template(scenario) | {"id": id, FREE: free} | {gain_of(n): gain for n, gain in gains.items()}
-    )
-
-
-def advertised_target(
-    scenario: Scenario, advert: Advert, id: str, gains: Mapping[str, float], *, free: bool
-) -> Target:
-    """Return a new target with an advert's costs and duration, and these gains, which may be worn."""
-    target = target_for(scenario, id, gains, free=free)
-    if TAKES in target:
-        target[TAKES] = advert.takes
-    for need, cost in advert.costs.items():
-        target[cost_of(need)] = cost
-    return target
-
-
-def seen_from(scenario: Scenario, target: Target, metres: float, liking: float) -> Target:
-    """Return `target` with one character's nearness and liking. Infinite `metres` means unreachable."""
-    if metres == math.inf:
-        return target | {REACHABLE: False, NEARNESS: 0.0, LIKED: liking}
-    if liking == 1.0 and not scenario.distance_penalty:
-        return target
-    return target | {NEARNESS: 1.0 / (1.0 + scenario.distance_penalty * metres), LIKED: liking}
-
-
-def liking_of(liking: Number, param: Callable[[str], float]) -> float:
-    return min(max(param(liking), 0.0), LIKING.legal[1]) if isinstance(liking, str) else liking
 
 
 def point_from(given: object) -> Point:

@@ -21,8 +21,8 @@ from volition.world.definition.adverts import (
 from volition.world.definition.forecast import reach_from_centre, walk_seconds
 from volition.world.definition.scenario import Scenario, adverts_by_action, adverts_by_section
 from volition.world.simulation.character import Character
-from volition.world.simulation.market import liking_of, seen_from
 from volition.world.simulation.needs import Needs
+from volition.world.simulation.offer_targets import liking_of, seen_from
 from volition.world.simulation.pruning.agent_variables import AgentVariables, VariableReader, offer_ranges
 from volition.world.simulation.pruning.score_bounds import HUGE, Bound, Irregular, RankAndScore, bound_of
 

@@ -16,7 +16,8 @@ from typing import Generic, NamedTuple, TypeVar
 from volition.compile.program import Selection
 from volition.world.definition.adverts import REACHABLE, Advert, Target, list_of
 from volition.world.simulation.character import Character
-from volition.world.simulation.market import by_kind, gains_if_worn
+from volition.world.simulation.item_index import by_kind
+from volition.world.simulation.offer_targets import gains_if_worn
 from volition.world.simulation.placed_item import PlacedItem
 from volition.world.simulation.pruning.offer_bounds import AgentBounds, OfferKind
 from volition.world.simulation.pruning.score_bounds import RankAndScore
