@@ -9,21 +9,20 @@ from volition.formulas.parameters import Number
 from volition.model.brain_definition import named_inputs, operands_of
 from volition.model.inputs import BOOL, aggregate_of, value_names
 from volition.model.memory_inputs import TIME_FIELDS, MemoryInput, memory_input
+from volition.model.offer_inputs import FREE, GAIN, LIKED, NEARNESS, OPEN, REACHABLE, STOCKED, TAKES, TRIP
 from volition.model.preconditions import Require, is_flag, limits_of, opposite_of, parts_of, values_of
-
-FREE, REACHABLE, GAIN = "$free", "$reachable", "$gain."
 
 _STATES = {
     FREE: ("is taken", "is free"),
     REACHABLE: ("cannot be reached", "can be reached"),
-    "$open": ("is closed", "is open"),
-    "$stocked": ("is out of stock", "is in stock"),
+    OPEN: ("is closed", "is open"),
+    STOCKED: ("is out of stock", "is in stock"),
 }
 _AMOUNTS = {
-    "$nearness": "the nearness of",
-    "$liking": "the liking for",
-    "$trip": "the walking time to",
-    "$takes": "the duration of",
+    NEARNESS: "the nearness of",
+    LIKED: "the liking for",
+    TRIP: "the walking time to",
+    TAKES: "the duration of",
 }
 _STOPS = {
     "since": ("was used", "has never been used"),

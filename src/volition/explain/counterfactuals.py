@@ -7,7 +7,7 @@ import math
 from collections.abc import Iterator
 from itertools import islice
 
-from volition.decide import reference, wording
+from volition.decide import reference
 from volition.decide.candidate import Candidate, place_of
 from volition.decide.mind_state import FORCED
 from volition.decide.situation import Place, Situation
@@ -30,6 +30,7 @@ from volition.explain.winning_intervals import NEAREST, winning_intervals
 from volition.formulas.bounds import Bounds
 from volition.model.action_reads import why_timed
 from volition.model.brain_definition import game_inputs
+from volition.model.offer_inputs import GAIN, REACHABLE
 
 _WAITS = (0.0, 1.0, 10.0, 100.0, 1e3, 1e4, 1e5, 1e6)
 """The seconds at which the search for a wait first cuts. It ends at the last."""
@@ -186,6 +187,6 @@ def _nearest_first(intervals: list[Bounds], value: float, whole: Bounds) -> list
 
 def _is_sensible(flip: Flip, action: str, situation: Situation) -> bool:
     """In a scenario, it is no answer to wall off a rival, or to have an item serve another need."""
-    if flip.input == wording.REACHABLE:
+    if flip.input == REACHABLE:
         return flip.targets == situation.brain.actions[action].targets and flip.direction == "up"
-    return not (flip.input.startswith(wording.GAIN) and flip.value == 0)
+    return not (flip.input.startswith(GAIN) and flip.value == 0)

@@ -28,6 +28,7 @@ from volition.explain.trace import Trace, explain
 from volition.faults import suggest
 from volition.model.brain_definition import action_named, check_target
 from volition.model.memory_inputs import memory_input
+from volition.model.offer_inputs import GAIN
 from volition.printable import printable
 
 _BY_SCORE = ("threshold", "outscored", "tie")
@@ -214,7 +215,7 @@ def _step_words(step: TraceStep, candidate: Candidate) -> str:
 
 
 def _gain(step: TraceStep) -> float:
-    return sum(part.output or 0.0 for part in step.parts if str(part.input).startswith(wording.GAIN))
+    return sum(part.output or 0.0 for part in step.parts if str(part.input).startswith(GAIN))
 
 
 def _counted(candidate: Candidate) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from volition.model import offer_inputs
 from volition.world.definition import adverts
 from volition.world.definition.forecast import needs_to_fill
 from volition.world.definition.scenario import Scenario
@@ -44,14 +45,14 @@ def input_meanings(scenario: Scenario) -> dict[str, str]:
     """Return the value to give each input that a world supplies, in words that hold no user's text."""
     meanings = {
         TIME: "the game time in seconds",
-        adverts.FREE: "1 if it has a slot and a use to spare, or else 0",
-        adverts.REACHABLE: "1 if there is a way to it, or else 0",
-        adverts.OPEN: "1 if the item's own preconditions hold, or else 0",
-        adverts.STOCKED: "1 if it has a use that nobody has reserved, or else 0",
-        adverts.NEARNESS: f"1 / (1 + {scenario.distance_penalty!r} * metres of the path to it)",
-        adverts.LIKED: "its liking, from 0 to 10",
-        adverts.TRIP: "the seconds of walking to it",
-        adverts.TAKES: "the seconds that a use takes",
+        offer_inputs.FREE: "1 if it has a slot and a use to spare, or else 0",
+        offer_inputs.REACHABLE: "1 if there is a way to it, or else 0",
+        offer_inputs.OPEN: "1 if the item's own preconditions hold, or else 0",
+        offer_inputs.STOCKED: "1 if it has a use that nobody has reserved, or else 0",
+        offer_inputs.NEARNESS: f"1 / (1 + {scenario.distance_penalty!r} * metres of the path to it)",
+        offer_inputs.LIKED: "its liking, from 0 to 10",
+        offer_inputs.TRIP: "the seconds of walking to it",
+        offer_inputs.TAKES: "the seconds that a use takes",
     }
     if (clock := scenario.clock) is not None:
         hours = f"{clock.starts!r} + now * 24 / {clock.day!r}"

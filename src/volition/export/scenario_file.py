@@ -10,6 +10,7 @@ from volition.backends.csharp.shared_names import SharedNames
 from volition.backends.csharp.source_file import SourceFile
 from volition.errors import DefinitionError, Fault
 from volition.export.scenario_names import TIME_EXPRESSIONS, ScenarioNames
+from volition.model import offer_inputs
 from volition.world.definition import adverts
 from volition.world.definition.adverts import list_of
 from volition.world.definition.forecast import needs_to_fill
@@ -24,14 +25,14 @@ from volition.world.definition.scenario import (
 )
 
 _OFFER_MEMBERS = {
-    adverts.FREE: "Free",
-    adverts.REACHABLE: "Reachable",
-    adverts.OPEN: "Open",
-    adverts.STOCKED: "Stocked",
-    adverts.NEARNESS: "Nearness",
-    adverts.LIKED: "Liking",
-    adverts.TRIP: "Trip",
-    adverts.TAKES: "Takes",
+    offer_inputs.FREE: "Free",
+    offer_inputs.REACHABLE: "Reachable",
+    offer_inputs.OPEN: "Open",
+    offer_inputs.STOCKED: "Stocked",
+    offer_inputs.NEARNESS: "Nearness",
+    offer_inputs.LIKED: "Liking",
+    offer_inputs.TRIP: "Trip",
+    offer_inputs.TAKES: "Takes",
 }
 _OFFER_METHODS = {"Gain": adverts.gain_of, "Cost": adverts.cost_of, "After": adverts.after_of}
 """The members of the struct `Offer` that give each input of an offer."""

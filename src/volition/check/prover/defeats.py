@@ -17,18 +17,8 @@ from volition.check.prover.hill_climbing import climb_to_wins
 from volition.check.prover.samples import scatter, seeded_generator
 from volition.check.prover.variables import Box, Variable
 from volition.check.prover.win_search import Defeat, WinSearch
-from volition.world.definition.adverts import (
-    FREE,
-    LIKED,
-    NEARNESS,
-    OPEN,
-    REACHABLE,
-    STOCKED,
-    TAKES,
-    Advert,
-    cost_of,
-    gain_of,
-)
+from volition.model.offer_inputs import FREE, LIKED, NEARNESS, OPEN, REACHABLE, STOCKED, TAKES
+from volition.world.definition.adverts import Advert, cost_of, gain_of
 from volition.world.definition.offers import LIKING
 from volition.world.definition.scenario import Scenario, adverts_by_action
 

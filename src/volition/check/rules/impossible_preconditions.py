@@ -15,8 +15,8 @@ from volition.model.brain_definition import named_inputs, resolved_actions
 from volition.model.consideration_tree import reads
 from volition.model.inputs import is_derived
 from volition.model.memory_inputs import memory_input
+from volition.model.offer_inputs import FREE, OPEN, REACHABLE, STOCKED
 from volition.model.preconditions import Require, limits_of, parts_of, passes, values_of
-from volition.world.definition.adverts import FREE, OPEN, REACHABLE, STOCKED
 from volition.world.definition.time_of_day import HOUR
 
 _OFFER_STATES = (FREE, REACHABLE, OPEN, STOCKED)

@@ -9,6 +9,7 @@ from itertools import product
 from typing import NamedTuple
 
 from volition.decide.candidate import Candidate
+from volition.model.offer_inputs import OPEN, STOCKED
 from volition.view import theme
 from volition.view.models.mesh import Vector
 from volition.view.overlay.cards import Card, PlacedCard, measure
@@ -17,7 +18,7 @@ from volition.view.scene.camera import Camera
 from volition.view.scene.model_assignment import Prop
 from volition.view.scene.scene import Scene
 from volition.view.scene.scene_layout import contains, overlap
-from volition.world.definition.adverts import OPEN, STOCKED, full_gains, gain_of
+from volition.world.definition.adverts import full_gains, gain_of
 from volition.world.definition.map import Area
 from volition.world.definition.scenario import chain_legs
 

@@ -5,12 +5,12 @@ from __future__ import annotations
 import math
 
 from volition.decide.candidate import Candidate, target_name
+from volition.model.offer_inputs import FREE, OPEN, REACHABLE, STOCKED
 from volition.report.clock import moment
 from volition.view import theme
 from volition.view.overlay.cards import Card, PlacedCard, measure
 from volition.view.playback import Playback
 from volition.view.theme import FAINT, PANEL, RAISED, TEXT, Palette
-from volition.world.definition.adverts import FREE, OPEN, REACHABLE, STOCKED
 from volition.world.navigation.floor import route_length
 from volition.world.simulation.snapshots import AgentSnapshot
 

@@ -22,6 +22,7 @@ from volition.model.consideration_tree import reads
 from volition.model.considerations import Consider, Consideration, ConsiderationLike, Group
 from volition.model.goals import NO_GOALS
 from volition.model.inputs import Input
+from volition.model.offer_inputs import FREE, GAIN, LIKED, NEARNESS, OPEN, REACHABLE, STOCKED, TAKES, TRIP
 from volition.model.preconditions import inputs_tested
 from volition.model.table import Reserved, Table
 from volition.world.definition.chains import Leg, sum_amounts
@@ -29,20 +30,18 @@ from volition.world.definition.offers import LIKING, Item, Offer
 from volition.world.definition.scenario_definition import ScenarioDefinition
 from volition.world.definition.time_of_day import DAY, HOUR, HOURS, TIME
 
-NEARNESS, FREE, REACHABLE, LIKED = "$nearness", "$free", "$reachable", "$liking"
-OPEN, STOCKED, TRIP, TAKES = "$open", "$stocked", "$trip", "$takes"
 OFFERS = "$offers."
 
 UNBOUNDED_INPUTS = {TIME: (0.0, 3600.0), DAY: (1.0, 30.0), TRIP: (0.0, 120.0), TAKES: (0.0, 600.0)}
 """Their values may pass the declared ranges, which are only what tools show. A curve gives its own."""
 
 Target = dict[str, Any]
-"""One offer, as a target in a mind's context: its `id`, and the inputs above."""
+"""One offer, as a target in a mind's context: its `id`, and its `$` inputs."""
 
 
 def gain_of(need: str) -> str:
     """Return the name of the target input that holds an offer's gain for `need`."""
-    return f"$gain.{need}"
+    return GAIN + need
 
 
 def cost_of(need: str) -> str:

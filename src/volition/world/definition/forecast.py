@@ -9,8 +9,9 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from volition.model.offer_inputs import TRIP
 from volition.model.table import Table
-from volition.world.definition.adverts import TRIP, after_of, list_of
+from volition.world.definition.adverts import after_of, list_of
 from volition.world.definition.offers import Item
 from volition.world.definition.scenario import Scenario, adverts_by_action
 

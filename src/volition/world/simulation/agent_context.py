@@ -8,7 +8,8 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from volition.model.inputs import aggregate_of
-from volition.world.definition.adverts import FREE, OPEN, STOCKED, Advert, Target, list_of
+from volition.model.offer_inputs import FREE, OPEN, STOCKED
+from volition.world.definition.adverts import Advert, Target, list_of
 from volition.world.definition.forecast import (
     Forecast,
     Stage,

@@ -15,7 +15,7 @@ from dataclasses import dataclass, field
 from operator import sub
 from typing import NamedTuple
 
-from volition.world.definition.adverts import TRIP
+from volition.model.offer_inputs import TRIP
 from volition.world.definition.scenario import adverts_by_action
 from volition.world.navigation.floor import Point
 from volition.world.simulation.character import Character

@@ -8,7 +8,8 @@ from typing import Any
 
 from volition.decide.options import PLAIN, Options
 from volition.mind.previews import preview
-from volition.world.definition.adverts import FREE, list_of
+from volition.model.offer_inputs import FREE
+from volition.world.definition.adverts import list_of
 from volition.world.definition.forecast import Stage
 from volition.world.simulation.agent_context import ContextBuilder, Invitation
 from volition.world.simulation.character import Character

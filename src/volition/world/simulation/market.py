@@ -15,14 +15,8 @@ from typing import Any
 from volition.errors import DefinitionError, UsageError
 from volition.faults import Faults, finite, game_time, unknown
 from volition.formulas.random_draws import draw
-from volition.world.definition.adverts import (
-    FREE,
-    OPEN,
-    STOCKED,
-    Advert,
-    Target,
-    list_of,
-)
+from volition.model.offer_inputs import FREE, OPEN, STOCKED
+from volition.world.definition.adverts import Advert, Target, list_of
 from volition.world.definition.forecast import Forecast, actions_that_look_ahead
 from volition.world.definition.map import check_point
 from volition.world.definition.offers import Item

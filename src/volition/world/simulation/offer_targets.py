@@ -6,17 +6,8 @@ import math
 from collections.abc import Callable, Mapping
 
 from volition.formulas.parameters import Number
-from volition.world.definition.adverts import (
-    FREE,
-    LIKED,
-    NEARNESS,
-    REACHABLE,
-    TAKES,
-    Advert,
-    Target,
-    cost_of,
-    gain_of,
-)
+from volition.model.offer_inputs import FREE, LIKED, NEARNESS, REACHABLE, TAKES
+from volition.world.definition.adverts import Advert, Target, cost_of, gain_of
 from volition.world.definition.offers import LIKING
 from volition.world.definition.scenario import (
     Scenario,

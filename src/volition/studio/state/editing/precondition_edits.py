@@ -6,9 +6,9 @@ from volition.errors import KeyPath
 from volition.model.brain_definition import BrainDefinition
 from volition.model.inputs import BOOL, Input
 from volition.model.memory_inputs import memory_input
+from volition.model.offer_inputs import TAKES, TRIP
 from volition.studio.state.data_paths import Data, get, put
 from volition.studio.state.editing.input_edits import names_of, sort_of
-from volition.world.definition.adverts import TAKES, TRIP
 from volition.world.definition.time_of_day import HOUR
 
 JOINS = ("any", "all")

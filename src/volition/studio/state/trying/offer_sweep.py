@@ -9,11 +9,12 @@ import numpy as np
 
 from volition.check.offers_at_hand import OffersAtHand
 from volition.model.brain_definition import inputs_under
+from volition.model.offer_inputs import OPEN
 from volition.model.preconditions import inputs_tested
 from volition.studio.state.data_paths import Data
 from volition.studio.state.trying.decision_map import cell_centres
 from volition.studio.state.trying.try_inputs import InputRef
-from volition.world.definition.adverts import OPEN, after_of
+from volition.world.definition.adverts import after_of
 from volition.world.definition.condition_checks import conditions_in
 from volition.world.definition.forecast import needs_to_fill
 from volition.world.definition.scenario import Scenario

@@ -9,11 +9,12 @@ from volition.errors import KeyPath
 from volition.model.brain_definition import inputs_under, named_inputs, target_lists
 from volition.model.inputs import is_derived
 from volition.model.memory_inputs import memory_input
+from volition.model.offer_inputs import TAKES, TRIP
 from volition.studio.state.editing.edits import part_at
 from volition.studio.state.session import Session
 from volition.studio.views.widgets.form_controls import OptionGroups, grouped_select, text_box
 from volition.studio.views.widgets.markup import Element
-from volition.world.definition.adverts import TAKES, TRIP, after_of
+from volition.world.definition.adverts import after_of
 from volition.world.definition.condition_checks import why_unreadable
 from volition.world.definition.scenario import adverts_by_action
 from volition.world.definition.time_of_day import DAY, HOUR, TIME, time_inputs

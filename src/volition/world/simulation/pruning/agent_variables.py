@@ -12,20 +12,8 @@ from volition.decide.situation import Situation
 from volition.decide.slot_values import SlotValues
 from volition.decide.target_identity import NO_ROW
 from volition.formulas.bounds import TRUE, UNIT, UNKNOWN, Bounds
-from volition.world.definition.adverts import (
-    FREE,
-    LIKED,
-    NEARNESS,
-    OPEN,
-    REACHABLE,
-    STOCKED,
-    TAKES,
-    TRIP,
-    after_of,
-    cost_of,
-    gain_of,
-    supplied_inputs,
-)
+from volition.model.offer_inputs import FREE, LIKED, NEARNESS, OPEN, REACHABLE, STOCKED, TAKES, TRIP
+from volition.world.definition.adverts import after_of, cost_of, gain_of, supplied_inputs
 from volition.world.definition.scenario import Scenario, need_paths
 from volition.world.simulation.character import Character
 from volition.world.simulation.needs import Needs, copy_levels

@@ -7,17 +7,8 @@ from typing import Any, NamedTuple
 
 from volition.compile.lowering import lower
 from volition.compile.program import Program
-from volition.world.definition.adverts import (
-    LIKED,
-    OFFERS,
-    TAKES,
-    TRIP,
-    Advert,
-    Target,
-    cost_of,
-    gain_of,
-    list_of,
-)
+from volition.model.offer_inputs import LIKED, TAKES, TRIP
+from volition.world.definition.adverts import OFFERS, Advert, Target, cost_of, gain_of, list_of
 from volition.world.definition.forecast import reach_from_centre, walk_seconds
 from volition.world.definition.scenario import Scenario, adverts_by_action, adverts_by_section
 from volition.world.simulation.character import Character

@@ -14,7 +14,8 @@ from operator import attrgetter
 from typing import Generic, NamedTuple, TypeVar
 
 from volition.compile.program import Selection
-from volition.world.definition.adverts import REACHABLE, Advert, Target, list_of
+from volition.model.offer_inputs import REACHABLE
+from volition.world.definition.adverts import Advert, Target, list_of
 from volition.world.simulation.character import Character
 from volition.world.simulation.item_index import by_kind
 from volition.world.simulation.offer_targets import gains_if_worn
