@@ -17,6 +17,7 @@ from volition.world.definition.forecast import (
     reach_from_centre,
     walk_seconds,
 )
+from volition.world.definition.offer_targets import advertised_target, liking_of, seen_from
 from volition.world.definition.scenario import (
     adverts_by_action,
     adverts_by_section,
@@ -25,7 +26,6 @@ from volition.world.definition.scenario import (
 )
 from volition.world.simulation.character import Character
 from volition.world.simulation.needs import Needs
-from volition.world.simulation.offer_targets import advertised_target, liking_of, seen_from
 from volition.world.simulation.placed_item import PlacedItem
 from volition.world.simulation.pruning.offer_bounds import AgentBounds, ScenarioBounds, can_bound
 from volition.world.simulation.pruning.offer_pruning import promising_items, promising_partners

@@ -20,8 +20,7 @@ from volition.world.definition.scenario import adverts_by_action
 from volition.world.navigation.floor import Point
 from volition.world.simulation.character import Character
 from volition.world.simulation.levels import are_within
-from volition.world.simulation.offer_targets import gains_if_worn
-from volition.world.simulation.placed_item import PlacedItem
+from volition.world.simulation.placed_item import PlacedItem, gains_if_worn
 from volition.world.simulation.pruning.agent_variables import AgentVariables
 from volition.world.simulation.pruning.offer_bounds import AgentBounds, OfferKind, ScenarioBounds
 from volition.world.simulation.pruning.score_bounds import Irregular

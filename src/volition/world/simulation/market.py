@@ -1,7 +1,7 @@
 """The placed items: what each advertises now, how worn it is, its stock, and who holds its slots.
 
 It has no clock and no map, so a game with its own can use it as a `World` does. Ids and look-ups
-belong in `item_index`, and the arithmetic of a target in `offer_targets`.
+belong in `item_index`, and the arithmetic of a target in `definition.offer_targets`.
 """
 
 from __future__ import annotations
@@ -19,6 +19,7 @@ from volition.model.offer_inputs import FREE, OPEN, STOCKED
 from volition.world.definition.adverts import Advert, Target, list_of
 from volition.world.definition.forecast import Forecast, actions_that_look_ahead
 from volition.world.definition.map import check_point
+from volition.world.definition.offer_targets import advertised_target, liking_of, seen_from
 from volition.world.definition.offers import Item
 from volition.world.definition.scenario import (
     Scenario,
@@ -30,8 +31,8 @@ from volition.world.definition.scenario import (
 from volition.world.navigation.floor import Point
 from volition.world.simulation.item_index import ItemIndex
 from volition.world.simulation.needs import Needs, param_lookup, shared_inputs
-from volition.world.simulation.offer_targets import advertised_target, liking_of, seen_from, worn_gains
 from volition.world.simulation.placed_item import PlacedItem as PlacedItem
+from volition.world.simulation.placed_item import worn_gains
 
 
 class Market(ItemIndex):

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
 
-from volition.world.definition.adverts import Target
+from volition.world.definition.adverts import Advert, Target, gain_of
 from volition.world.definition.offers import Item
 from volition.world.navigation.floor import Goal, Point
 
@@ -68,3 +68,14 @@ class PlacedItem:
             self._changes += 1
             self._target = None
         self._restocks_at = due if self.stock < full else None
+
+
+def worn_gains(advert: Advert, worn: Mapping[str, float]) -> dict[str, float]:
+    return {need: max(gain - worn.get(need, 0.0), 0.0) for need, gain in advert.gains.items()}
+
+
+def gains_if_worn(placed: PlacedItem, advert: Advert, now: float) -> Target | None:
+    """Return the `$gain` inputs of an item that is worn, and None for one that is not."""
+    if not placed._is_worn(now):
+        return None
+    return {gain_of(need): gain for need, gain in worn_gains(advert, placed._worn).items()}

@@ -10,10 +10,10 @@ from volition.compile.program import Program
 from volition.model.offer_inputs import LIKED, TAKES, TRIP
 from volition.world.definition.adverts import OFFERS, Advert, Target, cost_of, gain_of, list_of
 from volition.world.definition.forecast import reach_from_centre, walk_seconds
+from volition.world.definition.offer_targets import liking_of, seen_from
 from volition.world.definition.scenario import Scenario, adverts_by_action, adverts_by_section
 from volition.world.simulation.character import Character
 from volition.world.simulation.needs import Needs
-from volition.world.simulation.offer_targets import liking_of, seen_from
 from volition.world.simulation.pruning.agent_variables import AgentVariables, VariableReader, offer_ranges
 from volition.world.simulation.pruning.score_bounds import HUGE, Bound, Irregular, RankAndScore, bound_of
 

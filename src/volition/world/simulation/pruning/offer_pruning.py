@@ -18,8 +18,7 @@ from volition.model.offer_inputs import REACHABLE
 from volition.world.definition.adverts import Advert, Target, list_of
 from volition.world.simulation.character import Character
 from volition.world.simulation.item_index import by_kind
-from volition.world.simulation.offer_targets import gains_if_worn
-from volition.world.simulation.placed_item import PlacedItem
+from volition.world.simulation.placed_item import PlacedItem, gains_if_worn
 from volition.world.simulation.pruning.offer_bounds import AgentBounds, OfferKind
 from volition.world.simulation.pruning.score_bounds import RankAndScore
 from volition.world.simulation.surroundings import MARGIN, Surroundings

@@ -13,18 +13,6 @@ from volition.world.definition.scenario import (
     Scenario,
     target_template,
 )
-from volition.world.simulation.placed_item import PlacedItem
-
-
-def worn_gains(advert: Advert, worn: Mapping[str, float]) -> dict[str, float]:
-    return {need: max(gain - worn.get(need, 0.0), 0.0) for need, gain in advert.gains.items()}
-
-
-def gains_if_worn(placed: PlacedItem, advert: Advert, now: float) -> Target | None:
-    """Return the `$gain` inputs of an item that is worn, and None for one that is not."""
-    if not placed._is_worn(now):
-        return None
-    return {gain_of(need): gain for need, gain in worn_gains(advert, placed._worn).items()}
 
 
 def target_for(scenario: Scenario, id: str, gains: Mapping[str, float], *, free: bool) -> Target:
