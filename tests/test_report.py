@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 from html.parser import HTMLParser
 from pathlib import Path
 
@@ -142,7 +143,7 @@ def test_with_a_clock_each_day_has_a_row_and_a_night_is_cut_at_midnight(tmp_path
     report.write_html(tmp_path / "long.html")
 
     page, long = Page(tmp_path / "r.html"), Page(tmp_path / "long.html")
-    assert [each for each in page.text if each.startswith(("day ", "21:00 to", "06:00 to"))] == [
+    assert [each for each in page.text if re.fullmatch(r"day \d+|\d\d:00 to .*", each)] == [
         "day 1",
         "21:00 to 06:00: sleep, bed, finished",
         "day 2",
@@ -150,4 +151,6 @@ def test_with_a_clock_each_day_has_a_row_and_a_night_is_cut_at_midnight(tmp_path
         "06:00 to 12:00: idle, unfinished",
     ]
     assert {("x", "875.0"), ("x", "250.0")} <= set(page.attributes)  # A day is 1,000 wide.
-    assert [each for each in long.text if each.startswith("day ")] == [f"day {n}" for n in range(12, 43)]
+    assert [each for each in long.text if re.fullmatch(r"day \d+", each)] == [
+        f"day {n}" for n in range(12, 43)
+    ]

@@ -1,5 +1,6 @@
 """Editing and trying a scenario that has a clock, effects, stock, costs and furniture."""
 
+import io
 import re
 
 import pytest
@@ -9,11 +10,14 @@ from support import ROOT
 import volition
 from volition import Clock, Consider, Effect, Item, Require
 from volition.studio.state.editing import edits
+from volition.studio.state.playhead import Playhead
 from volition.studio.state.session import Session
 from volition.studio.state.store import Store
+from volition.studio.state.trace_index import DecisionLog
 from volition.studio.state.trying import decision_map
 from volition.studio.state.trying.offer_sweep import swept_offers
 from volition.studio.state.trying.try_inputs import InputRef, record_for
+from volition.studio.views.timelines.timeline import time_label, transport_controls
 
 PORT = (ROOT / "tests" / "export" / "port.yaml").read_text(encoding="utf-8")
 INN = """\
@@ -124,3 +128,14 @@ def test_a_designer_gives_a_scenario_hours_stock_a_cost_an_effect_and_furniture(
     dine = saved.brain.actions["dine"]
     assert dine.consider == (Consider("$takes", range=(0, 10)),)
     assert dine.requires == (Require("$after.food", above=0),)
+
+
+def test_a_timeline_tells_the_day_and_the_hour_of_the_clock(tmp_path):
+    (tmp_path / "inn.yaml").write_text(INN + "clock: {day: 240, starts: 8}\n", encoding="utf-8")
+    session = Session(Store(str(tmp_path / "inn.yaml")))
+    log, head = DecisionLog(io.BytesIO(), "trace"), Playhead(time=205.0)
+
+    controls = str(transport_controls(session, head, log, 240.0))
+
+    assert "day 2, 04:30" in controls  # An hour is 10 s.
+    assert time_label(session, log, 205.0) == "day 2, 04:30 (205 s)"

@@ -414,3 +414,10 @@ def test_a_screenshot_keeps_a_users_picture_and_replaces_its_own(view, tmp_path)
     viewer.save_picture(path)
 
     assert [each.read_text() for each in tmp_path.glob("*.bak")] == ["mine"]
+
+
+def test_with_no_map_the_header_shows_the_day_and_the_hour(view):
+    viewer = view("clock: {day: 24, starts: 22.5}\nneeds: {fun: {rate: -1}}\n", at=3)
+    viewer.draw()
+
+    assert {"Day 2", "01:30"} <= set(texts(viewer, "header"))

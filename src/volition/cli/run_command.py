@@ -46,7 +46,7 @@ def run(
         if as_json:
             common.print_json(survey)
         else:
-            show_survey(survey, Path(file).stem)
+            show_survey(survey, Path(file).stem, world.scenario.clock)
         raise typer.Exit(130 if survey["runs"] < runs else 0)
     if workers is not None or cluster is not None:
         raise UsageError("--workers and --cluster share out many runs. Add --runs N.")

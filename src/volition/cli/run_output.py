@@ -16,7 +16,8 @@ from rich.text import Text
 from volition.cli import common
 from volition.cli.progress_bar import progress_bar
 from volition.printable import printable
-from volition.report.clock import clock
+from volition.report.clock import duration, moment
+from volition.world.definition.time_of_day import Clock
 from volition.world.simulation.snapshots import AgentSnapshot
 from volition.world.simulation.world import World
 
@@ -46,7 +47,7 @@ def run_with_progress(world: World, total: int) -> bool:
     finally:
         signal.signal(signal.SIGINT, handler)
     if stopped:
-        common.show(f"Stopped at {clock(world.time)}.", error=True)
+        common.show(f"Stopped at {moment(world.time, world.scenario.clock)}.", error=True)
     return not stopped
 
 
@@ -55,23 +56,25 @@ def show_summary(world: World, title: str) -> None:
     agents = world.summary()["agents"]
     snapshot = world.snapshot().agents
     alive = sum(agent["alive"] for agent in agents.values())
-    totals = f": {clock(world.time)} simulated, {alive} of {len(agents)} alive"
+    clock = world.scenario.clock
+    until = "" if clock is None else f" (to {moment(world.time, clock)})"
+    totals = f": {duration(world.time, clock)} simulated{until}, {alive} of {len(agents)} alive"
     console.print(Text.assemble((printable(title), "bold"), totals))
     if len(agents) > _MOST_PANELS:
-        console.print(_agent_table(agents, snapshot))
+        console.print(_agent_table(agents, snapshot, clock))
         return
     for name, agent in agents.items():
         body = _agent_panel(agent, snapshot[name], ascii_only=console.options.ascii_only)
-        heading = Text.assemble((printable(name), "bold"), " ", _status(agent, snapshot[name]))
+        heading = Text.assemble((printable(name), "bold"), " ", _status(agent, snapshot[name], clock))
         width = min(console.width, 80)
         console.print(Panel(body, title=heading, title_align="left", width=width, border_style="dim"))
 
 
-def _status(agent: Mapping[str, Any], snapshot: AgentSnapshot) -> Text:
+def _status(agent: Mapping[str, Any], snapshot: AgentSnapshot, clock: Clock | None) -> Text:
     if agent["alive"]:
         return Text("is alive", "green")
     doing = f", during {snapshot.action}" if snapshot.action else ""
-    when = f"{clock(agent['died_at'])} ({agent['died_at']:.10g} s)"
+    when = f"{moment(agent['died_at'], clock)} ({agent['died_at']:.10g} s)"
     return Text(printable(f"died at {when} of {agent['cause']}{doing}"), "red")
 
 
@@ -101,10 +104,12 @@ def _agent_panel(agent: Mapping[str, Any], snapshot: AgentSnapshot, *, ascii_onl
     return Group(needs, "", facts)
 
 
-def _agent_table(agents: Mapping[str, Mapping[str, Any]], snapshot: Mapping[str, AgentSnapshot]) -> Table:
+def _agent_table(
+    agents: Mapping[str, Mapping[str, Any]], snapshot: Mapping[str, AgentSnapshot], clock: Clock | None
+) -> Table:
     table = Table("agent", "fate", "mean happiness", "most often", box=None)
     for name, agent in agents.items():
         often = max(agent["actions"], key=agent["actions"].get, default="")
-        status = _status(agent, snapshot[name])
+        status = _status(agent, snapshot[name], clock)
         table.add_row(Text(printable(name)), status, f"{agent['mean_happiness']:.0f}", Text(printable(often)))
     return table

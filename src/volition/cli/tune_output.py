@@ -12,10 +12,11 @@ from rich.text import Text
 from volition.cli.common import print_json
 from volition.mind.brain_and_mind import Brain
 from volition.printable import printable
-from volition.report.clock import clock
+from volition.report.clock import duration
 from volition.tune.knobs import Knob
 from volition.tune.result import Tuning, before_and_after
 from volition.world.definition.scenario import Scenario, brain_of
+from volition.world.definition.time_of_day import Clock
 
 _MOST_MOVES = 40
 _VERDICTS = {True: Text("met", "green"), False: Text("NOT MET", "bold red"), None: Text("")}
@@ -86,11 +87,11 @@ def show_tuning(result: Tuning[Any]) -> None:
         console.print("" if result.interrupted else advice, soft_wrap=True)
 
 
-def show_survey(survey: Mapping[str, Any], title: str) -> None:
+def show_survey(survey: Mapping[str, Any], title: str, clock: Clock | None) -> None:
     console = Console(highlight=False)
     runs = survey["runs"]
     first = survey["seed"]
-    heading = f": {runs:,} runs of {clock(survey['seconds'])}, seeds {first} to {first + runs - 1}"
+    heading = f": {runs:,} runs of {duration(survey['seconds'], clock)}, seeds {first} to {first + runs - 1}"
     console.print(Text.assemble((printable(title), "bold"), heading))
     for name, agent in survey["agents"].items():
         rows = [("alive at the end", agent["alive"], "%")]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
+from functools import partial
 from importlib.resources import files
 from itertools import groupby
 from typing import Any
@@ -11,7 +12,7 @@ from typing import Any
 import jinja2
 
 from volition.printable import printable_lines
-from volition.report.clock import clock
+from volition.report.clock import duration, moment, round_moments
 from volition.report.days import MOST_DAYS, spans_by_day
 from volition.report.history import AgentLog, History, TimelineEntry
 from volition.report.palette import colours
@@ -40,7 +41,8 @@ def page(history: History, title: str) -> str:
             nobody[key] = [name for name in lists[0] if all(name in each for each in lists)]
     items = [each for each in world.snapshot().items.values() if each.at is not None]
     environment = jinja2.Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
-    environment.filters["clock"] = clock
+    environment.filters["moment"] = partial(moment, world_clock=scenario.clock)
+    environment.filters["duration"] = partial(duration, world_clock=scenario.clock)
     template = environment.from_string(files(__package__).joinpath("page.html").read_text(encoding="utf-8"))
     html = template.render(
         title=title,
@@ -52,7 +54,7 @@ def page(history: History, title: str) -> str:
         items=items,
         labelled=_labelled(items, scenario.map.size[0] / 6) if scenario.map else [],
         most_days=MOST_DAYS,
-        ticks=list(layout.ticks()),
+        ticks=layout.ticks(),
         action_colours=layout.action_colours,
         need_colours=layout.need_colours,
         item_colours=layout.item_colours,
@@ -106,11 +108,18 @@ class _PageLayout:
     def _x(self, time: float) -> float:
         return round((time - self._history.start) / self._span * _WIDTH, 1)
 
-    def ticks(self) -> Iterator[tuple[float, str]]:
+    def _moment(self, time: float) -> str:
+        return moment(time, self._scenario.clock)
+
+    def ticks(self) -> list[tuple[float, str]]:
+        return [(self._x(time), self._moment(time)) for time in self._tick_times()]
+
+    def _tick_times(self) -> list[float]:
+        start, end = self._history.start, self._history.start + self._span
+        if self._scenario.clock is not None:
+            return round_moments(start, end, self._scenario.clock, most=10)
         gap = next((each for each in _TICKS if self._span / each <= 10), 3600 * math.ceil(self._span / 36000))
-        start = self._history.start
-        for i in range(math.ceil(start / gap), math.floor((start + self._span) / gap) + 1):
-            yield self._x(i * gap), clock(i * gap)
+        return [i * gap for i in range(math.ceil(start / gap), math.floor(end / gap) + 1)]
 
     def agent(self, name: str, log: AgentLog) -> dict[str, Any]:
         found = agent_tables(self._history, log)
@@ -135,7 +144,8 @@ class _PageLayout:
         if len(timeline) <= _MOST_BARS:
             for each in timeline:
                 left, end = self._x(each.start), each.end or 0.0
-                words = (f"{clock(each.start)} to {clock(end)}: {each.action}", each.target, each.outcome)
+                when = f"{self._moment(each.start)} to {self._moment(end)}"
+                words = (f"{when}: {each.action}", each.target, each.outcome)
                 yield left, round(self._x(end) - left, 1), each.action, ", ".join(filter(None, words))
             return
         for column, group in groupby(timeline, key=lambda each: int(self._x(each.start))):

@@ -17,6 +17,7 @@ from volition.decide.mind_state import Choice
 from volition.decide.situation import Situation
 from volition.explain.trace import explain
 from volition.mind.brain_and_mind import core_of
+from volition.report.clock import exact_moment
 from volition.world.definition.scenario import Scenario
 from volition.world.simulation.snapshots import Event
 from volition.world.simulation.world import state_of
@@ -55,7 +56,7 @@ def deaths(scenario: Scenario, runs: Sequence[CheckedRun], earlier: Sequence[Fin
         cause = next((e for e in earlier if (e.code, e.where) == ("unmet-need", f"needs.{need}")), None)
         decisions = _last_decisions(scenario, run, death)
         agents = list(dict.fromkeys(each.agent for _, each in occurrences))
-        message = f"{death.agent!r} dies of {need!r} at {death.time:.12g} s"
+        message = f"{death.agent!r} dies of {need!r} at {exact_moment(death.time, scenario.clock)}"
         if len(runs) > 1:
             message += f" on seed {run.seed}"
         if len(occurrences) > 1:
@@ -67,7 +68,7 @@ def deaths(scenario: Scenario, runs: Sequence[CheckedRun], earlier: Sequence[Fin
             f"{message}.",
             _fix(need, decisions) + _effects_hint(scenario, need),
             proved=False,
-            evidence=tuple(_describe(need, each) for each in decisions),
+            evidence=tuple(_describe(scenario, need, each) for each in decisions),
             details={"need": need, "died_at": death.time, "seed": run.seed, "agents": agents},
             follows=cause,
         )
@@ -108,14 +109,14 @@ def _last_decisions(scenario: Scenario, run: CheckedRun, death: Event) -> list[_
     return decisions
 
 
-def _describe(need: str, decision: _LateDecision) -> str:
+def _describe(scenario: Scenario, need: str, decision: _LateDecision) -> str:
     time, level, chosen, remedy = decision
     did = "idled" if chosen is None else f"chose {label_with_score(chosen)}"
     if remedy is not None:
         did += (
             ", which restores it" if remedy is chosen else f"; {label_with_score(remedy)} lost: {remedy.why}"
         )
-    return f"at {time:.12g} s, {need} {format_rough(level)}: {did}"
+    return f"at {exact_moment(time, scenario.clock)}, {need} {format_rough(level)}: {did}"
 
 
 def _effects_hint(scenario: Scenario, need: str) -> str:

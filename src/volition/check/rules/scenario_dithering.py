@@ -13,6 +13,7 @@ from volition.check.flags import flag_needs
 from volition.check.need_effects import effects_on
 from volition.check.scenario_runs import CheckedRun, instant_actions
 from volition.model.action_reads import sources_of
+from volition.report.clock import exact_moment
 from volition.world.definition.scenario import Scenario
 from volition.world.simulation.snapshots import Event
 
@@ -72,9 +73,10 @@ def _finding(scenario: Scenario, names: list[str], agent: str, burst: Sequence[E
     first = next(each for each in burst if each.action == names[0])
     item = next((name for name, each in scenario.items.items() if each.action == first.action), None)
     path = ("activities", names[0]) if item is None else ("items", item)
+    start, end = (exact_moment(each.time, scenario.clock) for each in (burst[0], burst[-1]))
     message = (
         f"{join_names(choices)} take no time, so nothing damps them: {agent!r} changed between them "
-        f"{len(burst) - 1} times from {burst[0].time:.12g} s to {burst[-1].time:.12g} s, on seed {seed}."
+        f"{len(burst) - 1} times from {start} to {end}, on seed {seed}."
     )
     fix = "Give each a 'takes' of a few seconds."
     where = f"actions.{names[0]}"

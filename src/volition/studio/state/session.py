@@ -34,6 +34,7 @@ from volition.studio.state.trying.mind_setup import MindSetup, setup_of
 from volition.studio.state.trying.try_inputs import InputRef
 from volition.studio.state.trying.worked_out import derived_values
 from volition.studio.state.tune_job import TuneJob
+from volition.world.definition.time_of_day import Clock
 
 _TICK = 0.1
 
@@ -180,6 +181,12 @@ class Session:
 
         saved = run(self.saved_run_task, self.draft.saved)
         return (run(self.run_task, self.version), saved) if self.draft.unsaved else (saved, None)
+
+    def clock_of(self, log: DecisionLog) -> Clock | None:
+        """Return the clock of the run that made a log. A game's trace has that of this version, if any."""
+        runs = (task.value for task in (self.run_task, self.saved_run_task))
+        scenario = next((run.scenario for run in runs if run and run.log is log), self.version.scenario)
+        return None if scenario is None else scenario.clock
 
     def replayed(self, log: DecisionLog) -> ReplayChanges:
         """Return the decisions of a log that this version changes. It fills up in the background."""

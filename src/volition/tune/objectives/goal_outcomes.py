@@ -7,7 +7,7 @@ from functools import partial
 from statistics import fmean
 
 from volition.model.goals import Goals
-from volition.report.clock import clock
+from volition.report.clock import duration
 from volition.tune.objectives.measured_run import MeasuredRun
 from volition.tune.result import Outcome
 from volition.world.definition.scenario import Scenario
@@ -23,7 +23,7 @@ Runs = Sequence[MeasuredRun]
 
 def outcomes_of(scenario: Scenario, goals: Goals, before: Runs, after: Runs) -> Iterator[Outcome]:
     """Yield each goal's outcome for the agents together, and then for any that misses it alone."""
-    basis = f"{len(after)} fresh runs of {clock(after[0].seconds)} from varied starts"
+    basis = f"{len(after)} fresh runs of {duration(after[0].seconds, scenario.clock)} from varied starts"
     agents = dict(enumerate(scenario.agents))
 
     def outcome(

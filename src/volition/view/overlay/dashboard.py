@@ -4,19 +4,19 @@ from __future__ import annotations
 
 import math
 
-from volition.report.clock import clock
+from volition.report.clock import clock, time_of_day
 from volition.view import theme
 from volition.view.overlay.cards import Card, PlacedCard, measure
 from volition.view.overlay.panels import GAP, activity
 from volition.view.theme import FAINT, PANEL, RAISED, Palette
-from volition.world.simulation.snapshots import AgentSnapshot, NeedSnapshot
+from volition.world.simulation.snapshots import AgentSnapshot, NeedSnapshot, Snapshot
 
 HEADER = 76
 _TALLEST, _LOWEST = 160, 70
 
 
 def header(
-    title: str, editing: bool, agent: AgentSnapshot, time: float, palette: Palette, width: float
+    title: str, editing: bool, agent: AgentSnapshot, now: Snapshot, palette: Palette, width: float
 ) -> Card:
     card, name_width = Card(width, HEADER, PANEL), name_room(width)
     card.text(16, 18, "Type a name, then press Enter" if editing else "Run (click to rename)", 12, FAINT)
@@ -33,8 +33,10 @@ def header(
     mood = theme.level_colour(agent.happiness / 100)
     taken = card.text(x, 49, f"{agent.happiness:.0f}", 26, mood, bold=True)
     card.text(x + taken + 5, 53, "/ 100", 14, FAINT)
-    card.text(x + 112, 18, "Time", 12, FAINT)
-    card.text(x + 112, 49, clock(time), 26, bold=True, room=100)
+    card.text(x + 112, 18, "Time" if now.day is None else f"Day {now.day}", 12, FAINT)
+    card.text(
+        x + 112, 49, clock(now.time) if now.hour is None else time_of_day(now.hour), 26, bold=True, room=100
+    )
 
     x = x + 216
     colour = palette.action(agent.action if agent.alive else None)

@@ -114,7 +114,7 @@ class Hud:
         agent = playback.snapshot.agents[name]
         editing = self.draft is not None
         title = self.title if self.draft is None else self.draft
-        header = dashboard.header(title, editing, agent, playback.snapshot.time, palette, width)
+        header = dashboard.header(title, editing, agent, playback.snapshot, palette, width)
         shown = [PlacedCard("header", header, GAP, top)]
         self.name_field = (GAP + 12, top + 32, dashboard.name_room(width), 34)
         top += dashboard.HEADER + GAP

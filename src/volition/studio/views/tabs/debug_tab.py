@@ -64,7 +64,7 @@ def debug_tab(session: Session) -> Element:
     top = card(
         "Timeline",
         error_text(follower.error or (log.fault and f"Passed over {log.fault}")),
-        transport_controls(head, log, end),
+        transport_controls(session, head, log, end),
         timeline(session, head, lanes, window, replayed),
         replayed and change_stepper(session, head, replayed, "the trace's"),
         _inputs(session, head, log, window),

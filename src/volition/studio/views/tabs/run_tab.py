@@ -55,7 +55,7 @@ def run_tab(session: Session) -> Element:
     picture = floor_plan(session, run.scenario, frame)
     top = card(
         "Timeline",
-        transport_controls(head, run.log, end),
+        transport_controls(session, head, run.log, end),
         timeline(session, head, lanes, window, replayed),
         replayed and change_stepper(session, head, replayed, "the saved run's"),
         _needs(session, head, run, other, mind, window, frame.agents[mind].needs),

@@ -31,7 +31,7 @@ def decision_at(session: Session, head: Playhead, log: DecisionLog) -> Element:
         return h("aside.decision", h("h2", "Decision"), error_text(str(error)))
 
     lane = log.lanes[record.mind]
-    place = f"{record.mind} at {time_label(log, log.times[number])}"
+    place = f"{record.mind} at {time_label(session, log, log.times[number])}"
     count = f"decision {bisect_left(lane, number) + 1:,} of {len(lane):,}"
     moment = h("p.moment", h("b", place), h("small", f"{count}, as saved" if head.on_saved else count))
     intro = h(".row", moment, button("Try from here", "try it", partial(session.try_out, record), ".small"))
@@ -83,7 +83,7 @@ def change_tally(session: Session, head: Playhead, replayed: ReplayChanges) -> E
     def row(old: str | None, new: str | None, count: int) -> tuple[object, ...]:
         first = replayed.first[old, new]
         jump = partial(_jump, session, head, log, first)
-        go = button(time_label(log, log.times[first]), ("change", old, new), jump, ".small")
+        go = button(time_label(session, log, log.times[first]), ("change", old, new), jump, ".small")
         return named(old), "another target" if old == new else named(new), f"{count:,}", go
 
     rows = [row(old, new, count) for (old, new), count in replayed.tally.most_common(_MOST_CHANGES)]

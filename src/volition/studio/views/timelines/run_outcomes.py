@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
-from volition.report.clock import clock
+from volition.report.clock import moment
 from volition.studio.state.playhead import Playhead
 from volition.studio.state.runs import StudioRun
 from volition.studio.state.session import Session
@@ -19,8 +19,8 @@ from volition.world.definition.parts import IDLE
 def survival_text(run: StudioRun, name: str) -> str:
     summary = run.summaries[name]
     if summary["alive"]:
-        return f"alive at {clock(run.end)}"
-    return f"died of {summary['cause']} at {clock(summary['died_at'])}"
+        return f"alive at {moment(run.end, run.scenario.clock)}"
+    return f"died of {summary['cause']} at {moment(summary['died_at'], run.scenario.clock)}"
 
 
 def happiness_text(run: StudioRun, name: str) -> str:

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
-from volition.report.clock import clock
+from volition.report.clock import clock, exact_moment, moment, round_moments
 from volition.studio.state.editing.handles import clamp
 from volition.studio.state.playhead import Playhead, TimeWindow
 from volition.studio.state.replaying import ReplayChanges
@@ -34,20 +34,35 @@ class Lane(NamedTuple):
     died: bool = False
 
 
-def time_label(log: DecisionLog, time: float) -> str:
+def time_label(session: Session, log: DecisionLog, time: float) -> str:
     if not log.timed:
         return f"decision {int(time) + 1:,}"
+    if (world_clock := session.clock_of(log)) is not None and time >= 0:
+        return exact_moment(round(time, 2), world_clock)
     fraction = f"{time % 1:.2f}"[1:].rstrip("0").rstrip(".") if time % 1 < 0.995 else ""
     return f"{clock(time)}{fraction}" if time >= 0 else f"{time:g} s"
 
 
-def _time_ticks(log: DecisionLog, window: TimeWindow) -> Ticks:
+def _playhead_label(session: Session, log: DecisionLog, time: float) -> str:
+    """Return `time_label`, but without the seconds that follow a clock's hour: the row has no room."""
+    if log.timed and time >= 0 and (world_clock := session.clock_of(log)) is not None:
+        return moment(time, world_clock)
+    return time_label(session, log, time)
+
+
+def _time_ticks(session: Session, log: DecisionLog, window: TimeWindow) -> Ticks:
     if not log.timed:
         return ticks(*window, label=lambda number: short_number(number + 1))
+    if (world_clock := session.clock_of(log)) is not None:
+        times = round_moments(*window, world_clock, most=5)
+        if len(times) < 2 or window.start < 0:
+            return ticks(*window, label=lambda time: f"{round(time, 6):.12g} s")
+        labels = ((window.share_of(time), moment(time, world_clock)) for time in times)
+        return [(x, label) for x, label in labels if x <= 0.96]  # Further right, a label leaves the card.
     if window.width < 4:
-        return ticks(*window, label=lambda time: time_label(log, round(time, 6)))
+        return ticks(*window, label=lambda time: time_label(session, log, round(time, 6)))
     gap = next((each for each in _GAPS if window.width / each <= 8), 3600 * math.ceil(window.width / 28800))
-    return ticks_every(*window, gap, partial(time_label, log))
+    return ticks_every(*window, gap, partial(time_label, session, log))
 
 
 def lane_plot(head: Playhead, window: TimeWindow, lane: Lane, id: object, *content: Any) -> Element:
@@ -62,7 +77,7 @@ def lane_plot(head: Playhead, window: TimeWindow, lane: Lane, id: object, *conte
     return h(".plot", content, cursor, on=on("drag", id, seek))
 
 
-def transport_controls(head: Playhead, log: DecisionLog, end: float) -> Element:
+def transport_controls(session: Session, head: Playhead, log: DecisionLog, end: float) -> Element:
     def switches(here: int, there: int) -> bool:
         return log.actions[here] != log.actions[there]
 
@@ -83,7 +98,7 @@ def transport_controls(head: Playhead, log: DecisionLog, end: float) -> Element:
         icon_button("chevron_right", "Next decision", "on", partial(head.step, log, 1)),
         icon_button("last_page", "Next action", "on far", partial(head.step, log, 1, switches)),
         select("Speed", "speed", head.speed, _SPEEDS, partial(setattr, head, "speed")),
-        h("span.clock", time_label(log, round(head.time, 2))),
+        h("span.clock", _playhead_label(session, log, round(head.time, 2))),
         len(minds) > 1 and mind_menu,
         icon_button("zoom_out", "Zoom out", "zoom out", zoom_out, disabled=head.zoom == 1),
         icon_button("zoom_in", "Zoom in", "zoom in", zoom_in),
@@ -124,7 +139,7 @@ def timeline(
         head.playing = head.following = False
 
     yield h(".lanes", (row(lane, each[0], mark) for lane, each, mark in zip(shown, bars, marks, strict=True)))
-    yield h(".lane.ruler", h("span.name"), x_axis(_time_ticks(log, window)))
+    yield h(".lane.ruler", h("span.name"), x_axis(_time_ticks(session, log, window)))
     scrubber = slider("Time", "time", head.time, window, seek, step=window.width / 1000)
     yield h(".lane.ruler", h("span.name"), scrubber)
     seen = list(dict.fromkeys(action for _, actions in bars for action in actions))
