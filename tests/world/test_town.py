@@ -40,6 +40,13 @@ def test_everyone_lives_works_and_sleeps_at_home_by_night(two_days):
         assert hourly[-1].agents[name].alive
 
 
+def test_a_late_night_or_a_late_meal_costs_some_health(two_days):
+    hourly, _ = two_days
+
+    lowest = [agent.needs["health"].lowest for agent in hourly[-1].agents.values()]
+    assert 50 < min(lowest) < 100
+
+
 def test_the_shop_keeps_its_hours_sells_out_and_restocks(two_days):
     hourly, events = two_days
 

@@ -15,12 +15,12 @@ needs:
     urgency: {invert: true, scale: 0.5}
     effects: [{when: [{input: company, below: 30}], rate: -0.04}]    # the lonely get bored sooner
   company: {rate: -0.07, start: [40, 90], urgency_scale: sociable, urgency: {invert: true, scale: 0.6}}
-  # Nothing gives health. It follows from the other needs.
+  # Nothing gives health. It falls with a late meal or a late night, and mends slowly.
   health:
     fatal: true
     effects:
-      - {when: [{input: food, below: 10}], rate: -0.3}
-      - {when: [{input: energy, below: 5}], rate: -0.1}
+      - {when: [{input: food, below: 25}], rate: -0.3}
+      - {when: [{input: energy, below: 20}], rate: -0.1}
       - {when: [{input: food, above: 30}, {input: energy, above: 20}], rate: 0.05}
 
 items:
