@@ -249,6 +249,30 @@ def test_an_item_that_is_closed_or_has_run_out_says_so(view):
         assert texts(viewer, ("offer", "gizmo")) == [word] and word in texts(viewer, "inspector")
 
 
+def test_a_barred_candidate_says_which_precondition_bars_it(view):
+    brain = "brain: {actions: {play: {requires: [{input: fun, above: 5}, {input: fun, below: 20}]}}}\n"
+    viewer = view(ROOM % "" + brain, at=1)
+    viewer.select("ida")
+    viewer.update(0.5)
+
+    assert {"barred", "until fun is below 20"} <= set(texts(viewer, "inspector"))
+    assert_tidy(viewer)
+
+
+def test_everyone_in_a_huddle_has_a_name_tag(view):
+    names = ["Dalia", "Emeka", "Freya", "Gustav"]
+    agents = ", ".join(f"{name}: {{at: [5, 3]}}" for name in names)
+    viewer = view(
+        "needs: {fun: {}}\nactivities: {potter: {takes: 30}}\nbrain: {actions: {potter: {}}}\n"
+        f"map: {{size: [38, 26]}}\nagents: {{{agents}}}\n",
+        at=1,
+    )
+    viewer.update(0.1)
+
+    assert [texts(viewer, ("name", name)) for name in names] == [[name] for name in names]
+    assert_tidy(viewer)
+
+
 def test_the_bar_shows_the_hour_and_the_night_is_darker_and_bluer(view):
     viewer = view(ROOM % "" + "clock: {day: 24, starts: 12.5}\n", size=(640, 400))
     seen = []

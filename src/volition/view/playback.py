@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, partial
 
+from volition.decide.candidate import Candidate, place_of
 from volition.decide.mind_state import Choice
 from volition.decide.situation import Situation
 from volition.errors import UsageError
 from volition.explain.trace import Trace, explain
+from volition.explain.unmet_conditions import UnmetConditions
 from volition.files.reloading import Reloader
 from volition.mind.brain_and_mind import core_of
 from volition.world.definition.scenario import Scenario
@@ -32,10 +34,17 @@ class ShownDecision:
     time: float
     """For a spell of idling, when that began."""
     action: str | None
+    _unmet: dict[tuple[str, int], list[str]] = field(default_factory=dict, init=False)
 
     @cached_property
     def trace(self) -> Trace:
         return explain(self.situation)
+
+    def unmet(self, candidate: Candidate) -> list[str]:
+        """Return a clause, to follow "until", for each thing that keeps a candidate out."""
+        if (place := place_of(candidate)) not in self._unmet:
+            self._unmet[place] = UnmetConditions(self.situation, candidate).clauses()
+        return self._unmet[place]
 
 
 class Playback:

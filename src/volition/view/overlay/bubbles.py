@@ -21,10 +21,13 @@ from volition.view.scene.scene_layout import contains, overlap
 from volition.world.definition.adverts import full_gains, gain_of
 from volition.world.definition.map import Area
 from volition.world.definition.scenario import chain_legs
+from volition.world.navigation.floor import Point
 
 _STAYS, _FADES = 3.0, 1.0
 """Seconds of wall time."""
 _TOP_FEW, _MOST = 3, 48
+_MOST_STACKED = 5
+"""Tags above one point."""
 
 
 class _LabelLook(NamedTuple):
@@ -67,7 +70,10 @@ class Bubbles:
                 continue
             if (tag := shown.get(on)) is not None:
                 pixel = tag.x + tag.card.width / 2, tag.y - 1
-            for rise, lean in product((0, 20, 40) if agent else (0, -14, 8), (0.0, 1.0, -1.0)):
+            elif agent is not None and on is not None:  # Without its tag, it would seem to be another's.
+                continue
+            rises = (0, -14, 8) if agent is None else _tag_rises(pixel, look, taken) if on is None else (0,)
+            for rise, lean in product(rises, (0.0, 1.0, -1.0)):
                 card = _card(look, lean)
                 x = round(min(max(pixel[0] - _tail(card, lean), room[0]), room[0] + room[2] - card.width))
                 y = round(max(pixel[1] - card.height - rise, room[1]))
@@ -81,11 +87,11 @@ class Bubbles:
 
     def _labels(self, pointed: Prop | None) -> Iterator[_Label]:
         playback, scene = self._playback, self._scene
-        for name in sorted(playback.snapshot.agents, key=lambda name: name != playback.selected):
-            top = scene.figures[name].top()
-            yield _Label(("name", name), _LabelLook(name, scene.palette.agents[name], "tag"), top, agent=name)
-            if use := self._action_bubble(name):
-                yield _Label(("use", name), use[0], top, use[1], name, ("name", name))
+        if playback.selected is not None:
+            yield from self._agent_labels([playback.selected])
+        yield from self._agent_labels(
+            [name for name in playback.snapshot.agents if name != playback.selected]
+        )
         for prop in scene.props.values():
             if prop is pointed or prop.labelled or self.all_labels:
                 look = _LabelLook(prop.spec.id, theme.PANEL, "tag")
@@ -96,6 +102,17 @@ class Bubbles:
                 for prop, label in self._offers(name):
                     if not self._is_in_use(prop):
                         yield label._replace(opacity=opacity)
+
+    def _agent_labels(self, names: list[str]) -> Iterator[_Label]:
+        """Yield all their tags before any of their bubbles, so that a bubble never crowds out a name."""
+        figures, colours = self._scene.figures, self._scene.palette.agents
+        for name in names:
+            yield _Label(
+                ("name", name), _LabelLook(name, colours[name], "tag"), figures[name].top(), agent=name
+            )
+        for name in names:
+            if use := self._action_bubble(name):
+                yield _Label(("use", name), use[0], figures[name].top(), use[1], name, ("name", name))
 
     def _opacity(self, since: float, stays: float) -> float:
         age = (self._playback.time - since) / max(self._playback.speed, 1.0)
@@ -153,6 +170,24 @@ class Bubbles:
             return None
         look, seen = self._action_bubbles[name]
         return (look, opacity) if (opacity := self._opacity(seen, 0.0)) else None
+
+
+def _tag_rises(pixel: Point, look: _LabelLook, taken: list[Area]) -> Iterator[float]:
+    """Yield the heights above `pixel` to try a tag at: 0, and then just clear of whatever is in its way."""
+    card, rise = _card(look, 0.0), 0.0
+    for _ in range(_MOST_STACKED):
+        yield rise
+        area = (
+            round(pixel[0] - card.width / 2),
+            round(pixel[1] - card.height - rise),
+            card.width,
+            card.height,
+        )
+        if (blocker := next((each for each in taken if overlap(each, area)), None)) is None:
+            return
+        rise = pixel[1] - blocker[1] + 1
+        if rise > _MOST_STACKED * (card.height + 2):
+            return
 
 
 def _tail(card: Card, lean: float) -> float:

@@ -3,19 +3,21 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
 
 from volition.decide.candidate import Candidate, target_name
 from volition.model.offer_inputs import FREE, OPEN, REACHABLE, STOCKED
 from volition.report.clock import moment
 from volition.view import theme
-from volition.view.overlay.cards import Card, PlacedCard, measure
-from volition.view.playback import Playback
+from volition.view.overlay.cards import Card, PlacedCard, measure, wrapped
+from volition.view.playback import Playback, ShownDecision
 from volition.view.theme import FAINT, PANEL, RAISED, TEXT, Palette
 from volition.world.navigation.floor import route_length
 from volition.world.simulation.snapshots import AgentSnapshot
 
 GAP = 8
 _ROW, _MOST_ROWS, _NARROWEST = 16, 8, 196
+_MOST_REASON_LINES = 3
 _VERDICTS = {"cooling_down": "cooling", "requires": "barred", "missing": "no input", "outranked": "outranked"}
 _UNAVAILABLE = {REACHABLE: "no way", OPEN: "closed", STOCKED: "empty", FREE: "busy"}
 
@@ -84,9 +86,9 @@ def inspector(playback: Playback, palette: Palette, name: str, width: float, max
         plans[lines - 1 :] = [("", f"and {len(plans) - lines + 1} more")]
     footer = 14 + 19 * len(plans) if plans else 0
     ranked = [] if decision is None else decision.trace.ranked()
-    fit = max(int((max_height - 48 - footer) // 22), 1)
-    listed = ranked if len(ranked) <= fit else ranked[: fit - 1]
-    body = 22 * max(min(len(ranked), fit), 1)
+    rows = [] if decision is None else list(_rows(decision, ranked, width - 36, max_height - 48 - footer))
+    has_last_line = len(rows) < len(ranked) or not ranked
+    body = sum(22 + _ROW * len(reason) for _, reason in rows) + (22 if has_last_line else 0)
 
     card = Card(width, 48 + body + footer, PANEL)
     card.box(12, 15, 10, 10, palette.agents[name], 5)
@@ -97,16 +99,49 @@ def inspector(playback: Playback, palette: Palette, name: str, width: float, max
         text = "Nothing is on offer." if decision else "Its next decision will show here."
         card.text(12, 50, text, 13, FAINT)
     best = max((each.score or 0.0 for each in ranked), default=0.0) or 1.0
-    for i, candidate in enumerate(listed):
-        _candidate(card, 40 + 22 * i, candidate, palette.action(candidate.action), best)
-    if len(listed) < len(ranked):
-        card.text(16, 50 + 22 * len(listed), f"and {len(ranked) - len(listed)} more", 12, FAINT)
+    y = 40
+    for candidate, reason in rows:
+        _candidate(card, y, candidate, palette.action(candidate.action), best)
+        y += 22
+        for line in reason:
+            card.text(20, y + 6, line, 12, FAINT, room=width - 36)
+            y += _ROW
+    if len(rows) < len(ranked):
+        card.text(16, y + 10, f"and {len(ranked) - len(rows)} more", 12, FAINT)
     if plans:
         card.box(12, 46 + body, width - 24, 1, theme.TRACK)
     for i, (kind, text) in enumerate(plans):
         card.text(12, 64 + body + 19 * i, kind, 12, FAINT)
         card.text(62, 64 + body + 19 * i, text, room=width - 74)
     return card
+
+
+def _rows(
+    decision: ShownDecision, ranked: list[Candidate], width: float, height: float
+) -> Iterator[tuple[Candidate, list[str]]]:
+    """Yield the candidates that fit in `height` above "and 3 more", each with the lines that go under it.
+
+    Those say what bars it, unless the same bars the same action in the row above.
+    """
+    above = None
+    for candidate in ranked:
+        is_barred = candidate.verdict == "requires" and not _unavailable(candidate)
+        reason = f"until {' and '.join(decision.unmet(candidate))}" if is_barred else ""
+        lines = wrapped(reason, 12, width) if reason and (candidate.action, reason) != above else []
+        if len(lines) > _MOST_REASON_LINES:  # The card cuts the last line short.
+            lines = [*lines[: _MOST_REASON_LINES - 1], " ".join(lines[_MOST_REASON_LINES - 1 :])]
+        height -= 22 + _ROW * len(lines)
+        if height < (0 if candidate is ranked[-1] else 22):
+            return
+        yield candidate, lines
+        above = candidate.action, reason
+
+
+def _unavailable(candidate: Candidate) -> str:
+    """Return a word for why a barred candidate's item or partner cannot be had, or else an empty string."""
+    if candidate.verdict != "requires" or not isinstance(candidate.target, dict):
+        return ""
+    return next((word for key, word in _UNAVAILABLE.items() if not candidate.target.get(key, 1)), "")
 
 
 def _candidate(card: Card, y: float, candidate: Candidate, colour: str, best: float) -> None:
@@ -121,8 +156,7 @@ def _candidate(card: Card, y: float, candidate: Candidate, colour: str, best: fl
     score = "-" if candidate.score is None else f"{candidate.score:.3f}"
     card.text(width + 4, y + 10, score, 13, ink, bold=chosen, align=1)
     note = f"{candidate.chance:.0%}" if candidate.chance else _VERDICTS.get(candidate.verdict, "")
-    if candidate.verdict == "requires" and isinstance(candidate.target, dict):
-        note = next((word for key, word in _UNAVAILABLE.items() if not candidate.target.get(key, 1)), note)
+    note = _unavailable(candidate) or note
     taken = card.text(width - 38, y + 10, note, 12, ink if chosen else FAINT, align=1)
     target = "" if candidate.target is None else target_name(candidate.target, candidate.row)
     label = " · ".join(filter(None, (candidate.action, target)))
