@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from array import array
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
@@ -88,9 +89,9 @@ class Character:
         self.mind_core = core_of(mind)  # Read at every step, where a call shows in benchmarks/life.py.
         self.stride = state.speed * step
         self.order = 0  # Its index among the living agents.
-        self.changes: list[float] = []
+        self.changes = array("d")
         """Each need's change per step during the current task."""
-        self.base_changes: list[float] = []  # The same, outside any use.
+        self.base_changes = self.changes  # The same, outside any use.
         self.effects_held: tuple[float, ...] = ()
         """Whether each of the scenario's effects holds. It is empty until they are tested."""
         self.effect_rates: Sequence[float] = ()

@@ -122,12 +122,12 @@ class IdleSkipper:
         if spell is None or (spell.params, spell.irregular) != (params, irregular):
             place = character.state.at, world.market._layout
             spell = _IdleSpell(*place, params, irregular, state.memory, state.lingering, values)
-        if not self._is_quiet(spell, character, values):
+        if not self._is_quiet(spell, character, array("d", values)):
             self._prove(character, spell, variables)
         character.idle_spell, spell.params, spell.last_values = spell, params, values
         return spell.box is not None
 
-    def _is_quiet(self, spell: _IdleSpell, character: Character, values: list[float]) -> bool:
+    def _is_quiet(self, spell: _IdleSpell, character: Character, values: array[float]) -> bool:
         if spell.box is None or not are_within(values, spell.box):
             return False
         return spell.premise is _NO_PREMISE or self._holds(spell.premise, character)
@@ -146,7 +146,7 @@ class IdleSkipper:
         bounds = AgentBounds(self._shared, character, variables, self._world.time)
         around = character.surroundings(self._world.market)
         del proofs[len(_STEPS_AHEAD) - 1 :]
-        while proofs and not are_within(values, array("d", proofs[-1].lows + proofs[-1].highs)):
+        while proofs and not are_within(array("d", values), array("d", proofs[-1].lows + proofs[-1].highs)):
             proofs.pop()
         if not self._holds(spell.premise, character):
             self._repair(proofs, bounds, around)

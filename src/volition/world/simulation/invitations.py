@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+from array import array
 from collections.abc import Collection
 from typing import Any
 
@@ -84,5 +85,5 @@ class InvitationScreen:
         stages = [Stage((steps - acting) * step), Stage(acting * step, use.gives, getattr(use, "rates", {}))]
         forecast = self._contexts.forecast(guest, guest.needs)
         later = copy.copy(guest.needs)
-        later._values = [forecast.level_after(need, stages) for need in later]
+        later._values = array("d", [forecast.level_after(need, stages) for need in later])
         return later

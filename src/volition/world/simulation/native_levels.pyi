@@ -1,12 +1,6 @@
 from array import array
 
 def step_levels(
-    values: list[float],
-    lowest: list[float],
-    highest: list[float],
-    sums: list[float],
-    limits: list[tuple[int, float, float, float, float]],
-    changes: list[float],
-    /,
+    values: array[float], changes: array[float], limits: array[float], history: array[float], /
 ) -> bool: ...
-def are_within(values: list[float], box: array[float], /) -> bool: ...
+def are_within(values: array[float], box: array[float], /) -> bool: ...

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from array import array
 from collections.abc import Mapping
 
 from volition.world.definition.forecast import needs_to_fill
@@ -23,7 +24,7 @@ def set_rates(world: WorldState, character: Character, *, reread_params: bool = 
         if character.effects_held:
             character.effect_rates = conditions_of(scenario).effect_rates(character.effects_held, param)
             rates = [own + added for own, added in zip(rates, character.effect_rates, strict=True)]
-        character.base_changes = [rate * scenario.step for rate in rates]
+        character.base_changes = array("d", [rate * scenario.step for rate in rates])
     character.changes = character.base_changes
     if task is None or task.phase != "acting":
         return
@@ -34,7 +35,7 @@ def set_rates(world: WorldState, character: Character, *, reread_params: bool = 
         replaced = world.market._items[task.item].item.rates
     else:
         return
-    character.changes = list(character.changes)
+    character.changes = character.changes[:]
     for need, rate in replaced.items():
         i = character.needs._names[need]
         added = character.effect_rates[i] if character.effects_held else 0.0

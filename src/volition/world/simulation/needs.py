@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from array import array
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
@@ -13,7 +14,7 @@ from volition.formulas.random_draws import draw
 from volition.world.definition.parts import Start, check_start
 from volition.world.definition.scenario import Scenario, conditions_of, expect_scenario, need_paths
 from volition.world.definition.time_of_day import time_inputs
-from volition.world.simulation.levels import NeedLimits, step_levels
+from volition.world.simulation.levels import LevelHistory, NeedLimits, history_at, note_level, packed_history, packed_limits, step_levels
 
 _ROUNDING = 1e-9
 """How near a level a falling need counts as there, since many small steps do not add up exactly."""
@@ -22,7 +23,7 @@ _ROUNDING = 1e-9
 class Needs(Mapping[str, float]):
     """A scenario's needs by name, each kept within its range. `start` overrides where they begin."""
 
-    __slots__ = ("_highest", "_limits", "_lowest", "_names", "_scenario", "_steps", "_sums", "_values")
+    __slots__ = ("_history", "_limits", "_names", "_packed_limits", "_scenario", "_values")
 
     def __init__(
         self, scenario: Scenario, *, start: Mapping[str, Start] | None = None, seed: int = 0
@@ -32,24 +33,24 @@ class Needs(Mapping[str, float]):
         faults = Faults()
         self._names = {name: i for i, name in enumerate(scenario.needs)}
         own = {self._index(name): each for name, each in (start or {}).items()}
-        self._values: list[float] = []
-        self._limits = _limits_of(tuple((need.range, need.critical) for need in scenario.needs.values()))
+        self._values = array("d")
+        ranges = tuple((need.range, need.critical) for need in scenario.needs.values())
+        self._limits, self._packed_limits = _limits_of(ranges)
         for i, (name, need) in enumerate(scenario.needs.items()):
             first = check_start(faults, ("start", name), own[i], need.range) if i in own else need.start
             if isinstance(first, tuple):
                 first = first[0] + draw(~seed, i) * (first[1] - first[0])
             self._values.append(need.range[1] if first is None else first)
         faults.raise_any()
-        self._lowest, self._highest = list(self._values), list(self._values)
-        self._sums, self._steps = [0.0] * len(self._values), 0
+        self._history = packed_history((LevelHistory(level, level, 0.0) for level in self._values), 0)
 
     def __getitem__(self, name: str) -> float:
         return self._values[self._names[name]]
 
     def __setitem__(self, name: str, value: float) -> None:
         i = self._index(name)
-        level = self._values[i] = min(max(_amount(name, value), self._limits[i][1]), self._limits[i][2])
-        self._lowest[i], self._highest[i] = min(self._lowest[i], level), max(self._highest[i], level)
+        self._values[i] = min(max(_amount(name, value), self._limits[i].low), self._limits[i].high)
+        note_level(self._history, i, self._values[i])
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._names)
@@ -83,7 +84,7 @@ class Needs(Mapping[str, float]):
                 raise UsageError("an effect of these needs reads the time. Pass the game time as now=.")
             added = self._effect_rates(shared_inputs(scenario, inputs, now), param)
             per_second = [rate + more for rate, more in zip(per_second, added, strict=True)]
-        self._step([rate * seconds for rate in per_second])
+        self._step(array("d", [rate * seconds for rate in per_second]))
 
     def give(self, amounts: Mapping[str, float]) -> None:
         """Add these amounts, by need. Raise `UsageError`, with nothing changed, for a bad name or amount."""
@@ -98,11 +99,11 @@ class Needs(Mapping[str, float]):
     @property
     def critical(self) -> list[str]:
         """The needs that are at or below their critical level."""
-        needs = zip(self._scenario.needs.items(), self._limits, strict=True)
+        needs = zip(self._scenario.needs.items(), self._values, self._limits, strict=True)
         return [
             name
-            for (name, need), (i, *_, critical_level) in needs
-            if need.critical is not None and self._values[i] <= critical_level
+            for (name, need), level, limits in needs
+            if need.critical is not None and level <= limits.critical_level
         ]
 
     @property
@@ -125,16 +126,27 @@ class Needs(Mapping[str, float]):
 
     def _switch_to(self, fresh: Needs) -> None:
         """Switch to the needs of `fresh`. Shared needs keep their levels, clamped to the new range."""
-        for name, (i, low, high, *_) in zip(fresh._names, fresh._limits, strict=True):
+        histories = []
+        for i, (name, (low, high, *_)) in enumerate(zip(fresh._names, fresh._limits, strict=True)):
+            level = lowest = highest = fresh._values[i]
+            total = None
             if (old := self._names.get(name)) is not None:
-                fresh._values[i], fresh._lowest[i], fresh._highest[i] = (
-                    min(max(each[old], low), high) for each in (self._values, self._lowest, self._highest)
-                )
-            same = old is not None and self._scenario.needs[name].range == (low, high)
-            fresh._sums[i] = self._sums[old or 0] if same else fresh._values[i] * self._steps
-        fresh._steps = self._steps
+                before = self._history_of(old)
+                kept = self._values[old], before.lowest, before.highest
+                level, lowest, highest = (min(max(each, low), high) for each in kept)
+                total = before.total if self._scenario.needs[name].range == (low, high) else None
+            fresh._values[i] = level
+            histories.append(LevelHistory(lowest, highest, level * self._steps if total is None else total))
+        fresh._history = packed_history(histories, self._steps)
         for slot in Needs.__slots__:
             setattr(self, slot, getattr(fresh, slot))
+
+    @property
+    def _steps(self) -> int:
+        return int(self._history[-1])
+
+    def _history_of(self, position: int) -> LevelHistory:
+        return history_at(self._history, position)
 
     def _rates(self, param: Callable[[str], float]) -> list[float]:
         def number(given: Number) -> float:
@@ -147,10 +159,9 @@ class Needs(Mapping[str, float]):
         conditions = conditions_of(self._scenario)
         return conditions.effect_rates(conditions.effects_held(self._values, inputs, param), param)
 
-    def _step(self, changes: list[float]) -> bool:
+    def _step(self, changes: array[float]) -> bool:
         """Apply one step's changes and clamp. Return whether any need is critical or at its minimum."""
-        self._steps += 1
-        return step_levels(self._values, self._lowest, self._highest, self._sums, self._limits, changes)
+        return step_levels(self._values, changes, self._packed_limits, self._history)
 
     def _context(self) -> dict[str, object]:
         """Return the levels under their names, and under any path that the brain reads them from."""
@@ -159,27 +170,31 @@ class Needs(Mapping[str, float]):
             context[path] = self[name]
         return context
 
-    def _means(self) -> list[float]:
-        return [total / self._steps for total in self._sums] if self._steps else self._values
+    def _means(self) -> Sequence[float]:
+        if not (steps := self._steps):
+            return self._values
+        return [self._history_of(i).total / steps for i in range(len(self))]
 
     def _happiness(self, values: Sequence[float]) -> float:
-        shares = ((values[i] - low) / (high - low) for i, low, high, *_ in self._limits)
-        return 100.0 * sum(shares) / len(values)
+        levels = zip(values, self._limits, strict=True)
+        return 100.0 * sum((level - low) / (high - low) for level, (low, high, _, _) in levels) / len(values)
 
 
 @lru_cache(maxsize=16)
-def _limits_of(needs: tuple[tuple[tuple[float, float], float | None], ...]) -> list[NeedLimits]:
-    """Return the limits for these ranges and critical levels. Shared, they stay in the CPU's cache."""
+def _limits_of(
+    needs: tuple[tuple[tuple[float, float], float | None], ...],
+) -> tuple[list[NeedLimits], array[float]]:
+    """Return the limits for these ranges and critical levels, and the same packed. All agents share them."""
     limits = []
-    for i, ((low, high), critical) in enumerate(needs):
+    for (low, high), critical in needs:
         slack = _ROUNDING * min(high - low, 1.0)
-        limits.append((i, low, high, low + slack, (low if critical is None else critical) + slack))
-    return limits
+        limits.append(NeedLimits(low, high, low + slack, (low if critical is None else critical) + slack))
+    return limits, packed_limits(limits)
 
 
 def copy_levels(needs: Needs) -> list[float]:
     """Return each need's level, in order."""
-    return needs._values.copy()
+    return needs._values.tolist()
 
 
 def mean_levels(needs: Needs) -> dict[str, float]:

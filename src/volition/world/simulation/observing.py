@@ -44,8 +44,8 @@ def _agent_snapshot(world: WorldState, character: Character) -> AgentSnapshot:
         name: NeedSnapshot(
             value=levels._values[i],
             rate=round(character.changes[i] / scenario.step, 12) if alive else 0.0,
-            lowest=levels._lowest[i],
-            highest=levels._highest[i],
+            lowest=levels._history_of(i).lowest,
+            highest=levels._history_of(i).highest,
             range=need.range,
         )
         for i, (name, need) in enumerate(scenario.needs.items())
@@ -96,7 +96,7 @@ def _agent_summary(character: Character) -> dict[str, Any]:
         "happiness": needs.happiness,
         "mean_happiness": needs._happiness(needs._means()),
         "needs": dict(needs),
-        "lowest": dict(zip(needs, needs._lowest, strict=True)),
+        "lowest": {name: needs._history_of(i).lowest for i, name in enumerate(needs)},
         "actions": dict(state.actions),
         "items": dict(state.items),
         "position": list(character.position) if state.placed else None,

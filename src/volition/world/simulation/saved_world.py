@@ -6,6 +6,7 @@ Checking that a file has the records' shape belongs to `files`. Here they are ch
 from __future__ import annotations
 
 import copy
+from array import array
 from dataclasses import dataclass
 from typing import Any
 
@@ -18,6 +19,7 @@ from volition.world.navigation.floor import Point
 from volition.world.simulation.character import AgentState, Task
 from volition.world.simulation.furnishing import placements_in
 from volition.world.simulation.market import PlacedItem
+from volition.world.simulation.levels import LevelHistory, packed_history
 from volition.world.simulation.needs import Needs
 from volition.world.simulation.world import World, state_of
 
@@ -80,7 +82,7 @@ def saved(world: World) -> SavedWorld:
             )
         needs = character.needs
         levels = {
-            need: SavedNeed(needs[need], needs._lowest[i], needs._highest[i], needs._sums[i])
+            need: SavedNeed(needs[need], *needs._history_of(i))
             for i, need in enumerate(needs)
         }
         state = copy.deepcopy(character.state)
@@ -144,9 +146,10 @@ def restored(scenario: Scenario, save: SavedWorld) -> World:
         _expect(walkable == state.at, f"the place of {state.name!r}")
         mind.restore(agent.mind)
         levels = [agent.needs[name] for name in scenario.needs]
-        needs._values, needs._lowest = [each.value for each in levels], [each.lowest for each in levels]
-        needs._highest, needs._sums = [each.highest for each in levels], [each.total for each in levels]
-        needs._steps = agent.steps_lived
+        _expect(0 <= agent.steps_lived < 2**53, f"the steps that {state.name!r} has lived")
+        needs._values = array("d", [each.value for each in levels])
+        histories = (LevelHistory(each.lowest, each.highest, each.total) for each in levels)
+        needs._history = packed_history(histories, agent.steps_lived)
         _expect(state.task is None or _is_valid_task(world, state, state.task), f"the task of {state.name!r}")
         world._core.add_character(state, mind, needs)
     live.refresh_living()

@@ -29,6 +29,7 @@ class Tasks:
         self._pause = scenario.steps_in(scenario.pause)
         self._patience = scenario.steps_in(scenario.patience)
         self._cooldown_slack = 0.0 if (scenario.step * 1024).is_integer() else scenario.step * 1e-6
+        self._may_have_queues = True  # It spares most steps a pass over all agents.
 
     # Starting.
 
@@ -54,16 +55,21 @@ class Tasks:
     def _queue(self, character: Character, task: Task) -> None:
         self._enter_phase(character, task, "queuing", self._patience)
         self._take_slot(character, task)
-        if character.state.task is task and task.phase == "queuing" and not self._patience:
-            self.interrupt(character, "patience")
+        if character.state.task is task and task.phase == "queuing":
+            self._may_have_queues = True
+            if not self._patience:
+                self.interrupt(character, "patience")
 
     def serve_queues(self) -> None:
         """Give free slots to those who wait for one, the longest waiting first."""
+        if not self._may_have_queues:
+            return
         waiting = [
             (each, task)
             for each in self._world.living
             if (task := each.state.task) and task.phase == "queuing"
         ]
+        self._may_have_queues = bool(waiting)
         for character, task in sorted(waiting, key=lambda each: each[1].steps_left):
             self._take_slot(character, task)
 
@@ -152,7 +158,9 @@ class Tasks:
                 if task.phase != "acting":
                     self._next_phase(character, task)
                 elif gives := self._complete(character, task):
-                    changes = [changes[i] + gives.get(name, 0.0) for name, i in needs._names.items()]
+                    changes = changes[:]
+                    for name, amount in gives.items():
+                        changes[needs._names[name]] += amount
         if needs._step(changes):
             self._handle_low_needs(character)
         elif state.critical:
@@ -185,6 +193,7 @@ class Tasks:
         if has_more_legs(world.scenario, task):
             task.item, task.leg = None, task.leg + 1
             self._enter_phase(character, task, "queuing", max(self._patience, 1))
+            self._may_have_queues = True
             return gives
         if task.kind == "chain":
             increment(state.items, task.subject)

@@ -3,86 +3,92 @@
 #define PY_SSIZE_T_CLEAN
 #include <Python.h>
 #include <stdbool.h>
+#include <string.h>
 
-enum { VALUES, LOWEST, HIGHEST, SUMS, LIMITS, CHANGES, LIST_COUNT };
-enum { POSITION, LOW, HIGH, NEARLY_LOW, CRITICAL_LEVEL, LIMIT_COUNT };
+typedef struct {
+    double low, high, nearly_low, critical_level;
+} NeedLimits;
 
-/* Returns the length that the arguments share, or -1 with an error unless they are so many lists of one length. */
-static Py_ssize_t common_length(PyObject* const* args, Py_ssize_t count, Py_ssize_t expected) {
+typedef struct {
+    double lowest, highest, total;
+} LevelHistory;
+
+static void release_arrays(Py_buffer* arrays, Py_ssize_t count) {
+    for (Py_ssize_t i = 0; i < count; ++i) PyBuffer_Release(&arrays[i]);
+}
+
+/* Fills `arrays`, which the caller releases. Fails with an error unless there are `expected` arrays of doubles. */
+static bool get_arrays(PyObject* const* args, Py_ssize_t count, Py_buffer* arrays, Py_ssize_t expected) {
+    Py_ssize_t held = 0;
     bool is_valid = count == expected;
-    for (Py_ssize_t i = 0; is_valid && i < count; ++i) {
-        is_valid = PyList_Check(args[i]) && PyList_GET_SIZE(args[i]) == PyList_GET_SIZE(args[0]);
+    while (is_valid && held < count) {
+        is_valid = PyObject_GetBuffer(args[held], &arrays[held], PyBUF_WRITABLE | PyBUF_FORMAT) == 0;
+        if (is_valid) is_valid = strcmp(arrays[held++].format, "d") == 0;
     }
-    if (is_valid) return PyList_GET_SIZE(args[0]);
-    PyErr_Format(PyExc_TypeError, "this takes %zd lists of one length", expected);
-    return -1;
+    if (is_valid) return true;
+    release_arrays(arrays, held);
+    PyErr_Format(PyExc_TypeError, "this takes %zd arrays of doubles", expected);
+    return false;
 }
 
-/* It runs no Python code, so no list can change during a call. Any other type sets an error. */
-static double number_of(PyObject* object) {
-    return PyFloat_Check(object) ? PyFloat_AS_DOUBLE(object) : PyLong_AsDouble(object);
-}
+static Py_ssize_t length_of(const Py_buffer* array) { return array->len / (Py_ssize_t)sizeof(double); }
 
-static double item_of(PyObject* list, Py_ssize_t i) { return number_of(PyList_GET_ITEM(list, i)); }
+static PyObject* lengths_differ(void) { return PyErr_Format(PyExc_TypeError, "the arrays' lengths do not match"); }
 
-static bool store(PyObject* list, Py_ssize_t i, double value) {
-    PyObject* old = PyList_GET_ITEM(list, i);
-    if (PyFloat_CheckExact(old) && Py_REFCNT(old) == 1) { /* Nothing else can see it, so it is used again. */
-        ((PyFloatObject*)old)->ob_fval = value;
-        return true;
+/* Returns whether the need is critical or empty. */
+static bool step_level(double* level, double change, const NeedLimits* limits, LevelHistory* history) {
+    double value = *level + change;
+    bool is_low = false;
+    if (value > limits->high) {
+        value = limits->high;
+    } else if (!(value > limits->critical_level)) {
+        is_low = true;
+        if (!(value > limits->low) || (value <= limits->nearly_low && change < 0.0)) value = limits->low;
     }
-    PyObject* number = PyFloat_FromDouble(value);
-    return number != NULL && PyList_SetItem(list, i, number) == 0;
-}
-
-static bool step_level(PyObject* const* lists, Py_ssize_t i, bool* any_low) {
-    PyObject* limits = PyList_GET_ITEM(lists[LIMITS], i);
-    if (!PyTuple_Check(limits) || PyTuple_GET_SIZE(limits) != LIMIT_COUNT) {
-        PyErr_SetString(PyExc_TypeError, "a need's limits are a tuple of five numbers");
-        return false;
+    *level = value;
+    if (value < history->lowest) {
+        history->lowest = value;
+    } else if (value > history->highest) {
+        history->highest = value;
     }
-    double limit[LIMIT_COUNT];
-    for (int j = LOW; j < LIMIT_COUNT; ++j) limit[j] = number_of(PyTuple_GET_ITEM(limits, j));
-    double change = item_of(lists[CHANGES], i), value = item_of(lists[VALUES], i) + change;
-    double lowest = item_of(lists[LOWEST], i), highest = item_of(lists[HIGHEST], i), sum = item_of(lists[SUMS], i);
-    if (PyErr_Occurred()) return false;
-
-    if (value > limit[HIGH]) {
-        value = limit[HIGH];
-    } else if (!(value > limit[CRITICAL_LEVEL])) {
-        *any_low = true;
-        if (!(value > limit[LOW]) || (value <= limit[NEARLY_LOW] && change < 0.0)) value = limit[LOW];
-    }
-    if (!store(lists[VALUES], i, value) || !store(lists[SUMS], i, sum + value)) return false;
-    if (value < lowest) return store(lists[LOWEST], i, value);
-    return value > highest ? store(lists[HIGHEST], i, value) : true;
+    history->total += value;
+    return is_low;
 }
 
 static PyObject* step_levels(PyObject* module, PyObject* const* args, Py_ssize_t count) {
     (void)module;
-    Py_ssize_t length = common_length(args, count, LIST_COUNT);
+    enum { VALUES, CHANGES, LIMITS, HISTORY, COUNT };
+    Py_buffer arrays[COUNT];
+    if (!get_arrays(args, count, arrays, COUNT)) return NULL;
+    Py_ssize_t length = length_of(&arrays[VALUES]);
     bool any_low = false;
-    for (Py_ssize_t i = 0; i < length; ++i) {
-        if (!step_level(args, i, &any_low)) return NULL;
+    bool do_match = length_of(&arrays[CHANGES]) == length && length_of(&arrays[LIMITS]) == 4 * length &&
+                    length_of(&arrays[HISTORY]) == 3 * length + 1;
+    if (do_match) {
+        double *values = arrays[VALUES].buf, *changes = arrays[CHANGES].buf;
+        const NeedLimits* limits = arrays[LIMITS].buf;
+        LevelHistory* history = arrays[HISTORY].buf;
+        for (Py_ssize_t i = 0; i < length; ++i) any_low |= step_level(&values[i], changes[i], &limits[i], &history[i]);
+        double* steps = (double*)&history[length];
+        *steps += 1.0;
     }
-    return length < 0 ? NULL : PyBool_FromLong(any_low);
+    release_arrays(arrays, COUNT);
+    return do_match ? PyBool_FromLong(any_low) : lengths_differ();
 }
 
 static PyObject* are_within(PyObject* module, PyObject* const* args, Py_ssize_t count) {
     (void)module;
-    Py_buffer box;
-    if (count != 2 || !PyList_Check(args[0])) return PyErr_Format(PyExc_TypeError, "this takes a list and a box");
-    if (PyObject_GetBuffer(args[1], &box, PyBUF_SIMPLE) < 0) return NULL;
-    Py_ssize_t length = PyList_GET_SIZE(args[0]);
-    const double* ends = box.buf;
-    bool is_within = box.len == 2 * length * (Py_ssize_t)sizeof(double);
-    if (!is_within) PyErr_SetString(PyExc_TypeError, "a box has two numbers for each value");
+    enum { VALUES, BOX, COUNT };
+    Py_buffer arrays[COUNT];
+    if (!get_arrays(args, count, arrays, COUNT)) return NULL;
+    Py_ssize_t length = length_of(&arrays[VALUES]);
+    const double *values = arrays[VALUES].buf, *ends = arrays[BOX].buf;
+    bool do_match = length_of(&arrays[BOX]) == 2 * length, is_within = do_match;
     for (Py_ssize_t i = 0; i < length && is_within; ++i) {
-        double value = item_of(args[0], i);
-        is_within = ends[i] <= value && value <= ends[length + i];
+        is_within = ends[i] <= values[i] && values[i] <= ends[length + i];
     }
-    PyBuffer_Release(&box);
-    return PyErr_Occurred() ? NULL : PyBool_FromLong(is_within);
+    release_arrays(arrays, COUNT);
+    return do_match ? PyBool_FromLong(is_within) : lengths_differ();
 }
 
 static PyMethodDef functions[] = {
