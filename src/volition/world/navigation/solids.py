@@ -31,10 +31,11 @@ class FurnishedFloor:
 
 
 class _FurnishedQuery:
-    __slots__ = ("_at", "_query")
+    __slots__ = ("_at", "_nearest", "_query")
 
     def __init__(self, query: PathQuery, at: Point) -> None:
         self._query, self._at = query, at
+        self._nearest: dict[Goal, tuple[float, Goal | None]] = {}
 
     def reaches(self, goal: Goal) -> bool:
         if goal.size is None:
@@ -53,6 +54,11 @@ class _FurnishedQuery:
 
     def _nearest_point(self, goal: Goal) -> tuple[float, Goal | None]:
         """Return the point of the outline with the shortest path, after that path's length."""
+        if goal not in self._nearest:
+            self._nearest[goal] = self._search_outline(goal)
+        return self._nearest[goal]
+
+    def _search_outline(self, goal: Goal) -> tuple[float, Goal | None]:
         shortest, nearest = math.inf, None
         for points in _outline(goal):
             straight_lines = [math.dist(self._at, point.at) for point in points]

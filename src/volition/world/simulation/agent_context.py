@@ -92,9 +92,7 @@ class ContextBuilder:
         return context
 
     def forecast(self, character: Character, needs: Needs) -> Forecast:
-        param = character.mind_core.last_param
-        rates = needs._rates(param), needs._effect_rates(self._world.shared_inputs(), param)
-        return Forecast(self._scenario, needs._values, *rates, in_steps=True)
+        return needs._forecast(self._world.shared_inputs(), character.mind_core.last_param, in_steps=True)
 
     def _own_context(self, needs: Needs) -> dict[str, Any]:
         """Return a context without its offers."""

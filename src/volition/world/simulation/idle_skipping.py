@@ -29,6 +29,8 @@ from volition.world.simulation.world_state import WorldState
 
 _STEPS_AHEAD = (128.5, 32.5, 8.5, 2.5, 0.0)
 """The size of each box. The half step allows for rounding."""
+_FEW_SOURCES = 6
+"""So many are tried faster one by one than action by action."""
 
 
 class _Source(NamedTuple):
@@ -63,6 +65,19 @@ class _Proof:
     unproved: list[_Source] = field(default_factory=list)
     premises: dict[_Source, _Premise] = field(default_factory=dict)
 
+    def box(self) -> array[float]:
+        return array("d", self.lows + self.highs)
+
+    def part_ahead(self, values: list[float], changes: list[float], steps: float) -> _Proof:
+        """Return an empty proof over the part of this box that the values cross in so many steps."""
+        lows, highs = values.copy(), values.copy()
+        for i, change in enumerate(changes):
+            if change < 0.0:
+                lows[i] = max(values[i] + change * steps, self.lows[i])
+            elif change > 0.0:
+                highs[i] = min(values[i] + change * steps, self.highs[i])
+        return _Proof(lows, highs)
+
 
 @dataclass(slots=True)
 class _IdleSpell:
@@ -80,6 +95,11 @@ class _IdleSpell:
     """The lows and then the highs of the last proof, if that leaves no source unproved."""
     premise: _Premise = _NO_PREMISE
     """Those of all the proofs together."""
+    holds_until: float = -math.inf
+    """The game time until which the premise needs no test. An item of the premise that changes ends it."""
+
+    def on_item_change(self) -> None:
+        self.holds_until = -math.inf
 
 
 class IdleSkipper:
@@ -130,7 +150,7 @@ class IdleSkipper:
     def _is_quiet(self, spell: _IdleSpell, character: Character, values: array[float]) -> bool:
         if spell.box is None or not are_within(values, spell.box):
             return False
-        return spell.premise is _NO_PREMISE or self._holds(spell.premise, character)
+        return self._world.time < spell.holds_until or self._holds(spell.premise, character)
 
     def _holds(self, premise: _Premise, character: Character) -> bool:
         items, changes, until, closed = premise
@@ -146,7 +166,8 @@ class IdleSkipper:
         bounds = AgentBounds(self._shared, character, variables, self._world.time)
         around = character.surroundings(self._world.market)
         del proofs[len(_STEPS_AHEAD) - 1 :]
-        while proofs and not are_within(array("d", values), array("d", proofs[-1].lows + proofs[-1].highs)):
+        point = array("d", values)
+        while proofs and not are_within(point, proofs[-1].box()):
             proofs.pop()
         if not self._holds(spell.premise, character):
             self._repair(proofs, bounds, around)
@@ -155,15 +176,14 @@ class IdleSkipper:
         changes = [each if math.isfinite(each) else 0.0 for each in (*character.changes, *seen_changes)]
         outer = proofs[-1] if proofs else self._nothing_proved
         while outer.unproved and len(proofs) < len(_STEPS_AHEAD):
-            steps = _STEPS_AHEAD[len(proofs)]
-            ahead = [value + change * steps for value, change in zip(values, changes, strict=True)]
-            lows = list(map(max, map(min, values, ahead), outer.lows))
-            highs = list(map(min, map(max, values, ahead), outer.highs))
-            proofs.append(_Proof(lows, highs))
+            proofs.append(outer.part_ahead(values, changes, _STEPS_AHEAD[len(proofs)]))
             self._try(outer.unproved, proofs[-1], bounds, around)
             outer = proofs[-1]
-        spell.box = None if outer.unproved else array("d", outer.lows + outer.highs)
+        spell.box = None if outer.unproved else outer.box()
         spell.premise = _joined([each for proof in proofs for each in proof.premises.values()])
+        spell.holds_until = -math.inf if spell.premise.closed else spell.premise.until
+        for placed in spell.premise.items:
+            placed._watchers[character.state.name] = spell
 
     def _repair(self, proofs: list[_Proof], bounds: AgentBounds, around: Surroundings) -> None:
         """Try again each source whose premise has failed. If one may now pass, drop the smaller boxes."""
@@ -184,9 +204,12 @@ class IdleSkipper:
     ) -> None:
         """Add each source to the proof: as unproved, or with the premise on which it cannot pass."""
         bounds.lows, bounds.highs = proof.lows, proof.highs
+        hopeless = bounds.hopeless_kinds() if len(sources) > _FEW_SOURCES else ()
         for source in sources:
             section, name = source
             if section == "items":
+                if name in hopeless:
+                    continue
                 premise = self._rule_out_items(self._shared.kinds[section][name], bounds, around)
             else:
                 premise = None if self._most_of(source, bounds) > self._threshold else _NO_PREMISE

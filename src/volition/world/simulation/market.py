@@ -17,7 +17,7 @@ from volition.faults import Faults, finite, game_time, unknown
 from volition.formulas.random_draws import draw
 from volition.model.offer_inputs import FREE, OPEN, STOCKED
 from volition.world.definition.adverts import Advert, Target, list_of
-from volition.world.definition.forecast import Forecast, actions_that_look_ahead
+from volition.world.definition.forecast import actions_that_look_ahead
 from volition.world.definition.map import check_point
 from volition.world.definition.offer_targets import advertised_target, liking_of, seen_from
 from volition.world.definition.offers import Item
@@ -79,10 +79,8 @@ class Market(ItemIndex):
         scenario, now = self._scenario, game_time(now)
         param, shared = param_lookup(scenario, params), shared_inputs(scenario, inputs, now)
         self._restock(now)
-        looking_ahead, forecast = actions_that_look_ahead(scenario), None
-        if looking_ahead:
-            rates = needs._rates(param), needs._effect_rates(shared, param)
-            forecast = Forecast(scenario, needs._values, *rates, in_steps=False)
+        looking_ahead = actions_that_look_ahead(scenario)
+        forecast = needs._forecast(shared, param, in_steps=False) if looking_ahead else None
         context: dict[str, Any] = shared | needs._context()
         context |= {list_of(action): [] for action in adverts_by_action(self._scenario)}
         for name, advert in adverts_by_section(self._scenario)["items"].items():
@@ -119,8 +117,7 @@ class Market(ItemIndex):
         if not placed._is_worn(now):
             placed._worn = {}
         placed.users.append(user)
-        placed._changes += 1
-        placed._target = None
+        placed._note_change()
         self._held[user] = placed
         return True
 
@@ -129,8 +126,7 @@ class Market(ItemIndex):
         now = game_time(now)
         if (placed := self._held.pop(user, None)) is not None:
             placed.users.remove(user)
-            placed._changes += 1
-            placed._target = None
+            placed._note_change()
             placed._recovers_at = min(now + placed.item.recovers, 1e300)
             if used and placed.stock is not None:
                 placed._update_stock(now)

@@ -11,10 +11,19 @@ from volition.errors import UsageError
 from volition.faults import Faults, finite, game_time, unknown
 from volition.formulas.parameters import Number
 from volition.formulas.random_draws import draw
+from volition.world.definition.forecast import Forecast
 from volition.world.definition.parts import Start, check_start
 from volition.world.definition.scenario import Scenario, conditions_of, expect_scenario, need_paths
 from volition.world.definition.time_of_day import time_inputs
-from volition.world.simulation.levels import LevelHistory, NeedLimits, history_at, note_level, packed_history, packed_limits, step_levels
+from volition.world.simulation.levels import (
+    LevelHistory,
+    NeedLimits,
+    history_at,
+    note_level,
+    packed_history,
+    packed_limits,
+    step_levels,
+)
 
 _ROUNDING = 1e-9
 """How near a level a falling need counts as there, since many small steps do not add up exactly."""
@@ -158,6 +167,12 @@ class Needs(Mapping[str, float]):
         """Return what the effects that hold now add to each need's rate."""
         conditions = conditions_of(self._scenario)
         return conditions.effect_rates(conditions.effects_held(self._values, inputs, param), param)
+
+    def _forecast(
+        self, inputs: Mapping[str, Any], param: Callable[[str], float], *, in_steps: bool
+    ) -> Forecast:
+        rates = self._rates(param), self._effect_rates(inputs, param)
+        return Forecast(self._scenario, self._values, *rates, in_steps=in_steps)
 
     def _step(self, changes: array[float]) -> bool:
         """Apply one step's changes and clamp. Return whether any need is critical or at its minimum."""

@@ -5,10 +5,15 @@ from __future__ import annotations
 import math
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
+from typing import Protocol
 
 from volition.world.definition.adverts import Advert, Target, gain_of
 from volition.world.definition.offers import Item
 from volition.world.navigation.floor import Goal, Point
+
+
+class ItemWatcher(Protocol):
+    def on_item_change(self) -> None: ...
 
 
 @dataclass(eq=False, slots=True)
@@ -30,6 +35,8 @@ class PlacedItem:
     stock: int | None = field(default=None, repr=False)
     """The uses left, reserved ones included. None when there is no limit."""
     _restocks_at: float | None = field(default=None, repr=False)
+    _watchers: dict[str, ItemWatcher] = field(default_factory=dict, repr=False)
+    """By agent. Each is told of the next change only."""
 
     @property
     def free(self) -> bool:
@@ -41,6 +48,13 @@ class PlacedItem:
         """Return the gains by need at the end of one use at `now`, after wear."""
         worn = self._worn if self._is_worn(now) else {}
         return {need: amount - worn.get(need, 0.0) for need, amount in self.item.gives.items()}
+
+    def _note_change(self) -> None:
+        """Call it after any change to its users, its wear or its stock."""
+        self._changes += 1
+        self._target = None
+        while self._watchers:
+            self._watchers.popitem()[1].on_item_change()
 
     def _is_worn(self, now: float) -> bool:
         return bool(self._worn) and (bool(self.users) or now < self._recovers_at - 1e-9)
@@ -65,8 +79,7 @@ class PlacedItem:
         if now >= due - 1e-9:
             regained = int(min((now - due + 1e-9) / interval, full)) + 1
             self.stock, due = min(self.stock + regained, full), due + regained * interval
-            self._changes += 1
-            self._target = None
+            self._note_change()
         self._restocks_at = due if self.stock < full else None
 
 

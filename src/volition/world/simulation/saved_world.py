@@ -18,8 +18,8 @@ from volition.world.definition.scenario import Scenario, chain_legs
 from volition.world.navigation.floor import Point
 from volition.world.simulation.character import AgentState, Task
 from volition.world.simulation.furnishing import placements_in
-from volition.world.simulation.market import PlacedItem
 from volition.world.simulation.levels import LevelHistory, packed_history
+from volition.world.simulation.market import PlacedItem
 from volition.world.simulation.needs import Needs
 from volition.world.simulation.world import World, state_of
 
@@ -81,10 +81,7 @@ def saved(world: World) -> SavedWorld:
                 f"{name!r} was given a brain of its own, and a saved world holds only the scenario's."
             )
         needs = character.needs
-        levels = {
-            need: SavedNeed(needs[need], *needs._history_of(i))
-            for i, need in enumerate(needs)
-        }
+        levels = {need: SavedNeed(needs[need], *needs._history_of(i)) for i, need in enumerate(needs)}
         state = copy.deepcopy(character.state)
         agents.append(SavedAgent(state, character.mind.state(), levels, needs._steps))
     items = [_saved_item(each) for each in market.items.values()]

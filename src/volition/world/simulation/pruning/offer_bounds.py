@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from volition.compile.lowering import lower
 from volition.compile.program import Program
+from volition.formulas.parameters import Number
 from volition.model.offer_inputs import LIKED, TAKES, TRIP
 from volition.world.definition.adverts import OFFERS, Advert, Target, cost_of, gain_of, list_of
 from volition.world.definition.forecast import reach_from_centre, walk_seconds
@@ -64,6 +65,20 @@ def _kind_of(scenario: Scenario, section: str, advert: Advert) -> OfferKind:
     return OfferKind(advert, low, high, scenario.socials[advert.name].reach if section == "socials" else HUGE)
 
 
+def _hulls(kinds: Iterable[OfferKind]) -> list[tuple[OfferKind, list[str]]]:
+    """Return a kind that spans several of one action and one liking, with their names, for each such set."""
+    alike: dict[tuple[str, Number], list[OfferKind]] = {}
+    for kind in kinds:
+        alike.setdefault((kind.advert.action, kind.advert.liking), []).append(kind)
+    hulls = []
+    for first, *others in (each for each in alike.values() if len(each) > 1):
+        low = {key: min(end, *(each.low[key] for each in others)) for key, end in first.low.items()}
+        high = {key: max(end, *(each.high[key] for each in others)) for key, end in first.high.items()}
+        names = [each.advert.name for each in (first, *others)]
+        hulls.append((OfferKind(first.advert, low, high, HUGE), names))
+    return hulls
+
+
 class ScenarioBounds:
     """What all agents share: the kinds of offer, and each action's bounds, compiled on first use."""
 
@@ -75,6 +90,7 @@ class ScenarioBounds:
             section: {name: _kind_of(scenario, section, advert) for name, advert in adverts.items()}
             for section, adverts in adverts_by_section(scenario).items()
         }
+        self.item_hulls = _hulls(self.kinds["items"].values())
         self.whole_lists = _lists_read_whole(self.program)
         self.stranger = (0.0, *(cell.initial for cell in self.program.target_cells))
         """What a mind recalls of a target that it neither remembers nor lingers on."""
@@ -154,6 +170,14 @@ class AgentBounds:
         high = seen_from(self.shared.scenario, high | gains if gains else high, metres, liking)
         recalled = self._recalled(advert.action, id) if id in self.familiar else self.shared.stranger
         return self._upper[advert.action](self.lows, self.highs, self._params, low, high, recalled)
+
+    def hopeless_kinds(self) -> set[str]:
+        """Return some kinds of item of which none can pass the threshold. It costs one bound an action."""
+        threshold, names = self.shared.program.selection.threshold, set[str]()
+        for hull, kinds in () if self.familiar else self.shared.item_hulls:
+            if self.of_kind(hull, 0.0)[1] <= threshold:
+                names.update(kinds)
+        return names
 
     def least_of(self, action: str, target: Target) -> RankAndScore:
         """Return the least for an offer that can be reached, and is free, open and in stock."""

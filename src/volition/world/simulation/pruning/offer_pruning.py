@@ -43,10 +43,11 @@ def promising_items(
         return around.in_sight
     worn = partial(gains_if_worn, now=bounds.now)
     kept, supplies = set(around.with_ids(bounds.familiar)), []
+    hopeless = bounds.hopeless_kinds()
     for name, kind in bounds.shared.kinds["items"].items():
         if list_of(kind.advert.action) in bounds.shared.whole_lists:
             kept.update(around.in_sight.get(name, ()))
-        elif not kind.advert.may_close or is_open(name):
+        elif name not in hopeless and (not kind.advert.may_close or is_open(name)):
             supplies.append(_Supply(kind, filter(_is_free, around.best_first(name)), worn))
     straight_line = around.straight_line if around.weighs_distance else None
     return by_kind(kept.union(_contenders(bounds, supplies, straight_line, target_of)))
