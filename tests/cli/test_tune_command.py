@@ -71,10 +71,10 @@ def test_examples_come_from_a_spreadsheet(command):
 
 
 def test_a_stopped_run_leaves_the_file_that_it_was_to_replace(command, sleepy, monkeypatch):
-    def stop(search):
+    def stop(*_):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("volition.tune.search.cma_search.CmaSearch._take_back", stop)
+    monkeypatch.setattr("volition.tune.search.searcher.Searcher.simplify", stop)
 
     status, _, _ = command("tune", "day.yaml", "-o", "day.yaml", *QUICK)
 

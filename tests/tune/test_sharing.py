@@ -17,7 +17,7 @@ from support import FIXTURES
 import volition
 from volition import Action, Activity, Brain, Consider, FileError, Goals, Input, Need, Scenario, UsageError
 from volition.tune import run_many, tune
-from volition.tune.multi_run import mean_interval, share_interval
+from volition.tune.intervals import mean_interval, share_interval
 
 LIFE = volition.load("life").replace(goals=Goals(happiness="max", seconds=120))
 

@@ -24,6 +24,7 @@ from volition.model.brain_definition import (
     check_bound,
     check_target,
     game_inputs,
+    once_per_brain,
     param_limits,
 )
 from volition.model.considerations import accepts
@@ -34,6 +35,25 @@ Listener = Callable[[Situation, Readings, Choice, int], None]
 
 CallListener = Callable[[str, float | None, str | None], None]
 """Is called with "finish", "fail" or "forget", the time of the first two, and the name given to the last."""
+
+
+class DecisionTally:
+    """Counts the decisions of the minds that take a brain while `is_on`. No other mind pays for it."""
+
+    def __init__(self) -> None:
+        self.is_on, self.count = False, 0
+
+    def counting(self, decider: Callable[..., Choice]) -> Callable[..., Choice]:
+        def count_and_decide(*arguments: Any) -> Choice:
+            self.count += 1
+            return decider(*arguments)
+
+        return count_and_decide
+
+
+@once_per_brain
+def decision_tally(brain: BrainDefinition) -> DecisionTally:
+    return DecisionTally()
 
 
 class MindCore:
@@ -86,6 +106,8 @@ class MindCore:
         self.evaluator = evaluator_of(brain, on_demand, self.backend)
         self.decider: Callable[..., Choice] = self.evaluator.decide or MindCore.decide
         """Takes this core and the arguments of `decide`. A bound method would keep the core alive."""
+        if (tally := decision_tally(brain)).is_on:
+            self.decider = tally.counting(self.decider)
         self.brain = brain
         self.commit_rules = self.evaluator.commit_rules
         self.state.carry_over(self.evaluator.program)

@@ -16,9 +16,9 @@ from volition.formulas.parameters import Number, Parameter
 from volition.mind.brain_and_mind import Brain
 from volition.model.actions import ACTION_NUMBERS, UNTIL_FINISHED, Action
 from volition.model.brain_definition import default_number, inputs_under, param_limits
-from volition.model.inputs import Param
+from volition.model.inputs import Input, Param
 from volition.model.preconditions import limits_of, tests_in, values_of
-from volition.model.table import Reserved
+from volition.model.table import Reserved, Table
 from volition.tune.consideration_numbers import ConsiderationRewriter
 from volition.world.definition.condition_checks import conditions_in
 from volition.world.definition.scenario import Scenario, adverts_by_action
@@ -93,6 +93,35 @@ def with_params(definition: D, knobs: Sequence[Knob]) -> tuple[D, list[str]]:
     return _KnobRewriter(definition, stand_in, extra_params=params).rebuilt(), names
 
 
+def actions_as_written(definition: Brain | Scenario) -> dict[str, Action]:
+    """Return every action without what a scenario adds to it. One that is only advertised is empty."""
+    if isinstance(definition, Brain):
+        return dict(definition.actions)
+    return {name: definition.brain.actions.get(name, Action()) for name in definition.full_brain.actions}
+
+
+def with_actions(
+    definition: Brain | Scenario,
+    actions: Mapping[str, Action],
+    *,
+    inputs: Mapping[str, Input] = Table(),
+    params: Mapping[str, Param] = Table(),
+) -> Any:
+    """Return a copy with these `actions_as_written`, and those of these inputs and params that it lacks."""
+    brain = definition if isinstance(definition, Brain) else definition.brain
+    inputs = {**brain.inputs, **{name: each for name, each in inputs.items() if name not in brain.inputs}}
+    brain = brain.replace(actions=_to_write(brain, actions), inputs=inputs, params={**params, **brain.params})
+    return brain if isinstance(definition, Brain) else definition.replace(brain=brain)
+
+
+def _to_write(brain: Brain, actions: Mapping[str, Action]) -> dict[str, Action]:
+    """An advertised action is written only when it changes, with those before it to keep their order."""
+    kept = dict(actions)
+    while len(kept) > len(brain.actions) and kept[next(reversed(kept))] == Action():
+        kept.popitem()
+    return kept
+
+
 class _KnobRewriter:
     """Rebuilds a definition with what `visit` gives for each knob.
 
@@ -132,14 +161,10 @@ class _KnobRewriter:
         return self._brain.replace(actions=actions, params=params, considerations=named)
 
     def _scenario(self, scenario: Scenario) -> Scenario:
-        written = scenario.brain.actions
         actions = {
-            name: self._action(name, written.get(name, Action()), scenario)
-            for name in scenario.full_brain.actions
+            name: self._action(name, each, scenario) for name, each in actions_as_written(scenario).items()
         }
-        # An advertised action is written only when it changes, with those before it to keep their order.
-        while len(actions) > len(written) and actions[next(reversed(actions))] == Action():
-            actions.popitem()
+        actions = _to_write(scenario.brain, actions)
         adverts = [advert for each in adverts_by_action(scenario).values() for advert in each]
         advertised = {need for each in adverts for need in (*each.gains, *each.costs)}
         needs = dict(scenario.needs)

@@ -2,25 +2,21 @@
 
 from __future__ import annotations
 
-import math
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import partial
-from statistics import NormalDist, fmean, stdev
 from typing import Any
 
 from volition import limits
 from volition.errors import UsageError
 from volition.faults import finite, whole_seed
+from volition.tune.intervals import mean_interval, share_interval
 from volition.tune.objectives.measured_run import ActionTimer
 from volition.tune.parallel.workers import workers_for
 from volition.world.definition.scenario import Scenario, expect_scenario, run_steps
 from volition.world.simulation.world import World
 
-_CONFIDENCE = 0.95
 _STEPS_A_TASK = 20_000
-
-Interval = dict[str, float | None]
 
 
 def run_many(
@@ -95,40 +91,3 @@ def _agent_statistics(scenario: Scenario, agent_runs: Sequence[dict[str, Any]]) 
             name: mean_interval([run["shares"].get(name, 0.0) for run in agent_runs]) for name in actions
         },
     }
-
-
-def share_interval(count: int, total: int) -> Interval:
-    """Return Wilson's interval for a share, which still has a width when none or all are counted."""
-    share = count / total
-    z = NormalDist().inv_cdf((1 + _CONFIDENCE) / 2)
-    middle = share + z * z / (2 * total)
-    shrink = 1 + z * z / total
-    reach = z * math.sqrt(share * (1 - share) / total + (z / (2 * total)) ** 2)
-    low = (middle - reach) / shrink if count else 0.0
-    high = (middle + reach) / shrink if count < total else 1.0
-    return {"mean": share, "low": low, "high": high}
-
-
-def mean_interval(values: Sequence[float]) -> Interval:
-    """Return the mean and Student's t interval. Its ends are None for a single value."""
-    mean = fmean(values)
-    if len(values) < 2:
-        return {"mean": mean, "low": None, "high": None}
-    reach = _t_quantile(len(values) - 1) * stdev(values) / math.sqrt(len(values))
-    return {"mean": mean, "low": mean - reach, "high": mean + reach}
-
-
-def _t_quantile(freedom: int) -> float:
-    """Return the two-sided quantile of Student's t, by numeric integration.
-
-    With t = sqrt(freedom) * tan(a), the density of a is in proportion to cos(a) ** (freedom - 1).
-    """
-    steps = 2000
-    widest = min(math.pi / 2, 12 / math.sqrt(freedom))
-    weights = [math.cos(widest * (i + 0.5) / steps) ** (freedom - 1) for i in range(steps)]
-    left = _CONFIDENCE * sum(weights)
-    whole = 0
-    while left > weights[whole]:
-        left -= weights[whole]
-        whole += 1
-    return math.sqrt(freedom) * math.tan(widest * (whole + left / weights[whole]) / steps)

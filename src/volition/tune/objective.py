@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, Protocol, TypeVar
 
 from volition.formulas.random_draws import splitmix64
@@ -16,7 +16,7 @@ KnobValues = Sequence[float]
 PARTS = 4
 """A thorough trial, and the final report, come in this many parts, to share among workers."""
 
-SEARCHING, CHOOSING, REPORTING, SAMPLING, GUESSING = range(5)
+SEARCHING, CHOOSING, REPORTING, SAMPLING, GUESSING, PROBING = range(6)
 
 
 def derived_seed(seed: int, *steps: int) -> int:
@@ -39,12 +39,22 @@ class Trial(NamedTuple):
     """Which part of a thorough trial; None for the quick one that steers the search."""
     rough: bool = False
     """It is early in an attempt, when a rougher evaluation will do."""
+    repeats: int | None = None
+    """How many times a score function is called, if the search sets that."""
+
+    def __repr__(self) -> str:
+        repeats = "" if self.repeats is None else f", repeats={self.repeats}"
+        return f"Trial(seed={self.seed}, part={self.part}, rough={self.rough}{repeats})"
 
     def share_of(self, batches: Sequence[_Batch]) -> Sequence[_Batch]:
         """Return the batches that it covers: one if it is quick, else those of its part."""
         if self.part is None:
             return [batches[self.seed % len(batches)]]
         return batches[self.part % len(batches) :: PARTS]
+
+
+def thorough_trials(seed: int) -> list[Trial]:
+    return [Trial(derived_seed(seed, CHOOSING), part) for part in range(PARTS)]
 
 
 class Fitness(NamedTuple):
@@ -54,6 +64,16 @@ class Fitness(NamedTuple):
     """Seconds that this should take on one core. It is estimated, never timed, so that runs repeat."""
     met: bool
     """Every goal is met, and none asks for as much as possible."""
+
+
+FitnessTable = Callable[[Sequence[KnobValues], Sequence[Trial]], list[list[Fitness]]]
+"""Returns the fitnesses by candidate and trial."""
+
+
+def combined_fitness(fitnesses: Sequence[Fitness], share: float = 1.0) -> Fitness:
+    """Return several fitnesses of one candidate as one. Each loss counts by `share`."""
+    losses, works, mets = zip(*fitnesses, strict=True)
+    return Fitness(share * sum(losses), sum(works), all(mets))
 
 
 class Objective(Protocol):
@@ -68,7 +88,7 @@ class Objective(Protocol):
     def evaluate(self, candidates: Sequence[KnobValues], trial: Trial) -> list[Fitness]:
         """Return each candidate's fitness in the trial."""
 
-    def measure(self, definition: Any, seed: int, part: int) -> Any:
+    def measure(self, definition: Any, trial: Trial) -> Any:
         """Try a whole definition on what the search never met. Return one part of what `outcomes` takes."""
 
     def outcomes(self, before: Sequence[Any], after: Sequence[Any]) -> list[Outcome]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from dataclasses import asdict, dataclass
-from typing import Any, Generic
+from typing import Any, Generic, Literal
 
 from volition.mind.brain_and_mind import Brain
 from volition.report.comparison import plot_changes
@@ -33,6 +33,22 @@ class Outcome:
     """None for a figure that has no level to reach."""
     basis: str
     """What it was measured on."""
+    before_interval: tuple[float, float] | None = None
+    after_interval: tuple[float, float] | None = None
+    """95% intervals. None for a figure that is exact, or is no mean."""
+    improved: bool | None = None
+    """Whether it is newly met, or has gained more than chance could explain. None if it is no goal."""
+
+
+@dataclass(frozen=True, slots=True)
+class ConsiderationChange:
+    """A consideration that growing has added, removed or given another shape."""
+
+    kind: Literal["added", "removed", "reshaped"]
+    action: str
+    input: str | None
+    text: str
+    """The change in a designer's words."""
 
 
 def before_and_after(outcome: Outcome) -> tuple[str, str]:
@@ -61,10 +77,16 @@ class Tuning(Generic[D]):
     outcomes: tuple[Outcome, ...]
     candidates: int
     interrupted: bool
+    changes: tuple[ConsiderationChange, ...] = ()
+    """Changes of structure. The numbers of those considerations are not among `moves`."""
+    side_effects: tuple[Outcome, ...] = ()
+    """Figures that no goal mentions, and that have got worse or shifted."""
+    remarks: tuple[str, ...] = ()
+    """What else to know: why nothing changed, a curve that has turned round, or what blocks a goal."""
 
     @property
     def met(self) -> bool:
-        """Whether every goal that has a level was seen to reach it."""
+        """Whether every goal was seen to be met: a level reached, or a score raised."""
         return bool(self.outcomes) and all(each.met is not False for each in self.outcomes)
 
     def plot(self, path: str | os.PathLike[str]) -> None:
@@ -78,13 +100,17 @@ class Tuning(Generic[D]):
             "candidates": self.candidates,
             "outcomes": [asdict(each) for each in self.outcomes],
             "moves": [asdict(each) for each in self.moves],
+            "changes": [asdict(each) for each in self.changes],
+            "side_effects": [asdict(each) for each in self.side_effects],
+            "remarks": list(self.remarks),
         }
 
     def __str__(self) -> str:
         verdicts = {True: ": met", False: ": NOT MET", None: ""}
-        lines = []
-        for outcome in self.outcomes:
+        lines: list[str] = []
+        for outcome in (*self.outcomes, *self.side_effects):
             before, after = before_and_after(outcome)
             lines.append(f"{outcome.goal}: {before} -> {after}{verdicts[outcome.met]}")
+        lines += [change.text for change in self.changes]
         lines += [f"{move.where}: {move.before:g} -> {move.after:g}" for move in self.moves]
-        return "\n".join(lines)
+        return "\n".join([*lines, *self.remarks])

@@ -6,6 +6,8 @@ import os
 import re
 import threading
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import closing
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -13,20 +15,28 @@ from threadpoolctl import threadpool_limits
 
 from volition import limits
 from volition.check.case_sources import ExampleSource, cases_of
-from volition.errors import UsageError
+from volition.errors import FileError, UsageError
 from volition.faults import finite, whole_seed
+from volition.files.syntax.disk import PathLike
 from volition.mind.brain_and_mind import Brain
 from volition.model.brain_definition import check_bound
 from volition.model.goals import Goals
+from volition.tune.growth.growing_space import GrowingSpace, growing_space
+from volition.tune.growth.grown_space import GrownSpace
+from volition.tune.growth.sites import GROWN
+from volition.tune.growth.steps import GROWTH_SHARE, Grower
 from volition.tune.knob_selection import select_knobs
-from volition.tune.knobs import D, Knob, knobs_of, with_values
-from volition.tune.objective import PARTS
-from volition.tune.objectives.objective_set import MeasureTask, ObjectiveSet
+from volition.tune.knobs import D, Knob, knobs_of
+from volition.tune.objective import KnobValues
+from volition.tune.objectives.objective_set import ObjectiveSet, Problem
+from volition.tune.objectives.score_calls import TIMEOUT, ScoreFunction
 from volition.tune.parallel.workers import workers_for
-from volition.tune.result import Move, Progress, Tuning
+from volition.tune.reporting.verdict import judged
+from volition.tune.result import ConsiderationChange, Move, Progress, Tuning
+from volition.tune.search.batch_runner import BatchRunner, DivergedError
 from volition.tune.search.checkpoint import Checkpoint, digest_of, read_checkpoint
-from volition.tune.search.cma_search import CmaSearch
-from volition.tune.search.search_runner import SearchRunner
+from volition.tune.search.searcher import BUDGET, Searcher
+from volition.tune.space import NumberSpace, start_values
 from volition.world.definition.scenario import Scenario
 
 KnobPatterns = str | Iterable[str]
@@ -34,10 +44,14 @@ KnobPatterns = str | Iterable[str]
 
 def movable(definition: Brain | Scenario, *, lock: KnobPatterns = (), only: KnobPatterns = ()) -> list[Knob]:
     """Return the knobs that tuning would move. `lock` adds to the file's, and `only` replaces the file's."""
-    if not isinstance(definition, (Brain, Scenario)):
-        raise UsageError(
-            f"this takes a Brain or a Scenario, not {definition!r}. `load` gives one from a file."
-        )
+    return _selected(definition, (), lock, only)
+
+
+def _selected(
+    definition: Brain | Scenario, more: Sequence[Knob], lock: KnobPatterns, only: KnobPatterns
+) -> list[Knob]:
+    """Return those that may move, of the definition's knobs and `more`."""
+    _check_kind(definition)
     # An agent decides only when its action has finished, so a hold has no part in a scenario.
     damping = ("inertia", "hold") if isinstance(definition, Brain) else ("inertia",)
     given = Goals(lock=lock, only=only)  # type: ignore[arg-type]
@@ -45,11 +59,18 @@ def movable(definition: Brain | Scenario, *, lock: KnobPatterns = (), only: Knob
     if isinstance(definition, Scenario):
         stated.append(definition.brain.goals)
     return select_knobs(
-        knobs_of(definition),
+        [*knobs_of(definition), *more],
         lock=[name for goals in stated for name in goals.lock],
         only=next((goals.only for goals in stated if goals.only), ()),
         also=() if definition.goals.switches is None else damping,
     )
+
+
+def _check_kind(definition: object) -> None:
+    if not isinstance(definition, (Brain, Scenario)):
+        raise UsageError(
+            f"this takes a Brain or a Scenario, not {definition!r}. `load` gives one from a file."
+        )
 
 
 def tune(
@@ -66,70 +87,124 @@ def tune(
     checkpoint: str | os.PathLike[str] | None = None,
     progress: Callable[[Progress], object] | None = None,
     cancel: threading.Event | None = None,
+    grow: bool = False,
+    calls: int | None = None,
+    timeout: float | None = TIMEOUT,
 ) -> Tuning[D]:
     """Find numbers that meet the definition's goals, more `examples`, or your own `score`.
 
-    `score` takes a candidate, and may also take a seed; higher is better. Ctrl-C or `cancel` ends the
-    search with the best so far. With a `checkpoint` file, it can then go on where it stopped.
+    With `grow`, considerations may also be added, removed and reshaped.
+
+    `score` takes a candidate, and may also take a seed; higher is better. It gets about so many `calls`, each
+    of at most `timeout` seconds. A result that is no better on fresh runs is not taken.
+
+    Ctrl-C or `cancel` ends the search with the best so far. With a `checkpoint` file, it can then go on where
+    it stopped. An error that ends the search has the best so far as its attribute `tuning`.
     """
-    knobs = movable(definition, lock=lock, only=only)
-    if not knobs:
-        raise UsageError("there is no number to tune: `lock` and `only`, here and in the file, leave none.")
+    _check_kind(definition)
     if finite(effort) is None or not 0 < effort <= limits.TUNING_EFFORT:
         raise UsageError(f"effort must be a number above 0, up to {limits.TUNING_EFFORT:,}, not {effort!r}.")
     if isinstance(definition, Brain):
         check_bound(definition)
     cases = cases_of(definition, examples)
     seed = whole_seed(seed)
-    objectives = ObjectiveSet(definition, knobs, cases, score, effort)
+    select = partial(_selected, definition, lock=lock, only=only)
+    space = growing_space(definition, select, cases) if grow else NumberSpace(definition, select(()))
+    if not space.knobs:
+        raise UsageError("there is no number to tune: `lock` and `only`, here and in the file, leave none.")
+    function = None if score is None else ScoreFunction(score, timeout)
+    problem = Problem(
+        definition, cases, function, effort, _call_work(calls, effort * (GROWTH_SHARE if grow else 1))
+    )
+    objectives = ObjectiveSet(problem, space)
+    runner = BatchRunner(
+        partial(workers_for, count=workers, cluster=cluster),
+        _opened_checkpoint(checkpoint, space.knobs, seed, effort),
+        checkpoint,
+        progress,
+        cancel,
+        _digest_of(problem),
+    )
+    with closing(runner), threadpool_limits(1):
+        return _run(runner, objectives)
+
+
+def _run(runner: BatchRunner, objectives: ObjectiveSet) -> Tuning[Any]:
+    """Search and judge. Whatever stops that, the checkpoint is saved and the best so far is kept."""
+    runner.use(objectives)
+    searcher, interrupted = Searcher(runner), False
+    try:
+        try:
+            try:
+                _search(searcher, objectives)
+            except DivergedError:
+                earlier_best = runner.checkpoint.best_of(objectives.space.knobs)
+                runner.start_afresh(objectives)
+                searcher = Searcher(runner)
+                _search(searcher, objectives, [earlier_best])
+        except KeyboardInterrupt:
+            runner.close()
+            interrupted = True
+        finally:
+            runner.save()
+        tuning = judged(_best_so_far(runner, interrupted), runner, searcher.report_trials())
+    except KeyboardInterrupt:  # The numbers are kept, though nothing is known of how they do.
+        return _best_so_far(runner, interrupted=True)
+    except Exception as error:
+        vars(error)["tuning"] = _best_so_far(runner, interrupted=True)
+        raise
+    if not interrupted:
+        runner.delete_checkpoint()
+    return tuning
+
+
+def _search(searcher: Searcher, objectives: ObjectiveSet, earlier_best: Sequence[KnobValues] = ()) -> None:
+    if isinstance(objectives.space, GrowingSpace):
+        Grower(searcher, objectives.space, removes_own=objectives.is_open_ended).run(earlier_best)
+    else:
+        searcher.tune(earlier_best)
+
+
+def _best_so_far(runner: BatchRunner, interrupted: bool) -> Tuning[Any]:
+    """Return the result, with no outcomes."""
+    before, after = runner.objectives.problem.definition, runner.best_definition()
+    space, values, changes = runner.objectives.space, runner.best, list[ConsiderationChange]()
+    if isinstance(space, GrowingSpace) and after is not before:
+        space = space.grown(values)
+        values = start_values(space)
+    if isinstance(space, GrownSpace):
+        changes, moves = space.changes_and_moves(values)
+    else:
+        moves = [Move(k.where, k.value, v) for k, v in zip(space.knobs, values, strict=True) if v != k.value]
+    return Tuning(before, after, tuple(moves), (), runner.candidates, interrupted, tuple(changes))
+
+
+def _call_work(calls: int | None, effort: float) -> float | None:
+    if calls is not None and (not isinstance(calls, int) or not 1 <= calls <= limits.SCORE_CALLS):
+        raise UsageError(f"calls must be a whole number from 1 to {limits.SCORE_CALLS:,}, not {calls!r}.")
+    return None if calls is None else BUDGET * effort / calls
+
+
+def _opened_checkpoint(path: PathLike | None, knobs: Sequence[Knob], seed: int, effort: float) -> Checkpoint:
     before = {knob.where: knob.value for knob in knobs}
     state = Checkpoint(seed=seed, effort=effort, before=before, best=before)
-    if checkpoint is not None and Path(checkpoint).exists():
-        saved = read_checkpoint(checkpoint, knobs)
+    if path is not None and Path(path).exists():
+        saved = read_checkpoint(path, knobs)
+        if any(f".{GROWN}." in where and where not in before for where in saved.before) and not any(
+            GROWN in k.path for k in knobs
+        ):
+            raise FileError.at(
+                path, "this checkpoint is of a brain that was growing. Go on with grow, or remove it."
+            )
         state.best, state.batches = saved.best, saved.batches
+    return state
 
-    with workers_for(objectives, workers, cluster) as pool, threadpool_limits(1):
-        wanted = [(case.wanted_text, case.record.inputs) for case in cases]
-        problem_digest = digest_of(_stable_repr(definition), float(effort), wanted)
-        report = _progress_reporter(definition, knobs, progress)
-        runner = SearchRunner(knobs, objectives, pool, state, checkpoint, report, cancel, problem_digest)
-        finished = runner.run()
-        best = runner.search.best
-        start = [knob.value for knob in knobs]
-        tasks = [MeasureTask(values, seed, part) for values in (start, best) for part in range(PARTS)]
-        try:
-            measured = list(pool.each(tasks))
-        except KeyboardInterrupt:  # The numbers are kept, though nothing is known of how they do.
-            measured, finished = [], False
-    if finished:
-        runner.delete_checkpoint()
-    return Tuning(
-        definition,
-        with_values(definition, knobs, best),
-        tuple(Move(k.where, k.value, v) for k, v in zip(knobs, best, strict=True) if v != k.value),
-        tuple(objectives.outcomes(measured[:PARTS], measured[PARTS:]) if measured else ()),
-        runner.search.candidates,
-        interrupted=not finished,
-    )
+
+def _digest_of(problem: Problem) -> str:
+    wanted = [(case.wanted_text, case.record.inputs) for case in problem.cases]
+    return digest_of(_stable_repr(problem.definition), float(problem.effort), wanted)
 
 
 def _stable_repr(definition: Brain | Scenario) -> str:
     """Return the definition as text that is the same in every process."""
     return re.sub(r" at 0x[0-9a-f]+", "", repr(definition))
-
-
-def _progress_reporter(
-    definition: D, knobs: Sequence[Knob], progress: Callable[[Progress], object] | None
-) -> Callable[[CmaSearch], None]:
-    best_values = [knob.value for knob in knobs]
-    best = definition
-
-    def report(search: CmaSearch) -> None:
-        nonlocal best_values, best
-        if progress is not None:
-            if search.best != best_values:
-                best_values = search.best
-                best = with_values(definition, knobs, best_values)
-            progress(Progress(search.done, search.candidates, best))
-
-    return report

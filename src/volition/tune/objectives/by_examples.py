@@ -3,7 +3,11 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence, Sized
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import chain
+from statistics import fmean
+from typing import NamedTuple
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -11,12 +15,13 @@ from threadpoolctl import threadpool_limits
 from volition.check.cases import Case
 from volition.check.example_runs import by_example, first_failure, run_steps
 from volition.mind.brain_and_mind import Brain
-from volition.tune.knobs import Knob, with_params
+from volition.tune.intervals import ends_of, is_significant_gain, share_interval
 from volition.tune.objective import GUESSING, PARTS, Fitness, KnobValues, Trial, derived_seed
 from volition.tune.objectives.example_batch import ExampleBatch
 from volition.tune.objectives.gradient_fit import GradientFit
 from volition.tune.objectives.margins import SCORE_ERROR_WEIGHT, Margins
 from volition.tune.result import Outcome
+from volition.tune.space import Space
 from volition.world.definition.scenario import Scenario, brain_of
 
 AGREEMENT = 0.95
@@ -25,16 +30,30 @@ AGREEMENT = 0.95
 _HELD_BACK, _MOST_HELD_BACK = 10, 2000
 """One recorded decision in so many is kept from the search, for the report."""
 _BATCH_SIZE, _MOST_BATCHES = 600, 8
+_FALSE_ALARMS = 0.05
+"""Few decisions are held back, so a stricter test would miss real gains."""
 _STEP_WORK = 1e-4
 """About how many seconds it takes to run one step of an example."""
 _MOST_SCORE_ERROR = 0.02
 """Scores that are further off than this came from another kind of brain, and count no more."""
 
 
+class _Held(NamedTuple):
+    """Whether each written example holds, and each recorded decision."""
+
+    written: list[bool]
+    played: list[bool]
+
+    @staticmethod
+    def joined(parts: Sequence[_Held]) -> _Held:
+        return _Held(*(list(chain.from_iterable(each)) for each in zip(*parts, strict=True)))
+
+
 class ExamplesObjective:
-    def __init__(self, definition: Brain | Scenario, knobs: Sequence[Knob], cases: Sequence[Case]) -> None:
+    def __init__(self, space: Space, cases: Sequence[Case]) -> None:
+        definition, knobs = space.start, space.knobs
         self._may_differ = definition.goals.switches is not None  # That goal asks for other choices.
-        with_knob_params, self._names = with_params(definition, knobs)  # type: ignore[type-var]
+        with_knob_params, self._names = space.with_params()
         self._brain = brain_of(with_knob_params)
         self._examples = by_example(case for case in cases if not case.record.mind)
         self._with_steps = [steps for steps in self._examples if steps[0].step is not None]
@@ -95,30 +114,35 @@ class ExamplesObjective:
             not holds for steps in self._with_steps for _, holds in run_steps(steps, self._brain, params)
         )
 
-    def measure(self, definition: Brain | Scenario, seed: int, part: int) -> list[int]:
-        """Return how many written examples and how many recorded decisions hold."""
+    def measure(self, definition: Brain | Scenario, trial: Trial) -> _Held:
         brain = brain_of(definition)
-        groups = (self._examples[part::PARTS], by_example(self._played[part::PARTS]))
-        return [sum(first_failure(steps, brain) is None for steps in examples) for examples in groups]
+        groups = (self._examples[trial.part :: PARTS], by_example(self._played[trial.part :: PARTS]))
+        return _Held(*([first_failure(steps, brain) is None for steps in examples] for examples in groups))
 
-    def outcomes(self, before: Sequence[list[int]], after: Sequence[list[int]]) -> list[Outcome]:
-        played_basis = "decisions that the search never saw" if self._holds_back else "recorded decisions"
-        goals: list[tuple[str, Sized, float | None, str]] = [
-            ("examples hold", self._examples, 1.0, "examples"),
-            (
-                "agrees with recorded play",
-                self._played,
-                None if self._may_differ else AGREEMENT,
-                played_basis,
-            ),
-        ]
-        found = []
-        for i, (goal, cases, least, basis) in enumerate(goals):
-            if cases:
-                old, new = (sum(part[i] for part in each) / len(cases) for each in (before, after))
-                met = None if least is None else new >= least
-                found.append(Outcome(goal, 100 * old, 100 * new, "%", met, f"{len(cases):,} {basis}"))
+    def outcomes(self, before: Sequence[_Held], after: Sequence[_Held]) -> list[Outcome]:
+        old, new = _Held.joined(before), _Held.joined(after)
+        found = [_outcome("examples hold", old.written, new.written, 1.0, "examples")] if new.written else []
+        if new.played:
+            least = None if self._may_differ else AGREEMENT
+            basis = "decisions that the search never saw" if self._holds_back else "recorded decisions"
+            played = _outcome("agrees with recorded play", old.played, new.played, least, basis)
+            found.append(_as_sampled(played, old.played, new.played) if self._holds_back else played)
         return found
+
+
+def _outcome(goal: str, old: list[bool], new: list[bool], least: float | None, basis: str) -> Outcome:
+    met, improved = (None, None) if least is None else (fmean(new) >= least, sum(new) > sum(old))
+    return Outcome(
+        goal, 100 * fmean(old), 100 * fmean(new), "%", met, f"{len(new):,} {basis}", improved=improved
+    )
+
+
+def _as_sampled(outcome: Outcome, old: list[bool], new: list[bool]) -> Outcome:
+    """Return the outcome of decisions that stand for many more, and so leave room for chance."""
+    before, after = (ends_of(share_interval(sum(each), len(each)), 100) for each in (old, new))
+    is_newly_met = bool(outcome.met) and fmean(old) < AGREEMENT
+    improved = outcome.improved and (is_newly_met or is_significant_gain(old, new, _FALSE_ALARMS))
+    return replace(outcome, before_interval=before, after_interval=after, improved=improved)
 
 
 def _spread(cases: list[Case], most: int) -> list[Case]:

@@ -18,9 +18,9 @@ from volition.model.name_checks import functions_in
 from volition.recording.grounds import RecordedCall, RecordedValues
 from volition.recording.record import Record, grounds_of
 from volition.recording.recorded_state import RecordedTeam
-from volition.tune.knobs import Knob, with_params
 from volition.tune.objective import PARTS, Fitness, KnobValues, Trial, excess_switches
 from volition.tune.result import Outcome
+from volition.tune.space import Space
 
 _SEGMENT_LENGTH = 500
 """In decisions. A quick trial replays one segment."""
@@ -46,10 +46,11 @@ class _ReplayResult(NamedTuple):
 class ReplayObjective:
     move_cost = 4e-4
 
-    def __init__(self, brain: Brain, knobs: Sequence[Knob], cases: Sequence[Case], limit: float) -> None:
+    def __init__(self, space: Space, cases: Sequence[Case], limit: float) -> None:
+        brain = space.start
         for _, _, function in functions_in(resolved_actions(brain)):
             raise UsageError(f"switches cannot be replayed with the function {function.name!r}. Use score=.")
-        with_knob_params, self._names = with_params(brain, knobs)
+        with_knob_params, self._names = space.with_params()
         self._brain = _reading_by_name(with_knob_params)
         self._limit = limit
         records = sorted((case.record for case in cases if case.record.mind), key=lambda each: each.mind)
@@ -67,7 +68,7 @@ class ReplayObjective:
             raise UsageError("no time passes in this trace, so it has no switches a minute.")
         stride = math.ceil(len(segments) / _MOST_SEGMENTS)
         self._segments = [[_replay_step(brain, each) for each in own] for own in segments[::stride]]
-        self._decision_work = 1.2e-5 + 5e-7 * len(knobs)
+        self._decision_work = 1.2e-5 + 5e-7 * len(space.knobs)
         self.work = self._decision_work * max(map(len, self._segments))
 
     def evaluate(self, candidates: Sequence[KnobValues], trial: Trial) -> list[Fitness]:
@@ -80,14 +81,15 @@ class ReplayObjective:
             fitnesses.append(Fitness(20 * excess + 4 * result.disagreement, work, not excess))
         return fitnesses
 
-    def measure(self, definition: Brain, seed: int, part: int) -> _ReplayResult:
-        return _replay(_reading_by_name(definition), {}, self._segments[part::PARTS])
+    def measure(self, definition: Brain, trial: Trial) -> _ReplayResult:
+        return _replay(_reading_by_name(definition), {}, self._segments[trial.part :: PARTS])
 
     def outcomes(self, before: Sequence[_ReplayResult], after: Sequence[_ReplayResult]) -> list[Outcome]:
         minutes = sum(each.minutes for each in after)
         old, new = (sum(part.switches for part in each) / minutes for each in (before, after))
         goal = f"at most {self._limit:g} switches a minute"
-        return [Outcome(goal, old, new, "", new <= self._limit, f"{minutes:.3g} recorded minutes")]
+        basis, improved = f"{minutes:.3g} recorded minutes", new < old and old > self._limit
+        return [Outcome(goal, old, new, "", new <= self._limit, basis, improved=improved)]
 
 
 def _reading_by_name(brain: Brain) -> Brain:

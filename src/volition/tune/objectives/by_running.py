@@ -11,11 +11,11 @@ from typing import NamedTuple
 from volition.check.need_effects import own_rate, seconds_to_drain_by_effects
 from volition.errors import UsageError
 from volition.model.goals import MAX, Goals, stated_outcomes
-from volition.tune.knobs import Knob, with_params
 from volition.tune.objective import REPORTING, Fitness, KnobValues, Trial, derived_seed, excess_switches
 from volition.tune.objectives.goal_outcomes import SHARE_SLACK, outcomes_of
 from volition.tune.objectives.measured_run import MeasuredRun, measure_run
 from volition.tune.result import Outcome
+from volition.tune.space import Space, start_values
 from volition.world.definition.scenario import Scenario, adverts_by_action, run_steps
 
 _STEP_WORK, _SET_UP_WORK = 6e-6, 4e-4
@@ -48,17 +48,19 @@ def effective_goals(scenario: Scenario, *, has_others: bool) -> Goals:
 class ScenarioObjective:
     move_cost = 4e-4
 
-    def __init__(self, scenario: Scenario, knobs: Sequence[Knob], goals: Goals, effort: float) -> None:
+    def __init__(self, space: Space, goals: Goals, effort: float) -> None:
+        scenario: Scenario = space.start
         if not scenario.agents:
             raise UsageError("this scenario has no agents, so running it shows nothing. Add one.")
-        self._scenario, self._names = with_params(scenario, knobs)
+        self._scenario: Scenario
+        self._scenario, self._names = space.with_params()
         needs = self._scenario.needs
         self._fatal = {name: need.range for name, need in needs.items() if need.fatal and goals.alive}
         harmless = {name: dataclasses.replace(needs[name], fatal=False) for name in self._fatal}
         self._immortal_scenario = self._scenario.replace(needs={**needs, **harmless})
         self._goals = goals
         self._timed = bool(goals.share) or goals.switches is not None
-        self._start_values = [knob.value for knob in knobs]
+        self._start_values = start_values(space)
         self._start_happiness: float | None = None
 
         drain = _seconds_to_empty(scenario)
@@ -148,8 +150,8 @@ class ScenarioObjective:
         if goals.switches is not None:
             yield excess_switches(run.switches, goals.switches) / 2
 
-    def measure(self, definition: Scenario, seed: int, part: int) -> list[MeasuredRun]:
-        seeds = (derived_seed(seed, REPORTING, part, i) for i in range(self._report_runs))
+    def measure(self, definition: Scenario, trial: Trial) -> list[MeasuredRun]:
+        seeds = (derived_seed(trial.seed, REPORTING, trial.part or 0, i) for i in range(self._report_runs))
         return [measure_run(definition, each, self._seconds, vary=True) for each in seeds]
 
     def outcomes(

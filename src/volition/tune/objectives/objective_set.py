@@ -2,27 +2,41 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from volition.check.cases import Case
 from volition.errors import UsageError
 from volition.mind.brain_and_mind import Brain
-from volition.model.goals import stated_outcomes
-from volition.tune.knobs import Knob, with_values
-from volition.tune.objective import Fitness, KnobValues, Objective, Trial
+from volition.model.goals import MAX, stated_outcomes
+from volition.tune.objective import KnobValues, Objective, Trial, combined_fitness
 from volition.tune.objectives.by_examples import ExamplesObjective
 from volition.tune.objectives.by_function import FunctionObjective
 from volition.tune.objectives.by_replaying import ReplayObjective
 from volition.tune.objectives.by_running import ScenarioObjective, effective_goals
 from volition.tune.objectives.gradient_fit import CHANGE_COST
+from volition.tune.objectives.score_calls import ScoreFunction
 from volition.tune.result import Outcome
+from volition.tune.space import Space
 from volition.world.definition.scenario import Scenario
 
 
+class Problem(NamedTuple):
+    """What the user has asked for."""
+
+    definition: Brain | Scenario
+    cases: Sequence[Case]
+    score: ScoreFunction | None
+    effort: float
+    call_work: float | None = None
+    """The work of one call of `score`, if the user has said how many to make."""
+
+
 class EvaluateTask(NamedTuple):
+    """Gives the fitnesses by candidate and trial."""
+
     candidates: Sequence[KnobValues]
-    trial: Trial
+    trials: Sequence[Trial]
 
 
 class GuessTask(NamedTuple):
@@ -31,41 +45,46 @@ class GuessTask(NamedTuple):
     work: float
 
 
-class MeasureTask(NamedTuple):
-    values: KnobValues
+class NoiseTask(NamedTuple):
+    """Gives whether the score function shows noise."""
+
     seed: int
     part: int
+
+
+class MeasureTask(NamedTuple):
+    values: KnobValues | None
+    """None for the user's own definition."""
+    trial: Trial
 
 
 class ObjectiveSet:
     """Losses add up. A user's function stands in for the default goal, and joins any that are stated."""
 
-    def __init__(
-        self,
-        definition: Brain | Scenario,
-        knobs: Sequence[Knob],
-        cases: Sequence[Case],
-        score: Callable[..., float] | None,
-        effort: float,
-    ) -> None:
-        self._definition = definition
-        self._knobs = knobs
+    def __init__(self, problem: Problem, space: Space) -> None:
+        self.problem, self.space = problem, space
+        definition, cases, score, effort, call_work = problem
         self._objectives: list[Objective] = []
+        self.is_open_ended = score is not None or any(case.record.mind for case in cases)
+        """Whether the goals speak of all that the brain does, rather than of a few choices or levels."""
         if isinstance(definition, Scenario):
             goals = effective_goals(definition, has_others=bool(cases) or score is not None)
+            self.is_open_ended |= goals.happiness == MAX
             if stated_outcomes(definition.goals) or (score is None and (goals.alive or not cases)):
-                self._objectives.append(ScenarioObjective(definition, knobs, goals, effort))
-        self._examples = ExamplesObjective(definition, knobs, cases) if cases else None
+                self._objectives.append(ScenarioObjective(space, goals, effort))
+        self._examples = ExamplesObjective(space, cases) if cases else None
         if self._examples is not None:
             self._objectives.append(self._examples)
         if isinstance(definition, Brain) and definition.goals.switches is not None and (cases or not score):
-            self._objectives.append(ReplayObjective(definition, knobs, cases, definition.goals.switches))
-        if score is not None:
-            self._objectives.append(FunctionObjective(definition, knobs, score))
+            self._objectives.append(ReplayObjective(space, cases, definition.goals.switches))
+        self._function = None if score is None else FunctionObjective(space, score, call_work)
+        if self._function is not None:
+            self._objectives.append(self._function)
         if not self._objectives:
             raise UsageError(
-                "this brain has no goal to tune for. Write examples under 'goals', or give a CSV file or a "
-                "trace with --examples; in Python, pass examples= or score=."
+                "this brain has no goal to tune for. Write examples under 'goals', give a CSV file or a "
+                "trace with --examples, or name a game with --score or --gym; "
+                "in Python, pass examples= or score=."
             )
         self.change_cost = CHANGE_COST if self._objectives == [self._examples] else 0.0
         self.can_guess = self._examples is not None
@@ -73,15 +92,20 @@ class ObjectiveSet:
         move_costs = (each.move_cost for each in self._objectives)
         self.move_cost = min((cost for cost in move_costs if cost is not None), default=None)
 
-    def __call__(self, task: EvaluateTask | GuessTask | MeasureTask) -> Any:
+    def __call__(self, task: EvaluateTask | GuessTask | NoiseTask | MeasureTask) -> Any:
         if isinstance(task, GuessTask):
             assert self._examples is not None
             return self._examples.guess(*task)
+        if isinstance(task, NoiseTask):
+            return self._function is not None and self._function.shows_noise(*task)
         if isinstance(task, MeasureTask):
-            definition = with_values(self._definition, self._knobs, task.values)  # type: ignore[type-var]
-            return [objective.measure(definition, task.seed, task.part) for objective in self._objectives]
-        by_objective = [objective.evaluate(*task) for objective in self._objectives]
-        return [combined_fitness(fitnesses) for fitnesses in zip(*by_objective, strict=True)]
+            definition = self.problem.definition if task.values is None else self.space.at(task.values)
+            return [objective.measure(definition, task.trial) for objective in self._objectives]
+        by_trial = []
+        for trial in task.trials:
+            by_objective = [objective.evaluate(task.candidates, trial) for objective in self._objectives]
+            by_trial.append([combined_fitness(fitnesses) for fitnesses in zip(*by_objective, strict=True)])
+        return list(zip(*by_trial, strict=True))
 
     def outcomes(self, before: Sequence[list[Any]], after: Sequence[list[Any]]) -> list[Outcome]:
         return [
@@ -89,9 +113,3 @@ class ObjectiveSet:
             for i, objective in enumerate(self._objectives)
             for outcome in objective.outcomes([part[i] for part in before], [part[i] for part in after])
         ]
-
-
-def combined_fitness(fitnesses: Sequence[Fitness], share: float = 1.0) -> Fitness:
-    """Return several fitnesses of one candidate as one. Each loss counts by `share`."""
-    losses, works, mets = zip(*fitnesses, strict=True)
-    return Fitness(share * sum(losses), sum(works), all(mets))
