@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import shlex
 from pathlib import Path
 from typing import Annotated
@@ -15,27 +16,36 @@ from volition.examples import bundled, bundled_folder
 from volition.faults import unknown
 from volition.model.brain_definition import game_inputs
 from volition.model.inputs import BOOL
+from volition.printable import printable
 
 
 def new(
-    example: Annotated[str, typer.Argument(metavar="EXAMPLE", help=f"One of: {', '.join(bundled())}.")],
+    example: Annotated[
+        str | None, typer.Argument(metavar="EXAMPLE", help=f"One of: {', '.join(bundled())}.")
+    ] = None,
     path: Annotated[
         str | None, typer.Argument(metavar="[PATH]", help="A new file, or a folder for it.")
     ] = None,
+    gym: Annotated[
+        str | None,
+        common.option("ENV_ID", "In place of an example: a blank brain for a Gymnasium environment."),
+    ] = None,
 ) -> None:
-    """Copy an example to start from."""
+    """Copy an example to start from, or write a blank brain for a Gymnasium environment."""
     from volition.files.syntax.parsing import is_json
 
+    if gym is not None:
+        if path is not None or (example or "").lower() in bundled():
+            raise UsageError("--gym takes the place of an example. Name only the new file.")
+        _write_blank_brain(gym, example)
+        return
+    if example is None:
+        raise UsageError(f"name an example ({', '.join(bundled())}), or a game with --gym.")
     source = bundled().get(example.lower())
     if source is None:
         raise UsageError(unknown("example", example, bundled()))
     folder = bundled_folder(example)
-    file = Path(path or ".")
-    if file.is_dir() or (path or "").endswith(("/", "\\")):
-        file /= (folder or source).name
-    if file.exists():
-        kind = "folder" if file.is_dir() else "file"
-        raise FileError.at(file, f"this {kind} already exists. Name another, or remove it first.")
+    file = _new_path(path, (folder or source).name)
     if folder is not None:
         _copy_folder(folder, file)
         game = shlex.quote(str(file / "fight.py"))
@@ -53,6 +63,39 @@ def new(
         values = [f"{name}={_sample_value(each)}" for name, each in own.items()]
         command = f"decide {shlex.join([str(file), *values])}"
     common.show("\n".join([f"Wrote {file}. Try: volition {command}", *notes]))
+
+
+def _new_path(path: str | None, name: str) -> Path:
+    """Return `path`, or `name` inside it if it is a folder. Raise `FileError` if something is there."""
+    file = Path(path or ".")
+    if file.is_dir() or (path or "").endswith(("/", "\\")):
+        file /= name
+    if file.exists():
+        kind = "folder" if file.is_dir() else "file"
+        raise FileError.at(file, f"this {kind} already exists. Name another, or remove it first.")
+    return file
+
+
+def _write_blank_brain(env_id: str, path: str | None) -> None:
+    from volition.cli.score_option import gym_game
+    from volition.files.edit.plain_data import to_data
+    from volition.files.syntax.atomic_write import write_atomically
+    from volition.files.syntax.parsing import is_json
+    from volition.files.syntax.yaml_writer import file_text
+
+    file = _new_path(path, re.sub(r"[^\w-]+", "_", env_id.rpartition(":")[2]).lower() + ".yaml")
+    if file.suffix.lower() not in common.DEFINITION_SUFFIXES:
+        raise UsageError(f"{file}: a brain's name must end in .yaml or .json.")
+    content = file_text(file, to_data(gym_game(env_id).blank_brain()))
+    heading = (
+        f"# A brain for {printable(env_id)}. The inputs are its observation, and the actions are its own.\n"
+        "# Rename any of them, but keep their order.\n"
+    )
+    write_atomically(file, content if is_json(file) else heading + content)
+    command = shlex.join(
+        [str(file), "--gym", env_id, "--grow", "-o", str(file.with_stem(f"{file.stem}.grown"))]
+    )
+    common.show(f"Wrote {file}. Try: volition tune {command}")
 
 
 def _sample_value(declared: volition.Input) -> str:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from volition import limits
 from volition.backups import back_up_unless_equal, has_content
 from volition.cli import common
 from volition.cli.common import option
@@ -23,11 +24,25 @@ def tune(
     examples: Annotated[
         list[Path] | None, option("FILE", "A CSV file of examples, or a trace to imitate.")
     ] = None,
+    score: Annotated[
+        str | None,
+        option("MODULE:FUNCTION", "Your game: a function of a brain and a seed, higher for better."),
+    ] = None,
+    gym: Annotated[str | None, option("ENV_ID", "A Gymnasium environment with discrete actions.")] = None,
+    grow: Annotated[
+        bool, typer.Option("--grow", help="Also add, remove and reshape considerations.")
+    ] = False,
     lock: Annotated[list[str] | None, option("NAME", "Leave these numbers alone.")] = None,
     only: Annotated[list[str] | None, option("NAME", "Move only these numbers.")] = None,
     list_: Annotated[bool, typer.Option("--list", help="List the numbers that may move, and stop.")] = False,
     seed: common.Seed = 0,
     effort: Annotated[float, typer.Option(help="Scales the search. 1 is about a minute on two cores.")] = 1,
+    calls: Annotated[
+        int | None, option("N", "About how many games to play.", show_default="by effort")
+    ] = None,
+    timeout: Annotated[
+        float, option("SECONDS", "After so long, one game is taken to hang.")
+    ] = limits.SCORE_SECONDS,
     resume: Annotated[bool, typer.Option("--resume", help="Go on with a run that was stopped.")] = False,
     picture: Annotated[
         Path | None,
@@ -38,9 +53,10 @@ def tune(
     as_json: common.AsJson = False,
     curves: common.CurveModules = None,
 ) -> None:
-    """Find numbers that meet the file's goals."""
+    """Find numbers that meet the file's goals or raise a game's score, or grow a brain that does."""
     from volition.cli import tune_output
     from volition.cli.progress_bar import progress_bar
+    from volition.cli.score_option import score_named
     from volition.files.read.loading import locate
     from volition.files.saving import file_content
     from volition.files.syntax.atomic_write import write_atomically
@@ -66,19 +82,35 @@ def tune(
     if modified_at is not None:
         file_content(definition, output, source)  # An output that cannot be written fails before the search.
 
-    with progress_bar("Tuning", 1, long_job=True) as show:
-        result = tuner.tune(
-            definition,
-            examples=examples or (),
-            lock=lock or (),
-            only=only or (),
-            seed=seed,
-            effort=effort,
-            workers=workers,
-            cluster=cluster,
-            checkpoint=checkpoint,
-            progress=lambda now: show(now.done, f"{now.candidates:,} candidates"),
-        )
+    game, failure = score_named(score, gym, definition, for_cluster=cluster is not None), None
+    if game is None and calls is not None:
+        raise UsageError("--calls counts the games of --score or --gym. For other goals, use --effort.")
+    try:
+        with progress_bar("Growing" if grow else "Tuning", 1, long_job=True) as show:
+            result = tuner.tune(
+                definition,
+                examples=examples or (),
+                lock=lock or (),
+                only=only or (),
+                score=game,
+                grow=grow,
+                calls=calls,
+                timeout=timeout,
+                seed=seed,
+                effort=effort,
+                workers=workers,
+                cluster=cluster,
+                checkpoint=checkpoint,
+                progress=lambda now: show(now.done, f"{now.candidates:,} candidates"),
+            )
+    except Exception as error:
+        if "tuning" not in vars(error):
+            raise
+        result, failure = vars(error)["tuning"], _as_reported(error)
+        if result.after == definition:
+            if not resume:  # It holds no gain, and would bar the next try.
+                checkpoint.unlink(missing_ok=True)
+            raise failure from error.__cause__
     edited = modified_at is not None and not (source.is_file() and source.stat().st_mtime_ns == modified_at)
     in_place = output.exists() and source.exists() and output.samefile(source)
     if in_place and (edited or result.interrupted):
@@ -103,7 +135,16 @@ def tune(
     if result.interrupted:
         more = " To go on, run the same command with --resume." if checkpoint.exists() else ""
         common.show(f"Stopped early, so this is the best so far.{more}", error=True)
-        raise typer.Exit(130)
+        raise failure or typer.Exit(130)
+
+
+def _as_reported(error: Exception) -> Exception:
+    """Return an error of the user's own score function as a `UsageError`, and any other as it is."""
+    from volition.tune.objectives.score_calls import blame_note
+
+    if (note := blame_note(error)) is None:
+        return error
+    return UsageError(f"{type(error).__name__}: {error}\n{note}")
 
 
 def _check_paths(

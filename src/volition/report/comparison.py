@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import os
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -39,7 +40,7 @@ def differences(before: Brain | Scenario, after: Brain | Scenario) -> list[_Curv
 
 
 def plot_changes(before: Brain | Scenario, after: Brain | Scenario, path: str | os.PathLike[str]) -> None:
-    """Draw the largest changes between two definitions that differ only in their numbers.
+    """Draw the largest changes between two definitions with the same actions.
 
     Raise `UsageError` if nothing changed.
     """
@@ -62,8 +63,11 @@ def plot_changes(before: Brain | Scenario, after: Brain | Scenario, path: str | 
 def _pairs(before: Brain | Scenario, after: Brain | Scenario) -> Iterator[_CurvePair]:
     brains = (brain_of(before), brain_of(after))
     by_owner: dict[str, list[tuple[CurveSamples, CurveSamples]]] = {name: [] for name in brains[1].actions}
-    for old, new in zip(sample_curves(before), sample_curves(after), strict=True):
-        by_owner.setdefault(new.owner, []).append((old, new))
+    olds, news = _by_place(before), _by_place(after)
+    for place in {**olds, **news}:
+        old = olds.get(place) or _absent(news[place])
+        new = news.get(place) or _absent(old)._replace(note="removed")
+        by_owner.setdefault(new.owner, []).append((old, new if place in olds else new._replace(note="added")))
     for owner, curves in by_owner.items():
         if owner not in brains[1].actions:
             yield from (_CurvePair(old, new, "urgency") for old, new in curves)
@@ -76,6 +80,21 @@ def _pairs(before: Brain | Scenario, after: Brain | Scenario) -> Iterator[_Curve
         old, new = (CurveSamples(owner, None, "", [0.0, 1.0], [weight] * 2, "") for weight in weights)
         yield _CurvePair(old, new, "weight")
         yield from (_CurvePair(old, new, "score") for old, new in curves)
+
+
+def _by_place(definition: Brain | Scenario) -> dict[tuple[str, str | None, int], CurveSamples]:
+    """Return the curves by their owner, their input, and how many with both come before."""
+    found, counts = {}, Counter[tuple[str, str | None]]()
+    for samples in sample_curves(definition):
+        subject = samples.owner, samples.input
+        found[*subject, counts[subject]] = samples
+        counts[subject] += 1
+    return found
+
+
+def _absent(samples: CurveSamples) -> CurveSamples:
+    """Return what stands for this consideration in a version that lacks it: a factor of 1."""
+    return samples._replace(scores=[1.0] * len(samples.scores), dots=())
 
 
 def _weighted(line: CurveSamples, weight: float) -> CurveSamples:

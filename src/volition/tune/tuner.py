@@ -29,7 +29,7 @@ from volition.tune.knob_selection import select_knobs
 from volition.tune.knobs import D, Knob, knobs_of
 from volition.tune.objective import KnobValues
 from volition.tune.objectives.objective_set import ObjectiveSet, Problem
-from volition.tune.objectives.score_calls import TIMEOUT, ScoreFunction
+from volition.tune.objectives.score_calls import ScoreFunction
 from volition.tune.parallel.workers import workers_for
 from volition.tune.reporting.verdict import judged
 from volition.tune.result import ConsiderationChange, Move, Progress, Tuning
@@ -89,7 +89,7 @@ def tune(
     cancel: threading.Event | None = None,
     grow: bool = False,
     calls: int | None = None,
-    timeout: float | None = TIMEOUT,
+    timeout: float | None = limits.SCORE_SECONDS,
 ) -> Tuning[D]:
     """Find numbers that meet the definition's goals, more `examples`, or your own `score`.
 
@@ -202,7 +202,8 @@ def _opened_checkpoint(path: PathLike | None, knobs: Sequence[Knob], seed: int, 
 
 def _digest_of(problem: Problem) -> str:
     wanted = [(case.wanted_text, case.record.inputs) for case in problem.cases]
-    return digest_of(_stable_repr(problem.definition), float(problem.effort), wanted)
+    game = [problem.score.name, problem.call_work] if problem.score and problem.score.takes_seed else []
+    return digest_of(_stable_repr(problem.definition), float(problem.effort), wanted, *game)
 
 
 def _stable_repr(definition: Brain | Scenario) -> str:

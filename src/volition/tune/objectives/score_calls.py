@@ -14,8 +14,7 @@ from volition.errors import UsageError
 from volition.faults import finite
 from volition.model.considerations import Function, accepts
 
-TIMEOUT = 120.0
-"""The seconds after which a call is taken to hang, unless the user says otherwise."""
+_BLAME = "The score function raised this"
 
 
 class _Hang(BaseException):
@@ -32,6 +31,8 @@ class ScoreFunction:
             )
         self._function, self._timeout = function, timeout
         self.takes_seed = Function(function).takes_target or _names_a_seed(function)
+        self.name = getattr(function, "__qualname__", None) or getattr(function, "env_id", "")
+        """Tells one game from another in a checkpoint."""
 
     def __call__(self, definition: Any, seed: int) -> float:
         """Return the score. The function's own error passes through, with a note that names the seed."""
@@ -47,13 +48,18 @@ class ScoreFunction:
         except SystemExit as error:
             raise UsageError(f"score tried to end the program{on_seed}. It must return a number.") from error
         except Exception as error:
-            error.add_note(f"The score function raised this{on_seed}{_place_of(error)}.")
+            error.add_note(f"{_BLAME}{on_seed}{_place_of(error)}.")
             raise
         if (number := finite(given)) is None:
             raise UsageError(
                 f"score must give a finite number, higher for better, not {given!r:.80}{on_seed}."
             )
         return number
+
+
+def blame_note(error: BaseException) -> str | None:
+    """Return the note on an error that a score function raised, or None for any other error."""
+    return next((note for note in getattr(error, "__notes__", ()) if note.startswith(_BLAME)), None)
 
 
 def _place_of(error: Exception) -> str:

@@ -207,8 +207,11 @@ class _ClusterWorkers(Workers):
         except self._dask.KilledWorker as error:
             raise UsageError("workers died again and again on the same task. See their logs.") from error
         except (ModuleNotFoundError, self._dask.client.FutureCancelledError, OSError) as error:
+            if hasattr(error, "__notes__"):  # The job itself raised it, and has said where.
+                raise
             raise UsageError(
-                f"the cluster failed: {error}. Is it still up, with this Volition on every worker?"
+                f"the cluster failed: {error}. "
+                f"Is it still up, with this Volition and the game on each worker?"
             ) from error
 
     def close(self) -> None:
