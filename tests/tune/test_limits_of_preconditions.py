@@ -1,4 +1,4 @@
-"""Tuning the params that preconditions, filters and formulas read."""
+"""Tuning the limits of preconditions and filters, and the params that those and formulas read."""
 
 import io
 import random
@@ -15,6 +15,7 @@ from volition.check.case_sources import cases_of
 from volition.decide.candidate import LEFT_OUT
 from volition.files.trace_files import parse_records
 from volition.tune import tune
+from volition.tune.knobs import with_values
 from volition.tune.objectives.example_batch import ExampleBatch
 from volition.tune.tuner import movable
 
@@ -98,3 +99,114 @@ def test_steps_find_a_wait_on_memory(load_text):
 
 def test_a_limit_stays_unless_it_is_named(load_text):
     assert [knob.where for knob in movable(load_text(FIGHTER)) if knob.is_param] == []
+
+
+SCOUT = """\
+inputs:
+  health: {range: [0, 100]}
+  armed: {type: bool}
+  distance: {range: [0, 30], of: foes}
+  close: {count_of: foes, where: [{input: distance, below: 5}], range: [0, 6]}
+actions:
+  flee:
+    requires: [{input: health, above: 20, below: 40}]   # Hurt, but on its feet.
+    starts_if: [{not: {any: [{input: $since.rest, below: 8}, {input: armed, above: 0}]}}]
+  shout:
+    weight: 0.8
+    requires: [{input: close, at_least: 1}]
+  rest: {weight: 0.1}
+"""
+BAND, WAIT = "actions.flee.requires[0]", "actions.flee.starts_if[0].not.any[0].below"
+CROWD, REACH = "actions.shout.requires[0].at_least", "inputs.close.where[0].below"
+
+
+def limits(definition, **names):
+    return {k.where: (k.low, k.high) for k in movable(definition, **names) if k.kind == "limit"}
+
+
+@pytest.mark.parametrize(
+    ("names", "expected"),
+    [
+        ({}, []),
+        ({"only": ["flee", "health"]}, []),
+        ({"only": "flee.requires"}, [f"{BAND}.above", f"{BAND}.below"]),
+        ({"only": "flee.below"}, [f"{BAND}.below", WAIT]),
+        ({"only": "limit", "lock": "flee"}, [CROWD, REACH]),
+        ({"unlock": "close.where"}, [REACH]),
+        ({"unlock": "starts_if", "lock": "rest"}, [WAIT]),
+        ({"unlock": "flee.requires", "lock": "flee"}, []),
+    ],
+)
+def test_a_written_limit_moves_when_it_is_asked_for_and_not_locked(load_text, names, expected):
+    assert list(limits(load_text(SCOUT), **names)) == expected
+
+
+def test_unlock_adds_to_what_moves_anyway(load_text):
+    moving = movable(load_text(SCOUT), only="rest.weight", unlock="shout.cooldown")
+
+    assert [knob.where for knob in moving] == ["actions.shout.cooldown", "actions.rest.weight"]
+
+
+def test_a_limit_has_the_range_of_its_input_and_never_passes_the_opposite_limit(load_text):
+    scout = load_text(SCOUT)
+    knobs = movable(scout, only="flee.requires")
+
+    assert limits(scout, only="limit") == {
+        f"{BAND}.above": (0, 30),
+        f"{BAND}.below": (30.2, 100),
+        WAIT: (0, 24),
+        CROWD: (0, 6),
+        REACH: (0, 30),
+    }
+    assert limits(scout, only="flee.above") == {f"{BAND}.above": (0, 39.8)}
+    narrowest = with_values(scout, knobs, [knobs[0].moved(1), knobs[1].moved(-1)])
+    assert narrowest.actions["flee"].requires[0].holds(30.1)
+
+
+def near(count):
+    return {"health": 90, "armed": False, "foes": [{"id": f"f{i}", "distance": 1} for i in range(count)]}
+
+
+@pytest.mark.parametrize("grow", [False, True])
+def test_examples_move_the_limit_on_a_count_to_a_whole_number(load_text, grow):
+    wishes = [volition.Example(near(2), choose="rest"), volition.Example(near(3), choose="shout")]
+
+    tuning = tune(load_text(SCOUT), examples=wishes, only="shout.requires", grow=grow, effort=0.05, workers=1)
+
+    assert [(move.where, move.after) for move in tuning.moves] == [(CROWD, 3)]
+
+
+def test_a_trace_loosens_written_limits_and_the_file_keeps_its_comments(load_text, tmp_path):
+    def anywhere(rng):
+        foes = [{"id": "orc", "distance": rng.uniform(0, 30)}]
+        return {"health": rng.uniform(0, 100), "armed": False, "foes": foes}
+
+    text = SCOUT.replace("$since.rest", "health")
+    (source := tmp_path / "scout.yaml").write_text(text)
+    teacher = load_text(text.replace("below: 40", "below: 70").replace("below: 5", "below: 15"))
+    records = play(teacher, random.Random(0), 90, anywhere, lambda *_: None)
+
+    tuning = tune(volition.load(source), examples=records, only="below", effort=0.05, workers=1)
+    volition.save(tuning.after, tmp_path / "out.yaml", like=source)
+
+    moved = {move.where: move.after for move in tuning.moves}
+    assert moved == pytest.approx({f"{BAND}.below": 70, REACH: 15}, abs=2)
+    assert volition.load(tmp_path / "out.yaml") == tuning.after
+    assert "# Hurt, but on its feet." in (tmp_path / "out.yaml").read_text()
+
+
+def test_a_score_function_moves_a_limit(load_text):
+    def misses(brain):
+        chosen = [brain.mind().decide({**near(0), "health": h}, 0).action for h in range(25, 100, 10)]
+        return -abs(chosen.count("flee") - 5)
+
+    tuning = tune(load_text(SCOUT), score=misses, only="flee.requires.below", effort=0.1, workers=1)
+
+    assert 65 < tuning.after.actions["flee"].requires[0].below <= 75
+
+
+def test_the_conditions_of_items_and_effects_never_move():
+    town = volition.load("town")
+
+    assert all(where.startswith(("actions.", "inputs.", "params.")) for where in limits(town, only="limit"))
+    assert any(item.requires for item in town.items.values())

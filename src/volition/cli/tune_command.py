@@ -34,6 +34,9 @@ def tune(
     ] = False,
     lock: Annotated[list[str] | None, option("NAME", "Leave these numbers alone.")] = None,
     only: Annotated[list[str] | None, option("NAME", "Move only these numbers.")] = None,
+    unlock: Annotated[
+        list[str] | None, option("NAME", "Also move these, such as flee.requires or cooldown.")
+    ] = None,
     list_: Annotated[bool, typer.Option("--list", help="List the numbers that may move, and stop.")] = False,
     seed: common.Seed = 0,
     effort: Annotated[float, typer.Option(help="Scales the search. 1 is about a minute on two cores.")] = 1,
@@ -65,9 +68,8 @@ def tune(
 
     definition: Any = common.load(file, curves)
     if list_:
-        tune_output.show_knobs(
-            tuner.movable(definition, lock=lock or (), only=only or ()), definition, as_json
-        )
+        knobs = tuner.movable(definition, lock=lock or (), only=only or (), unlock=unlock or ())
+        tune_output.show_knobs(knobs, definition, as_json)
         return
     if output is None:
         raise UsageError(f"say where the tuned file goes, as in: volition tune {file} -o tuned.yaml")
@@ -92,6 +94,7 @@ def tune(
                 examples=examples or (),
                 lock=lock or (),
                 only=only or (),
+                unlock=unlock or (),
                 score=game,
                 grow=grow,
                 calls=calls,

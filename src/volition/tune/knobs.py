@@ -15,13 +15,20 @@ from volition.formulas.expressions import operand_names
 from volition.formulas.parameters import Number, Parameter
 from volition.mind.brain_and_mind import Brain
 from volition.model.actions import ACTION_NUMBERS, UNTIL_FINISHED, Action
-from volition.model.brain_definition import default_number, inputs_under, param_limits
+from volition.model.brain_definition import default_number, inputs_under, named_inputs, param_limits
 from volition.model.inputs import Input, Param
 from volition.model.preconditions import limits_of, tests_in, values_of
 from volition.model.table import Reserved, Table
 from volition.tune.consideration_numbers import ConsiderationRewriter
+from volition.tune.precondition_numbers import (
+    ACTION_PRECONDITIONS,
+    LIMIT_KIND,
+    LimitRange,
+    PreconditionRewriter,
+    whole_limit,
+)
 from volition.world.definition.condition_checks import conditions_in
-from volition.world.definition.scenario import Scenario, adverts_by_action
+from volition.world.definition.scenario import Scenario, adverts_by_action, brain_of
 
 D = TypeVar("D", Brain, Scenario)
 
@@ -37,9 +44,11 @@ class Knob(NamedTuple):
     usual: float
     """Its declared default, or else the middle of its range."""
     kind: str
-    """`"curve"`, `"limit"` for a param of a precondition or a formula, or the key of an action's number."""
+    """`"curve"`, `"limit"` for a precondition's or a formula's, or the key of an action's number."""
     aliases: tuple[KeyPath, ...] = ()
     """The other paths by which `lock` and `only` can name it, such as those of each use of a shared one."""
+    limit_range: LimitRange | None = None
+    """For a limit that is written as a number."""
 
     @property
     def is_param(self) -> bool:
@@ -53,9 +62,13 @@ class Knob(NamedTuple):
         """Return its value after a move by this share of its range, rounded as it would be written."""
         width = self.high - self.low
         digits = -math.floor(math.log10(width / _LEAST_STEPS))
-        if abs(share * width) < 0.5 * 10.0**-digits:
+        if share and self.limit_range is not None and self.limit_range.is_whole:
+            value = whole_limit(str(self.path[-1]), round(self.value + share * width, 9))
+        elif abs(share * width) < 0.5 * 10.0**-digits:
             return self.value
-        return min(max(round(self.value + share * width, digits), self.low), self.high) + 0.0
+        else:
+            value = round(self.value + share * width, digits)
+        return min(max(value, self.low), self.high) + 0.0
 
 
 def knobs_of(definition: Brain | Scenario) -> list[Knob]:
@@ -142,10 +155,13 @@ class _KnobRewriter:
         self._keeps_uses = moved is not None
         self._extra_params = extra_params or {}
         self._considerations = ConsiderationRewriter(brain.considerations, self._number, moved)
+        self._preconditions = PreconditionRewriter(named_inputs(brain_of(definition)), self._limit)
         weights = (default_number(brain, each.weight) for each in brain.actions.values())
         self._heaviest = max([1.0, brain.threshold, *weights])
         self._uses: dict[str, list[tuple[Parameter, str, tuple[KeyPath, ...]]]] = {}
         """By param: the declaration, the kind and the paths of each number that it stands for."""
+        self._limit_uses: dict[str, list[KeyPath]] = {}
+        """By param: the paths of the limits that it stands for."""
 
     def rebuilt(self) -> Any:
         if isinstance(self._definition, Scenario):
@@ -155,10 +171,15 @@ class _KnobRewriter:
 
     def _brain_with(self, actions: Mapping[str, Action], world_params: set[Number]) -> Brain:
         """Return the new brain. Call it last: a param's range rests on the numbers that were visited."""
+        inputs = {name: self._input(name, each) for name, each in self._brain.inputs.items()}
         params, named = self._params(world_params), dict(self._brain.considerations)
         if self._keeps_uses:
             named = {n: self._considerations.rebuilt(("considerations", n), e) for n, e in named.items()}
-        return self._brain.replace(actions=actions, params=params, considerations=named)
+        return self._brain.replace(inputs=inputs, actions=actions, params=params, considerations=named)
+
+    def _input(self, name: str, declared: Input) -> Input:
+        where = self._preconditions.rebuilt(("inputs", name, "where"), declared.where)
+        return declared if where == declared.where else dataclasses.replace(declared, where=where)
 
     def _scenario(self, scenario: Scenario) -> Scenario:
         actions = {
@@ -184,9 +205,10 @@ class _KnobRewriter:
     def _param_knob(self, name: str, param: Param) -> Knob | None:
         path = ("params", name)
         if name not in self._uses:
-            if param.range is None or name not in _params_in_conditions(self._brain):
+            if param.range is None or name not in {*self._limit_uses, *_params_in_formulas(self._brain)}:
                 return None
-            return Knob(path, param.value, *param.range, param.value, "limit")
+            aliases = (*self._limit_uses.get(name, ()), (*path, LIMIT_KIND))
+            return Knob(path, param.value, *param.range, param.value, LIMIT_KIND, aliases)
         declared, kinds, paths = zip(*self._uses[name], strict=True)
         ranges = [*(_tuning_range(each, param.value) for each in declared), param_limits(self._brain)[name]]
         lows, highs = zip(*ranges, strict=True)
@@ -209,6 +231,17 @@ class _KnobRewriter:
         low, high = _tuning_range(declared, value)
         usual = (low + high) / 2 if declared.default is None else min(max(declared.default, low), high)
         return self._visit(Knob(path, value, low, high, usual, kind, paths[1:])) if low < high else value
+
+    def _limit(
+        self, path: KeyPath, value: Number, room: LimitRange | None, aliases: Sequence[KeyPath]
+    ) -> Number:
+        paths = tuple(self._with_tags([path, *aliases]))
+        if isinstance(value, str):
+            self._limit_uses.setdefault(value, []).extend(paths)
+            return value
+        if room is None or not 0 < room.shared[1] - room.shared[0] < math.inf:
+            return value
+        return self._visit(Knob(path, value, *room.shared, value, LIMIT_KIND, paths[1:], room))
 
     def _with_tags(self, paths: Sequence[KeyPath]) -> Iterator[KeyPath]:
         """Yield each path, and one within an action again with each of its tags in place of its name."""
@@ -236,6 +269,8 @@ class _KnobRewriter:
                     changes |= {key: inertia, "linger": True}
             elif value != UNTIL_FINISHED and (key != "rank_from" or action.rank):
                 changes[key] = self._number((*path, key), value, declared, kind=key)
+        for key in ACTION_PRECONDITIONS:
+            changes[key] = self._preconditions.rebuilt((*path, key), getattr(action, key))
         parts = [
             self._considerations.rebuilt((*path, "consider", i), each)
             for i, each in enumerate(action.consider)
@@ -256,14 +291,10 @@ def _params_of_the_world(scenario: Scenario) -> set[Number]:
     return found
 
 
-def _params_in_conditions(brain: Brain) -> set[Number]:
-    """Return the limits of all preconditions and filters, and the params that formulas name."""
-    lists = [(*each.requires, *each.starts_if) for each in brain.actions.values()]
-    lists += [tuple(each.where) for each in brain.inputs.values()]
-    limits = {limit for each in lists for _, _, test in tests_in(each) for limit in limits_of(test).values()}
+def _params_in_formulas(brain: Brain) -> set[str]:
     formulas = [each.formula for each in brain.inputs.values() if each.formula is not None]
     operands = {name for each in formulas for name in operand_names(each)}
-    return limits | (operands - brain.inputs.keys())
+    return operands - brain.inputs.keys()
 
 
 def _tuning_range(declared: Parameter, value: float) -> tuple[float, float]:

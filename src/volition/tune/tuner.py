@@ -20,12 +20,11 @@ from volition.faults import finite, whole_seed
 from volition.files.syntax.disk import PathLike
 from volition.mind.brain_and_mind import Brain
 from volition.model.brain_definition import check_bound
-from volition.model.goals import Goals
 from volition.tune.growth.growing_space import GrowingSpace, growing_space
 from volition.tune.growth.grown_space import GrownSpace
 from volition.tune.growth.sites import GROWN
 from volition.tune.growth.steps import GROWTH_SHARE, Grower
-from volition.tune.knob_selection import select_knobs
+from volition.tune.knob_selection import KnobPatterns, knob_names, select_knobs
 from volition.tune.knobs import D, Knob, knobs_of
 from volition.tune.objective import KnobValues
 from volition.tune.objectives.objective_set import ObjectiveSet, Problem
@@ -39,29 +38,35 @@ from volition.tune.search.searcher import BUDGET, Searcher
 from volition.tune.space import NumberSpace, start_values
 from volition.world.definition.scenario import Scenario
 
-KnobPatterns = str | Iterable[str]
 
+def movable(
+    definition: Brain | Scenario,
+    *,
+    lock: KnobPatterns = (),
+    only: KnobPatterns = (),
+    unlock: KnobPatterns = (),
+) -> list[Knob]:
+    """Return the knobs that tuning would move.
 
-def movable(definition: Brain | Scenario, *, lock: KnobPatterns = (), only: KnobPatterns = ()) -> list[Knob]:
-    """Return the knobs that tuning would move. `lock` adds to the file's, and `only` replaces the file's."""
-    return _selected(definition, (), lock, only)
+    `lock` adds to the file's, and `only` replaces the file's. `unlock` adds to what moves anyway.
+    """
+    return _selected(definition, (), lock, only, unlock)
 
 
 def _selected(
-    definition: Brain | Scenario, more: Sequence[Knob], lock: KnobPatterns, only: KnobPatterns
+    definition: Brain | Scenario,
+    more: Sequence[Knob],
+    lock: KnobPatterns,
+    only: KnobPatterns,
+    unlock: KnobPatterns,
 ) -> list[Knob]:
     """Return those that may move, of the definition's knobs and `more`."""
     _check_kind(definition)
     # An agent decides only when its action has finished, so a hold has no part in a scenario.
     damping = ("inertia", "hold") if isinstance(definition, Brain) else ("inertia",)
-    given = Goals(lock=lock, only=only)  # type: ignore[arg-type]
-    stated = [given, definition.goals]
-    if isinstance(definition, Scenario):
-        stated.append(definition.brain.goals)
     return select_knobs(
         [*knobs_of(definition), *more],
-        lock=[name for goals in stated for name in goals.lock],
-        only=next((goals.only for goals in stated if goals.only), ()),
+        knob_names(definition, lock, only, unlock),
         also=() if definition.goals.switches is None else damping,
     )
 
@@ -80,6 +85,7 @@ def tune(
     score: Callable[..., float] | None = None,
     lock: KnobPatterns = (),
     only: KnobPatterns = (),
+    unlock: KnobPatterns = (),
     seed: int = 0,
     effort: float = 1.0,
     workers: int | None = None,
@@ -93,7 +99,8 @@ def tune(
 ) -> Tuning[D]:
     """Find numbers that meet the definition's goals, more `examples`, or your own `score`.
 
-    With `grow`, considerations may also be added, removed and reshaped.
+    With `grow`, considerations may also be added, removed and reshaped. `unlock` names more numbers to
+    move, such as the limits in `flee.requires`.
 
     `score` takes a candidate, and may also take a seed; higher is better. It gets about so many `calls`, each
     of at most `timeout` seconds. A result that is no better on fresh runs is not taken.
@@ -108,7 +115,7 @@ def tune(
         check_bound(definition)
     cases = cases_of(definition, examples)
     seed = whole_seed(seed)
-    select = partial(_selected, definition, lock=lock, only=only)
+    select = partial(_selected, definition, lock=lock, only=only, unlock=unlock)
     space = growing_space(definition, select, cases) if grow else NumberSpace(definition, select(()))
     if not space.knobs:
         raise UsageError("there is no number to tune: `lock` and `only`, here and in the file, leave none.")

@@ -126,9 +126,9 @@ class ExampleBatch:
             situation = case.situation(written)
             if not case.is_held(situation):  # A choice that a hold made says nothing of the scores.
                 self.cases.append(case)
-                situations.append(situation)
+                situations.append(situation._replace(brain=brain))
 
-        read = (slot for each in lower(written).actions.values() for slot in slots_in([each.eligible]))
+        read = (slot for each in program.actions.values() for slot in slots_in([each.eligible]))
         moving = {slot for slot in read if _rests_on([slot], tuned)}
         eligible = [list(_possible_candidates(each, moving)) for each in situations]
         shape = (1 + max(map(len, eligible), default=0), len(situations))
