@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from typing import Any, SupportsIndex
 
 from volition.formulas.curve import InternalCurve
 from volition.formulas.ops import Ops, T
@@ -23,6 +24,10 @@ class Profile(InternalCurve):
     tilt: Number = parameter(0, tune=(-5, 5))
     is_capped: bool = False
     """It stays within 1, because its action's weight may not change."""
+
+    def __reduce_ex__(self, protocol: SupportsIndex) -> Any:
+        """It has no public name to be pickled under. Only a search sends one, to its own workers."""
+        return object.__reduce_ex__(self, protocol)
 
     def apply(self, ops: Ops[T], x: T, param: Callable[[str], T]) -> T:
         numbers = (self.slope, self.hump, self.tilt)
