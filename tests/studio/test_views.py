@@ -4,6 +4,7 @@ import asyncio
 import json
 import os
 import random
+from types import SimpleNamespace
 
 import pytest
 from studio_brains import SOLDIER, write_squad
@@ -15,6 +16,8 @@ from volition.formulas.parameters import Parameter
 from volition.studio.state.session import Session
 from volition.studio.state.store import Store
 from volition.studio.views.frame import frame
+from volition.studio.views.tabs.tune_tab import tune_tab
+from volition.tune import ConsiderationChange, Outcome, Tuning
 
 STEPS = int(os.environ.get("VOLITION_EXAMPLES") or 250)
 TYPED = [
@@ -132,4 +135,25 @@ def test_the_tune_tab_shows_which_step_of_an_example_fails(tmp_path):
     page = asyncio.run(shown())
     assert '["td", {}, ["div", {}, "1. dash, then finish"]' in page
     for text in ("twice", "2. at 1 s \u2192 dash", "fails in step 2"):
+        assert text in page
+
+
+def test_the_tune_tab_shows_changes_intervals_side_effects_and_remarks():
+    session = Session(Store("guard"))
+    guard = session.version.definition
+    goal = Outcome("rest 30% of the time", 12.9, 30.9, "%", True, "8 runs", (12.4, 13.4), (30.1, 31.7))
+    effect = Outcome("mean fun", 86, 70, "", None, "8 runs")
+    change = ConsiderationChange("removed", "flee", "health", "flee no longer considers health.")
+    result = Tuning(guard, guard, (), (goal,), 1, False, (change,), (effect,), ("A remark.",))
+    job = SimpleNamespace(running=False, result=result, version=session.version, curves=[], error="")
+
+    async def shown():
+        session.tune_job = job
+        page = json.dumps(tune_tab(session), default=lambda handler: handler.id)
+        session.tune_job = None
+        session.close()
+        return page
+
+    page = asyncio.run(shown())
+    for text in (change.text, "30.1 to 31.7", "side effect", "mean fun", "A remark."):
         assert text in page

@@ -129,12 +129,15 @@ def test_switching_is_damped_by_inertia_that_lingers():
     assert tuning.outcomes[-1].before == pytest.approx(rate(restless), rel=0.05)
 
 
-def test_the_house_rests_for_the_share_of_time_that_is_asked():
+def test_the_house_rests_for_the_share_of_time_that_is_asked_by_few_changes_and_stays_happy():
     house = volition.load("house").replace(goals=Goals(share={"rest": 0.3}))
 
-    doings = Counter(lived(tune(house, effort=0.3).after, 1800)[1])
+    tuning = tune(house, effort=0.2, lock=["hygiene", "bladder"])
 
-    assert doings["rest"] / doings.total() == pytest.approx(0.3, abs=0.03)
+    fate, doings = lived(tuning.after, 1200)
+    assert doings.count("rest") / len(doings) == pytest.approx(0.3, abs=0.03)
+    assert len(tuning.moves) <= 3 and fate["mean_happiness"] > 77  # It is about 80 as it is written.
+    assert "time on idle" in [each.goal for each in tuning.side_effects]
 
 
 def test_written_examples_come_to_hold_and_the_locked_numbers_stay():
@@ -164,7 +167,9 @@ def test_the_agent_whom_no_tuning_can_save_is_named():
 
     tuning = quick(napper(Goals(alive=True, seconds=300)).replace(brain=rash, agents=agents))
 
-    assert "stay alive: 0.0% -> 50.0%: NOT MET\n  bob alone: 0.0% -> 0.0%\nmean" in str(tuning)
+    together, alone, happiness, *_ = str(tuning).splitlines()
+    assert together.startswith("stay alive: 0.0% -> 50.0%: NOT MET (95% intervals: 0.0 to ")
+    assert alone == "  bob alone: 0.0% -> 0.0%" and happiness.startswith("mean happiness")
 
 
 def test_examples_that_contradict_each_other_are_reported_as_not_met():

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from rich.console import Console
-from rich.table import Table
+from rich.table import Column, Table
 from rich.text import Text
 
 from volition.cli.common import print_json
@@ -14,11 +15,15 @@ from volition.mind.brain_and_mind import Brain
 from volition.printable import printable
 from volition.report.clock import duration
 from volition.tune.knobs import Knob
-from volition.tune.result import Tuning, before_and_after
+from volition.tune.result import Tuning, before_and_after, intervals_of
 from volition.world.definition.scenario import Scenario, brain_of
 from volition.world.definition.time_of_day import Clock
 
 _MOST_MOVES = 40
+_ADVICE = (
+    "Try a higher --effort or another --seed. --list shows what may move, and how far; "
+    "'volition check' finds faults that no numbers can mend."
+)
 _VERDICTS = {True: Text("met", "green"), False: Text("NOT MET", "bold red"), None: Text("")}
 
 
@@ -59,7 +64,9 @@ def _actions_using(knob: Knob, definition: Brain | Scenario) -> list[str]:
 
 
 def show_tuning(result: Tuning[Any]) -> None:
+    """Print what has changed, how each goal fared, the side effects and the remarks."""
     console = Console(highlight=False)
+    _show_sentences(console, [each.text for each in result.changes])
     if result.moves:
         moves = _table("number", "before", "after", right=(1, 2))
         for move in result.moves[:_MOST_MOVES]:
@@ -68,23 +75,46 @@ def show_tuning(result: Tuning[Any]) -> None:
             moves.add_row(f"and {len(result.moves) - _MOST_MOVES} more")
         console.print(moves)
         console.print()
-    goals = _table("goal", "before", "after", "", right=(1, 2))
-    for each in result.outcomes:
-        goals.add_row(_text(each.goal), *before_and_after(each), _VERDICTS[each.met])
-    bases = dict.fromkeys(each.basis for each in result.outcomes)
-    if bases:
-        console.print(goals)
-        console.print(_text(f"Measured on {'; '.join(bases)}."), soft_wrap=True, end="\n\n")
+    _show_outcomes(console, result)
+    _show_sentences(console, result.remarks)
 
-    changed = f"{len(result.moves)} changed" if result.moves else "none changed"
-    console.print(f"Tried {result.candidates:,} candidates. Numbers: {changed}.")
+    counts = f"Numbers: {len(result.moves) or 'none'} changed."
+    if kinds := Counter(each.kind for each in result.changes):
+        considerations = ", ".join(f"{count} {kind}" for kind, count in kinds.items())
+        counts = f"Considerations: {considerations}. Other {counts.lower()}"
+    console.print(f"Tried {result.candidates:,} candidates. {counts}")
     if missed := [each.goal for each in result.outcomes if each.met is False]:
-        advice = (
-            "Try a higher --effort or another --seed. --list shows what may move, and how far; "
-            "'volition check' finds faults that no numbers can mend."
-        )
         console.print(_text(f"Not met: {'; '.join(missed)}.", "bold red"), soft_wrap=True)
-        console.print("" if result.interrupted else advice, soft_wrap=True)
+        if not result.interrupted and not result.blockers:
+            console.print(_ADVICE)
+
+
+def _show_sentences(console: Console, sentences: Sequence[str]) -> None:
+    """Print a list whose long entries wrap under their first word, and then an empty line."""
+    if sentences:
+        rows = Table.grid(Column(), Column(overflow="fold"), padding=(0, 1))
+        for sentence in sentences:
+            rows.add_row("-", _text(sentence))
+        console.print(rows)
+        console.print()
+
+
+def _show_outcomes(console: Console, result: Tuning[Any]) -> None:
+    if not result.outcomes:
+        return
+    goals = [each for each in result.outcomes if each not in result.side_effects]
+    for heading, outcomes in (("goal", goals), ("side effect", result.side_effects)):
+        table = _table(heading, "before", "after", "", right=(1, 2))
+        for each in outcomes:
+            table.add_row(_text(each.goal), *before_and_after(each), _VERDICTS[each.met])
+            if any(intervals := intervals_of(each)):
+                table.add_row("  95% interval", *intervals, style="dim")
+        if outcomes:
+            console.print(table)
+            console.print()
+    bases = dict.fromkeys(each.basis for each in result.outcomes)
+    console.print(_text(f"Measured on {'; '.join(bases)}."))
+    console.print()
 
 
 def show_survey(survey: Mapping[str, Any], title: str, clock: Clock | None) -> None:

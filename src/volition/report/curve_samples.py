@@ -49,8 +49,8 @@ class CurveSamples(NamedTuple):
     """For a group's curve: the inputs and functions in the group."""
 
 
-def sample_curves(definition: Brain | Scenario) -> Iterator[CurveSamples]:
-    """Yield the samples of every curve, with params at the brain's own values."""
+def sample_curves(definition: Brain | Scenario, steps: int = _SAMPLES) -> Iterator[CurveSamples]:
+    """Yield the samples of every curve, in so many steps, with params at the brain's own values."""
     written = definition if isinstance(definition, Brain) else definition.brain
     resolved = resolved_actions(written)
     owners = {name: (each.consider, resolved[name].consider) for name, each in written.actions.items()}
@@ -62,10 +62,10 @@ def sample_curves(definition: Brain | Scenario) -> Iterator[CurveSamples]:
             owners[f"{name} urgency"] = urgency, urgency
     for owner, parts in owners.items():
         for part, use in _curves(written, *parts, None):
-            samples = (
-                _of_group(brain, owner, part) if isinstance(part, Group) else _of_input(brain, owner, part)
-            )
-            yield samples._replace(use=use)
+            if isinstance(part, Group):
+                yield _of_group(brain, owner, part, steps)._replace(use=use)
+            else:
+                yield _of_input(brain, owner, part, steps)._replace(use=use)
 
 
 def _curves(
@@ -82,18 +82,18 @@ def _curves(
             yield part, use
 
 
-def _of_group(brain: Brain, owner: str, group: Group) -> CurveSamples:
+def _of_group(brain: Brain, owner: str, group: Group, steps: int) -> CurveSamples:
     part = Consider(_COMBINED, group.curve or Linear(), invert=group.invert)
     combines = tuple(each.name if isinstance(each, Function) else each for each in reads(group.consider))
     subject = f"{group.combine} of {', '.join(combines) or len(group.consider)}"
-    return _of_input(brain, owner, part)._replace(input=subject, combines=combines)
+    return _of_input(brain, owner, part, steps)._replace(input=subject, combines=combines)
 
 
-def _of_input(brain: Brain, owner: str, part: Consider) -> CurveSamples:
+def _of_input(brain: Brain, owner: str, part: Consider, steps: int) -> CurveSamples:
     declared, read = _declared(brain, part.input), memory_input(part.input or "")
     labels = value_names(declared)
     low, high = _span(brain, part)
-    values = [low + (high - low) * (i / _SAMPLES) for i in range(_SAMPLES + 1)]
+    values = [low + (high - low) * (i / steps) for i in range(steps + 1)]
     if labels:
         values = [float(i) for i in range(len(labels))]
     is_count = declared.count_of is not None or (read is not None and read.kind in ("count", "team"))

@@ -53,9 +53,23 @@ class ConsiderationChange:
 
 def before_and_after(outcome: Outcome) -> tuple[str, str]:
     """Return an outcome's two figures as text, each with its unit."""
-    if outcome.unit:
-        return f"{outcome.before:.1f}{outcome.unit}", f"{outcome.after:.1f}{outcome.unit}"
-    return f"{outcome.before:.4g}", f"{outcome.after:.4g}"
+    return _figure(outcome.before, outcome.unit) + outcome.unit, _figure(
+        outcome.after, outcome.unit
+    ) + outcome.unit
+
+
+def intervals_of(outcome: Outcome) -> tuple[str, str]:
+    """Return an outcome's two intervals as text, such as "28.9 to 30.2". One with no width is empty."""
+
+    def text(interval: tuple[float, float] | None) -> str:
+        ends = [_figure(end, outcome.unit) for end in interval or ()]
+        return " to ".join(ends) if len(set(ends)) > 1 else ""
+
+    return text(outcome.before_interval), text(outcome.after_interval)
+
+
+def _figure(value: float, unit: str) -> str:
+    return f"{value:.1f}" if unit else f"{value:.4g}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,7 +83,7 @@ class Progress:
 
 @dataclass(frozen=True)
 class Tuning(Generic[D]):
-    """The result of `tune`. `str` gives each goal's outcome and each number that moved."""
+    """The result of `tune`. `str` gives the outcomes, the side effects, what changed, and the remarks."""
 
     before: D
     after: D
@@ -83,6 +97,8 @@ class Tuning(Generic[D]):
     """Figures that no goal mentions, and that have got worse or shifted."""
     remarks: tuple[str, ...] = ()
     """What else to know: why nothing changed, a curve that has turned round, or what blocks a goal."""
+    blockers: tuple[str, ...] = ()
+    """Those of `remarks` that name what blocks a goal."""
 
     @property
     def met(self) -> bool:
@@ -103,14 +119,20 @@ class Tuning(Generic[D]):
             "changes": [asdict(each) for each in self.changes],
             "side_effects": [asdict(each) for each in self.side_effects],
             "remarks": list(self.remarks),
+            "blockers": list(self.blockers),
         }
 
     def __str__(self) -> str:
-        verdicts = {True: ": met", False: ": NOT MET", None: ""}
-        lines: list[str] = []
-        for outcome in (*self.outcomes, *self.side_effects):
-            before, after = before_and_after(outcome)
-            lines.append(f"{outcome.goal}: {before} -> {after}{verdicts[outcome.met]}")
+        lines: list[str] = [_outcome_line(each) for each in self.outcomes]
+        lines += [f"side effect: {_outcome_line(each)}" for each in self.side_effects]
         lines += [change.text for change in self.changes]
         lines += [f"{move.where}: {move.before:g} -> {move.after:g}" for move in self.moves]
         return "\n".join([*lines, *self.remarks])
+
+
+def _outcome_line(outcome: Outcome) -> str:
+    verdict = {True: ": met", False: ": NOT MET", None: ""}[outcome.met]
+    before, after = before_and_after(outcome)
+    old, new = intervals_of(outcome)
+    intervals = f" (95% intervals: {old or before} -> {new or after})" if old or new else ""
+    return f"{outcome.goal}: {before} -> {after}{verdict}{intervals}"

@@ -30,6 +30,7 @@ from volition.tune.objective import KnobValues
 from volition.tune.objectives.objective_set import ObjectiveSet, Problem
 from volition.tune.objectives.score_calls import ScoreFunction
 from volition.tune.parallel.workers import workers_for
+from volition.tune.reporting.blockers import with_blockers
 from volition.tune.reporting.verdict import judged
 from volition.tune.result import ConsiderationChange, Move, Progress, Tuning
 from volition.tune.search.batch_runner import BatchRunner, DivergedError
@@ -133,7 +134,8 @@ def tune(
         _digest_of(problem),
     )
     with closing(runner), threadpool_limits(1):
-        return _run(runner, objectives)
+        tuning = _run(runner, objectives)
+    return with_blockers(tuning, cases, space.knobs, knob_names(definition, lock, only, unlock))
 
 
 def _run(runner: BatchRunner, objectives: ObjectiveSet) -> Tuning[Any]:
@@ -210,7 +212,8 @@ def _opened_checkpoint(path: PathLike | None, knobs: Sequence[Knob], seed: int, 
 def _digest_of(problem: Problem) -> str:
     wanted = [(case.wanted_text, case.record.inputs) for case in problem.cases]
     game = [problem.score.name, problem.call_work] if problem.score and problem.score.takes_seed else []
-    return digest_of(_stable_repr(problem.definition), float(problem.effort), wanted, *game)
+    loss = ["with drift"] if problem.asks_only_for_levels else []
+    return digest_of(_stable_repr(problem.definition), float(problem.effort), wanted, *game, *loss)
 
 
 def _stable_repr(definition: Brain | Scenario) -> str:

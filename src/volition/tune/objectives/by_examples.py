@@ -26,6 +26,7 @@ from volition.world.definition.scenario import Scenario, brain_of
 
 AGREEMENT = 0.95
 """Recorded play is imitated when this share of decisions agree. Written examples must all hold."""
+WRITTEN_TITLE, PLAYED_TITLE = "examples hold", "agrees with recorded play"
 
 _HELD_BACK, _MOST_HELD_BACK = 10, 2000
 """One recorded decision in so many is kept from the search, for the report."""
@@ -121,11 +122,11 @@ class ExamplesObjective:
 
     def outcomes(self, before: Sequence[_Held], after: Sequence[_Held]) -> list[Outcome]:
         old, new = _Held.joined(before), _Held.joined(after)
-        found = [_outcome("examples hold", old.written, new.written, 1.0, "examples")] if new.written else []
+        found = [_outcome(WRITTEN_TITLE, old.written, new.written, 1.0, "examples")] if new.written else []
         if new.played:
             least = None if self._may_differ else AGREEMENT
             basis = "decisions that the search never saw" if self._holds_back else "recorded decisions"
-            played = _outcome("agrees with recorded play", old.played, new.played, least, basis)
+            played = _outcome(PLAYED_TITLE, old.played, new.played, least, basis)
             found.append(_as_sampled(played, old.played, new.played) if self._holds_back else played)
         return found
 

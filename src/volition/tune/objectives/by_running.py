@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import dataclasses
 import math
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
 from statistics import fmean
 from typing import NamedTuple
 
@@ -12,8 +12,16 @@ from volition.check.need_effects import own_rate, seconds_to_drain_by_effects
 from volition.errors import UsageError
 from volition.model.goals import MAX, Goals, stated_outcomes
 from volition.tune.objective import REPORTING, Fitness, KnobValues, Trial, derived_seed, excess_switches
-from volition.tune.objectives.goal_outcomes import SHARE_SLACK, outcomes_of
-from volition.tune.objectives.measured_run import MeasuredRun, measure_run
+from volition.tune.objectives.drift import Drift
+from volition.tune.objectives.goal_outcomes import SHARE_SLACK, outcomes_of, side_effects_of
+from volition.tune.objectives.measured_run import (
+    MeasuredRun,
+    immortal,
+    lowest_level,
+    mean_level,
+    mean_share,
+    measure_run,
+)
 from volition.tune.result import Outcome
 from volition.tune.space import Space, start_values
 from volition.world.definition.scenario import Scenario, adverts_by_action, run_steps
@@ -26,6 +34,9 @@ _LONGEST_STEPS = 20_000
 """The most that a slow need, or a day, counts for in choosing the length of a run."""
 _SAFE_MARGIN = 0.15
 """Nearer its minimum than this share of its range, a fatal need counts a little towards a death."""
+_CENTRING_WEIGHT = 1.0
+"""Draws a share to the one that is asked for, where drift would draw it to the edge of its slack."""
+_BASELINE_RUNS = 2
 
 
 class _TrialRun(NamedTuple):
@@ -48,7 +59,8 @@ def effective_goals(scenario: Scenario, *, has_others: bool) -> Goals:
 class ScenarioObjective:
     move_cost = 4e-4
 
-    def __init__(self, space: Space, goals: Goals, effort: float) -> None:
+    def __init__(self, space: Space, goals: Goals, effort: float, keeps_near: Scenario | None = None) -> None:
+        """With `keeps_near`, drift from how that scenario runs is a loss."""
         scenario: Scenario = space.start
         if not scenario.agents:
             raise UsageError("this scenario has no agents, so running it shows nothing. Add one.")
@@ -56,17 +68,18 @@ class ScenarioObjective:
         self._scenario, self._names = space.with_params()
         needs = self._scenario.needs
         self._fatal = {name: need.range for name, need in needs.items() if need.fatal and goals.alive}
-        harmless = {name: dataclasses.replace(needs[name], fatal=False) for name in self._fatal}
-        self._immortal_scenario = self._scenario.replace(needs={**needs, **harmless})
-        self._goals = goals
-        self._timed = bool(goals.share) or goals.switches is not None
+        self._immortal_scenario = immortal(self._scenario) if goals.alive else self._scenario
+        self._goals, self._keeps_near = goals, keeps_near
+        # Timing slows a run, and the shares of a character that dies are not worth keeping.
+        keeps_shares = keeps_near is not None and stated_outcomes(goals) != ["alive"]
+        self._timed = bool(goals.share) or goals.switches is not None or keeps_shares
+        self._share_slack = SHARE_SLACK * (0.5 if keeps_near is None else 0.75)
         self._start_values = start_values(space)
         self._start_happiness: float | None = None
 
         drain = _seconds_to_empty(scenario)
-        affordable = 12_000 * scenario.step / len(scenario.agents)
-        day = min(scenario.clock.day, _LONGEST_STEPS * scenario.step) if scenario.clock else 0.0
-        natural = _round_up(max(min(6 * drain, max(2 * drain, affordable)), 200 * scenario.step, day))
+        day = _day_seconds(scenario)
+        natural = natural_seconds(scenario)
         self._seconds = goals.seconds or natural * (6 if goals.alive else 1)
         run_steps(scenario, self._seconds)  # Refuses a run that is too long, before any work.
         quick = min(natural, self._seconds)
@@ -109,7 +122,8 @@ class ScenarioObjective:
             return Fitness(_DEATH_WEIGHT * lost + neglect + 1 - whole.happiness / 100, work, False)
         briefs = [self._run(values, run, seed + i) for i, run in enumerate(runs[1:], start=1)]
         shortfall = sum(self._shortfalls(whole))
-        loss = _SHORTFALL_WEIGHT * shortfall + self._unhappiness(whole) + self._death_risk(whole)
+        side_loss = self._unhappiness(whole) if self._keeps_near is None else self._disturbance(whole)
+        loss = _SHORTFALL_WEIGHT * shortfall + side_loss + self._death_risk(whole)
         if briefs:
             loss += fmean(map(self._death_risk, briefs)) / 4
         met = not shortfall and not any(any(each.died) for each in briefs) and self._goals.happiness != MAX
@@ -134,6 +148,19 @@ class ScenarioObjective:
             self._start_happiness = self._run(self._start_values, self._quick[0], 0).happiness
         return max(self._start_happiness - run.happiness, 0.0) / 400
 
+    def _disturbance(self, run: MeasuredRun) -> float:
+        """Return the loss that tells apart the candidates which meet the goals."""
+        off_centre = sum(abs(mean_share(name, [run]) - share) for name, share in self._goals.share.items())
+        return self._drift.loss(run) + _CENTRING_WEIGHT * off_centre
+
+    @cached_property
+    def _drift(self) -> Drift:
+        assert self._keeps_near is not None
+        written = immortal(self._keeps_near) if self._goals.alive else self._keeps_near
+        seconds = self._quick[0].seconds
+        runs = [measure_run(written, i, seconds, vary=True, timed=self._timed) for i in range(_BASELINE_RUNS)]
+        return Drift(written, self._goals, runs)
+
     def _shortfalls(self, run: MeasuredRun) -> Iterator[float]:
         """Yield how far each limit is missed. They are drawn a little tight, so that fresh runs meet them."""
         goals = self._goals
@@ -141,12 +168,11 @@ class ScenarioObjective:
             yield max(goals.happiness + 0.3 - run.happiness, 0.0) / 100
         for name, level in goals.above.items():
             low, high = self._scenario.needs[name].range
-            lowest = min(each[name] for each in run.lowest)
+            lowest, mean = lowest_level(name, [run]), mean_level(name, [run])
             short = max(level + 0.08 * (high - level) - lowest, 0.0) / (high - low)
-            mean = fmean(each[name] for each in run.mean)
             yield short * (1 + (high - mean) / (high - low))  # The mean still tells at the floor.
         for name, share in goals.share.items():
-            yield max(abs(fmean(each.get(name, 0.0) for each in run.shares) - share) - SHARE_SLACK / 2, 0.0)
+            yield max(abs(mean_share(name, [run]) - share) - self._share_slack, 0.0)
         if goals.switches is not None:
             yield excess_switches(run.switches, goals.switches) / 2
 
@@ -157,8 +183,27 @@ class ScenarioObjective:
     def outcomes(
         self, before: Sequence[list[MeasuredRun]], after: Sequence[list[MeasuredRun]]
     ) -> list[Outcome]:
-        old, new = ([run for part in each for run in part] for each in (before, after))
-        return list(outcomes_of(self._scenario, self._goals, old, new))
+        return list(outcomes_of(self._scenario, self._goals, _joined(before), _joined(after)))
+
+    def side_effects(
+        self, before: Sequence[list[MeasuredRun]], after: Sequence[list[MeasuredRun]]
+    ) -> list[Outcome]:
+        return list(side_effects_of(self._scenario, self._goals, _joined(before), _joined(after)))
+
+
+def _joined(parts: Sequence[list[MeasuredRun]]) -> list[MeasuredRun]:
+    return [run for part in parts for run in part]
+
+
+def natural_seconds(scenario: Scenario) -> float:
+    """Return the length of a run that shows how the scenario goes."""
+    drain, affordable = _seconds_to_empty(scenario), 12_000 * scenario.step / len(scenario.agents)
+    long_enough = min(6 * drain, max(2 * drain, affordable))
+    return _round_up(max(long_enough, 200 * scenario.step, _day_seconds(scenario)))
+
+
+def _day_seconds(scenario: Scenario) -> float:
+    return min(scenario.clock.day, _LONGEST_STEPS * scenario.step) if scenario.clock else 0.0
 
 
 def _seconds_to_empty(scenario: Scenario) -> float:

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import dataclasses
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from statistics import fmean
 from typing import NamedTuple
 
 from volition.formulas.random_draws import draw
@@ -31,6 +33,26 @@ class MeasuredRun(NamedTuple):
     shares: list[dict[str, float]]
     switches: float
     """A minute, for each agent."""
+
+
+def mean_level(need: str, runs: Sequence[MeasuredRun]) -> float:
+    return fmean(levels[need] for run in runs for levels in run.mean)
+
+
+def lowest_level(need: str, runs: Sequence[MeasuredRun]) -> float:
+    return min(levels[need] for run in runs for levels in run.lowest)
+
+
+def mean_share(action: str, runs: Sequence[MeasuredRun]) -> float:
+    """Return the share of the time, from 0 to 1, that all agents give to an action."""
+    return fmean(shares.get(action, 0.0) for run in runs for shares in run.shares)
+
+
+def immortal(scenario: Scenario) -> Scenario:
+    """Return a copy in which no need kills."""
+    return scenario.replace(
+        needs={name: dataclasses.replace(need, fatal=False) for name, need in scenario.needs.items()}
+    )
 
 
 class ActionTimer:

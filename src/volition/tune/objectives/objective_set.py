@@ -31,6 +31,13 @@ class Problem(NamedTuple):
     call_work: float | None = None
     """The work of one call of `score`, if the user has said how many to make."""
 
+    @property
+    def asks_only_for_levels(self) -> bool:
+        """Whether all goals are a scenario's, and can be met. The rest is then to stay as it is."""
+        goals = self.definition.goals
+        is_scenario_alone = isinstance(self.definition, Scenario) and not self.cases and self.score is None
+        return is_scenario_alone and bool(stated_outcomes(goals)) and goals.happiness != MAX
+
 
 class EvaluateTask(NamedTuple):
     """Gives the fitnesses by candidate and trial."""
@@ -71,7 +78,8 @@ class ObjectiveSet:
             goals = effective_goals(definition, has_others=bool(cases) or score is not None)
             self.is_open_ended |= goals.happiness == MAX
             if stated_outcomes(definition.goals) or (score is None and (goals.alive or not cases)):
-                self._objectives.append(ScenarioObjective(space, goals, effort))
+                keeps_near = definition if problem.asks_only_for_levels else None
+                self._objectives.append(ScenarioObjective(space, goals, effort, keeps_near))
         self._examples = ExamplesObjective(space, cases) if cases else None
         if self._examples is not None:
             self._objectives.append(self._examples)
@@ -113,3 +121,10 @@ class ObjectiveSet:
             for i, objective in enumerate(self._objectives)
             for outcome in objective.outcomes([part[i] for part in before], [part[i] for part in after])
         ]
+
+    def side_effects(self, before: Sequence[list[Any]], after: Sequence[list[Any]]) -> list[Outcome]:
+        """Return the figures of a scenario's runs that no goal mentions, and that have suffered."""
+        first = self._objectives[0]
+        if not isinstance(first, ScenarioObjective):
+            return []
+        return first.side_effects([part[0] for part in before], [part[0] for part in after])

@@ -8,8 +8,11 @@ from typing import Any
 
 from volition.tune.objective import Trial
 from volition.tune.objectives.objective_set import MeasureTask
+from volition.tune.reporting.regressions import broken_examples, lost_goals
 from volition.tune.result import Outcome, Tuning, before_and_after
+from volition.tune.reversals import reversals
 from volition.tune.search.batch_runner import BatchRunner
+from volition.world.definition.scenario import brain_of
 
 
 def judged(found: Tuning[Any], runner: BatchRunner, trials: Sequence[Trial]) -> Tuning[Any]:
@@ -22,12 +25,23 @@ def judged(found: Tuning[Any], runner: BatchRunner, trials: Sequence[Trial]) -> 
     measured = runner.each([MeasureTask(values, trial) for values in candidates for trial in trials])
     before, after = measured[: len(trials)], measured[-len(trials) :]
     outcomes = objectives.outcomes(before, after)
-    if any(each.improved for each in outcomes):
-        return replace(found, outcomes=tuple(outcomes))
-    if has_changed and found.interrupted:
-        remark = "The best so far is no better than chance could explain."
-        return replace(found, outcomes=_without_gain(outcomes), remarks=(remark,))
-    unchanged = _without_gain(objectives.outcomes(before, before))
+    untuned, has_gained = objectives.outcomes(before, before), any(each.improved for each in outcomes)
+    if has_gained or (has_changed and found.interrupted):
+        remarks = (
+            *([] if has_gained else ["The best so far is no better than chance could explain."]),
+            *lost_goals(untuned, outcomes),
+            *broken_examples(objectives.problem.cases, brain_of(found.before), brain_of(found.after)),
+            *reversals(
+                found.before, found.after, known={(each.action, each.input) for each in found.changes}
+            ),
+        )
+        return replace(
+            found,
+            outcomes=tuple(outcomes) if has_gained else _without_gain(outcomes),
+            side_effects=tuple(objectives.side_effects(before, after)),
+            remarks=remarks,
+        )
+    unchanged = _without_gain(untuned)
     remarks = (_why_unchanged(outcomes, unchanged, has_changed),)
     return replace(found, after=found.before, moves=(), changes=(), outcomes=unchanged, remarks=remarks)
 

@@ -51,6 +51,8 @@ class CmaSearch:
     """To move a knob at all costs so many times `move_cost`."""
     on_best: Callable[[list[float]], object]
     """It is given each best so far."""
+    to_beat: Sequence[KnobValues] = ()
+    """The best of these is kept unless a better one is found. Unlike a guess, it starts no attempt."""
 
     def __post_init__(self) -> None:
         self._low = np.array([(k.low - k.value) / (k.high - k.low) for k in self.knobs])
@@ -71,8 +73,8 @@ class CmaSearch:
         """
         origin = self._best
         usual = point_of(self.knobs, [knob.usual for knob in self.knobs])
-        self._keep_best([origin, *(point_of(self.knobs, guess) for guess in guesses)])
-        if self._best.any() or nearby:
+        self._keep_best([origin, *(point_of(self.knobs, each) for each in (*guesses, *self.to_beat))])
+        if (guesses and self._best.any()) or nearby:
             self._attempt(-1, self._best, _GUESS_SPREAD)
         for attempt, (spread, from_defaults) in enumerate(cycle(_ATTEMPTS)):
             if self._is_over() or nearby:

@@ -10,8 +10,10 @@ from statistics import fmean
 
 from volition.tune.objective import CHOOSING, PARTS, Fitness, KnobValues, Trial, derived_seed
 from volition.tune.objectives.objective_set import GuessTask, NoiseTask, ObjectiveSet
+from volition.tune.reversals import reversals
 from volition.tune.search.batch_runner import BatchRunner
 from volition.tune.search.cma_search import CmaSearch
+from volition.tune.search.forward_selection import ForwardSelection, scan_size
 from volition.tune.search.noisy_search import NoisySearch
 from volition.tune.search.paired_trials import PairedJudge, PairedTrials
 from volition.tune.search.simplifying import Judge, KnobEdit, ThoroughJudge, setting, simplified
@@ -111,13 +113,26 @@ class Searcher:
         def on_best(values: KnobValues) -> None:
             self.set_best(whole(values))
 
-        search: NoisySearch | CmaSearch
-        budget, objectives = share * self._budget, runner.objectives
+        def reverses(values: KnobValues) -> bool:
+            return bool(reversals(objectives.problem.definition, self.space.at(whole(values))))
+
+        search: ForwardSelection | NoisySearch | CmaSearch
+        budget, objectives, to_beat = share * self._budget, runner.objectives, []
+        can_scan = scan_size(len(knobs)) * objectives.work < budget
+        if objectives.problem.asks_only_for_levels and can_scan and not (guesses or nearby):
+            search = ForwardSelection(
+                knobs, evaluate, seed, budget, self._move_cost or 0.0, reverses, on_best
+            )
+            search.run()
+            runner.candidates = counted = counted + search.candidates
+            if search.is_met:
+                return
+            budget, to_beat = max(budget - search.spent, budget / 2), [search.best]
         if self.is_noisy:
             search = NoisySearch(knobs, evaluate, seed, budget, self._repeats, on_best)
         else:
             costs = self._move_cost, objectives.change_cost
-            search = CmaSearch(knobs, evaluate, seed, budget, objectives.work, *costs, on_best)
+            search = CmaSearch(knobs, evaluate, seed, budget, objectives.work, *costs, on_best, to_beat)
         search.run([[guess[i] for i in positions] for guess in guesses], nearby=nearby)
         runner.candidates = counted + search.candidates
         if isinstance(search, NoisySearch):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any
 
@@ -32,7 +32,7 @@ from volition.studio.views.widgets.markup import (
     swatch,
     table,
 )
-from volition.tune.result import Tuning, before_and_after
+from volition.tune.result import Outcome, Tuning, before_and_after, intervals_of
 
 _MOST_EXAMPLES, _MOST_CURVES, _MOST_MOVES = 100, 12, 60
 _GOAL_VERDICTS = {True: h("b.good", "met"), False: h("b.bad", "not met"), None: ""}
@@ -173,27 +173,40 @@ def _result(session: Session) -> Iterator[Element]:
         session.tune_job = None
 
     tools = (
-        button("Accept", "accept", partial(close, True), ".primary", disabled=not result.moves),
+        button(
+            "Accept",
+            "accept",
+            partial(close, True),
+            ".primary",
+            disabled=not (result.moves or result.changes),
+        ),
         button("Discard", "discard", partial(close, False)),
-    )
-    outcomes = (
-        (
-            h("span", each.goal, title=f"Measured on {each.basis}"),
-            *before_and_after(each),
-            _GOAL_VERDICTS[each.met],
-        )
-        for each in result.outcomes
     )
     edited = job.version.definition != session.version.definition
     yield card(
         "Before and after",
         result.interrupted and hint("It was cancelled, so this is the best so far."),
         edited and h("p.changed", _EDITED),
-        table(("goal", "before", "after", ""), outcomes),
+        (h("p", each.text) for each in result.changes),
+        _outcomes("goal", [each for each in result.outcomes if each not in result.side_effects]),
+        _outcomes("side effect", result.side_effects),
+        (h("p", remark) for remark in result.remarks),
         session.memo("tuned curves", (job, len(job.curves)), lambda: _curves(session, job)),
         _moves(result),
         tools=tools,
     )
+
+
+def _outcomes(heading: str, outcomes: Sequence[Outcome]) -> Element | None:
+    def row(outcome: Outcome) -> tuple[Any, ...]:
+        figures = (
+            (figure, h("div", h("small", interval, title="95% interval")) if interval else None)
+            for figure, interval in zip(before_and_after(outcome), intervals_of(outcome), strict=True)
+        )
+        name = h("span", outcome.goal, title=f"Measured on {outcome.basis}")
+        return name, *figures, _GOAL_VERDICTS[outcome.met]
+
+    return table((heading, "before", "after", ""), map(row, outcomes)) if outcomes else None
 
 
 def _curves(session: Session, job: TuneJob) -> Element:
