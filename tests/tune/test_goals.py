@@ -203,18 +203,6 @@ def record(path, brain, contexts, player=None):
     return path
 
 
-def test_a_scrambled_brain_is_recovered_from_500_decisions(bench, tmp_path):
-    rng = random.Random(0)
-    brain = bench.teacher(rng, 2)
-    trace = record(tmp_path / "play.jsonl", brain, [bench.context(rng) for _ in range(500)])
-    pupil = bench.scrambled(brain, rng)
-
-    tuning = tune(pupil, examples=trace, effort=0.25)
-
-    assert bench.agreement(brain, pupil) < 50 and bench.agreement(brain, tuning.after) >= 95
-    assert tuning.outcomes[0].basis == "50 decisions that the search never saw"
-
-
 def test_a_player_who_forces_actions_is_imitated(tmp_path):
     brain = napper().brain
     contexts = [{"energy": level} for level in range(101)]

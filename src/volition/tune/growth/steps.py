@@ -31,6 +31,17 @@ class Grower:
     def run(self, earlier_best: Sequence[KnobValues] = ()) -> None:
         searcher, space = self._searcher, self._space
         searcher.begin(GROWTH_SHARE)
+        if searcher.can_fit:
+            searcher.fit(_LINES + _BENDS)
+        else:
+            self._search(earlier_best)
+        self._prune()
+        if searcher.best != [knob.value for knob in space.knobs]:
+            self._finish(space.grown(searcher.best))
+
+    def _search(self, earlier_best: Sequence[KnobValues]) -> None:
+        """Search for lines, prune them, and bend those that are left."""
+        searcher, space = self._searcher, self._space
         everything = range(len(space.knobs))
         guesses = [*earlier_best, *searcher.guesses()]
         lines = [i for i in everything if i not in space.bends]
@@ -40,9 +51,6 @@ class Grower:
                 searcher.search(self._in_use(), _REFITTING, nearby=True)
         if not searcher.can_guess:
             self._bend()
-        self._prune()
-        if searcher.best != [knob.value for knob in space.knobs]:
-            self._finish(space.grown(searcher.best))
 
     def _bend(self) -> None:
         """Let curves bend, and let humps grow where no line has. Go back to the lines unless that pays."""
@@ -81,7 +89,10 @@ class Grower:
         if not grown.knobs:
             return
         positions = {knob.path: i for i, knob in enumerate(grown.knobs)}
-        searcher.search(range(len(positions)), _REFITTING, searcher.guesses(), nearby=True)
+        if searcher.can_fit:
+            searcher.fit(_REFITTING, is_draft=True)
+        else:
+            searcher.search(range(len(positions)), _REFITTING, searcher.guesses(), nearby=True)
         judge = searcher.judge()
         removable = [path for path in grown.removable() if (*path, "scale") in positions]
         removals = [

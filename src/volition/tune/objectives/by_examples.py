@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
 from itertools import chain
 from statistics import fmean
 from typing import NamedTuple
@@ -17,10 +18,13 @@ from volition.check.example_runs import by_example, first_failure, run_steps
 from volition.mind.brain_and_mind import Brain
 from volition.tune.intervals import ends_of, is_significant_gain, share_interval
 from volition.tune.objective import GUESSING, PARTS, Fitness, KnobValues, Trial, derived_seed
+from volition.tune.objectives.descent import Descent, Penalty
 from volition.tune.objectives.example_batch import ExampleBatch
-from volition.tune.objectives.gradient_fit import GradientFit
-from volition.tune.objectives.margins import SCORE_ERROR_WEIGHT, Margins
+from volition.tune.objectives.gradient_fit import first_guess
+from volition.tune.objectives.margins import Losses, Margins
+from volition.tune.objectives.sparse_fit import SparseFit, prior_of
 from volition.tune.result import Outcome
+from volition.tune.search.points import values_at
 from volition.tune.space import Space
 from volition.world.definition.scenario import Scenario, brain_of
 
@@ -35,8 +39,7 @@ _FALSE_ALARMS = 0.05
 """Few decisions are held back, so a stricter test would miss real gains."""
 _STEP_WORK = 1e-4
 """About how many seconds it takes to run one step of an example."""
-_MOST_SCORE_ERROR = 0.02
-"""Scores that are further off than this came from another kind of brain, and count no more."""
+_FEWEST_TO_FIT = 100
 
 
 class _Held(NamedTuple):
@@ -55,7 +58,7 @@ class ExamplesObjective:
         definition, knobs = space.start, space.knobs
         self._may_differ = definition.goals.switches is not None  # That goal asks for other choices.
         with_knob_params, self._names = space.with_params()
-        self._brain = brain_of(with_knob_params)
+        self._brain, self._written_brain = brain_of(with_knob_params), brain_of(definition)
         self._examples = by_example(case for case in cases if not case.record.mind)
         self._with_steps = [steps for steps in self._examples if steps[0].step is not None]
         written = [case for steps in self._examples for case in steps if case.expects]
@@ -67,9 +70,10 @@ class ExamplesObjective:
         played = _spread(played, _BATCH_SIZE * _MOST_BATCHES)
         count = max(math.ceil(len(played) / _BATCH_SIZE), 1)
         groups = [written + played[i::count] for i in range(count)]
-        self._margins = [
-            Margins(ExampleBatch(self._brain, brain_of(definition), self._names, each)) for each in groups
-        ]
+        self._margins = [self._margins_of(each) for each in groups]
+        self._searched = written + played
+        self.can_fit = len(self._searched) >= _FEWEST_TO_FIT and not self._with_steps
+        """Whether the examples are so many that they are a sample of a way to play, and `fit` suits them."""
         self._knobs = knobs
         self.work = 1e-4 + 1e-7 * self._margins[0].batch.size + 4e-6 * len(knobs)
         self.work += _STEP_WORK * sum(map(len, self._with_steps))
@@ -83,15 +87,31 @@ class ExamplesObjective:
         part does without them.
         """
         with np.errstate(all="ignore"), threadpool_limits(1):  # More threads would round differently.
-            fit = GradientFit(
-                self._margins[0],
-                self._knobs,
-                self._names,
-                move_cost=self.move_cost,
-                use_scores=part < PARTS - 1,
+            penalty = Penalty(lasso=self.move_cost)
+            descent = Descent(self._margins[0], self._knobs, self._names, penalty, part < PARTS - 1)
+            point = first_guess(
+                descent, derived_seed(seed, GUESSING, part), work, from_defaults=part % 2 == 1
             )
-            point = fit.best(derived_seed(seed, GUESSING, part), work, from_defaults=part % 2 == 1)
-        return [knob.moved(share) for knob, share in zip(self._knobs, point.tolist(), strict=True)]
+        return values_at(self._knobs, point)
+
+    def fit(self, seed: int, part: int, work: float, is_draft: bool) -> tuple[float, KnobValues]:
+        """Return the description length and the values of one sparse fit. The shortest is the best.
+
+        With `is_draft`, the knobs' own values are a rough estimate rather than an author's choice.
+        """
+        with np.errstate(all="ignore"), threadpool_limits(1):
+            fit = SparseFit(*self._sample_and_whole, self._knobs, self._names, prior_of(part, is_draft))
+            length, point = fit.run(derived_seed(seed, GUESSING, part), work)
+        return length, values_at(self._knobs, point)
+
+    @cached_property
+    def _sample_and_whole(self) -> tuple[Margins, Margins]:
+        if len(self._searched) <= _BATCH_SIZE:
+            return self._margins[0], self._margins[0]
+        return self._margins_of(_spread(self._searched, _BATCH_SIZE)), self._margins_of(self._searched)
+
+    def _margins_of(self, cases: Sequence[Case]) -> Margins:
+        return Margins(ExampleBatch(self._brain, self._written_brain, self._names, cases))
 
     def evaluate(self, candidates: Sequence[KnobValues], trial: Trial) -> list[Fitness]:
         values = np.array(candidates)
@@ -99,8 +119,8 @@ class ExamplesObjective:
         chosen = trial.share_of(self._margins)
         with np.errstate(all="ignore"):
             found = [each.losses(each.table(each.batch.scores(knobs, len(values)))) for each in chosen]
-        failed, smooth, score_error = np.mean(found, axis=0)
-        losses = smooth + failed + SCORE_ERROR_WEIGHT * np.minimum(score_error, _MOST_SCORE_ERROR)
+        mean = Losses(*np.mean(found, axis=0))
+        losses = mean.smooth + mean.failed + mean.of_scores
         if self._with_steps:
             losses += [self._failed_steps(each) / self._written_count for each in candidates]
         return [Fitness(loss, self.work * len(chosen), False) for loss in losses.tolist()]

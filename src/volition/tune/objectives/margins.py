@@ -6,6 +6,7 @@ how wide a margin, as the logarithm of a ratio of scores, the wanted option beat
 
 from __future__ import annotations
 
+import copy
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,6 +16,8 @@ from volition.tune.objectives.example_batch import BatchScores, ExampleBatch, Fl
 SHARPNESS = 12.0
 SCORE_ERROR_WEIGHT = 10.0
 """The weight of the recorded scores, beside that of the choices."""
+MOST_SCORE_ERROR = 0.02
+"""Scores that are further off than this came from another kind of brain, and count no more."""
 SCORE_OFFSET = 0.01
 """Added to scores before their ratios are taken."""
 
@@ -40,6 +43,11 @@ class Losses(NamedTuple):
     smooth: Floats
     score_error: Floats
 
+    @property
+    def of_scores(self) -> Floats:
+        """What the recorded scores add to the loss of the choices."""
+        return SCORE_ERROR_WEIGHT * np.minimum(self.score_error, MOST_SCORE_ERROR)
+
 
 class Margins:
     """The margins and losses of one batch. Its arrays are by example."""
@@ -57,11 +65,20 @@ class Margins:
         self._drawn = recorded & (way != "best")
         # At a sharpness of 1, the loss is the likelihood of a draw in proportion to score.
         self.sharpness = np.where(self._drawn & (way == "weighted"), 1.0, SHARPNESS)
+        self.strictness = 1.0
+        """Past about so many nats, an example's loss grows only as a logarithm, to forgive a stray choice."""
         self._allowed_ahead = (batch.selection.top or len(batch.wanted)) - 1 if way == "random" else 0
         """How many options may score more than one that was drawn evenly."""
 
+    def sharpened(self, sharpness: float, strictness: float) -> Margins:
+        """Return a copy with another loss. Draws in proportion to score keep their sharpness."""
+        sharper = copy.copy(self)
+        sharper.sharpness = np.where(self.sharpness > 1, sharpness, self.sharpness)
+        sharper.strictness = strictness
+        return sharper
+
     def losses(self, table: MarginTable) -> Losses:
-        smooth = np.log1p(np.log1p(self.odds(table).sum(axis=1)))  # The second log forgives a stray choice.
+        smooth = self.strictness * np.log1p(np.log1p(self.odds(table).sum(axis=1)) / self.strictness)
         failed = (table.margins.min(axis=1) <= 0) & (self.sharpness > 1)
         by_example = (failed, smooth, np.abs(table.score_errors))
         return Losses(*((each * self.weights).sum(axis=1) for each in by_example))

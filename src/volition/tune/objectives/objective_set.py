@@ -52,6 +52,15 @@ class GuessTask(NamedTuple):
     work: float
 
 
+class FitTask(NamedTuple):
+    """Gives a description length, and the values that have it."""
+
+    seed: int
+    part: int
+    work: float
+    is_draft: bool
+
+
 class NoiseTask(NamedTuple):
     """Gives whether the score function shows noise."""
 
@@ -96,14 +105,18 @@ class ObjectiveSet:
             )
         self.change_cost = CHANGE_COST if self._objectives == [self._examples] else 0.0
         self.can_guess = self._examples is not None
+        self.can_fit = self._examples is not None and self._examples.can_fit and len(self._objectives) == 1
         self.work = sum(objective.work for objective in self._objectives)
         move_costs = (each.move_cost for each in self._objectives)
         self.move_cost = min((cost for cost in move_costs if cost is not None), default=None)
 
-    def __call__(self, task: EvaluateTask | GuessTask | NoiseTask | MeasureTask) -> Any:
+    def __call__(self, task: EvaluateTask | GuessTask | FitTask | NoiseTask | MeasureTask) -> Any:
         if isinstance(task, GuessTask):
             assert self._examples is not None
             return self._examples.guess(*task)
+        if isinstance(task, FitTask):
+            assert self._examples is not None
+            return self._examples.fit(*task)
         if isinstance(task, NoiseTask):
             return self._function is not None and self._function.shows_noise(*task)
         if isinstance(task, MeasureTask):

@@ -9,8 +9,8 @@ from collections.abc import Sequence
 from statistics import fmean
 
 from volition.tune.objective import CHOOSING, PARTS, Fitness, KnobValues, Trial, derived_seed
-from volition.tune.objectives.objective_set import GuessTask, NoiseTask, ObjectiveSet
 from volition.tune.reversals import reversals
+from volition.tune.objectives.objective_set import FitTask, GuessTask, NoiseTask, ObjectiveSet
 from volition.tune.search.batch_runner import BatchRunner
 from volition.tune.search.cma_search import CmaSearch
 from volition.tune.search.forward_selection import ForwardSelection, scan_size
@@ -23,6 +23,8 @@ BUDGET = 80.0
 """Seconds of work on one core, at an effort of 1."""
 _GUESS_BUDGET = 5.0
 """And for each first guess."""
+_FIT_BUDGET = 2.0
+"""And for each fit to explore."""
 _FEWEST_CANDIDATES, _CANDIDATES_PER_KNOB = 300, 400
 """Candidates, at an effort of 1."""
 _REPORT_SHARE, _FEWEST_REPORT_CALLS, _MOST_REPORT_CALLS = 0.15, 6, 25_000
@@ -55,6 +57,11 @@ class Searcher:
     def can_guess(self) -> bool:
         return self._runner.objectives.can_guess
 
+    @property
+    def can_fit(self) -> bool:
+        """Whether many examples are the only goal, so that `fit` does better than a search."""
+        return self._runner.objectives.can_fit
+
     def begin(self, share: float) -> None:
         """Find out whether the score is noisy. `share` is what all the steps will take, for the progress."""
         runner = self._runner
@@ -75,6 +82,9 @@ class Searcher:
     def tune(self, earlier_best: Sequence[KnobValues] = ()) -> None:
         """Search over every knob, and then take back the changes that do not pay."""
         self.begin(1.0)
+        if self.can_fit:
+            self.fit(1.0)
+            return
         self.search(range(len(self.best)), 1 - _TAKE_BACK_SHARE, [*earlier_best, *self.guesses()])
         self.simplify(self.take_backs(range(len(self.best))), 1.5 * _TAKE_BACK_SHARE)
 
@@ -85,6 +95,16 @@ class Searcher:
         self._runner.report()
         work = _GUESS_BUDGET * self._effort
         return self._runner.each([GuessTask(self._seed, i, work) for i in range(PARTS)])
+
+    def fit(self, share: float, *, is_draft: bool = False) -> None:
+        """Take the best of some fits to the examples. `is_draft` says that no author chose the start."""
+        runner, work = self._runner, _FIT_BUDGET * self._effort
+        runner.report()
+        fits = runner.each([FitTask(self._seed, i, work, is_draft) for i in range(PARTS)])
+        self.set_best(min(fits)[1])
+        runner.spent += share * self._budget
+        runner.candidates += len(fits)
+        runner.report()
 
     def search(
         self,
