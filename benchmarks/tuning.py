@@ -1,4 +1,4 @@
-"""How well the tuner does: on life, on generated scenarios, at imitation, and on the house.
+"""How well the tuner does: on life, on generated scenarios, at imitation and growth, and on the house.
 
 Name some of these parts to run only those. Each result is judged here, by plain worlds and minds.
 """
@@ -135,22 +135,47 @@ def generated() -> None:
     print(f"survivors, for ten hours and from 95 starts: {saved} of 20", verdict(saved >= 19, "19"))
 
 
+def choices_of(mind: volition.Mind, rng: random.Random, count: int) -> list[Example]:
+    contexts = [context(rng) for _ in range(count)]
+    return [Example(each, choose=mind.decide(each).action) for each in contexts]
+
+
+def lessons(brain: Brain, rng: random.Random) -> dict[str, list]:
+    """The same 500 decisions as a trace, which has their scores, and as choices alone."""
+    with tempfile.TemporaryDirectory() as folder:
+        with volition.Recorder(trace := Path(folder, "play.jsonl")) as recorder:
+            recorder.attach(mind := brain.mind())
+            choices = choices_of(mind, rng, 500)
+        return {"the trace": list(volition.read_trace(trace)), "the choices alone": choices}
+
+
 def imitation() -> None:
     for seed in range(6):
         rng = random.Random(seed)
         brain = teacher(rng, 1 + seed % 3)
-        pupil, mind, contexts = scrambled(brain, rng), brain.mind(), [context(rng) for _ in range(500)]
-        with tempfile.TemporaryDirectory() as folder:
-            with volition.Recorder(trace := Path(folder, "play.jsonl")) as recorder:
-                recorder.attach(mind)
-                choices = [Example(each, choose=mind.decide(each).action) for each in contexts]
-            (from_trace, took), from_choices = timed(pupil, examples=trace), tune(pupil, examples=choices)
-        agrees = agreement(brain, from_trace.after)
-        print(
-            f"brain {seed}, {len(movable(brain))} numbers: {agreement(brain, pupil):.1f}% scrambled;",
-            f"{agrees:.1f}% from the trace, in {took:.0f} s {verdict(agrees >= 95, '95%')};",
-            f"{agreement(brain, from_choices.after):.1f}% from the choices alone",
-        )
+        pupil, sources = scrambled(brain, rng), lessons(brain, rng)
+        sources["1,000 choices"] = sources["the choices alone"] + choices_of(brain.mind(), rng, 500)
+        print(f"brain {seed}, {len(movable(brain))} numbers: {agreement(brain, pupil):.1f}% scrambled")
+        for source, examples in sources.items():
+            tuning, took = timed(pupil, examples=examples)
+            agrees = agreement(brain, tuning.after)
+            print(f"  {agrees:.2f}% from {source}, in {took:.0f} s", verdict(agrees >= 98, "98%"))
+
+
+def considerations_in(brain: Brain) -> int:
+    return sum(len(action.consider) for action in brain.actions.values())
+
+
+def grown() -> None:
+    for seed in range(3):
+        rng = random.Random(seed)
+        brain = teacher(rng, 1 + seed % 3)
+        blank = brain.replace(actions=dict.fromkeys(brain.actions, Action()))
+        print(f"brain {seed}, {considerations_in(brain)} considerations, grown from a blank one")
+        for source, examples in lessons(brain, rng).items():
+            tuning, took = timed(blank, examples=examples, grow=True)
+            agrees, count = agreement(brain, tuning.after), considerations_in(tuning.after)
+            print(f"  {agrees:.1f}% from {source}, with {count} considerations, in {took:.0f} s")
 
 
 def house() -> None:
@@ -173,6 +198,6 @@ def house() -> None:
 
 if __name__ == "__main__":
     print(machine())
-    for part in (life, generated, imitation, house):
+    for part in (life, generated, imitation, grown, house):
         if part.__name__ in sys.argv[1:] or not sys.argv[1:]:
             part()

@@ -118,7 +118,7 @@ class Descent:
         return found
 
     def gains(self, point: Floats, masks: Sequence[Mask]) -> Floats:
-        """Return by how much a Newton step is foretold to lower the loss, with each set of knobs fixed."""
+        """Return by how much a Newton step is predicted to lower the loss, with each set of knobs fixed."""
         self.spent += self._step_work
         gradient, curvature = self._gradient(point, *self._evaluate(point)[:2], np.all(masks, axis=0))
         frees = (~mask for mask in masks)
@@ -127,7 +127,7 @@ class Descent:
         )
 
     def covariance(self, point: Floats, fixed: Mask) -> Floats:
-        """Return the inverse of the loss's Hessian over the knobs that are not fixed, and 0 for the others."""
+        """Return the inverse of the loss's Hessian over the free knobs, and 0 for the fixed ones."""
         self.spent += self._step_work
         _, curvature = self._gradient(point, *self._evaluate(point)[:2], fixed)
         free = np.ix_(~fixed, ~fixed)
@@ -155,6 +155,7 @@ class Descent:
             gradient, curvature = self._gradient(point, scores, table, fixed)
             at_limit = ((point <= self.low) & (gradient > 0)) | ((point >= self.low + 1) & (gradient < 0))
             free = ~(fixed | at_limit | self.is_limit)
+            is_flat = curvature.diagonal() == self.penalty.stiffness(point)
             before = loss
             while damping < 1e4:
                 system = curvature[np.ix_(free, free)] + damping * np.eye(free.sum())
@@ -167,6 +168,7 @@ class Descent:
                     damping /= 4
                     break
                 damping *= 6
+                free &= ~is_flat  # The penalty may have pulled the edge of a step past an example.
             hopeless = loss - (before - loss) * (_STEPS - step) > give_up and step > 3
             if before - loss < 3e-4 * loss or hopeless or self.spent > work:
                 break

@@ -17,7 +17,7 @@ from volition.tune.objectives.descent import Descent, Mask, Penalty
 from volition.tune.objectives.example_batch import Floats
 from volition.tune.objectives.gradient_fit import MODIFIERS, explored, usual_point
 from volition.tune.objectives.margins import MOST_SCORE_ERROR, SHARPNESS, Margins
-from volition.tune.objectives.stepwise import Model, Stepwise
+from volition.tune.objectives.stepwise import Stepwise, Submodel
 from volition.tune.search.points import point_of, values_at
 
 _LASSO, _RIDGE = 3.0, 8.0
@@ -96,13 +96,13 @@ class SparseFit:
         finished = self._softened(model) if self._is_grown.any() else self._holding(model)
         return length, self._without_idle_moves(finished.point)
 
-    def _first_model(self, seed: int, work: float) -> Model:
+    def _first_model(self, seed: int, work: float) -> Submodel:
         """Return the best of many descents, with the profiles that pay if the brain may grow."""
         stepwise, random = self._stepwise, np.random.RandomState(seed)
-        point, _ = explored(
-            self._explorer, self._start, seed, self._explorer.spent + work, self._held_at_first
-        )
-        model = self._scanned(stepwise.fitted(point, self._held_at_first))
+        explorer, held = self._explorer, self._held_at_first
+        start = explorer.scanned(self._start, ~held & ~explorer.has_slope(self._start))
+        point, _ = explored(explorer, start, seed, explorer.spent + work, held)
+        model = self._scanned(stepwise.fitted(point, held))
         for _ in range(_GROWING_ROUNDS if self._is_grown.any() else 0):
             model = stepwise.extended(model, self._is_grown, random, self._stepwise_work(work))
             model = stepwise.pruned(model, self._stepwise_work(work))
@@ -111,7 +111,7 @@ class SparseFit:
     def _stepwise_work(self, work: float) -> float:
         return max(work, _LEAST_STEPWISE_WORK) * self._size_ratio
 
-    def _scanned(self, model: Model) -> Model:
+    def _scanned(self, model: Submodel) -> Submodel:
         """Return the model with the best value of each knob that has no slope, such as the edge of a step."""
         descent = self._descent
         which = ~model.fixed & (descent.is_limit | ~descent.has_slope(model.point))
@@ -119,13 +119,13 @@ class SparseFit:
             self._stepwise.fitted(descent.scanned(model.point, which), model.fixed) if which.any() else model
         )
 
-    def _sharpened(self, model: Model) -> Model:
+    def _sharpened(self, model: Submodel) -> Submodel:
         """Sharpen the margins while the loss falls. Stray choices, which cost more each time, end that."""
         while sharper := self._sharper(model, _SHARPEST):
             model = sharper
         return model
 
-    def _holding(self, model: Model) -> Model:
+    def _holding(self, model: Submodel) -> Submodel:
         """Sharpen further while an example fails with the numbers as they would be written."""
         while self._descent.losses(point_of(self._knobs, values_at(self._knobs, model.point))).failed[0]:
             if not (sharper := self._sharper(model, _SHARPEST_TO_HOLD)):
@@ -133,12 +133,12 @@ class SparseFit:
             model = sharper
         return model
 
-    def _softened(self, model: Model) -> Model:
+    def _softened(self, model: Submodel) -> Submodel:
         """Fit soft margins again. Under sharp ones, profiles shrink to ripples that suggest no real curve."""
         self._set_sharpness(SHARPNESS)
         return self._stepwise.fitted(model.point, model.fixed)
 
-    def _sharper(self, model: Model, sharpest: float) -> Model | None:
+    def _sharper(self, model: Submodel, sharpest: float) -> Submodel | None:
         """Sharpen the margins once and return the new model, unless that is too sharp or no better."""
         softer = self._sharpness
         if softer * _SHARPENING > sharpest:

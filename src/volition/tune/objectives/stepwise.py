@@ -25,7 +25,7 @@ _MOST_REFUSALS = 4
 """Forward selection ends after so many additions in a row that do not pay."""
 
 
-class Model(NamedTuple):
+class Submodel(NamedTuple):
     point: Floats
     fixed: Mask
     """The sparse knobs that are at their centres."""
@@ -53,15 +53,15 @@ class Stepwise:
             by_curve.setdefault(descent.knobs[position].path[:-1], []).append(position)
         self._curves = list(by_curve.values())
 
-    def fitted(self, point: Floats, fixed: Mask, give_up: float = math.inf) -> Model:
+    def fitted(self, point: Floats, fixed: Mask, give_up: float = math.inf) -> Submodel:
         """Return the model that a descent from `point` reaches, with the `fixed` knobs at their centres."""
         point, loss = self._descent.descend(np.where(fixed, self._centre, point), math.inf, give_up, fixed)
-        return Model(point, fixed, loss)
+        return Submodel(point, fixed, loss)
 
-    def length(self, model: Model) -> float:
+    def length(self, model: Submodel) -> float:
         return self._count * model.loss + self._cost_of_freedom(model.fixed)
 
-    def extended(self, model: Model, among: Mask, random: np.random.RandomState, work: float) -> Model:
+    def extended(self, model: Submodel, among: Mask, random: np.random.RandomState, work: float) -> Submodel:
         """Free one curve after another of those `among`, while that pays.
 
         The most promising comes first, but for some chance, so that other seeds find other models.
@@ -82,7 +82,7 @@ class Stepwise:
                 refusals += 1
         return model
 
-    def pruned(self, model: Model, work: float) -> Model:
+    def pruned(self, model: Submodel, work: float) -> Submodel:
         """Fix sparse knobs, alone or a curve at a time, wherever that pays. The least missed come first."""
         limit = self._descent.spent + work
         unmoved = self._is_sparse & (np.abs(model.point - self._centre) < _UNMOVED)
@@ -101,7 +101,7 @@ class Stepwise:
             model = min(model, other, key=self.length)
         return model
 
-    def _removal(self, model: Model, covariance: Floats, positions: list[int]) -> _Removal:
+    def _removal(self, model: Submodel, covariance: Floats, positions: list[int]) -> _Removal:
         """Predict from a parabola how the other knobs make up for these, as Optimal Brain Surgeon does."""
         free = [each for each in positions if not model.fixed[each]]
         distance = (model.point - self._centre)[free]

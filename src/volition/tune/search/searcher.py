@@ -9,8 +9,8 @@ from collections.abc import Sequence
 from statistics import fmean
 
 from volition.tune.objective import CHOOSING, PARTS, Fitness, KnobValues, Trial, derived_seed
-from volition.tune.reversals import reversals
 from volition.tune.objectives.objective_set import FitTask, GuessTask, NoiseTask, ObjectiveSet
+from volition.tune.reversals import reversals
 from volition.tune.search.batch_runner import BatchRunner
 from volition.tune.search.cma_search import CmaSearch
 from volition.tune.search.forward_selection import ForwardSelection, scan_size
