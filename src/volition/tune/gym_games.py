@@ -62,11 +62,16 @@ class GymScore:
         keys = [each.from_ or name for name, each in game_inputs(brain).items()]
         inputs = zip(keys, game_inputs(brain).values(), self._readings, strict=True)
         named = [(key, each.one_of, reading.low) for key, each, reading in inputs if each.one_of]
+        flags = [
+            key for key, each in zip(keys, game_inputs(brain).values(), strict=True) if each.type == BOOL
+        ]
         observation, total, now = env.reset(seed=seed)[0], 0.0, 0.0
         while True:
             context: dict[str, Any] = dict(
                 zip(keys, _numbers_in(observation, env.observation_space), strict=True)
             )
+            for key in flags:
+                context[key] = context[key] >= 0.5
             for key, names, low in named:
                 context[key] = names[int(context[key] - low)]
             observation, reward, has_ended, is_cut_short, _ = env.step(
@@ -181,7 +186,7 @@ def _numbers_in(observation: Any, space: Any) -> list[float]:
 def _input_for(reading: _Reading, seen: Any, is_state: bool) -> Input:
     """Return an input whose range is the space's own, unless random play shows that to be far too wide."""
     _, low, high, is_whole = reading
-    if is_whole and (low, high) == (0, 1):
+    if (low, high) == (0, 1) and (is_whole or set(seen.tolist()) == {0, 1}):
         return Input(type=BOOL)
     if is_state and 1 <= high - low < _MOST_NAMES:
         return Input(one_of=[f"state_{i}" for i in range(int(low), int(high) + 1)])

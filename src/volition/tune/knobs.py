@@ -49,6 +49,8 @@ class Knob(NamedTuple):
     """The other paths by which `lock` and `only` can name it, such as those of each use of a shared one."""
     limit_range: LimitRange | None = None
     """For a limit that is written as a number."""
+    pace: float = 1.0
+    """How far a search first tries it, beside the other knobs."""
 
     @property
     def is_param(self) -> bool:

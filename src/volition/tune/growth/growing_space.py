@@ -27,6 +27,9 @@ from volition.tune.growth.sites import Site, sites_of
 from volition.tune.knobs import Knob, actions_as_written, knobs_of, with_actions, with_params, with_values
 from volition.world.definition.scenario import Scenario
 
+_BLANK_WEIGHT_PACE = 0.25
+"""Weights that differed much would drown the first small lines, and one action would always win."""
+
 
 def growing_space(
     definition: Brain | Scenario, select: Callable[[Sequence[Knob]], list[Knob]], cases: Sequence[Case]
@@ -56,7 +59,13 @@ class GrowingSpace:
     ) -> None:
         self.definition: Any = definition
         self.own_knobs, self.sites = own_knobs, sites
-        self.knobs = [*own_knobs, *(knob for site in sites for knob in site.knobs)]
+        blank = {
+            ("actions", name, "weight")
+            for name, each in actions_as_written(definition).items()
+            if not each.consider
+        }
+        paced = [knob._replace(pace=_BLANK_WEIGHT_PACE) if knob.path in blank else knob for knob in own_knobs]
+        self.knobs = [*paced, *(knob for site in sites for knob in site.knobs)]
         self.positions = {knob.path: i for i, knob in enumerate(self.knobs)}
         self.bends = {
             self.positions[knob.path]

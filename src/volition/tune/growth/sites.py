@@ -22,6 +22,9 @@ from volition.world.definition.scenario import Scenario, brain_of
 GROWN = "grown"
 """The step of a knob's path that marks it as one of growth."""
 
+_BOOL_PACE = 0.125
+"""A bool jumps across its whole range, where most numbers stay in a small part of theirs."""
+
 
 class Site(NamedTuple):
     action: str
@@ -76,7 +79,7 @@ def _knobs_of(name: str, action: Action, input_name: str, declared: Input) -> It
     for key in LINE_KEYS if declared.type == BOOL else (*LINE_KEYS, *BEND_KEYS):
         ends = Profile.parameters()[key].tune
         assert ends is not None
-        yield knob((key,), 0.0, ends)
+        yield knob((key,), 0.0, ends)._replace(pace=_BOOL_PACE if declared.type == BOOL else 1.0)
 
 
 def _usable_inputs(definition: Brain | Scenario, cases: Sequence[Case]) -> Mapping[str, Input]:

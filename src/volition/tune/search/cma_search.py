@@ -85,7 +85,9 @@ class CmaSearch:
         return self._best_fitness.met or self.spent >= self.budget
 
     def _attempt(self, attempt: int, start: SearchPoint, spread: float) -> None:
-        strategy = Strategy(start, spread, derived_seed(self.seed, SAMPLING, attempt), self._population)
+        strategy = Strategy(
+            self.knobs, start, spread, derived_seed(self.seed, SAMPLING, attempt), self._population
+        )
         best_loss = math.inf
         stalled = flat_generations = 0
         next_thorough = self.spent

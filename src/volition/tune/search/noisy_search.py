@@ -39,8 +39,8 @@ _FRUITLESS_ATTEMPTS = 2
 """The search ends after so many attempts in a row that do not clearly beat a gain."""
 _LEAST_AGREEMENT, _MOST_AGREEMENT = 0.25, 0.7
 """The correlation between the two halves that the count of calls is steered to."""
-_FEWEST_GENERATIONS = 40
-"""The calls of one generation never grow so many that the budget pays for fewer."""
+_FEWEST_GENERATIONS, _GENERATIONS_PER_KNOB = 40, 4
+"""A generation never grows so costly that the budget pays for fewer."""
 
 
 @dataclass
@@ -49,6 +49,8 @@ class NoisySearch:
     evaluate: FitnessTable
     seed: int
     budget: float
+    call_work: float
+    """The work of one call, as far as it is known."""
     repeats: int
     """Calls for each half of a generation. It changes as the search goes."""
     on_best: Callable[[list[float]], object]
@@ -56,7 +58,9 @@ class NoisySearch:
     def __post_init__(self) -> None:
         self.best = [knob.value for knob in self.knobs]
         self.spent, self.candidates = 0.0, 0
-        self._population = 2 * (4 + round(1.8 * math.log(len(self.knobs))))
+        affordable = self.budget / _FEWEST_GENERATIONS / (2 * self.call_work)
+        self._population = max(round(min(6 + 7 * math.log(len(self.knobs)), affordable)), 8)
+        self._generations = max(_FEWEST_GENERATIONS, _GENERATIONS_PER_KNOB * len(self.knobs))
         self._races = 0
         self._agreement = (_LEAST_AGREEMENT + _MOST_AGREEMENT) / 2
 
@@ -77,7 +81,7 @@ class NoisySearch:
     def _attempt(self, attempt: int, start: list[float], spread: float) -> bool:
         """Run CMA-ES until it stalls. Return whether it has clearly beaten the best before it."""
         seed = derived_seed(self.seed, SAMPLING, attempt)
-        strategy = Strategy(point_of(self.knobs, start), spread, seed, self._population)
+        strategy = Strategy(self.knobs, point_of(self.knobs, start), spread, seed, self._population)
         leader, stalled, flat_generations, has_gained = start, 0, 0, False
         while self.spent < self.budget and stalled < _PATIENCE and flat_generations < 3:
             points = strategy.ask()
@@ -118,7 +122,7 @@ class NoisySearch:
         halves = np.array([[fitness.loss for fitness in row] for row in table]).T
         if np.ptp(halves, axis=1).all():
             self._agreement += (float(np.corrcoef(halves)[0, 1]) - self._agreement) / 4
-            most = self.repeats * self.budget / _FEWEST_GENERATIONS / (self.spent - before)
+            most = self.repeats * self.budget / self._generations / (self.spent - before)
             wanted = self.repeats * (1.3 if self._agreement < _LEAST_AGREEMENT else 1.0)
             wanted = self.repeats // 1.3 if self._agreement > _MOST_AGREEMENT else math.ceil(wanted)
             self.repeats = max(int(min(wanted, most)), 1)

@@ -32,10 +32,15 @@ def values_at(knobs: Sequence[Knob], point: SearchPoint) -> list[float]:
 class Strategy:
     """One run of CMA-ES. Call `ask` and `tell` in turn."""
 
-    def __init__(self, start: SearchPoint, spread: float, seed: int, population: int) -> None:
+    def __init__(
+        self, knobs: Sequence[Knob], start: SearchPoint, spread: float, seed: int, population: int
+    ) -> None:
         kind: Any = CMA if len(start) <= _FULL_COVARIANCE else SepCMA
         padding = np.zeros(max(2 - len(start), 0))  # It needs two dimensions.
-        self._cma = kind(np.concatenate([start, padding]), spread, seed=seed, population_size=population)
+        self._paces = np.array([knob.pace for knob in knobs])
+        self._cma = kind(
+            np.concatenate([start / self._paces, padding]), spread, seed=seed, population_size=population
+        )
         self._size = len(start)
         self._drawn: list[SearchPoint] = []
 
@@ -45,7 +50,7 @@ class Strategy:
 
     @property
     def mean(self) -> SearchPoint:
-        return np.array(self._cma.mean[: self._size])
+        return np.array(self._cma.mean[: self._size] * self._paces)
 
     @property
     def has_settled(self) -> bool:
@@ -54,7 +59,7 @@ class Strategy:
     def ask(self) -> list[SearchPoint]:
         """Return the points of the next generation."""
         self._drawn = [self._cma.ask() for _ in range(self._cma.population_size)]
-        return [each[: self._size] for each in self._drawn]
+        return [each[: self._size] * self._paces for each in self._drawn]
 
     def tell(self, losses: Iterable[float]) -> None:
         self._cma.tell(list(zip(self._drawn, losses, strict=True)))

@@ -149,7 +149,7 @@ class Searcher:
                 return
             budget, to_beat = max(budget - search.spent, budget / 2), [search.best]
         if self.is_noisy:
-            search = NoisySearch(knobs, evaluate, seed, budget, self._repeats, on_best)
+            search = NoisySearch(knobs, evaluate, seed, budget, self._call_work, self._repeats, on_best)
         else:
             costs = self._move_cost, objectives.change_cost
             search = CmaSearch(knobs, evaluate, seed, budget, objectives.work, *costs, on_best, to_beat)
