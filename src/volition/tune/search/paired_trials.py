@@ -46,6 +46,10 @@ class PairedTrials:
         differences = [a - b for a, b in zip(own, theirs, strict=True)]
         return Difference(fmean(differences), standard_error(differences))
 
+    def gain(self, candidate: KnobValues, start: KnobValues) -> float:
+        """Return about how much lower the candidate's loss is than the start's, or 0."""
+        return max(self.difference(start, candidate, _ROUNDS[1]).mean, 0.0)
+
     def race(self, challenger: KnobValues, holder: KnobValues) -> Difference:
         """Return the challenger's excess loss, after the first round that makes its sign clear."""
         for count in _ROUNDS[:-1]:
@@ -58,10 +62,9 @@ class PairedTrials:
 class PairedJudge:
     """Accepts a candidate that is not significantly worse than the reference."""
 
-    def __init__(self, trials: PairedTrials, reference: KnobValues, baseline_loss: float) -> None:
-        """`baseline_loss` is that of the user's own definition."""
-        self._trials, self._reference = trials, reference
-        self._gain = max(baseline_loss - fmean(trials.losses([reference], _ROUNDS[1])[0]), 0.0)
+    def __init__(self, trials: PairedTrials, reference: KnobValues, gain: float) -> None:
+        """`gain` is that of the reference over the user's own definition."""
+        self._trials, self._reference, self._gain = trials, reference, gain
 
     def rough_losses(self, candidates: Sequence[KnobValues]) -> list[float]:
         return list(map(fmean, self._trials.losses(candidates, _ROUNDS[0])))

@@ -17,7 +17,7 @@ from volition.tune.search.forward_selection import ForwardSelection, scan_size
 from volition.tune.search.noisy_search import NoisySearch
 from volition.tune.search.paired_trials import PairedJudge, PairedTrials
 from volition.tune.search.simplifying import Judge, KnobEdit, ThoroughJudge, setting, simplified
-from volition.tune.space import Space
+from volition.tune.space import Space, start_values
 
 BUDGET = 80.0
 """Seconds of work on one core, at an effort of 1."""
@@ -42,7 +42,7 @@ class Searcher:
         self._budget = self._effort * _usual_budget(objectives)
         self._move_cost = objectives.move_cost
         self._repeats, self._steps = 1, 0
-        self._baseline_loss: float | None = None
+        self._first_space, self._gain = objectives.space, 0.0
         self._call_work = objectives.work
 
     @property
@@ -71,6 +71,8 @@ class Searcher:
         if self.is_noisy or runner.objectives.problem.call_work:
             self._budget = self._effort * BUDGET
         runner.budget = share * self._budget
+        if self.is_noisy:  # This shows what a call costs.
+            self._paired_trials().losses([self.best], 4)
 
     def set_best(self, values: KnobValues) -> None:
         self._runner.set_best(values)
@@ -118,8 +120,6 @@ class Searcher:
         if not positions:
             return
         runner, start, seed = self._runner, self.best, self._next_seed()
-        if self.is_noisy and self._baseline_loss is None:
-            self._baseline_loss = fmean(self._paired_trials().losses([start], 12)[0])
         knobs = [self.space.knobs[i]._replace(value=start[i]) for i in positions]
         counted = runner.candidates
 
@@ -171,7 +171,10 @@ class Searcher:
     def judge(self) -> Judge:
         """Return a judge whose reference is the present best."""
         if self.is_noisy:
-            return PairedJudge(self._paired_trials(), self.best, self._baseline_loss or 0.0)
+            trials = self._paired_trials()
+            if self.space is self._first_space:  # No later one holds the user's own definition.
+                self._gain = trials.gain(self.best, start_values(self.space))
+            return PairedJudge(trials, self.best, self._gain)
         return ThoroughJudge(self._evaluate, self._seed, self.best, 4 * (self._move_cost or 0.0))
 
     def simplify(self, edits: Sequence[KnobEdit], share: float, judge: Judge | None = None) -> None:
