@@ -183,6 +183,14 @@ def test_a_goal_beyond_the_world_is_told_from_one_that_a_lock_blocks(load_text):
     assert quick(locked).blockers == ("No number of nap may move, because of the lock on 'nap'.",)
 
 
+def test_a_limit_that_may_move_is_no_blocker(load_text):
+    day = aiming(day_with(load_text, "requires: [{input: energy, below: 20}]"), share={"nap": 0.6})
+
+    tuning = quick(day, 1e-3, unlock="nap.requires")
+
+    assert not tuning.met and tuning.blockers == ()
+
+
 def test_a_precondition_that_blocks_happiness_is_named(load_text):
     inn = load_text(INN + "brain: {actions: {rest: {requires: [{input: energy, below: 10}]}}}")
 

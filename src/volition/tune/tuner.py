@@ -212,7 +212,7 @@ def _opened_checkpoint(path: PathLike | None, knobs: Sequence[Knob], seed: int, 
 def _digest_of(problem: Problem) -> str:
     wanted = [(case.wanted_text, case.record.inputs) for case in problem.cases]
     game = [problem.score.name, problem.call_work] if problem.score and problem.score.takes_seed else []
-    loss = ["with drift"] if problem.asks_only_for_levels else []
+    loss = ["with drift"] if problem.counts_drift else []
     return digest_of(_stable_repr(problem.definition), float(problem.effort), wanted, *game, *loss)
 
 

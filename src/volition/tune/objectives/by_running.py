@@ -70,9 +70,7 @@ class ScenarioObjective:
         self._fatal = {name: need.range for name, need in needs.items() if need.fatal and goals.alive}
         self._immortal_scenario = immortal(self._scenario) if goals.alive else self._scenario
         self._goals, self._keeps_near = goals, keeps_near
-        # Timing slows a run, and the shares of a character that dies are not worth keeping.
-        keeps_shares = keeps_near is not None and stated_outcomes(goals) != ["alive"]
-        self._timed = bool(goals.share) or goals.switches is not None or keeps_shares
+        self._timed = bool(goals.share) or goals.switches is not None or keeps_near is not None
         self._share_slack = SHARE_SLACK * (0.5 if keeps_near is None else 0.75)
         self._start_values = start_values(space)
         self._start_happiness: float | None = None
@@ -158,7 +156,7 @@ class ScenarioObjective:
         assert self._keeps_near is not None
         written = immortal(self._keeps_near) if self._goals.alive else self._keeps_near
         seconds = self._quick[0].seconds
-        runs = [measure_run(written, i, seconds, vary=True, timed=self._timed) for i in range(_BASELINE_RUNS)]
+        runs = [measure_run(written, i, seconds, vary=True) for i in range(_BASELINE_RUNS)]
         return Drift(written, self._goals, runs)
 
     def _shortfalls(self, run: MeasuredRun) -> Iterator[float]:

@@ -33,10 +33,15 @@ class Problem(NamedTuple):
 
     @property
     def asks_only_for_levels(self) -> bool:
-        """Whether all goals are a scenario's, and can be met. The rest is then to stay as it is."""
+        """Whether all goals are a scenario's, and have levels that can be met."""
         goals = self.definition.goals
         is_scenario_alone = isinstance(self.definition, Scenario) and not self.cases and self.score is None
         return is_scenario_alone and bool(stated_outcomes(goals)) and goals.happiness != MAX
+
+    @property
+    def counts_drift(self) -> bool:
+        """Whether what no goal mentions is to stay as it is. The ways of a character that dies need not."""
+        return self.asks_only_for_levels and stated_outcomes(self.definition.goals) != ["alive"]
 
 
 class EvaluateTask(NamedTuple):
@@ -87,7 +92,7 @@ class ObjectiveSet:
             goals = effective_goals(definition, has_others=bool(cases) or score is not None)
             self.is_open_ended |= goals.happiness == MAX
             if stated_outcomes(definition.goals) or (score is None and (goals.alive or not cases)):
-                keeps_near = definition if problem.asks_only_for_levels else None
+                keeps_near = definition if problem.counts_drift else None
                 self._objectives.append(ScenarioObjective(space, goals, effort, keeps_near))
         self._examples = ExamplesObjective(space, cases) if cases else None
         if self._examples is not None:

@@ -46,7 +46,7 @@ class ExampleBlockers:
         for cases, cause in self._causes(self._failed):
             first = example_label(cases[0])
             others = f" (and {len(cases) - 1} more)" if len(cases) > 1 else ""
-            found.append(f"{first}{others} cannot hold: {cases[0].step_text}{cause}")
+            found.append(f"{first}{others} fails: {cases[0].step_text}{cause}")
         return found[:_MOST_REMARKS]
 
     def of_recorded(self) -> list[str]:

@@ -22,14 +22,18 @@ class Freedom:
         self._moving = {knob.path for knob in moving}
         self._knobs = [*knobs_of(definition), *moving]
 
+    def is_free(self, rule: KeyPath) -> bool:
+        """Return whether a number of a rule may move."""
+        return any(knob.path in self._moving for knob in self._knobs_of(rule))
+
     def fix_for(self, rule: KeyPath) -> str:
         """Return a sentence on how to free a rule, such as the one at `("actions", "flee", "requires")`."""
         if rule[0] == "items":
             return ITEM_FIX
-        knobs = [knob for knob in self._knobs if any(path[: len(rule)] == rule for path in _paths(knob))]
+        knobs = self._knobs_of(rule)
         if not knobs:
             return "Tuning cannot move that, so edit it."
-        if any(knob.path in self._moving for knob in knobs):
+        if self.is_free(rule):
             return "It was free to move, so edit or remove it."
         name = Fault(rule[1:3], "").where
         if locks := self._locks_on(knobs):
@@ -57,6 +61,9 @@ class Freedom:
         if locks := self._locks_on(knobs):
             return f"{claim}, because of the lock on {join_names(locks)}."
         return f"{claim}, because only {join_names(self._names.only)} may." if self._names.only else None
+
+    def _knobs_of(self, rule: KeyPath) -> list[Knob]:
+        return [knob for knob in self._knobs if any(path[: len(rule)] == rule for path in _paths(knob))]
 
     def _locks_on(self, knobs: Sequence[Knob]) -> list[str]:
         return [name for name in self._names.lock if any(is_named(knob, name) for knob in knobs)]

@@ -46,7 +46,10 @@ class ScenarioBlockers:
 
     def __init__(self, scenario: Scenario, freedom: Freedom) -> None:
         self._scenario, self._freedom = scenario, freedom
-        self._immortal, self._actions = immortal(scenario), list(scenario.full_brain.actions)
+        self._actions = list(scenario.full_brain.actions)
+        tunable = [each for each in restrictions_on(scenario, self._actions) if freedom.is_free(each.path)]
+        self._subject = without(immortal(scenario), tunable)
+        """What the experiments start from. A rule that the search was free to loosen is no blocker."""
         natural = natural_seconds(scenario)
         self._seconds = min(scenario.goals.seconds or natural, natural)
 
@@ -68,7 +71,7 @@ class ScenarioBlockers:
 
     def _of_deaths(self) -> Iterator[str | None]:
         """Look into each fatal need that empties in a run, or else the one that comes nearest to it."""
-        run = self._run(self._immortal)
+        run = self._run(immortal(self._scenario))
         ranges = {name: need.range for name, need in self._scenario.needs.items() if need.fatal}
         left = {
             name: (lowest_level(name, [run]) - low) / (high - low) for name, (low, high) in ranges.items()
@@ -111,17 +114,17 @@ class ScenarioBlockers:
             lambda run: run.happiness >= least,
             lambda run: f"mean happiness is {format_rough(run.happiness)}",
         )
-        suspects = list(restrictions_on(self._immortal, self._actions))
-        if not suspects or question.is_reached(self._run(self._immortal)):
+        suspects = list(restrictions_on(self._subject, self._actions))
+        if not suspects or question.is_reached(self._run(self._subject)):
             return None
-        freest = self._run(without(self._immortal, suspects))
+        freest = self._run(without(self._subject, suspects))
         return (
-            self._culprit(self._immortal, suspects, question, freest) if question.is_reached(freest) else None
+            self._culprit(self._subject, suspects, question, freest) if question.is_reached(freest) else None
         )
 
     def _when_winning(self, question: _Question) -> str | None:
         """Return what blocks the figure, or None if the actions reach it by winning."""
-        forced = always_winning(self._immortal, question.actions)
+        forced = always_winning(self._subject, question.actions)
         if question.is_reached(run := self._run(forced)):
             return None
         premise = f"Even when {join_words(question.actions, 'or')} always wins"

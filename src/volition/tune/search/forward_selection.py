@@ -28,7 +28,7 @@ _SCAN_STEPS = (0.08, 0.35)
 _GOOD_GAIN, _LEAST_GAIN = 0.3, 0.05
 """Shares of the loss: a gain that needs no wider scan, and the least that is worth another knob."""
 _REFINED_LINES, _REFINEMENTS, _RUNNERS_UP = 3, 4, 4
-_BUDGET_SHARE = 0.6
+_BUDGET_SHARE = 0.9
 """No scan starts once this share of the budget is spent."""
 _REVERSAL_LOSS = 0.1
 
