@@ -87,6 +87,12 @@ def test_many_examples_move_only_the_number_that_is_wrong():
     assert (move.where, move.after) == ("actions.idle.weight", pytest.approx(0.3, abs=0.02))
 
 
+def test_one_new_wish_among_many_examples_that_hold_comes_to_hold():
+    wish = Example({"health": 100, "danger": 48, "noise": 0}, choose="flee")  # It flees from 49.4 up.
+
+    assert imitating(TEACHER, [*choices(TEACHER, 100), wish]).met
+
+
 def test_the_edge_of_a_step_is_found_though_it_has_no_slope():
     teacher = TEACHER.with_action("flee", Action(Consider("danger", curves.Step(0.8))))
     pupil = TEACHER.with_action("flee", Action(Consider("danger", curves.Step(0.3))))

@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import chain
 from statistics import fmean
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -28,6 +28,8 @@ from volition.tune.search.points import values_at
 from volition.tune.space import Space
 from volition.world.definition.scenario import Scenario, brain_of
 
+_Item = TypeVar("_Item")
+
 AGREEMENT = 0.95
 """Recorded play is imitated when this share of decisions agree. Written examples must all hold."""
 WRITTEN_TITLE, PLAYED_TITLE = "examples hold", "agrees with recorded play"
@@ -39,7 +41,8 @@ _FALSE_ALARMS = 0.05
 """Few decisions are held back, so a stricter test would miss real gains."""
 _STEP_WORK = 1e-4
 """About how many seconds it takes to run one step of an example."""
-_FEWEST_TO_FIT = 100
+_FEWEST_TO_FIT, _FEWEST_FAILURES = 100, 10
+"""A fit needs so many examples. Of so many written ones, the second number must fail as the brain is."""
 
 
 class _Held(NamedTuple):
@@ -72,8 +75,6 @@ class ExamplesObjective:
         groups = [written + played[i::count] for i in range(count)]
         self._margins = [self._margins_of(each) for each in groups]
         self._searched = written + played
-        self.can_fit = len(self._searched) >= _FEWEST_TO_FIT and not self._with_steps
-        """Whether the examples are so many that they are a sample of a way to play, and `fit` suits them."""
         self._knobs = knobs
         self.work = 1e-4 + 1e-7 * self._margins[0].batch.size + 4e-6 * len(knobs)
         self.work += _STEP_WORK * sum(map(len, self._with_steps))
@@ -93,6 +94,18 @@ class ExamplesObjective:
                 descent, derived_seed(seed, GUESSING, part), work, from_defaults=part % 2 == 1
             )
         return values_at(self._knobs, point)
+
+    def is_sample(self, original: Brain) -> bool:
+        """Return whether the examples are a sample of a way to play, which `fit` suits.
+
+        A fit passes over a few that fail. Where only a few written ones do, those are the point of tuning.
+        """
+        if self._with_steps or len(self._searched) < _FEWEST_TO_FIT:
+            return False
+        if len(self._searched) > 2 * self._written_count:
+            return True
+        tried = _spread(self._examples, _FEWEST_TO_FIT)
+        return sum(first_failure(each, original) is not None for each in tried) >= _FEWEST_FAILURES
 
     def fit(self, seed: int, part: int, work: float, is_draft: bool) -> tuple[float, KnobValues]:
         """Return the description length and the values of one sparse fit. The shortest is the best.
@@ -166,5 +179,5 @@ def _as_sampled(outcome: Outcome, old: list[bool], new: list[bool]) -> Outcome:
     return replace(outcome, before_interval=before, after_interval=after, improved=improved)
 
 
-def _spread(cases: list[Case], most: int) -> list[Case]:
+def _spread(cases: list[_Item], most: int) -> list[_Item]:
     return cases if len(cases) <= most else [cases[i * len(cases) // most] for i in range(most)]

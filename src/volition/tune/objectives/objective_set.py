@@ -18,7 +18,7 @@ from volition.tune.objectives.gradient_fit import CHANGE_COST
 from volition.tune.objectives.score_calls import ScoreFunction
 from volition.tune.result import Outcome
 from volition.tune.space import Space
-from volition.world.definition.scenario import Scenario
+from volition.world.definition.scenario import Scenario, brain_of
 
 
 class Problem(NamedTuple):
@@ -110,7 +110,8 @@ class ObjectiveSet:
             )
         self.change_cost = CHANGE_COST if self._objectives == [self._examples] else 0.0
         self.can_guess = self._examples is not None
-        self.can_fit = self._examples is not None and self._examples.can_fit and len(self._objectives) == 1
+        alone = self._examples if len(self._objectives) == 1 else None
+        self.can_fit = alone is not None and alone.is_sample(brain_of(definition))
         self.work = sum(objective.work for objective in self._objectives)
         move_costs = (each.move_cost for each in self._objectives)
         self.move_cost = min((cost for cost in move_costs if cost is not None), default=None)
