@@ -15,7 +15,7 @@ from volition.tune.objective import KnobValues
 from volition.tune.search.searcher import Searcher
 from volition.tune.search.simplifying import KnobEdit, setting
 
-_LINES, _BENDS, _PRUNING, _REFITTING, _ROUNDING = 1.6, 0.35, 0.25, 0.25, 0.15
+_LINES, _BENDS, _PRUNING, _REFITTING, _ROUNDING = 1.5, 0.25, 0.2, 0.15, 0.1
 """Shares of the budget of plain tuning."""
 _PRUNING_ROUNDS = 3
 

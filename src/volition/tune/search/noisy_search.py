@@ -35,8 +35,6 @@ _RACE_EVERY = 8
 """Generations between races of the search's mean against the attempt's best."""
 _PATIENCE = 4
 """An attempt ends after so many races with no clear gain."""
-_FRUITLESS_ATTEMPTS = 2
-"""The search ends after so many attempts in a row that do not clearly beat a gain."""
 _LEAST_AGREEMENT, _MOST_AGREEMENT = 0.25, 0.7
 """The correlation between the two halves that the count of calls is steered to."""
 _FEWEST_GENERATIONS, _GENERATIONS_PER_KNOB = 40, 4
@@ -49,6 +47,8 @@ class NoisySearch:
     evaluate: FitnessTable
     seed: int
     budget: float
+    most_fruitless: int
+    """Once there is a gain, the search ends after so many attempts in a row that do not clearly beat it."""
     call_work: float
     """The work of one call, as far as it is known."""
     repeats: int
@@ -73,7 +73,7 @@ class NoisySearch:
             self._attempt(-1, self.best, _NEARBY_SPREAD)
         fruitless = 0
         for attempt, spread in enumerate(cycle(_SPREADS)):
-            if nearby or self.spent >= self.budget or fruitless >= _FRUITLESS_ATTEMPTS:
+            if nearby or self.spent >= self.budget or fruitless >= self.most_fruitless:
                 break
             has_gained = self._attempt(attempt, origin, spread)
             fruitless = 0 if has_gained or self.best == origin else fruitless + 1

@@ -5,6 +5,7 @@ It picks the search and the judge that suit the objectives, and shares out the b
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from statistics import fmean
 
@@ -149,7 +150,16 @@ class Searcher:
                 return
             budget, to_beat = max(budget - search.spent, budget / 2), [search.best]
         if self.is_noisy:
-            search = NoisySearch(knobs, evaluate, seed, budget, self._call_work, self._repeats, on_best)
+            search = NoisySearch(
+                knobs,
+                evaluate,
+                seed,
+                budget,
+                math.ceil(self._effort),
+                self._call_work,
+                self._repeats,
+                on_best,
+            )
         else:
             costs = self._move_cost, objectives.change_cost
             search = CmaSearch(knobs, evaluate, seed, budget, objectives.work, *costs, on_best, to_beat)
