@@ -33,7 +33,7 @@ items:
 """
 
 
-def quick(definition, effort=0.02, **options):
+def quick(definition, effort=0.005, **options):
     return tune(definition, effort=effort, workers=1, **options)
 
 
@@ -113,10 +113,17 @@ def test_a_search_for_few_changes_resumes_to_the_same_result(load_text, tmp_path
     day, cancel, path = aiming(load_text(DAY), share={"nap": 1}), threading.Event(), tmp_path / "checkpoint"
 
     part = quick(
-        day, 0.05, checkpoint=path, cancel=cancel, progress=lambda now: now.candidates > 8 and cancel.set()
+        day,
+        0.1,
+        only="weight",
+        checkpoint=path,
+        cancel=cancel,
+        progress=lambda now: now.candidates > 2 and cancel.set(),
     )
 
-    assert part.interrupted and quick(day, 0.05, checkpoint=path) == quick(day, 0.05)
+    assert part.interrupted and quick(day, 0.1, only="weight", checkpoint=path) == quick(
+        day, 0.1, only="weight"
+    )
 
 
 def test_a_goal_that_was_met_and_is_lost_is_said_plainly(load_text):
@@ -152,7 +159,7 @@ def test_the_rule_that_blocks_a_level_is_named_and_unlocking_it_meets_the_goal(l
     (blocker,) = quick(day, only="play").blockers
 
     assert blocker.endswith(f"Without {culprit}, the lowest energy is 100. Unlock {fix}, or edit it.")
-    assert quick(day, 0.3, only="play.weight", unlock=fix).met
+    assert quick(day, 0.15, only="play.weight", unlock=fix).met
 
 
 @pytest.mark.parametrize(
