@@ -11,6 +11,7 @@ from itertools import count
 from pathlib import Path
 
 from volition.errors import FileError
+from volition.file_access import refuse_read_only, retry_while_in_use
 
 _MARK_WITHIN = 4096
 """How many bytes at each end of a file are searched for a mark."""
@@ -36,33 +37,41 @@ def back_up_unless_equal(path: str | os.PathLike[str], content: str | bytes) -> 
         back_up(path)
 
 
-def back_up(path: str | os.PathLike[str]) -> None:
+def back_up(path: str | os.PathLike[str], content_from: Path | None = None) -> None:
     """Copy a file to NAME.bak, or to NAME.2.bak and so on if that holds something else, and log a warning.
 
-    A link is followed. Raises `FileError` if the copy cannot be made.
+    A link is followed. `content_from` has what the file held, if it has been replaced already.
+    Raises `FileError` if the copy cannot be made, or if the file is read-only and so will not be replaced.
     """
+    refuse_read_only(path)
     file = Path(os.path.realpath(path) if Path(path).is_symlink() else path)
     try:
-        backup = _backup_path(file)
-        if not backup.exists():
-            try:
-                shutil.copy2(file, backup)
-            except BaseException:
-                backup.unlink(missing_ok=True)
-                raise
+        backup = retry_while_in_use(lambda: _copy_to_backup(file, content_from or file))
     except OSError as error:
         raise FileError.at(file, f"is left alone, since no backup can be made: {error.strerror}.") from error
     logging.getLogger("volition").warning("%s held something else, which is kept as %s.", file, backup)
 
 
-def _backup_path(file: Path) -> Path:
-    """Return the first backup name that is free, or that already holds the same bytes."""
+def _copy_to_backup(file: Path, source: Path) -> Path:
+    """Copy `source` to a backup of `file`, whole or not at all, and return the backup's path."""
+    backup = _backup_path(file, source)
+    if not backup.exists():
+        try:
+            shutil.copy2(source, backup)
+        except BaseException:
+            backup.unlink(missing_ok=True)
+            raise
+    return backup
+
+
+def _backup_path(file: Path, source: Path) -> Path:
+    """Return the first backup name that is free, or that already holds the bytes of `source`."""
     names = (Path(f"{file}.bak" if number == 1 else f"{file}.{number}.bak") for number in count(1))
     filecmp.clear_cache()  # It goes by size and time, which two versions can share.
     return next(
         name
         for name in names
-        if not name.is_symlink() and (not name.exists() or filecmp.cmp(file, name, shallow=False))
+        if not name.is_symlink() and (not name.exists() or filecmp.cmp(source, name, shallow=False))
     )
 
 

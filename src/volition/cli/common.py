@@ -17,6 +17,7 @@ from volition.backups import has_content
 from volition.curves import Curve
 from volition.errors import UsageError
 from volition.examples import bundled, bundled_folder
+from volition.file_access import refuse_read_only
 from volition.formulas.curve import is_built_in
 from volition.printable import printable_lines
 
@@ -93,12 +94,13 @@ def warn(message: str) -> None:
 def check_output(
     path: Path | None, source: str = "", may_replace: Callable[[Path], bool] | None = None
 ) -> None:
-    """Raise `UsageError` if `path` cannot be written, or would replace a brain or a scenario."""
+    """Raise an error if `path` cannot be written, or would replace a brain or a scenario."""
     if path is None:
         return
     if path.is_dir() or not path.parent.is_dir():
         cause = "it is a folder" if path.is_dir() else "its folder does not exist"
         raise UsageError(f"{path}: cannot be written: {cause}.")
+    refuse_read_only(path)
     if not has_content(path) or (may_replace is not None and may_replace(path)):
         return
     is_source = Path(source).is_file() and path.samefile(source)

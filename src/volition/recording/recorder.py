@@ -20,6 +20,7 @@ from volition.decide.saved_state import state_to_json
 from volition.decide.situation import Situation
 from volition.decide.target_identity import NO_ROW, TargetKey, id_of, plain_id
 from volition.errors import FileError, UsageError
+from volition.file_access import explaining_write_failure, refuse_read_only, retry_while_in_use
 from volition.mind.brain_and_mind import Mind, core_of
 from volition.model.brain_definition import (
     BrainDefinition,
@@ -36,6 +37,14 @@ TRACE_VERSION = 2
 _TRACE_MARK = rb'^\{"volition":\d+,"mind":'
 
 
+def _open_trace(path: str | os.PathLike[str]) -> TextIO:
+    """Open an empty trace at `path`, or raise `FileError`."""
+    refuse_read_only(path)
+    back_up_unless_marked(path, _TRACE_MARK)
+    with explaining_write_failure(path):
+        return retry_while_in_use(lambda: Path(path).open("w", encoding="utf-8", newline="\n"))
+
+
 class Recorder:
     """Records the decisions of any number of minds, to a path or an open text stream.
 
@@ -50,13 +59,7 @@ class Recorder:
         self._minds: WeakSet[Mind] = WeakSet()
         self._attached = 0
         self._owned = isinstance(to, (str, os.PathLike))
-        try:
-            if isinstance(to, (str, os.PathLike)):
-                back_up_unless_marked(to, _TRACE_MARK)
-                to = Path(to).open("w", encoding="utf-8", newline="\n")  # noqa: SIM115
-        except OSError as error:
-            raise FileError.at(to, f"cannot be written: {error.strerror}.") from error
-        self._stream: TextIO | None = to
+        self._stream: TextIO | None = _open_trace(to) if isinstance(to, (str, os.PathLike)) else to
 
     @property
     def closed(self) -> bool:

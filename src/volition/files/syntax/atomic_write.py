@@ -6,11 +6,14 @@ import os
 import secrets
 import shutil
 import time
-from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Iterable
+from contextlib import ExitStack, suppress
+from functools import partial
 from pathlib import Path
 
+from volition.backups import back_up
 from volition.errors import FileError
+from volition.file_access import explaining_write_failure, refuse_read_only, retry_while_in_use
 from volition.files.syntax.disk import PathLike
 
 _TEMPORARY_NAMES = f".volition-{'[0-9a-f]' * 12}.tmp"
@@ -18,25 +21,32 @@ _ABANDONED_AFTER_SECONDS = 3600
 
 
 def write_atomically(path: PathLike, content: str | bytes) -> None:
-    """Replace the file whole, or raise `FileError`. A link is followed, and permissions are kept."""
-    with _explaining_failure(path), ExitStack() as temporaries:
+    """Replace the file whole, or raise `FileError`. A link is followed, and permissions are kept.
+
+    A read-only file is refused, and one that another program has open is tried for two seconds.
+    """
+    refuse_read_only(path)
+    with explaining_write_failure(path), ExitStack() as temporaries:
         if Path(path).exists() and not Path(path).is_file():  # A device or a pipe must not be replaced.
             Path(path).write_bytes(_as_bytes(content))
             return
         target = Path(os.path.realpath(path))
         remove_temporary_files(target.parent)
-        _write_beside(target, content, temporaries).replace(target)
+        _move_or_delete(_write_beside(target, content, temporaries), target)
 
 
 def write_together(changes: Iterable[tuple[Path, str | bytes | None]]) -> None:
     """Write the files in order, and delete those given as None. Missing folders are made.
 
-    After a `FileError` or Ctrl-C, all is as it was.
+    After a `FileError` or Ctrl-C, all is as it was. A file that is read-only or open in another program
+    is treated as in `write_atomically`.
     """
+    changes = list(changes)
+    refuse_read_only(*(path for path, _ in changes))
     with ExitStack() as undo, ExitStack() as temporaries:
         staged = []
         for path, content in changes:
-            with _explaining_failure(path):
+            with explaining_write_failure(path):
                 if path.exists() and not path.is_file():
                     raise FileError.at(path, "cannot be written: it is a folder or a device, not a file.")
                 _make_folder(path.parent, undo)
@@ -44,15 +54,24 @@ def write_together(changes: Iterable[tuple[Path, str | bytes | None]]) -> None:
                 new = None if content is None else _write_beside(target, content, temporaries)
                 old = _temporary_beside(target, temporaries) if os.path.lexists(target) else None
                 if old is not None:
-                    shutil.copy2(target, old, follow_symlinks=False)
+                    retry_while_in_use(partial(shutil.copy2, target, old, follow_symlinks=False))
             staged.append((target, new, old))
         with ExitStack() as rollback:
             for target, new, old in staged:
-                rollback.callback(_restore, target, old)
-                with _explaining_failure(target):
+                rollback.callback(_restore, target, new, old)
+                with explaining_write_failure(target):
                     _move_or_delete(new, target)
             rollback.pop_all()
         undo.pop_all()
+
+
+def delete_file(path: PathLike) -> None:
+    """Delete a file if it is there, or raise `FileError`. A read-only file is refused."""
+    refuse_read_only(path)
+    try:
+        _move_or_delete(None, Path(path))
+    except OSError as error:
+        raise FileError.at(path, f"cannot be deleted: {error.strerror}.") from error
 
 
 def remove_temporary_files(folder: Path, older_than: float = _ABANDONED_AFTER_SECONDS) -> None:
@@ -63,18 +82,6 @@ def remove_temporary_files(folder: Path, older_than: float = _ABANDONED_AFTER_SE
                 file.unlink()
 
 
-@contextmanager
-def _explaining_failure(path: PathLike) -> Iterator[None]:
-    try:
-        yield
-    except FileNotFoundError as error:
-        raise FileError.at(path, "cannot be written: its folder does not exist.") from error
-    except OSError as error:
-        raise FileError.at(path, f"cannot be written: {error.strerror or error}.") from error
-    except UnicodeEncodeError as error:
-        raise FileError.at(path, "cannot be written: a name in it is not valid Unicode.") from error
-
-
 def _as_bytes(content: str | bytes) -> bytes:
     return content.encode("utf-8") if isinstance(content, str) else content
 
@@ -82,8 +89,13 @@ def _as_bytes(content: str | bytes) -> bytes:
 def _temporary_beside(target: Path, temporaries: ExitStack) -> Path:
     """Return an unused path in the target's folder. It is deleted when `temporaries` closes."""
     temporary = target.parent / f".volition-{secrets.token_hex(6)}.tmp"
-    temporaries.callback(temporary.unlink, missing_ok=True)
+    temporaries.callback(_discard, temporary)
     return temporary
+
+
+def _discard(temporary: Path) -> None:
+    with suppress(OSError):  # A later write to this folder clears what is left.
+        _move_or_delete(None, temporary)
 
 
 def _write_beside(target: Path, content: str | bytes, temporaries: ExitStack) -> Path:
@@ -112,11 +124,19 @@ def remove_if_empty(folder: Path) -> None:
 
 def _move_or_delete(source: Path | None, target: Path) -> None:
     if source is None:
-        target.unlink(missing_ok=True)
+        retry_while_in_use(lambda: target.unlink(missing_ok=True))
     else:
-        source.replace(target)
+        retry_while_in_use(lambda: source.replace(target))
 
 
-def _restore(target: Path, old: Path | None) -> None:
-    with suppress(OSError):  # What could not be replaced cannot be restored either, and need not be.
+def _restore(target: Path, new: Path | None, old: Path | None) -> None:
+    """Undo the move of `new` to `target`, if it was made. If that fails, keep `old` as a backup."""
+    is_untouched = os.path.lexists(target if new is None else new)
+    if is_untouched:
+        return
+    try:
         _move_or_delete(old, target)
+    except OSError:
+        if old is not None:
+            with suppress(FileError):  # The failure that led here is the one to report.
+                back_up(target, content_from=old)
