@@ -9,6 +9,7 @@ import pytest
 import volition
 from volition.examples import bundled
 from volition.files.syntax import atomic_write
+from volition.tune import tune
 
 TUNE = "tune day.yaml --effort 0.01 --workers 1"
 DAY = """\
@@ -116,16 +117,48 @@ def test_tuning_in_place_makes_no_backup(command):
 
 
 def test_a_resumed_tuning_replaces_its_own_best_so_far(command, monkeypatch):
-    def stop(search):
+    def stop(*arguments):
         raise KeyboardInterrupt
 
     Path("out.yaml").write_text("mine")
     with monkeypatch.context() as patch:
-        patch.setattr("volition.tune.search.cma_search.CmaSearch._take_back", stop)
+        patch.setattr("volition.tune.search.searcher.Searcher.simplify", stop)
         assert command(*TUNE.split(), "-o", "out.yaml")[0] == 130
 
     assert command(*TUNE.split(), "-o", "out.yaml", "--resume")[0] == 0
     assert backups() == {"out.yaml.bak": "mine"}
+
+
+def test_a_read_only_output_is_refused_before_the_search(command, monkeypatch):
+    Path("day.yaml").chmod(0o444)
+    monkeypatch.delattr("volition.tune.tuner.tune")
+
+    status, _, err = command(*TUNE.split(), "-o", "day.yaml")
+
+    assert status == 2 and "day.yaml: this file is read-only" in err
+
+
+def test_a_result_that_cannot_be_written_is_kept_beside_its_place(command, monkeypatch):
+    def tune_and_lock(*arguments, **options):
+        Path("day.yaml").chmod(0o444)
+        return tune(*arguments, **options)
+
+    command(*TUNE.split(), "-o", "expected.yaml")
+    monkeypatch.setattr("volition.tune.tuner.tune", tune_and_lock)
+
+    status, _, err = command(*TUNE.split(), "-o", "day.yaml")
+
+    assert status == 2 and "day.tuned.yaml: the result is here instead" in err
+    assert Path("day.tuned.yaml").read_text() == Path("expected.yaml").read_text() != DAY
+    assert Path("day.yaml").read_text() == DAY
+
+
+def test_a_read_only_picture_does_not_hide_the_result(command):
+    Path("out.changes.svg").touch(0o444)
+
+    status, out, err = command(*TUNE.split(), "-o", "out.yaml")
+
+    assert status == 0 and "Wrote out.yaml" in out and "read-only" in err
 
 
 def test_save_keeps_a_file_of_another_kind(caplog):

@@ -166,6 +166,15 @@ def test_a_checkpoint_of_other_goals_lends_its_best_values(tmp_path):
     assert seen[1].best.brain == part.after.brain
 
 
+def test_a_checkpoint_that_cannot_be_written_is_one_warning(alone, tmp_path, monkeypatch, caplog):
+    monkeypatch.setattr("volition.tune.search.batch_runner._SAVE_EVERY", -1)  # Before every batch
+
+    tuning = tune(IDLER, workers=1, checkpoint=tmp_path / "nowhere" / "checkpoint", **SHORT)
+
+    [warning] = caplog.messages
+    assert tuning == alone and "checkpoint: cannot be written: its folder does not exist" in warning
+
+
 def test_a_version_1_checkpoint_opens(tmp_path):
     path = shutil.copy(FIXTURES / "checkpoint-v1.json", tmp_path)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -12,7 +13,7 @@ from volition import limits
 from volition.backups import back_up_unless_equal, has_content
 from volition.cli import common
 from volition.cli.common import option
-from volition.errors import MissingExtraError, UsageError
+from volition.errors import Fault, FileError, MissingExtraError, UsageError
 
 if TYPE_CHECKING:
     from volition.tune import Tuning
@@ -62,9 +63,8 @@ def tune(
     from volition.cli.score_option import score_named
     from volition.files.read.loading import locate
     from volition.files.saving import file_content
-    from volition.files.syntax.atomic_write import write_atomically
     from volition.tune import tuner
-    from volition.tune.search.checkpoint import read_checkpoint
+    from volition.tune.search.checkpoint import discard_checkpoint, read_checkpoint
 
     definition: Any = common.load(file, curves)
     if list_:
@@ -112,22 +112,23 @@ def tune(
         result, failure = vars(error)["tuning"], _as_reported(error)
         if result.after == definition:
             if not resume:  # It holds no gain, and would bar the next try.
-                checkpoint.unlink(missing_ok=True)
+                discard_checkpoint(checkpoint)
             raise failure from error.__cause__
     edited = modified_at is not None and not (source.is_file() and source.stat().st_mtime_ns == modified_at)
     in_place = output.exists() and source.exists() and output.samefile(source)
     if in_place and (edited or result.interrupted):
-        output = output.with_stem(f"{output.stem}.tuned")  # The file is still needed as it is.
+        output = _spare_name(output)  # The file is still needed as it is.
         in_place = False
     if edited:
         common.warn(f"{file} changed during tuning. {output} lacks that, and its comments.")
     like = None if edited or modified_at is None else source
     content = file_content(result.after, output, like)
-    if not in_place and not (stopped_output and stopped_output == _digest(output)):
-        back_up_unless_equal(output, content)  # Nothing else tells an earlier result from a user's file.
-    write_atomically(output, content)
-    if result.interrupted and checkpoint.exists():
-        read_checkpoint(checkpoint).model_copy(update={"output_digest": _digest(output)}).write(checkpoint)
+    is_stopped_output = stopped_output is not None and stopped_output == _digest(output)
+    _write_result(output, content, needs_backup=not (in_place or is_stopped_output))
+    if result.interrupted:
+        with suppress(FileError):  # Without this, a resumed run makes one backup more.
+            stored = read_checkpoint(checkpoint)
+            stored.model_copy(update={"output_digest": _digest(output)}).write(checkpoint)
     written = [output, *_draw(result, picture or output.with_suffix(".changes.svg"))]
 
     if as_json:
@@ -171,11 +172,33 @@ def _check_paths(
         )
 
 
+def _spare_name(output: Path) -> Path:
+    """Return where the result goes when `output` must stay as it is."""
+    return output.with_stem(f"{output.stem}.tuned")
+
+
+def _write_result(output: Path, content: str | bytes, *, needs_backup: bool) -> None:
+    """Write the tuned file. If that fails, keep the search's result beside it, and raise `FileError`."""
+    from volition.files.syntax.atomic_write import write_atomically
+
+    try:
+        if needs_backup:
+            back_up_unless_equal(output, content)  # Nothing else tells an earlier result from a user's file.
+        write_atomically(output, content)
+    except FileError as error:
+        spare = _spare_name(output)
+        back_up_unless_equal(spare, content)
+        write_atomically(spare, content)
+        raise FileError([*error.faults, Fault((), "the result is here instead.", str(spare))]) from error
+
+
 def _digest(path: Path) -> str | None:
     if not has_content(path):
         return None
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+    try:
+        return hashlib.sha256(path.read_bytes()).hexdigest()
+    except OSError:
+        return None  # Writing to it will fail too, and say why.
 
 
 def _draw(result: Tuning[Any], path: Path) -> list[Path]:
@@ -185,7 +208,7 @@ def _draw(result: Tuning[Any], path: Path) -> list[Path]:
         return []
     try:
         result.plot(path)
-    except MissingExtraError as error:
+    except (MissingExtraError, FileError) as error:
         common.show(f"No picture of the changes: {error}", error=True)
         return []
     return [path]

@@ -6,11 +6,9 @@ to run again after its worker died, changes nothing.
 
 from __future__ import annotations
 
-import os
 import pickle
 import signal
 import threading
-import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Future
 from contextlib import contextmanager, suppress
@@ -19,6 +17,7 @@ from typing import Any, Self
 
 from volition import limits
 from volition.errors import MissingExtraError, UsageError
+from volition.worker_process import initialize_worker
 
 Job = Callable[[Any], Any]
 
@@ -89,17 +88,9 @@ _own_job: list[bytes] = []
 """In a worker process: the job that it was started for."""
 
 
-def _start_worker(pickled: bytes, parent: int) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+def _start_worker(pickled: bytes) -> None:
+    initialize_worker()
     _own_job.append(pickled)
-    threading.Thread(target=_exit_with_parent, args=(parent,), daemon=True).start()
-
-
-def _exit_with_parent(parent: int) -> None:
-    """End this process once its parent has gone. A parent that is killed cannot end its workers."""
-    while os.name != "posix" or os.getppid() == parent:
-        time.sleep(1.0)
-    os._exit(1)
 
 
 def _run_own_job(task: object) -> Any:
@@ -152,7 +143,7 @@ class _ProcessWorkers(Workers):
                 self._pool = loky.ProcessPoolExecutor(
                     self._count,
                     initializer=_start_worker,
-                    initargs=(self._pickled, os.getpid()),
+                    initargs=(self._pickled,),
                     env=_ONE_THREAD,
                 )
                 self._pool.submit(int)  # The first task is what starts them.

@@ -2,21 +2,21 @@
 
 from __future__ import annotations
 
+import logging
 import math
 import threading
 import time
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
+from volition.errors import FileError
 from volition.files.syntax.disk import PathLike
 from volition.tune.objective import Fitness, KnobValues, Trial, combined_fitness
 from volition.tune.objectives.objective_set import EvaluateTask, ObjectiveSet
 from volition.tune.parallel.workers import Workers
 from volition.tune.result import Progress
-from volition.tune.search.checkpoint import Checkpoint, digest_of
+from volition.tune.search.checkpoint import Checkpoint, digest_of, discard_checkpoint
 from volition.tune.space import start_values
 
 _TASK_WORK = 0.04
@@ -46,6 +46,7 @@ class BatchRunner:
     def __post_init__(self) -> None:
         self._workers: Workers | None = None
         self._saved_at = time.monotonic()
+        self._warned_of_saving = False
         self._batches_done = self.candidates = 0
         self.spent, self.budget = 0.0, math.inf
         """Work, for the share of it that is done."""
@@ -136,11 +137,16 @@ class BatchRunner:
         return table
 
     def save(self) -> None:
+        """Write the checkpoint. The first failure is logged as a warning, and none ends the search."""
         if self.path is not None and self._batches_done:
-            self.checkpoint.write(self.path)
+            try:
+                self.checkpoint.write(self.path)
+            except FileError as error:
+                if not self._warned_of_saving:
+                    logging.getLogger("volition").warning("%s Tuning needs it only to resume.", error)
+                self._warned_of_saving = True
         self._saved_at = time.monotonic()
 
     def delete_checkpoint(self) -> None:
         if self.path is not None:
-            with suppress(OSError):
-                Path(self.path).unlink()
+            discard_checkpoint(self.path)

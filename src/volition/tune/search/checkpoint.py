@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import hashlib
 import json
+import logging
 import os
 from collections.abc import Sequence
 
@@ -17,7 +18,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from volition import limits
 from volition.errors import FileError
 from volition.faults import version_fault
-from volition.files.syntax.atomic_write import write_atomically
+from volition.files.syntax.atomic_write import delete_file, write_atomically
 from volition.files.syntax.disk import PathLike, read_text
 from volition.files.syntax.parse_json import load_json
 from volition.tune.knobs import Knob
@@ -51,6 +52,14 @@ class Checkpoint(BaseModel):
 
     def write(self, path: PathLike) -> None:
         write_atomically(path, json.dumps(self.model_dump(exclude_none=True), separators=(",", ":")) + "\n")
+
+
+def discard_checkpoint(path: PathLike) -> None:
+    """Delete a checkpoint that has served, if there is one. A failure is logged as a warning."""
+    try:
+        delete_file(path)
+    except FileError as error:
+        logging.getLogger("volition").warning("%s This checkpoint is no longer needed.", error)
 
 
 def digest_of(*things: object) -> str:
