@@ -210,6 +210,51 @@ def test_children_must_be_named_after_actions(names, message):
         UtilitySelector("needs", dials(eat={}).mind(), {}, [Leaf(name, []) for name in names])
 
 
+WAYS_TO_ADD = {
+    "add": lambda selector, child: selector.add_child(child),
+    "prepend": lambda selector, child: selector.prepend_child(child),
+    "insert": lambda selector, child: selector.insert_child(child, 1),
+    "replace": lambda selector, child: selector.replace_child(selector.children[0], child),
+}
+
+
+def selector_that_is_eating(log):
+    mind = dials(eat={}, sleep={}, play={}).mind()
+    selector = UtilitySelector("needs", mind, EAT | {"play": 0}, [Leaf("eat", log), Leaf("sleep", log)])
+    selector.tick_once()
+    return selector
+
+
+@pytest.mark.parametrize("way", WAYS_TO_ADD)
+@pytest.mark.parametrize(("name", "message"), [("plya", "Did you mean 'play'"), ("sleep", "two children")])
+def test_a_wrong_name_is_refused_however_the_child_is_added_and_nothing_changes(way, name, message):
+    selector = selector_that_is_eating(log := [])
+
+    with pytest.raises(UsageError, match=message):
+        WAYS_TO_ADD[way](selector, Leaf(name, log))
+
+    assert [child.name for child in selector.children] == ["eat", "sleep"]
+    assert log == ["start eat"]
+
+
+@pytest.mark.parametrize(
+    ("way", "name", "order"),
+    [
+        ("prepend", "play", "play eat sleep"),
+        ("insert", "play", "eat play sleep"),
+        ("replace", "play", "play sleep"),
+        ("replace", "eat", "eat sleep"),
+    ],
+)
+def test_a_child_with_a_free_name_takes_its_place(way, name, order):
+    selector, child = selector_that_is_eating([]), Leaf(name, [])
+
+    WAYS_TO_ADD[way](selector, child)
+
+    assert [each.name for each in selector.children] == order.split()
+    assert child.parent is selector
+
+
 def test_without_py_trees_the_error_names_the_extra(monkeypatch):
     monkeypatch.delitem(sys.modules, "volition.trees")
     monkeypatch.setitem(sys.modules, "py_trees.behaviour", None)

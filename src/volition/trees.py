@@ -54,13 +54,20 @@ class UtilitySelector(Selector):
         super().__init__(name, memory=False, children=children)
 
     def add_child(self, child: Behaviour) -> uuid.UUID:
-        if isinstance(child, Behaviour):
-            if child.name not in self.mind.brain.actions:
-                problem = unknown("action", child.name, self.mind.brain.actions)
-                raise UsageError(f"{self.name}: a child is named after its action, but {problem}")
-            if any(each.name == child.name for each in self.children):
-                raise UsageError(f"{self.name}: two children are named {child.name!r}.")
+        self._check_name(child)
         return super().add_child(child)
+
+    def prepend_child(self, child: Behaviour) -> uuid.UUID:
+        self._check_name(child)
+        return super().prepend_child(child)
+
+    def insert_child(self, child: Behaviour, index: int) -> uuid.UUID:
+        self._check_name(child)
+        return super().insert_child(child, index)
+
+    def replace_child(self, child: Behaviour, replacement: Behaviour) -> None:
+        self._check_name(replacement, replaced=child)  # Before py_trees stops and removes the old child.
+        super().replace_child(child, replacement)
 
     def tick(self) -> Iterator[Behaviour]:
         if self.status != Status.RUNNING:
@@ -93,6 +100,16 @@ class UtilitySelector(Selector):
             self._end(running, Ending.INTERRUPTED, self._now())
             self._interrupt()
         super().stop(new_status)
+
+    def _check_name(self, child: Behaviour, replaced: Behaviour | None = None) -> None:
+        """Raise `UsageError` unless the child is named after an action that no other child has."""
+        if not isinstance(child, Behaviour):
+            raise TypeError(f"children must be behaviours, not {type(child).__name__}.")
+        if child.name not in self.mind.brain.actions:
+            problem = unknown("action", child.name, self.mind.brain.actions)
+            raise UsageError(f"{self.name}: a child is named after its action, but {problem}")
+        if any(each.name == child.name and each is not replaced for each in self.children):
+            raise UsageError(f"{self.name}: two children are named {child.name!r}.")
 
     def _tick_child(
         self, child: Behaviour, choice: Choice, now: float | None, before: MindState | None
