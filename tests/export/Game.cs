@@ -2,7 +2,8 @@
 using System;
 using System.Globalization;
 using System.Linq;
-using System.Reflection;
+using UnityEngine;
+using Volition.Camp;
 
 static class Game
 {
@@ -15,24 +16,31 @@ static class Game
         TraceExample.Run();
         HouseExample.Run();
         Allocations.Run();
-        var samples = typeof(Game).Assembly.GetTypes().Where(type => type.BaseType == typeof(UnityEngine.MonoBehaviour));
+        var samples = typeof(Game).Assembly.GetTypes().Where(type => type.BaseType == typeof(MonoBehaviour));
         foreach (Type type in samples)
         {
-            var sample = (UnityEngine.MonoBehaviour)Activator.CreateInstance(type);
-            sample.name = type.Namespace;
-            Send(sample, "Awake");
-            Send(sample, "OnEnable");
-            for (int frame = 0; frame < 200; frame++)
-            {
-                UnityEngine.Time.time = frame * UnityEngine.Time.deltaTime;
-                Send(sample, "Update");
-            }
-            Send(sample, "OnDisable");
+            MonoBehaviour[] characters = PlayMode.Enter(type, type.Namespace);
+            PlayMode.Run(characters, 200);
+            PlayMode.Exit(characters);
         }
+        PlayThreeSessions();
     }
 
-    static void Send(object sample, string message)
+    // A sample's lines start with its character's name, and so with the name of the session.
+    static void PlayThreeSessions()
     {
-        sample.GetType().GetMethod(message, BindingFlags.Instance | BindingFlags.NonPublic)?.Invoke(sample, null);
+        CampSample.SavedGame saved = null;
+        foreach (string session in new[] { "first", "second" })
+        {
+            var characters = (CampSample[])PlayMode.Enter(typeof(CampSample), session + " a", session + " b");
+            PlayMode.Run(characters, 151);
+            saved = CampSample.Save(characters);
+            Console.WriteLine(session + " saved");
+            PlayMode.Run(characters, 300);
+            PlayMode.Exit(characters);
+        }
+        var loaded = (CampSample[])PlayMode.Enter(typeof(CampSample), "loaded a", "loaded b");
+        CampSample.Load(saved, loaded);
+        PlayMode.Run(loaded, 300);
     }
 }

@@ -11,6 +11,13 @@ namespace UnityEngine
         public TooltipAttribute(string tooltip) { }
     }
 
+    public enum RuntimeInitializeLoadType { SubsystemRegistration }
+
+    public sealed class RuntimeInitializeOnLoadMethodAttribute : System.Attribute
+    {
+        public RuntimeInitializeOnLoadMethodAttribute(RuntimeInitializeLoadType loadType) { }
+    }
+
     public static class Time
     {
         public static float time { get; set; }

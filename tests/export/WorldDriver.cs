@@ -35,6 +35,16 @@ namespace Volition.Exported
                 case "add": Say(JsonText.Text(market.Add((ItemKind)Whole(call["kind"]), 1, 2).Id)); break;
                 case "move": market.Move(id, 3, 4); break;
                 case "remove": market.Remove(id); break;
+                case "reload":
+                    string savedMarket = market.State(), savedNeeds = needs.State();
+                    market = new Market(99);
+                    needs = new Needs(99);
+                    market.Restore(savedMarket);
+                    needs.Restore(savedNeeds);
+                    break;
+                case "restore_market": market.Restore(call["json"].Text); break;
+                case "restore_needs": needs.Restore(call["json"].Text); break;
+                case "world_state": Say(JsonText.List(new[] { market.State(), needs.State() })); break;
                 case "look":
                     var all = (NeedId[])global::System.Enum.GetValues(typeof(NeedId));
                     Say(JsonText.List(new[]

@@ -37,11 +37,12 @@ def game(tmp_path_factory, run_csharp):
     raiders = {name: volition.load(folder / f"{name}.yaml") for name in ("archer", "brute")}
     export_csharp(raiders, folder / "raiders")
     export_csharp(volition.load(folder / "wolf.yaml"), folder / "wolf")
+    export_csharp(volition.load(HERE / "camp.yaml"), folder / "camp")
     for i, name in enumerate(ODD_NAMES):
         export_csharp(GUARD, folder / f"odd{i}", name=name)
     for i, example in enumerate(re.findall(r"^```csharp\n(.*?)^```", DOCS, flags=re.DOTALL | re.MULTILINE)):
         (folder / f"Example{i}.cs").write_text(example, encoding="utf-8")
-    for name in ("Game.cs", "Allocations.cs", "UnityEngine.cs"):
+    for name in ("Game.cs", "Allocations.cs", "PlayMode.cs", "UnityEngine.cs"):
         shutil.copy(HERE / name, folder)
     return folder, run_csharp(folder, define="UNITY_5_3_OR_NEWER")
 
@@ -67,8 +68,27 @@ def test_a_decision_allocates_nothing(game):
 def test_the_samples_of_many_exports_run_in_one_project(game):
     deciding = set(re.findall(r"^Volition\.(\S+) chose ", game[1], flags=re.MULTILINE))
 
-    assert deciding == {"Guard", "House", "Life", "Raiders", "Wolf", *ODD_NAMES.values()}
+    assert deciding == {"Camp", "Guard", "House", "Life", "Raiders", "Wolf", *ODD_NAMES.values()}
     assert "warning" not in game[1]
+
+
+def lines_of(session, printed):
+    return re.findall(rf"^{session} (.*)", printed, flags=re.MULTILINE)
+
+
+def test_a_second_play_session_starts_afresh_though_static_fields_were_kept(game):
+    first, second = lines_of("first", game[1]), lines_of("second", game[1])
+
+    assert sum("[rations]" in line for line in second) == 4  # Its whole stock, which never comes back.
+    assert second == first
+
+
+def test_the_samples_saved_game_goes_on_as_the_one_that_was_saved(game):
+    first = lines_of("first", game[1])
+    after_saving = first[first.index("saved") + 1 :]
+
+    assert all(any(f"[{item}]" in line for line in after_saving) for item in ("stew", "berries", "tent"))
+    assert lines_of("loaded", game[1]) == after_saving
 
 
 def test_no_two_packages_share_a_name_an_assembly_or_a_guid(game):
@@ -78,7 +98,7 @@ def test_no_two_packages_share_a_name_an_assembly_or_a_guid(game):
         re.findall(r"^guid: ([0-9a-f]{32})$", e.read_text(), re.MULTILINE)[0] for e in game[0].rglob("*.meta")
     ]
 
-    assert len({each["name"] for each in packages}) == len(assemblies) == 10
+    assert len({each["name"] for each in packages}) == len(assemblies) == 11
     assert all(re.fullmatch(r"com\.volition\.[a-z0-9-]+", each["name"]) for each in packages)
     assert len(set(guids)) == len(guids)
 

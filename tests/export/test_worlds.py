@@ -1,5 +1,6 @@
 """Exported needs and markets against Python's, as a game with its own loop drives them."""
 
+import json
 import random
 from pathlib import Path
 
@@ -41,7 +42,7 @@ def live(twin, seed):
     market, needs, now = Market(scenario, seed=seed), Needs(scenario, seed=seed), 0.0
     twin.call("open", seed=seed)
     weather = {}
-    for _ in range(120):
+    for step in range(120):
         now += (seconds := rng.choice([0.1, 1, 8 * rng.random()]))
         activity, at = scenario.activities.get(mind.action), {"now": bits(now)}
         if "rain" in scenario.brain.inputs and (not weather or rng.random() < 0.2):
@@ -66,6 +67,8 @@ def live(twin, seed):
         if target := twin.decide(market.context(needs, now, **ask), now, is_set=True).target:
             twin.call("reserve", market.reserve(target["id"], "me", now), id=target["id"], user="me", **at)
         disturb(rng, twin, market, now)
+        if step % 7 == 3:
+            twin.call("reload")  # C# goes on from its saved state, and Python just goes on.
 
         items = [
             [id, each.at and each.at[0], -1 if each.stock is None else each.stock, list(each.users)]
@@ -100,6 +103,45 @@ def disturb(rng, twin, market, now):
         twin.call("remove", id=id)
 
 
+SHOP = Scenario(
+    needs={"food": Need(start=50), "fun": Need(start=70)},
+    items={
+        "stall": Item(action="eat", gives={"food": 40}, stock=3, at=(1, 2)),
+        "bench": Item(action="sit", gives={"fun": 10}, at=(5, 6)),
+    },
+)
+STALL = {"id": "stall", "kind": "stall", "x": 7.0, "y": 8.0, "worn": {"food": 2.5}, "recovers_at": 30.0}
+STALL |= {"stock_used": 2, "restocks_at": None, "users": ["ana"]}
+SAVED_MARKET = {"volition": 1, "seed": "-7", "draws": 4, "ids_used": {"stall": 1}, "items": [STALL]}
+DAMAGED_MARKETS = [
+    ([], "not a saved market"),
+    (SAVED_MARKET | {"volition": 2}, "saved in a later format"),
+    (SAVED_MARKET | {"seed": "x"}, '"seed" must be'),
+    (SAVED_MARKET | {"ids_used": []}, '"ids_used" must be'),
+    (SAVED_MARKET | {"items": {}}, '"items" must be'),
+    (SAVED_MARKET | {"items": [3]}, '"items" must be'),
+    (SAVED_MARKET | {"items": [STALL, STALL]}, '"id" must be'),
+    (SAVED_MARKET | {"items": [STALL | {"y": None}]}, '"y" must be'),
+    (SAVED_MARKET | {"items": [STALL | {"stock_used": -1}]}, '"stock_used" must be'),
+    (SAVED_MARKET | {"items": [STALL | {"users": [1]}]}, '"users" must be'),
+    (SAVED_MARKET | {"items": [STALL, STALL | {"id": "stall#2"}]}, '"users" must be'),
+]
+
+
+def restore_in_shop(twin):
+    """Restore a save of an older shop, which had a well and thirst, and no bench or fun. Then damaged ones."""
+    stall = STALL | {"worn": {"food": 2.5, "thirst": 1}, "users": ["ana", "ben"]}
+    older = {"ids_used": {"stall": 1, "well": 1}, "items": [stall, STALL | {"id": "well", "kind": "well"}]}
+    twin.call("open", seed=0)
+    twin.call("restore_market", json=json.dumps(SAVED_MARKET | older))
+    twin.call("restore_needs", json=json.dumps({"volition": 1, "levels": {"food": 120, "thirst": 5}}))
+    twin.call("world_state")
+    for state, _ in DAMAGED_MARKETS:
+        twin.call("restore_market", json=json.dumps(state))
+    twin.call("restore_needs", json=json.dumps({"levels": {"food": 1, "fun": "much"}}))
+    twin.call("world_state")
+
+
 @pytest.fixture(scope="module")
 def lived(twin_of, play_in_csharp):
     own = {"corners": CORNERS, "port": PORT}
@@ -107,6 +149,8 @@ def lived(twin_of, play_in_csharp):
     for twin in twins.values():
         for seed in (0, -7):
             live(twin, seed)
+    twins["shop"] = twin_of(SHOP)
+    restore_in_shop(twins["shop"])
     play_in_csharp(*twins.values())
     return twins
 
@@ -114,6 +158,24 @@ def lived(twin_of, play_in_csharp):
 @pytest.mark.parametrize("name", NAMES)
 def test_needs_advertisements_wear_and_slots_follow_pythons(lived, name):
     lived[name].check()
+
+
+def test_a_save_carries_over_by_name_to_a_changed_scenario(lived):
+    market, needs = lived["shop"].answers[0]
+
+    bench = {"id": "bench", "kind": "bench", "x": 5, "y": 6, "worn": {}, "recovers_at": 0}
+    bench |= {"stock_used": 0, "restocks_at": None, "users": []}
+    assert market == SAVED_MARKET | {"ids_used": {"stall": 1, "bench": 1}, "items": [STALL, bench]}
+    assert needs == {"volition": 1, "levels": {"food": 100, "fun": 70}}
+
+
+def test_a_damaged_save_is_refused_and_changes_nothing(lived):
+    before, *refusals, after = lived["shop"].answers
+    messages = [message for _, message in DAMAGED_MARKETS] + ['"fun" must be a finite number']
+
+    for refusal, message in zip(refusals, messages, strict=True):
+        assert message in refusal["error"]
+    assert after == before
 
 
 def test_a_named_input_that_reads_a_need_is_refused(tmp_path):

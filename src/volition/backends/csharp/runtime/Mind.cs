@@ -126,7 +126,6 @@ namespace Volition.Exported
         /// <summary>Takes up a saved state, by name. On a FormatException the mind is left as it was.</summary>
         public void Restore(string json)
         {
-            if (json == null) throw new ArgumentNullException(nameof(json));
             Memory = SavedState.Read(Memory.Brain, json);
             TellTeam();
         }

@@ -36,17 +36,17 @@ namespace Volition.Exported
         // Keeps the cells that the brain has. `memory` is null when it has none.
         static void ReadMemory(ParsedJson saved, MemoryCells memory)
         {
-            foreach (Entry each in Numbers(saved, "cells"))
+            foreach (Entry each in fields.Numbers(saved, "cells"))
             {
                 int cell = memory == null ? -1 : CellNamed(memory.Layout.Own, each.Key);
                 if (cell >= 0) memory.Own[cell] = each.Value;
             }
             if (saved["targets"].IsNull) return;
-            if (saved["targets"].Items == null) throw Damaged("targets", "a list");
+            if (saved["targets"].Items == null) throw fields.Damaged("targets", "a list");
             foreach (ParsedJson target in saved["targets"].Items)
             {
-                if (target.Members == null || target["id"].IsNull) throw Damaged("targets", "a list of objects with ids");
-                foreach (Entry each in Numbers(target, "cells"))
+                if (target.Members == null || target["id"].IsNull) throw fields.Damaged("targets", "a list of objects with ids");
+                foreach (Entry each in fields.Numbers(target, "cells"))
                 {
                     int cell = memory == null ? -1 : CellNamed(memory.Layout.OfTarget, each.Key);
                     if (cell >= 0) memory.Write(TargetId.FromJson(target["id"]), cell, each.Value);

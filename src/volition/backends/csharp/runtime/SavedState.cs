@@ -10,6 +10,7 @@ namespace Volition.Exported
         const int Version = 2;  // It adds "memory". A mind without any is still saved as version 1.
 
         static readonly string[] manners = { "chosen", "fallback", "forced" };
+        static readonly SavedFields fields = new SavedFields("mind");
 
         public static string Write(MindState state, int runningRow, int lingeringRow)
         {
@@ -48,44 +49,35 @@ namespace Volition.Exported
         // What this brain has no place for is forgotten, except for a mind's own params.
         public static MindState Read(BrainDefinition brain, string json)
         {
-            ParsedJson data = ParsedJson.Parse(json);
-            if (data.Members == null || data["seed"].IsNull || data["draws"].IsNull)
-            {
-                throw new FormatException("This is not a saved mind. Pass what mind.State() gave.");
-            }
-            if (Whole(data, "volition") > Version)
-            {
-                throw new FormatException(
-                    "This mind was saved in a later format. Export the brain with a newer Volition.");
-            }
-            var state = new MindState(brain) { Draws = Whole(data, "draws"), Announce = Flag(data, "announce") };
+            ParsedJson data = fields.Open(json, Version, "seed", "draws");
+            var state = new MindState(brain) { Draws = fields.Whole(data, "draws"), Announce = fields.Flag(data, "announce") };
             ReadSeed(data["seed"], state);
-            foreach (Entry each in Numbers(data, "params"))
+            foreach (Entry each in fields.Numbers(data, "params"))
             {
                 int param = ParamNamed(brain, each.Key);
                 if (param >= 0) state.OwnParams[param] = each.Value;
                 else if (state.ForeignParams == null) state.ForeignParams = new List<Entry> { each };
                 else state.ForeignParams.Add(each);
             }
-            foreach (Entry each in Numbers(data, "context_params"))
+            foreach (Entry each in fields.Numbers(data, "context_params"))
             {
                 int param = ParamNamed(brain, each.Key);
                 if (param >= 0) state.ContextParams[param] = each.Value;
             }
-            foreach (Entry each in Numbers(data, "cooldowns"))
+            foreach (Entry each in fields.Numbers(data, "cooldowns"))
             {
                 int timer = Array.IndexOf(brain.Timers, each.Key);
                 if (timer >= 0) state.Timers[timer] = each.Value;
             }
-            if (Has(data, "lingering"))
+            if (fields.Has(data, "lingering"))
             {
                 RememberedCandidate lingering = ReadCandidate(brain, data["lingering"]);
                 if (lingering.Action >= 0 && brain.Actions[lingering.Action].Lingers) state.Lingering = lingering;
             }
-            if (Has(data, "running")) ReadRunning(data["running"], state);
-            if (Has(data, "memory")) ReadMemory(data["memory"], state.Cells);
+            if (fields.Has(data, "running")) ReadRunning(data["running"], state);
+            if (fields.Has(data, "memory")) ReadMemory(data["memory"], state.Cells);
             // The key is left out when it would repeat the time of the start.
-            state.Now = data["now"].IsNull ? state.StartedAt : Number("now", data["now"]);
+            state.Now = data["now"].IsNull ? state.StartedAt : fields.Number("now", data["now"]);
             return state;
         }
 
@@ -127,7 +119,7 @@ namespace Volition.Exported
             bool negative = state.LongSeed[0] == '-';
             foreach (char digit in state.LongSeed.Substring(negative ? 1 : 0))
             {
-                if (digit < '0' || digit > '9') throw Damaged("seed", "a whole number");
+                if (digit < '0' || digit > '9') throw fields.Damaged("seed", "a whole number");
                 state.Seed = unchecked(state.Seed * 10 + (negative ? '0' - digit : digit - '0'));
             }
         }
@@ -135,7 +127,7 @@ namespace Volition.Exported
         static void ReadRunning(ParsedJson running, MindState state)
         {
             int manner = running["manner"].IsNull ? 0 : Array.IndexOf(manners, running["manner"].Text);
-            if (manner < 0) throw Damaged("manner", "chosen, fallback or forced");
+            if (manner < 0) throw fields.Damaged("manner", "chosen, fallback or forced");
             RememberedCandidate candidate = ReadCandidate(state.Brain, running);
             if (candidate.Action < 0)
             {
@@ -144,67 +136,25 @@ namespace Volition.Exported
             }
             state.Running = candidate;
             state.Manner = (Manner)manner;
-            state.Rank = Whole(running, "rank");
-            if (!running["started_at"].IsNull) state.StartedAt = Number("started_at", running["started_at"]);
+            state.Rank = fields.Whole(running, "rank");
+            if (!running["started_at"].IsNull) state.StartedAt = fields.Number("started_at", running["started_at"]);
         }
 
         static RememberedCandidate ReadCandidate(BrainDefinition brain, ParsedJson data)
         {
-            if (data["action"].Text == null) throw Damaged("action", "a name");
+            if (data["action"].Text == null) throw fields.Damaged("action", "a name");
             var candidate = new RememberedCandidate
             {
-                Action = ActionNamed(brain, data["action"].Text), Row = -1, Targeted = Flag(data, "targeted"),
+                Action = ActionNamed(brain, data["action"].Text), Row = -1, Targeted = fields.Flag(data, "targeted"),
             };
             if (!candidate.Targeted) return candidate;
             candidate.Target = TargetId.FromJson(data["target"]);
-            if (!data["row"].IsNull) candidate.Row = (int)Math.Min(Whole(data, "row"), int.MaxValue);
+            if (!data["row"].IsNull) candidate.Row = (int)Math.Min(fields.Whole(data, "row"), int.MaxValue);
             return candidate;
         }
 
         static int ActionNamed(BrainDefinition brain, string name) => Array.FindIndex(brain.Actions, each => each.Name == name);
 
         static int ParamNamed(BrainDefinition brain, string name) => Array.FindIndex(brain.Params, each => each.Name == name);
-
-        static bool Has(ParsedJson data, string key)
-        {
-            if (!data[key].IsNull && data[key].Members == null) throw Damaged(key, "an object");
-            return !data[key].IsNull && data[key].Members.Count > 0;
-        }
-
-        static List<Entry> Numbers(ParsedJson data, string key)
-        {
-            if (!Has(data, key)) return new List<Entry>();
-            return data[key].Members.ConvertAll(each => new Entry(each.Key, Number(each.Key, each.Value)));
-        }
-
-        static double Number(string key, ParsedJson value)
-        {
-            double number;
-            if (!value.TryNumber(out number)) throw Damaged(key, "a finite number");
-            return number;
-        }
-
-        static long Whole(ParsedJson data, string key)
-        {
-            long whole = 0;
-            if (!data[key].IsNull && !(data[key].TryWhole(out whole) && whole >= 0))
-            {
-                throw Damaged(key, "a whole number from 0");
-            }
-            return whole;
-        }
-
-        static bool Flag(ParsedJson data, string key)
-        {
-            string word = data[key].ToString();
-            if (word != "true" && word != "false" && word != "null") throw Damaged(key, "true or false");
-            return word == "true";
-        }
-
-        static FormatException Damaged(string key, string wanted)
-        {
-            return new FormatException(
-                "This saved mind is damaged: " + JsonText.Text(key) + " must be " + wanted + ".");
-        }
     }
 }

@@ -7,26 +7,27 @@ namespace Volition.Exported
     /// The placed items: what each advertises now, how worn it is, its stock, and who holds its slots.
     /// A user is any object, and holds one slot at most.
     /// </summary>
-    public sealed class Market
+    public sealed partial class Market
     {
-        readonly List<PlacedItem> items = new List<PlacedItem>();
-        readonly List<PlacedItem>[] byKind = new List<PlacedItem>[Scenario.Items.Length];
-        readonly int[] counts = new int[Scenario.Items.Length];
-        readonly Dictionary<string, PlacedItem> byId = new Dictionary<string, PlacedItem>();
-        readonly Dictionary<object, PlacedItem> held = new Dictionary<object, PlacedItem>();
-        readonly long seed;
-        long draws;
+        List<PlacedItem> items = new List<PlacedItem>();
+        List<PlacedItem>[] byKind = new List<PlacedItem>[Scenario.Items.Length];
+        int[] counts = new int[Scenario.Items.Length];  // How many ids each kind has used.
+        Dictionary<string, PlacedItem> byId = new Dictionary<string, PlacedItem>();
+        Dictionary<object, PlacedItem> held = new Dictionary<object, PlacedItem>();
+        long seed, draws;
 
         /// <summary>Places the scenario's items. The seed draws their wear.</summary>
-        public Market(long seed = 0)
+        public Market(long seed = 0) : this(seed, 0)
+        {
+            for (int kind = 0; kind < byKind.Length; kind++) PlaceAsListed(kind);
+        }
+
+        // Makes a market with no items.
+        Market(long seed, long draws)
         {
             this.seed = seed;
-            for (int kind = 0; kind < byKind.Length; kind++)
-            {
-                byKind[kind] = new List<PlacedItem>();
-                double[] places = Scenario.Items[kind].Places;
-                for (int i = 0; i < places.Length; i += 2) Place(kind, places[i], places[i + 1], places.Length == 2);
-            }
+            this.draws = draws;
+            for (int kind = 0; kind < byKind.Length; kind++) byKind[kind] = new List<PlacedItem>();
         }
 
         /// <summary>In the order in which they were placed.</summary>
@@ -186,15 +187,25 @@ namespace Volition.Exported
             return held.TryGetValue(user, out placed) ? placed : null;
         }
 
+        void PlaceAsListed(int kind)
+        {
+            double[] places = Scenario.Items[kind].Places;
+            for (int i = 0; i < places.Length; i += 2) Place(kind, places[i], places[i + 1], places.Length == 2);
+        }
+
         PlacedItem Place(int kind, double x, double y, bool alone)
         {
             string name = Scenario.Items[kind].Name, id;
             do id = ++counts[kind] == 1 && alone ? name : name + "#" + JsonText.Whole(counts[kind]);
             while (byId.ContainsKey(id) || (id != name && Array.IndexOf(Scenario.TakenIds, id) >= 0));
-            var placed = new PlacedItem(id, (ItemKind)kind, x, y);
+            return Register(new PlacedItem(id, (ItemKind)kind, x, y));
+        }
+
+        PlacedItem Register(PlacedItem placed)
+        {
             items.Add(placed);
-            byKind[kind].Add(placed);
-            return byId[id] = placed;
+            byKind[(int)placed.Kind].Add(placed);
+            return byId[placed.Id] = placed;
         }
     }
 }

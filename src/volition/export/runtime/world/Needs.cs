@@ -6,6 +6,10 @@ namespace Volition.Exported
     /// <summary>The levels of one character's needs, each kept within its range.</summary>
     public sealed class Needs
     {
+        const int Version = 1;
+
+        static readonly SavedFields fields = new SavedFields("set of needs");
+
         readonly double[] levels = new double[Scenario.Needs.Length];
         readonly double[] effects = new double[Scenario.Needs.Length];  // What they add to each rate.
 
@@ -98,6 +102,30 @@ namespace Volition.Exported
             {
                 double amount;
                 if (amounts.TryGetValue((NeedId)i, out amount)) this[(NeedId)i] += amount;
+            }
+        }
+
+        /// <summary>The levels by name, as JSON.</summary>
+        public string State()
+        {
+            var pairs = new string[levels.Length];
+            for (int i = 0; i < levels.Length; i++)
+            {
+                pairs[i] = JsonText.Pair(Scenario.Needs[i].Name, JsonText.Number(levels[i]));
+            }
+            return JsonText.Object(
+                JsonText.Pair("volition", JsonText.Whole(Version)), JsonText.Pair("levels", JsonText.Object(pairs)));
+        }
+
+        /// <summary>
+        /// Takes up saved levels, by name. A need that was not saved keeps its level. On a FormatException, all do.
+        /// </summary>
+        public void Restore(string json)
+        {
+            foreach (KeyValuePair<string, double> level in fields.Numbers(fields.Open(json, Version, "levels"), "levels"))
+            {
+                int need = Array.FindIndex(Scenario.Needs, each => each.Name == level.Key);
+                if (need >= 0) this[(NeedId)need] = level.Value;
             }
         }
 

@@ -14,7 +14,7 @@ namespace Volition.Exported
         internal readonly List<object> Holders = new List<object>();
         internal readonly double[] Worn = new double[Scenario.Needs.Length];
         internal double RecoversAt;
-        double? restocksAt;
+        internal double? RestocksAt;
 
         internal PlacedItem(string id, ItemKind kind, double x, double y)
         {
@@ -37,7 +37,7 @@ namespace Volition.Exported
         public IReadOnlyList<object> Users => Holders;
 
         /// <summary>The uses left, reserved ones included, or null for no limit.</summary>
-        public int? Stock { get; private set; }
+        public int? Stock { get; internal set; }
 
         /// <summary>Whether one more user can reserve it: it has a slot, and a use that nobody has reserved.</summary>
         public bool IsFree => Holders.Count < Item.Slots && HasSpareUse;
@@ -70,14 +70,14 @@ namespace Volition.Exported
             if (Item.Restocks == null) return;
             int full = Item.Stock.Value;
             double interval = Item.Restocks.Value;
-            double due = Ops.Min(now + interval, restocksAt ?? 1e300);  // Game time may have gone back.
+            double due = Ops.Min(now + interval, RestocksAt ?? 1e300);  // Game time may have gone back.
             if (now >= due - 1e-9)
             {
                 double regained = Math.Floor(Ops.Min(Ops.Max(now - due + 1e-9, 0.0) / interval, full)) + 1.0;
                 Stock = (int)Ops.Min(Stock.Value + regained, full);
                 due += regained * interval;
             }
-            restocksAt = Stock < full ? due : (double?)null;
+            RestocksAt = Stock < full ? due : (double?)null;
         }
 
         internal void Recover(double now)
