@@ -129,7 +129,7 @@ DAMAGED_MARKETS = [
 
 
 def restore_in_shop(twin):
-    """Restore a save of an older shop, which had a well and thirst, and no bench or fun. Then damaged ones."""
+    """Restore the save of a shop with a well and thirst, and no bench or fun. Then try damaged ones."""
     stall = STALL | {"worn": {"food": 2.5, "thirst": 1}, "users": ["ana", "ben"]}
     older = {"ids_used": {"stall": 1, "well": 1}, "items": [stall, STALL | {"id": "well", "kind": "well"}]}
     twin.call("open", seed=0)

@@ -45,7 +45,10 @@ namespace Volition.Exported
             if (saved["targets"].Items == null) throw fields.Damaged("targets", "a list");
             foreach (ParsedJson target in saved["targets"].Items)
             {
-                if (target.Members == null || target["id"].IsNull) throw fields.Damaged("targets", "a list of objects with ids");
+                if (target.Members == null || target["id"].IsNull)
+                {
+                    throw fields.Damaged("targets", "a list of objects with ids");
+                }
                 foreach (Entry each in fields.Numbers(target, "cells"))
                 {
                     int cell = memory == null ? -1 : CellNamed(memory.Layout.OfTarget, each.Key);

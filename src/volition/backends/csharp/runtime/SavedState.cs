@@ -50,7 +50,10 @@ namespace Volition.Exported
         public static MindState Read(BrainDefinition brain, string json)
         {
             ParsedJson data = fields.Open(json, Version, "seed", "draws");
-            var state = new MindState(brain) { Draws = fields.Whole(data, "draws"), Announce = fields.Flag(data, "announce") };
+            var state = new MindState(brain)
+            {
+                Draws = fields.Whole(data, "draws"), Announce = fields.Flag(data, "announce"),
+            };
             ReadSeed(data["seed"], state);
             foreach (Entry each in fields.Numbers(data, "params"))
             {
