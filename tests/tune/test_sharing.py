@@ -1,6 +1,7 @@
 """One result wherever the work is done, and however often it is stopped."""
 
 import json
+import logging
 import os
 import shutil
 import signal
@@ -50,17 +51,30 @@ def alone():
     return tuning
 
 
+ON_LOOPBACK = {
+    "host": "127.0.0.1",
+    "protocol": "tcp://",
+    "dashboard_address": None,
+    # The scheduler opens a status page even with no dashboard, so that is put on the loopback too.
+    "scheduler_kwargs": {"dashboard": False, "dashboard_address": "127.0.0.1:0"},
+    "worker_dashboard_address": "127.0.0.1:0",
+    "threads_per_worker": 1,
+    "silence_logs": 50,
+}
+SCHEDULER_WITHOUT_VOLITION = f"""
+import sys, distributed
+sys.modules["volition"] = None
+with distributed.LocalCluster(n_workers=0, processes=False, **{ON_LOOPBACK}) as cluster:
+    print(cluster.scheduler_address, flush=True)
+    sys.stdin.read()
+"""
+
+
 @pytest.fixture(scope="module")
 def cluster():
     import distributed
 
-    loopback = {"host": "127.0.0.1", "protocol": "tcp://", "dashboard_address": None}
-    # The scheduler opens a status page even with no dashboard, so that is put on the loopback too.
-    pages = {"scheduler_kwargs": {"dashboard": False, "dashboard_address": "127.0.0.1:0"}}
-    pages["worker_dashboard_address"] = "127.0.0.1:0"
-    with distributed.LocalCluster(
-        n_workers=2, threads_per_worker=1, silence_logs=50, **loopback, **pages
-    ) as made:
+    with distributed.LocalCluster(n_workers=2, **ON_LOOPBACK) as made:
         yield made
 
 
@@ -135,6 +149,34 @@ def test_an_address_with_no_scheduler_is_refused(monkeypatch):
         unused.bind(("127.0.0.1", 0))
         with pytest.raises(UsageError, match="no Dask scheduler answers"):
             tune(LIFE, cluster=f"tcp://127.0.0.1:{unused.getsockname()[1]}")
+
+
+def test_a_scheduler_without_volition_is_named_as_the_cause():
+    command = [sys.executable, "-c", SCHEDULER_WITHOUT_VOLITION]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as scheduler:
+        address = scheduler.stdout.readline().strip()
+
+        with pytest.raises(UsageError, match="No module named 'volition.*The scheduler needs this Volition"):
+            run_many(LIFE, 2, seconds=1, cluster=address)
+
+
+def test_a_cluster_with_no_workers_says_so_and_the_work_is_done_once_one_joins(monkeypatch, caplog):
+    import distributed
+
+    def add_worker(record):
+        empty.scale(1)
+        return True
+
+    monkeypatch.setattr("volition.tune.parallel.workers._WORKER_CHECK_INTERVAL", 0.05)
+    monkeypatch.setattr(logging.getLogger("volition"), "filters", [add_worker])
+    with distributed.LocalCluster(n_workers=0, processes=False, **ON_LOOPBACK) as empty:
+        address = empty.scheduler_address
+        survey = run_many(LIFE, 2, seconds=10, cluster=address)
+
+    assert [record.message for record in caplog.records if record.name == "volition"] == [
+        f"the cluster has no workers, so this waits for one. Start one with 'dask worker {address}'."
+    ]
+    assert survey == run_many(LIFE, 2, seconds=10, workers=1)
 
 
 def stopped(path):

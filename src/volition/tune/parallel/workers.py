@@ -6,8 +6,10 @@ to run again after its worker died, changes nothing.
 
 from __future__ import annotations
 
+import logging
 import pickle
 import signal
+import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Future
@@ -24,6 +26,8 @@ Job = Callable[[Any], Any]
 _MOST_DEATHS = 4
 _PATIENCE = 10.0
 """Seconds to wait for a scheduler."""
+_WORKER_CHECK_INTERVAL = 3.0
+"""Seconds to wait for a cluster's result before asking whether it has any workers."""
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
 
@@ -55,6 +59,10 @@ def workers_for(job: Job, count: int | None, cluster: object) -> Workers:
         if count is not None:
             raise UsageError("a cluster has its own workers. Give either workers or a cluster.")
         return _ClusterWorkers(job, cluster)
+    if getattr(sys, "frozen", False):  # sys.executable is the game, so each worker would start it again.
+        if count not in (None, 1):
+            logging.getLogger("volition").warning("a frozen program cannot start workers, so it works alone.")
+        return Workers(job)
     import loky
 
     count = count or loky.cpu_count()
@@ -194,21 +202,45 @@ class _ClusterWorkers(Workers):
         futures = client.map(_run_pickled_task, pickled_tasks, pickled=self._job_future, pure=False)
         try:
             for future in futures:
+                self._wait_for(future)
                 yield future.result()
         except self._dask.KilledWorker as error:
             raise UsageError("workers died again and again on the same task. See their logs.") from error
-        except (ModuleNotFoundError, self._dask.client.FutureCancelledError, OSError) as error:
-            if hasattr(error, "__notes__"):  # The job itself raised it, and has said where.
+        except (ImportError, RuntimeError, OSError, self._dask.client.FutureCancelledError) as error:
+            if not _is_cluster_failure(error):
                 raise
             raise UsageError(
-                f"the cluster failed: {error}. "
-                f"Is it still up, with this Volition and the game on each worker?"
+                f"the cluster failed: {error.__cause__ or error}. Is it still up? "
+                "The scheduler needs this Volition, and each worker needs this Volition and the game."
             ) from error
+
+    def _wait_for(self, future: Any) -> None:
+        """Wait until a task has ended. If the cluster has no workers meanwhile, say so once."""
+        has_warned = False
+        while not future.done():
+            try:
+                future.exception(timeout=_WORKER_CHECK_INTERVAL)  # It returns the job's own errors.
+            except TimeoutError:
+                if not has_warned and not self._client.nthreads():
+                    has_warned = True
+                    logging.getLogger("volition").warning(
+                        "the cluster has no workers, so this waits for one. Start one with 'dask worker %s'.",
+                        self._client.scheduler.address,
+                    )
 
     def close(self) -> None:
         client, self._client, self._job_future = self._client, None, None
         if client is not None and client is not self._cluster:
             client.close()
+
+
+def _is_cluster_failure(error: BaseException) -> bool:
+    """Return whether an error came from the cluster, and not from the job."""
+    if hasattr(error, "__notes__"):  # The job has said where it was raised.
+        return False
+    if isinstance(error, RuntimeError):  # Dask wraps the scheduler's own errors in one.
+        return isinstance(error.__cause__, ImportError)
+    return True
 
 
 def _run_pickled_task(task: bytes, pickled: bytes) -> Any:
