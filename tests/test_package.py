@@ -2,8 +2,10 @@
 
 import subprocess
 import sys
+import tomllib
 
 import pytest
+from packaging.requirements import Requirement
 from support import ROOT
 
 import volition
@@ -39,3 +41,32 @@ def test_a_missing_extra_is_named_when_it_is_used_and_not_before():
     run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=False)
 
     assert run.stdout == "1\n" and 'pip install ".[crowd]"' in run.stderr
+    assert "has no build for some systems" in run.stderr
+
+
+@pytest.mark.parametrize(
+    ("system", "machine", "python", "left_out"),
+    [  # From the wheels that Panda3D 1.10.16, llvmlite 0.45 to 0.50 and PyYAML (for Dask) publish.
+        ("linux", "x86_64", "3.11", set()),
+        ("linux", "aarch64", "3.14", set()),
+        ("linux", "x86_64", "3.15", {"view"}),
+        ("linux", "ppc64le", "3.12", {"view", "crowd"}),
+        ("win32", "AMD64", "3.14", set()),
+        ("win32", "AMD64", "3.16", {"view", "crowd"}),
+        ("win32", "ARM64", "3.11", {"view", "crowd", "cluster"}),
+        ("win32", "ARM64", "3.14", {"view"}),
+        ("win32", "ARM64", "3.15", {"view", "crowd"}),
+        ("darwin", "arm64", "3.14", set()),
+        ("darwin", "x86_64", "3.13", set()),
+        ("darwin", "x86_64", "3.14", {"crowd"}),
+    ],
+)
+def test_all_leaves_out_the_extras_that_a_platform_has_no_wheels_for(system, machine, python, left_out):
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    extras = project["optional-dependencies"]
+    platform = {"sys_platform": system, "platform_machine": machine, "python_version": python}
+
+    parts = map(Requirement, extras.pop("all"))
+    included = [part.extras for part in parts if part.marker is None or part.marker.evaluate(platform)]
+
+    assert set(extras).difference(*included) == left_out

@@ -10,6 +10,9 @@ from volition.printable import printable, printable_lines
 KeyPath = tuple[str | int, ...]
 """A place in a definition, in the file's own keys: `("actions", "flee", "consider", 0)`."""
 
+_EXTRAS_OF_SOME_PLATFORMS = ("cluster", "crowd", "view")
+"""The extras that have an environment marker in `all`, in pyproject.toml."""
+
 
 class Fault(NamedTuple):
     """One thing wrong with a definition. `file` and `line` are known when it came from a file."""
@@ -68,7 +71,13 @@ class MissingExtraError(VolitionError, ImportError):
 
     @classmethod
     def of(cls, extra: str, package: str) -> MissingExtraError:
-        return cls(
+        message = (
             f"this needs {package}, which comes with the '{extra}' extra. "
             f'In the folder of Volition\'s source, run: pip install ".[{extra}]"'
         )
+        if extra in _EXTRAS_OF_SOME_PLATFORMS:
+            message += (
+                "\nThis extra has no build for some systems and Python versions, where 'all' leaves it out. "
+                "docs/platforms.md lists them."
+            )
+        return cls(message)
