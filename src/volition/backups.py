@@ -11,7 +11,7 @@ from itertools import count
 from pathlib import Path
 
 from volition.errors import FileError
-from volition.file_access import refuse_read_only, retry_while_in_use
+from volition.file_access import refuse_read_only, retry_while_in_use, wait_until_readable
 
 _MARK_WITHIN = 4096
 """How many bytes at each end of a file are searched for a mark."""
@@ -27,12 +27,14 @@ def has_content(path: str | os.PathLike[str]) -> bool:
 
 def back_up_unless_marked(path: str | os.PathLike[str], mark: bytes) -> None:
     """Call `back_up`, unless the pattern `mark`, which earlier outputs have, is near an end of the file."""
+    wait_until_readable(path)
     if has_content(path) and not _has_mark(path, mark):
         back_up(path)
 
 
 def back_up_unless_equal(path: str | os.PathLike[str], content: str | bytes) -> None:
     """Call `back_up`, unless the file already holds exactly `content`."""
+    wait_until_readable(path)
     if has_content(path) and not _holds(path, content):
         back_up(path)
 

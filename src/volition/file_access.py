@@ -55,6 +55,16 @@ def retry_while_in_use(operation: Callable[[], T]) -> T:
         raise PermissionError(error.errno, _IN_USE, error.filename) from error
 
 
+def wait_until_readable(path: str | os.PathLike[str]) -> None:
+    """Wait for a file that another program shares with no one, or raise `FileError`. It need not exist.
+
+    Call this before reading a file to decide how to replace it. Other reads must not stall a game.
+    """
+    with explaining_write_failure(path):
+        if Path(path).is_file():
+            retry_while_in_use(lambda: Path(path).open("rb").close())
+
+
 @contextmanager
 def explaining_write_failure(path: str | os.PathLike[str]) -> Iterator[None]:
     """Turn a failure to write `path` into a `FileError` that says why."""

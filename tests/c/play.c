@@ -4,6 +4,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#ifdef _WIN32
+#include <fcntl.h>
+#include <io.h>
+#endif
 
 #include "volition.h"
 
@@ -198,6 +202,9 @@ static bool play(const char* command) {
 /* clang-format on */
 
 int main(void) {
+#ifdef _WIN32
+    _setmode(_fileno(stdin), _O_BINARY); /* A script holds the bytes of brains. */
+#endif
     while (play(word())) continue;
     end_case();
     for (int i = 0; i < MAX_BRAINS; ++i) {

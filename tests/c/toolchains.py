@@ -1,6 +1,10 @@
 """Build and run C programs with each compiler, warnings being errors."""
 
+import atexit
+import functools
+import shutil
 import subprocess
+import tempfile
 from pathlib import Path
 
 from support import lacking, program
@@ -53,6 +57,21 @@ def for_aarch64(folder, source):
     """In its own dialect, gcc fuses multiplications and additions on this processor unless told not to."""
     built = build(folder, "aarch64-linux-gnu-gcc", "-std=gnu99", "-O2", "-static", source)
     return [program("qemu-aarch64"), built]
+
+
+def for_windows(folder, source):
+    """There a `long` has 32 bits, and `exp` and `pow` are mingw's own."""
+    wine = program("wine")
+    built = build(folder, "x86_64-w64-mingw32-gcc", "-std=c99", "-O2", source)
+    return ["env", "-u", "DISPLAY", *wine_settings(), wine, f"{built}.exe"]
+
+
+@functools.cache
+def wine_settings():
+    """Return the variables for a Wine that has a temporary folder, and downloads and prints nothing."""
+    prefix = tempfile.mkdtemp(prefix="wine")
+    atexit.register(shutil.rmtree, prefix, ignore_errors=True)
+    return [f"WINEPREFIX={prefix}", "WINEDEBUG=-all", "WINEDLLOVERRIDES=mscoree,mshtml,winemenubuilder.exe="]
 
 
 def for_webassembly(folder, source):

@@ -3,6 +3,7 @@
 import errno
 import math
 import os
+import sys
 from collections import Counter
 from pathlib import Path
 
@@ -20,6 +21,16 @@ WRITERS = {
     "delete together": lambda path: write_together([(path.with_name("first"), "new"), (path, None)]),
     "delete": delete_file,
 }
+on_windows = pytest.mark.skipif(sys.platform != "win32", reason="only Windows guards a file that is open")
+
+
+def open_unshared(path):
+    """Open a file so that no one else may even read it, as a spreadsheet or a backup program may."""
+    import _winapi
+    import msvcrt
+
+    handle = _winapi.CreateFile(str(path), _winapi.GENERIC_READ, 0, 0, _winapi.OPEN_EXISTING, 0, 0)
+    return os.fdopen(msvcrt.open_osfhandle(handle, os.O_RDONLY))
 
 
 @pytest.fixture
@@ -108,3 +119,54 @@ def test_what_cannot_be_put_back_is_kept_as_a_backup(mine, denials, monkeypatch,
 
     assert contents(mine.parent) == {"mine.yaml": "new", "mine.yaml.bak": "mine"}
     assert "mine.yaml.bak" in caplog.text
+
+
+@on_windows
+@pytest.mark.parametrize("hold", [open, open_unshared])
+def test_saving_waits_for_a_file_that_is_really_open(tmp_path, monkeypatch, hold):
+    path, guard = tmp_path / "guard.yaml", volition.load("guard")
+    volition.save(guard, path)
+
+    with hold(path) as held:
+        monkeypatch.setattr(file_access, "sleep", lambda seconds: held.close())
+        volition.save(guard.replace(top=2), path, like=path)
+        assert held.closed
+
+    assert volition.load(path).top == 2 and list(tmp_path.iterdir()) == [path]
+
+
+@on_windows
+@pytest.mark.parametrize("hold", [open, open_unshared])
+def test_an_export_waits_for_a_file_that_is_really_open(tmp_path, monkeypatch, hold):
+    path, guard = tmp_path / "guard.brain", volition.load("guard")
+    volition.export_c({"guard": guard}, tmp_path)
+    before = path.read_bytes()
+
+    with hold(path) as held:
+        monkeypatch.setattr(file_access, "sleep", lambda seconds: held.close())
+        volition.export_c({"guard": guard.replace(top=2)}, tmp_path)
+
+    assert path.read_bytes() != before
+
+
+@on_windows
+@pytest.mark.parametrize("writer", WRITERS)
+def test_a_file_that_really_stays_open_is_named_and_left_alone(mine, pauses, writer):
+    with (
+        open_unshared(mine),
+        pytest.raises(volition.FileError, match=r"mine\.yaml: cannot be \w+: .* may have it open"),
+    ):
+        WRITERS[writer](mine)
+
+    assert contents(mine.parent) == {"mine.yaml": "mine"} and sum(pauses) == pytest.approx(2)
+
+
+@on_windows
+def test_a_set_of_files_is_put_back_when_one_really_stays_open(mine, pauses):
+    second = mine.with_name("second")
+    second.write_text("also mine")
+
+    with second.open(), pytest.raises(volition.FileError, match=r"second: .* may have it open"):
+        write_together([(mine, "new"), (second, "new")])
+
+    assert contents(mine.parent) == {"mine.yaml": "mine", "second": "also mine"}

@@ -49,7 +49,7 @@ features.py finds. To add a back end, write a class like those in back_ends/, an
 import functools
 
 import pytest
-from rules.back_ends.c import Aarch64, Clang, Gcc, WebAssembly
+from rules.back_ends.c import Aarch64, Clang, Gcc, Mingw, WebAssembly
 from rules.back_ends.crowds import Float32Crowd, Float64Crowd
 from rules.back_ends.csharp import CSharp
 from rules.back_ends.minds import Decide, Explain, Native
@@ -66,6 +66,7 @@ BACK_ENDS = {
     "c-gcc": Gcc,
     "c-clang": Clang,
     "c-aarch64": Aarch64,
+    "c-mingw": Mingw,
     "c-wasm": WebAssembly,
 }
 CASES = load_cases()

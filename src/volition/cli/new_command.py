@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import shlex
 from pathlib import Path
 from typing import Annotated
 
@@ -11,6 +10,7 @@ import typer
 
 import volition
 from volition.cli import common
+from volition.cli.quoting import quoted
 from volition.errors import FileError, UsageError
 from volition.examples import bundled, bundled_folder
 from volition.faults import unknown
@@ -48,8 +48,8 @@ def new(
     file = _new_path(path, (folder or source).name)
     if folder is not None:
         _copy_folder(folder, file)
-        game = shlex.quote(str(file / "fight.py"))
-        common.show(f"Wrote {file}. Try: volition test {shlex.quote(str(file))}, and python {game}")
+        game = quoted(file / "fight.py")
+        common.show(f"Wrote {file}. Try: volition test {quoted(file)}, and python {game}")
         return
     definition = volition.load(source)
     notes = []
@@ -57,11 +57,11 @@ def new(
         volition.save(definition, file)
     else:
         notes = _copy_with_linked_files(source, file)
-    command = f"run {shlex.quote(str(file))}"
+    command = f"run {quoted(file)}"
     if isinstance(definition, volition.Brain):
         own = {name: each for name, each in game_inputs(definition).items() if not each.lists}
         values = [f"{name}={_sample_value(each)}" for name, each in own.items()]
-        command = f"decide {shlex.join([str(file), *values])}"
+        command = f"decide {quoted(file, *values)}"
     common.show("\n".join([f"Wrote {file}. Try: volition {command}", *notes]))
 
 
@@ -92,9 +92,7 @@ def _write_blank_brain(env_id: str, path: str | None) -> None:
         "# Rename any of them, but keep their order.\n"
     )
     write_atomically(file, content if is_json(file) else heading + content)
-    command = shlex.join(
-        [str(file), "--gym", env_id, "--grow", "-o", str(file.with_stem(f"{file.stem}.grown"))]
-    )
+    command = quoted(file, "--gym", env_id, "--grow", "-o", file.with_stem(f"{file.stem}.grown"))
     common.show(f"Wrote {file}. Try: volition tune {command}")
 
 

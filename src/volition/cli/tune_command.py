@@ -13,6 +13,7 @@ from volition import limits
 from volition.backups import back_up_unless_equal, has_content
 from volition.cli import common
 from volition.cli.common import option
+from volition.cli.quoting import quoted
 from volition.errors import Fault, FileError, MissingExtraError, UsageError
 
 if TYPE_CHECKING:
@@ -72,7 +73,7 @@ def tune(
         tune_output.show_knobs(knobs, definition, as_json)
         return
     if output is None:
-        raise UsageError(f"say where the tuned file goes, as in: volition tune {file} -o tuned.yaml")
+        raise UsageError(f"say where the tuned file goes, as in: volition tune {quoted(file)} -o tuned.yaml")
     checkpoint = output.with_name(f"{output.name}.checkpoint")
     _check_paths(output, picture, checkpoint, resume, examples or [])
     stopped_output = None

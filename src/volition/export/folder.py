@@ -12,6 +12,7 @@ from typing import NamedTuple
 from volition import limits
 from volition.errors import Fault, FileError
 from volition.faults import version_fault
+from volition.file_access import wait_until_readable
 from volition.files.syntax.atomic_write import remove_if_empty, remove_temporary_files, write_together
 from volition.files.syntax.disk import read_bytes, read_text
 
@@ -39,6 +40,7 @@ def write_folder(folder: Path, name: str, files: Mapping[str, str | bytes]) -> N
 def _write(folder: Path, name: str, files: Mapping[str, str | bytes]) -> None:
     if folder.exists() and not folder.is_dir():
         raise FileError.at(folder, "this is a file, and an export is a folder. Name another.")
+    wait_until_readable(folder / MANIFEST)
     old = _read_manifest(folder / MANIFEST, name, is_c=_C_HEADER in files)
     new = {
         path: _digest(each.encode() if isinstance(each, str) else each)
@@ -129,6 +131,7 @@ def _read_manifest(file: Path, name: str, *, is_c: bool) -> _Manifest:
 
 
 def _file_digest(path: Path) -> str | None:
+    wait_until_readable(path)
     return _digest(read_bytes(path, limits.GENERATED_FILE_BYTES)) if os.path.lexists(path) else None
 
 

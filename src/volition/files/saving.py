@@ -6,6 +6,7 @@ import os
 
 from volition.backups import back_up, has_content
 from volition.errors import FileError, UsageError
+from volition.file_access import wait_until_readable
 from volition.files.edit.editing import edit_file
 from volition.files.edit.plain_data import to_data
 from volition.files.read.linked_files import is_scenario
@@ -46,6 +47,7 @@ def save(
         raise UsageError("a running world has no layout to keep. Leave 'like' out, or save its scenario.")
     if like is not None and not isinstance(like, (str, os.PathLike)):
         raise UsageError(f"like must be the path of a file, not a {type(like).__name__}.")
+    wait_until_readable(path)
     content = file_content(definition, path, like)
     if has_content(path) and path != like and not _holds_same_kind(path, definition):
         back_up(path)

@@ -1,4 +1,4 @@
-"""The exported C, through four toolchains. All the cases are played in one run of tests/c/play.c."""
+"""The exported C, through five toolchains. All the cases are played in one run of tests/c/play.c."""
 
 from c import toolchains
 from c.scripts import play_all
@@ -22,6 +22,10 @@ class Clang(Gcc):
 
 class Aarch64(Gcc):
     toolchain = staticmethod(toolchains.for_aarch64)
+
+
+class Mingw(Gcc):
+    toolchain = staticmethod(toolchains.for_windows)
 
 
 class WebAssembly(Gcc):
