@@ -40,18 +40,29 @@ def back_up_unless_equal(path: str | os.PathLike[str], content: str | bytes) -> 
 
 
 def back_up(path: str | os.PathLike[str], content_from: Path | None = None) -> None:
-    """Copy a file to NAME.bak, or to NAME.2.bak and so on if that holds something else, and log a warning.
+    """Call `keep_backup`, and log a warning that names the copy."""
+    backup = keep_backup(path, content_from)
+    logging.getLogger("volition").warning(
+        "%s held something else, which is kept as %s.", _followed(path), backup
+    )
+
+
+def keep_backup(path: str | os.PathLike[str], content_from: Path | None = None) -> Path:
+    """Copy a file to NAME.bak, or to NAME.2.bak and so on if that holds something else. Return the copy.
 
     A link is followed. `content_from` has what the file held, if it has been replaced already.
     Raises `FileError` if the copy cannot be made, or if the file is read-only and so will not be replaced.
     """
     refuse_read_only(path)
-    file = Path(os.path.realpath(path) if Path(path).is_symlink() else path)
+    file = _followed(path)
     try:
-        backup = retry_while_in_use(lambda: _copy_to_backup(file, content_from or file))
+        return retry_while_in_use(lambda: _copy_to_backup(file, content_from or file))
     except OSError as error:
         raise FileError.at(file, f"is left alone, since no backup can be made: {error.strerror}.") from error
-    logging.getLogger("volition").warning("%s held something else, which is kept as %s.", file, backup)
+
+
+def _followed(path: str | os.PathLike[str]) -> Path:
+    return Path(os.path.realpath(path) if Path(path).is_symlink() else path)
 
 
 def _copy_to_backup(file: Path, source: Path) -> Path:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from volition.printable import printable, printable_lines
 
@@ -53,7 +53,7 @@ class FileError(DefinitionError):
     """A file cannot be read or written. Each fault names the file and, where it can, the line."""
 
     @classmethod
-    def at(cls, file: object, message: str, line: int | None = None) -> FileError:
+    def at(cls, file: object, message: str, line: int | None = None) -> Self:
         """Return an error with a single fault."""
         return cls([Fault((), message, str(file), line)])
 

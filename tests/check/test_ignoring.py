@@ -178,7 +178,7 @@ def test_the_studio_keeps_the_list_and_renames_its_places(files):
     session = Session(Store("brain.yaml"))
 
     session.edit(edits.rename_part(session.version, "actions", "taunt", "tease"))
-    session.save()
+    session.disk.save()
 
     assert volition.load("brain.yaml").ignore == ("never-wins:actions.tease",)
     last_line = Path("brain.yaml").read_text().splitlines()[-1]

@@ -214,13 +214,13 @@ def test_the_studio_saves_differences_and_goes_on_watching_the_base(file):
     root = ("brain",) if file == "inn.yaml" else ()
 
     session.set((*root, "actions", "shoot", "cooldown"), 6)
-    session.save()
+    session.disk.save()
     assert Path("medic.yaml").read_text() == MEDIC.replace("cooldown: 4", "cooldown: 6")
     assert (Path("soldier.yaml").read_text(), session.store.changed_on_disk) == (SOLDIER, False)
 
     Path("soldier.yaml").write_text(SOLDIER.replace("threshold: 0.1", "threshold: 0.2"))
     assert session.store.changed_name == "soldier.yaml"
-    session.load()
+    session.disk.load()
     assert session.brain.threshold == 0.2
 
 
@@ -230,9 +230,9 @@ def test_the_studio_does_not_overwrite_a_broken_base():
     Path("soldier.yaml").write_text("half typed: [")
 
     with pytest.raises(FileError, match=r"because soldier\.yaml has changed"):
-        session.save()
+        session.disk.save()
     with pytest.raises(FileError, match="not valid YAML"):
-        session.save(overwrite=True)
+        session.disk.save(overwrite=True)
 
     assert Path("soldier.yaml").read_text() == "half typed: ["
 
@@ -243,7 +243,7 @@ def test_the_studio_keeps_actions_in_an_order_that_it_can_save():
     with pytest.raises(DefinitionError, match="keep their order"):
         session.edit(moved(session.data, ("actions", "shoot"), -1))
     session.edit(edits.rename_part(session.version, "actions", "patrol", "roam"))
-    session.save()
+    session.disk.save()
 
     assert list(session.brain.actions) == ["shoot", "flee", "roam", "heal"]
     assert volition.load("medic.yaml") == session.version.definition

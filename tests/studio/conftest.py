@@ -54,7 +54,7 @@ class User:
         self.decision = page.get_by_role("complementary", name="Decision")
 
     def settle(self):
-        self.page.wait_for_selector(".studio[data-waiting=false]")
+        self.page.wait_for_selector(".studio[data-waiting=false][data-saving=false]")
 
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)

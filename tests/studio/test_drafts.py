@@ -51,7 +51,7 @@ def opened(tmp_path):
 
 
 def saved(session):
-    session.save()
+    session.disk.save()
     assert volition.load(session.store.path) == session.version.definition
     return session.store.path.read_text(encoding="utf-8")
 
@@ -152,7 +152,7 @@ def test_a_brain_given_by_path_is_saved_in_its_own_file(opened, tmp_path, syntax
     session.set(("pause",), 1)
     mind.write_text(MINDS[syntax])
     with pytest.raises(FileError, match="changed on disk"):
-        session.save()
+        session.disk.save()
 
 
 @pytest.mark.parametrize("theirs", ["actions: [", "", None])
@@ -162,10 +162,10 @@ def test_a_file_that_was_broken_or_removed_is_only_overwritten_when_asked(opened
     file.unlink() if theirs is None else file.write_text(theirs)
 
     with pytest.raises(FileError, match="changed on disk"):
-        session.save()
+        session.disk.save()
     assert (file.read_text() if file.exists() else None) == theirs
 
-    session.save(overwrite=True)
+    session.disk.save(overwrite=True)
     assert file.read_text() == GUARD
 
 

@@ -8,8 +8,8 @@ from support import dials
 
 import volition
 from volition.studio.state.background_tasks import Pacer
-from volition.studio.state.playhead import Playhead
-from volition.studio.state.trace_index import TraceFollower
+from volition.studio.state.timelines.playhead import Playhead
+from volition.studio.state.timelines.trace_follower import TraceFollower
 
 
 def lines(*choices, start=0.0, gap=1.0):

@@ -10,10 +10,10 @@ from support import ROOT
 import volition
 from volition import Clock, Consider, Effect, Item, Require
 from volition.studio.state.editing import edits
-from volition.studio.state.playhead import Playhead
 from volition.studio.state.session import Session
 from volition.studio.state.store import Store
-from volition.studio.state.trace_index import DecisionLog
+from volition.studio.state.timelines.playhead import Playhead
+from volition.studio.state.timelines.trace_index import DecisionLog
 from volition.studio.state.trying import decision_map
 from volition.studio.state.trying.offer_sweep import swept_offers
 from volition.studio.state.trying.try_inputs import InputRef, record_for
@@ -52,7 +52,7 @@ def port(tmp_path):
 )
 def test_a_rename_follows_into_effects_items_and_the_inputs_of_offers(port, table, old):
     port.edit(edits.rename_part(port.version, table, old, "other"))
-    port.save()
+    port.disk.save()
 
     assert port.store.path.read_text(encoding="utf-8") == re.sub(rf"\b{old}\b", "other", PORT)
 

@@ -98,7 +98,7 @@ def test_no_use_of_the_controls_breaks_the_page_or_the_file(file, tmp_path, monk
     asyncio.run(wander())
 
     assert len(session.draft.undo_stack) > 3
-    session.save()
+    session.disk.save()
     assert volition.load(session.store.path, curves=[Ramp]) == session.version.definition
     assert file == "soldier.yaml" or (tmp_path / "soldier.yaml").read_text() == SOLDIER
 
@@ -126,7 +126,7 @@ def test_the_tune_tab_shows_which_step_of_an_example_fails(tmp_path):
 
     async def shown():
         frame(session)
-        while session.examples_task.busy:
+        while session.analyses.examples_task.busy:
             await asyncio.sleep(0.01)
         page = json.dumps(frame(session), default=lambda handler: handler.id, ensure_ascii=False)
         session.close()

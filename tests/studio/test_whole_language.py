@@ -33,7 +33,7 @@ def medic(tmp_path):
 
 
 def saved(session):
-    session.save()
+    session.disk.save()
     assert volition.load(session.store.path) == session.version.definition
     return session.store.path.read_text(encoding="utf-8")
 

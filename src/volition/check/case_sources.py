@@ -26,7 +26,7 @@ from volition.recording.record import (
     Record,
     grounds_of,
     record_of_values,
-    with_grounds,
+    unforced,
 )
 from volition.world.definition.scenario import Scenario, brain_of
 
@@ -48,14 +48,14 @@ def cases_of(
         case
         for key, goals in own.items()
         for i, example in enumerate(goals.examples)
-        for case in _cases_of_example(definition, f"{key}.examples[{i}]", example)
+        for case in cases_of_example(definition, f"{key}.examples[{i}]", example)
     ]
     several = isinstance(examples, Iterable) and not isinstance(examples, str)
     for i, source in enumerate(examples if several else [examples]):  # type: ignore[arg-type]
         if isinstance(source, (str, os.PathLike)):
             cases += _cases_in_file(definition, source)
         elif isinstance(source, Example):
-            cases += _cases_of_example(definition, source.place or f"examples[{i}]", source)
+            cases += cases_of_example(definition, source.place or f"examples[{i}]", source)
         elif isinstance(source, Record):
             cases += _cases_of_record(brain_of(definition), f"examples[{i}]", source)
         else:
@@ -82,14 +82,15 @@ def _cases_in_file(definition: Brain | Scenario, path: str | os.PathLike[str]) -
         cases = [
             case
             for each in read_examples(path, brain)
-            for case in _cases_of_example(definition, each.place, each)
+            for case in cases_of_example(definition, each.place, each)
         ]
     if not cases:
         raise FileError.at(path, "this file holds no example.")
     return cases
 
 
-def _cases_of_example(definition: Brain | Scenario, where: str, example: Example) -> list[Case]:
+def cases_of_example(definition: Brain | Scenario, where: str, example: Example) -> list[Case]:
+    """Return a case for each step of an example. `where` is its place, for messages."""
     brain = brain_of(definition)
     faults = Faults()
     ExampleChecker(faults, named_inputs(brain), brain.params, brain.actions).check((where,), example)
@@ -143,7 +144,6 @@ def _case_of_step(definition: Brain | Scenario, where: str, step: ExampleStep) -
 def _cases_of_record(brain: Brain, where: str, record: Record) -> Iterator[Case]:
     """Yield a record's case, unless it timed out. A forced action is one for the brain to choose unforced."""
     action, target, *_ = record.choice
-    state = grounds_of(record).state
     if record.choice.timed_out:
         return
     if lacked := unrecorded_memory(grounds_of(record), brain):
@@ -153,12 +153,8 @@ def _cases_of_record(brain: Brain, where: str, record: Record) -> Iterator[Case]
         )
     if action is not None and action not in brain.actions:
         raise UsageError(f"{where}: {unknown('action', action, brain.actions)}")
-    forced = state.manner == FORCED
-    if forced:
-        state = state.copy()
-        state.clear_running()
-        state.cooldowns.pop(action or "", None)
-        record = with_grounds(record, state=state)
+    forced = grounds_of(record).state.manner == FORCED
+    record = unforced(record)
     if target is None or brain.actions[action or ""].targets is None:
         yield Case(where, record, action, recorded=not forced)
     else:

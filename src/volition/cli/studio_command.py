@@ -10,7 +10,7 @@ import typer
 
 from volition.cli import common
 from volition.cli.common import option
-from volition.errors import MissingExtraError
+from volition.errors import FileError, MissingExtraError
 
 
 def studio(
@@ -32,14 +32,20 @@ def studio(
     from volition.studio.state.store import Store
 
     store = Store(file, common.own_curves(curves))
-    session = Session(store, trace)
+    try:
+        session = Session(store, trace)
+    except FileError as error:
+        if not store.is_earlier_copy:
+            raise
+        session = Session(store := Store(file, store.curves, afresh=True), trace)
+        common.show(f"An earlier copy in this folder cannot be opened:\n{error}")
 
     def ready(address: str) -> None:
         if store.is_new:
-            what = (
-                "a bundled example, which stays as it is" if store.example else "new, so the brain is empty"
-            )
+            what = "a bundled example, which stays as it is" if store.example else "new"
             common.show(f"{file} is {what}. Saving will write {store.path}")
+        elif store.is_earlier_copy:
+            common.show(f"Opening your copy of {file}, {store.path}")
         common.show(f"The studio is at {address}\nPress Ctrl-C to stop it.")
         if browser:  # A browser in the terminal would not return.
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()

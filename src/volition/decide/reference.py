@@ -251,11 +251,7 @@ def _select(situation: Situation, left: list[Candidate], current: Candidate | No
     # The sort is stable, so after the running candidate, ties go to the earlier.
     ranking = sorted(left, key=lambda each: (-(each.counted or 0.0), each is not current))
     if select == "best":
-        winner = _judged(
-            ranking[0],
-            "chosen",
-            "it has the highest score" + (f" of rank {left[0].rank}" if left[0].rank else ""),
-        )
+        winner = _judged(ranking[0], "chosen", _why_best(situation, ranking))
         for each in ranking[1:]:
             if each.counted == winner.counted:
                 reason = "is running" if winner is current else "comes first"
@@ -276,6 +272,21 @@ def _select(situation: Situation, left: list[Candidate], current: Candidate | No
         _judged(each, "not_drawn", f"it was not drawn, at a chance of {each.chance:.0%}")
     _judged(winner, "chosen", f"it was drawn, at a chance of {winner.chance:.0%}")
     return Decision(*place_of(winner), winner.score or 0.0, winner.rank, drew=True)
+
+
+def _why_best(situation: Situation, ranking: list[Candidate]) -> str:
+    """Return why the first of a ranking wins. Its inertia is named if it needs that."""
+    winner, *rivals = ranking
+    why = "it has the highest score" + (f" of rank {winner.rank}" if winner.rank else "")
+    score, counted = winner.score or 0.0, winner.counted or 0.0
+    needs_inertia = (
+        any((each.counted or 0.0) > score for each in rivals)
+        or score <= situation.brain.threshold
+        or (winner.rank and score < situation.number(situation.brain.actions[winner.action].rank_from))
+    )
+    if counted > score and needs_inertia:
+        return f"{why} with its inertia, which lifts {score:.3f} to {counted:.3f}"
+    return why
 
 
 def _conclude(candidates: list[Candidate], outcome: Decision, won: str, verdict: str, lost: str) -> None:

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from volition.decide.input_reader import Measure
-from volition.decide.mind_state import Choice, MindState
+from volition.decide.mind_state import FORCED, Choice, MindState
 from volition.decide.options import Options
 from volition.decide.situation import Situation
 from volition.errors import UsageError
@@ -36,6 +36,8 @@ class Record:
     now: float | None
     choice: Choice
     _grounds: Grounds = field(repr=False)
+    instance: int = field(default=1, repr=False)
+    """Tells apart the minds that were attached under one name, from 1."""
 
     @property
     def inputs(self) -> dict[str, Any]:
@@ -80,6 +82,16 @@ def grounds_of(record: Record) -> Grounds:
 def with_grounds(record: Record, **changes: Any) -> Record:
     """Return a copy of a record with some fields of its `Grounds` changed."""
     return dataclasses.replace(record, _grounds=record._grounds._replace(**changes))
+
+
+def unforced(record: Record) -> Record:
+    """Return the record as if the action that it forces were neither running nor cooling down."""
+    if record._grounds.state.manner != FORCED:
+        return record
+    state = record._grounds.state.copy()
+    state.clear_running()
+    state.cooldowns.pop(record.choice.action or "", None)
+    return with_grounds(record, state=state)
 
 
 def situation_of(record: Record, brain: Brain) -> Situation:

@@ -41,6 +41,7 @@ def record_from_json(data: Mapping[str, Any]) -> Record:
     now = None if data["now"] is None else faults.number("now", data["now"])
     tracked = _tracked(faults, data["tracked"]) if "tracked" in data else NOTHING_TRACKED
     calls = [_call(faults, each) for each in data.get("calls", ())]
+    instance = faults.whole("instance", data.get("instance", 1), at_least=1)
     faults.raise_any()
     lists = {
         name: ([RecordedTarget(each["id"], row) for row, each in enumerate(rows)], list(map(_values, rows)))
@@ -51,7 +52,7 @@ def record_from_json(data: Mapping[str, Any]) -> Record:
     asked = asked._replace(kept_on_timeout=bool(choice["timed_out"]) and not choice["changed"])
     grounds = Grounds(_values(data), lists, params, frozenset(data["readers"]), asked, state, tracked, calls)
     made = Choice(action, target, float(choice["score"]), choice["changed"], choice["timed_out"])
-    return Record(str(data["mind"]), now, made, grounds)
+    return Record(str(data["mind"]), now, made, grounds, instance)
 
 
 def _tracked(faults: Faults, data: Mapping[str, Any]) -> Tracked:

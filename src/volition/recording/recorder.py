@@ -10,7 +10,7 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any, Self, TextIO
-from weakref import WeakSet
+from weakref import WeakKeyDictionary
 
 from volition.backups import back_up_unless_marked
 from volition.decide.candidate import choice_json, json_number
@@ -33,7 +33,7 @@ from volition.model.name_checks import functions_in
 from volition.recording.grounds import reads_memory, tracked_by
 
 TRACE_VERSION = 2
-"""Version 2 adds names, memory, teams and calls. A line that needs none of those is still version 1."""
+"""Version 2 adds names, memory, teams, calls and instances. A line with none of those is version 1."""
 _TRACE_MARK = rb'^\{"volition":\d+,"mind":'
 
 
@@ -56,8 +56,10 @@ class Recorder:
 
     def __init__(self, to: str | os.PathLike[str] | TextIO, *, complete: bool = True) -> None:
         self._complete = complete
-        self._minds: WeakSet[Mind] = WeakSet()
+        self._minds: WeakKeyDictionary[Mind, str] = WeakKeyDictionary()
         self._attached = 0
+        self._instances: dict[str, WeakKeyDictionary[Mind, int]] = {}
+        """By name: the attached minds that have it, each with its number."""
         self._owned = isinstance(to, (str, os.PathLike))
         self._stream: TextIO | None = _open_trace(to) if isinstance(to, (str, os.PathLike)) else to
 
@@ -66,7 +68,10 @@ class Recorder:
         return self._stream is None
 
     def attach(self, mind: Mind, name: str | None = None) -> None:
-        """Record this mind from now on. `name` tells its lines from other minds'."""
+        """Record this mind from now on. `name` tells its lines from other minds'.
+
+        If an attached mind has that name too, their records differ in `instance`.
+        """
         if not isinstance(mind, Mind):
             raise UsageError(
                 f"attach takes a Mind, not a {type(mind).__name__}. For a world, use world.record."
@@ -76,15 +81,19 @@ class Recorder:
         if core_of(mind).listener is not None and mind not in self._minds:
             raise UsageError("this mind already has a recorder. Detach that one first.")
         self._attached += 1
+        self.detach(mind)
+        name = f"mind {self._attached}" if name is None else str(name)
+        namesakes = self._instances.setdefault(name, WeakKeyDictionary())
+        namesakes[mind] = instance = max(namesakes.values(), default=0) + 1
+        self._minds[mind] = name
         core, calls = core_of(mind), _CallLog()
-        core.listener = partial(self._write, f"mind {self._attached}" if name is None else str(name), calls)
+        core.listener = partial(self._write, name, instance, calls)
         core.call_listener = calls.add
-        self._minds.add(mind)
 
     def detach(self, mind: Mind) -> None:
         """Stop recording this mind."""
         if mind in self._minds:
-            self._minds.remove(mind)
+            del self._instances[self._minds.pop(mind)][mind]
             core_of(mind).listener = core_of(mind).call_listener = None
 
     def close(self) -> None:
@@ -105,13 +114,22 @@ class Recorder:
         self.close()
 
     def _write(
-        self, name: str, calls: _CallLog, before: Situation, readings: Readings, choice: Choice, row: int
+        self,
+        name: str,
+        instance: int,
+        calls: _CallLog,
+        before: Situation,
+        readings: Readings,
+        choice: Choice,
+        row: int,
     ) -> None:
         assert self._stream is not None
         additions = tracking_json(before.brain) | calls.take_json(before.brain)
+        is_version_2 = additions or instance > 1 or _has_named_inputs(before.brain)
         line = {
-            "volition": TRACE_VERSION if additions or _has_named_inputs(before.brain) else 1,
+            "volition": TRACE_VERSION if is_version_2 else 1,
             "mind": name,
+            **({"instance": instance} if instance > 1 else {}),
             "now": before.now,
             "choice": choice_json(choice, row),
         }

@@ -20,7 +20,7 @@ from volition.world.definition.scenario import Scenario, brain_of
 _MOST_PANELS = 48
 
 
-class _CurvePair(NamedTuple):
+class CurvePair(NamedTuple):
     before: CurveSamples
     after: CurveSamples
     measure: str
@@ -34,7 +34,7 @@ class _CurvePair(NamedTuple):
         return max(abs(a - b) for a, b in zip(self.before.scores, self.after.scores, strict=True)) / self.top
 
 
-def differences(before: Brain | Scenario, after: Brain | Scenario) -> list[_CurvePair]:
+def differences(before: Brain | Scenario, after: Brain | Scenario) -> list[CurvePair]:
     """Return a pair for each curve that changed. An action's only curve is multiplied by its weight."""
     return [pair for pair in _pairs(before, after) if pair.gap > 1e-9]
 
@@ -60,7 +60,7 @@ def plot_changes(before: Brain | Scenario, after: Brain | Scenario, path: str | 
         figure.suptitle(f"Before (dashed) and after{part}", x=0.01, ha="left", fontweight="bold")
 
 
-def _pairs(before: Brain | Scenario, after: Brain | Scenario) -> Iterator[_CurvePair]:
+def _pairs(before: Brain | Scenario, after: Brain | Scenario) -> Iterator[CurvePair]:
     brains = (brain_of(before), brain_of(after))
     by_owner: dict[str, list[tuple[CurveSamples, CurveSamples]]] = {name: [] for name in brains[1].actions}
     olds, news = _by_place(before), _by_place(after)
@@ -70,16 +70,16 @@ def _pairs(before: Brain | Scenario, after: Brain | Scenario) -> Iterator[_Curve
         by_owner.setdefault(new.owner, []).append((old, new if place in olds else new._replace(note="added")))
     for owner, curves in by_owner.items():
         if owner not in brains[1].actions:
-            yield from (_CurvePair(old, new, "urgency") for old, new in curves)
+            yield from (CurvePair(old, new, "urgency") for old, new in curves)
             continue
         weights = [default_number(brain, brain.actions[owner].weight) for brain in brains]
         if len(curves) == len(brains[1].actions[owner].consider) == 1:
             old, new = map(_weighted, curves[0], weights)
-            yield _CurvePair(old, new, "score, with weight")
+            yield CurvePair(old, new, "score, with weight")
             continue
         old, new = (CurveSamples(owner, None, "", [0.0, 1.0], [weight] * 2, "") for weight in weights)
-        yield _CurvePair(old, new, "weight")
-        yield from (_CurvePair(old, new, "score") for old, new in curves)
+        yield CurvePair(old, new, "weight")
+        yield from (CurvePair(old, new, "score") for old, new in curves)
 
 
 def _by_place(definition: Brain | Scenario) -> dict[tuple[str, str | None, int], CurveSamples]:
@@ -102,7 +102,7 @@ def _weighted(line: CurveSamples, weight: float) -> CurveSamples:
     return line._replace(scores=[weight * score for score in line.scores], dots=dots)
 
 
-def _draw(axes: Any, pair: _CurvePair, colour: str, top: float) -> None:
+def _draw(axes: Any, pair: CurvePair, colour: str, top: float) -> None:
     old, new = pair.before, pair.after
     draw_samples(axes, old, "#7b838a", pattern=1, place=(0, 2), thickness=1.6)
     draw_samples(axes, new, colour, place=(1, 2), thickness=2.4)

@@ -8,19 +8,23 @@ from __future__ import annotations
 
 import json
 from pathlib import Path
-from typing import Any
 
 from nicegui import events, ui
 
-from volition.errors import DefinitionError, Fault
-from volition.studio.state.background_tasks import error_message
+from volition.studio.state.editing.rename_history import lasting_id
+from volition.studio.state.page_state import Refusal
 from volition.studio.state.session import Session
 from volition.studio.views.frame import frame
 from volition.studio.views.widgets.markup import Handler
+from volition.studio.views.widgets.messages import refusal_text
+
+_ESCAPE = {"escape": True}
 
 
 def page(session: Session) -> None:
-    ui.add_css(Path(__file__).with_name("studio.css").read_text(encoding="utf-8"))
+    folder = Path(__file__).parent
+    ui.add_css((folder / "studio.css").read_text(encoding="utf-8"))
+    ui.add_head_html(f"<script>{(folder / 'plan_elements.js').read_text(encoding='utf-8')}</script>")
     element = BrowserPage(session)
     ui.timer(0.05, element.refresh)
 
@@ -32,59 +36,52 @@ class BrowserPage(ui.element, component="screen.js"):
         self._drawn_revision = -1
         self._answered = 0
         self._handlers: dict[str, Handler] = {}
-        self._refusals: dict[str, dict[str, Any]] = {}
-        """By control: why its last event was refused, and any text that was typed."""
         self.on("act", self._call_handler)
         self.refresh()
 
     def refresh(self) -> None:
-        if self._drawn_revision == self._session.pacer.revision:
+        session = self._session
+        if self._drawn_revision == session.pacer.revision:
             return
-        self._drawn_revision = self._session.pacer.revision
+        self._drawn_revision = session.pacer.revision
         handlers: dict[str, Handler] = {}
 
         def collect(handler: Handler) -> list[str]:
-            handlers[handler.id] = handler
-            return [handler.id, handler.kind]
+            id = str(lasting_id(handler.id, session.version.renames))
+            handlers[id] = handler
+            return [id, handler.kind]
 
-        tree = json.dumps(frame(self._session), default=collect, separators=(",", ":"), check_circular=False)
+        tree = json.dumps(frame(session), default=collect, separators=(",", ":"), check_circular=False)
         self._handlers = handlers
-        self._refusals = {id: each for id, each in self._refusals.items() if id in handlers}
+        session.refusals = {
+            id: each
+            for id, each in session.refusals.items()
+            if id in handlers or each.place != session.view.place
+        }
+        here = {id: each for id, each in session.refusals.items() if id in handlers}
+        refusals = json.dumps({id: {"why": each.why, "typed": each.typed} for id, each in here.items()})
         # As text, since NiceGUI would wrap each list of a tree to observe it.
-        self.props.update(tree=tree, refusals=json.dumps(self._refusals), answered=self._answered)
+        self.props.update(
+            tree=tree, refusals=refusals, answered=self._answered, saving=session.disk.is_saving
+        )
 
     def _call_handler(self, event: events.GenericEventArguments) -> None:
         session = self._session
         self._answered, id, value, gesture = event.args
-        self._refusals = {
-            other: each for other, each in self._refusals.items() if other != id and each["typed"] is not None
+        session.refusals = {
+            other: each for other, each in session.refusals.items() if other != id and each.typed is not None
         }
-        session.notice = ""
+        session.notice, session.question = "", None
         session.gesture = gesture and (self.client.id, gesture)
-        if (handler := self._handlers.get(id)) is not None and value != {"escape": True}:
+        if (handler := self._handlers.get(id)) is not None and value != _ESCAPE:
             try:
                 arguments = [] if handler.kind == "click" else [value]
                 handler.call(*arguments)
             except Exception as error:
                 typed = value if handler.kind in ("text", "entry") else None
-                self._refusals[id] = {"why": _refusal_text(error, session), "typed": typed}
+                why = refusal_text(error, session.view)
+                session.refusals[id] = Refusal(why, typed, handler.label, session.view.place)
         session.gesture = None
         session.pacer.request_redraw()
         self.refresh()
         session.pacer.note_event()
-
-
-def _refusal_text(error: Exception, session: Session) -> str:
-    """Return up to three faults as text. Of a path into the part on show, only the end is kept."""
-    if not isinstance(error, DefinitionError):
-        return error_message(error)
-
-    def shortened(fault: Fault) -> Fault:
-        path = fault.path[1:] if fault.path[:1] == ("brain",) else fault.path
-        is_elsewhere = session.view.tab == "Edit" and path[:2] != session.view.part
-        kept = 3 if len(path) > 2 and isinstance(path[-2], int) else 2
-        return fault._replace(path=path if is_elsewhere else path[-kept:], line=None)
-
-    faults = [each if each.file else shortened(each) for each in error.faults]
-    text = "\n".join(map(str, faults[:3]))
-    return f"{text}\nAnd {len(faults) - 3} more." if len(faults) > 3 else text

@@ -4,17 +4,19 @@ import { h } from "vue";
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 const SHORTCUTS = { s: "save", z: "undo", y: "redo" };
+const SLACK = 3; // A press that moves fewer pixels is a click, and drags nothing.
 const within = (share) => Math.min(Math.max(share, 0), 1);
 
 export default {
-  props: { tree: String, refusals: String, answered: Number },
+  props: { tree: String, refusals: String, answered: Number, saving: Boolean },
   emits: ["act"],
   data: () => ({ sent: 0 }),
   created() {
-    Object.assign(this, { queue: [], gestures: 0, flying: null });
+    Object.assign(this, { queue: [], gestures: 0, flying: null, unsent: new Map() });
   },
   mounted() {
     document.addEventListener("keydown", this.shortcut);
+    window.addEventListener("beforeunload", () => document.activeElement?.blur()); // It sends what was typed.
     // An event may have been lost with the connection. The server holds everything, so start afresh.
     setTimeout(() => window.socket.io.on("reconnect", () => location.reload()));
   },
@@ -36,9 +38,8 @@ export default {
     },
   },
   render() {
-    return h("div", { class: "studio", "data-answered": this.answered, "data-waiting": this.sent > this.answered }, [
-      this.page,
-    ]);
+    const state = { "data-answered": this.answered, "data-waiting": this.sent > this.answered, "data-saving": this.saving };
+    return h("div", { class: "studio", ...state }, [this.page]);
   },
   methods: {
     // One event is under way at a time, and of a drag only the latest waits, so the page never lags behind.
@@ -76,23 +77,37 @@ export default {
         if (value !== undefined || checked !== undefined) {
           props.onVnodeMounted = props.onVnodeUpdated = ({ el }) => {
             if (el.typing || this.awaits(id)) return;
-            if (checked !== undefined) el.checked = checked;
+            if (this.unsent.has(id)) Object.assign(el, { value: this.unsent.get(id), typing: true });
+            else if (checked !== undefined) el.checked = checked;
             else if (el.value !== String(refusal?.typed ?? value)) el.value = refusal?.typed ?? value;
           };
         }
       } else if (value !== undefined) props.value = value;
+      if (tag === "dialog") Object.assign(props, this.dialogEvents());
       const drawn = children.map((child) => this.draw(child, own));
       if (own !== refusals) drawn.push(...own.map((why) => h("p", { class: "refusal", role: "alert" }, why)));
       return h(tag, props, drawn);
     },
-    clickEvents(id) {
+    // A dialog lasts until the next event. Escape sends one that does nothing else.
+    dialogEvents() {
       return {
+        onVnodeMounted: ({ el }) => el.showModal(),
+        onVnodeBeforeUnmount: ({ el }) => el.close(), // This gives the focus back.
+        onCancel: () => this.send("escape"),
+      };
+    },
+    // The second click of a double-click would land on whatever the first put there, so it counts only on a
+    // button with `data-repeats`. The same goes for a key that is held down.
+    clickEvents(id) {
+      const repeats = (element) => "repeats" in element.dataset;
+      return {
+        onKeydown: (event) => event.repeat && event.key === "Enter" && !repeats(event.currentTarget) && event.preventDefault(),
         onClick: ({ currentTarget, detail }) => {
+          if ((detail > 1 || this.awaits(id)) && !repeats(currentTarget)) return;
           this.send(id);
           if (!("opensPage" in currentTarget.dataset)) return;
-          const main = document.querySelector("main");
-          main.scrollTop = 0;
-          if (detail === 0) main.focus(); // By keyboard, so spare it the rest of the list.
+          document.querySelector("main .page").scrollTop = 0;
+          if (detail === 0) document.querySelector("main").focus(); // By keyboard, so spare it the rest of the list.
         },
       };
     },
@@ -111,9 +126,13 @@ export default {
       const commit = ({ target }) => {
         if (target.typing) this.send(id, target.value);
         target.typing = false;
+        this.unsent.delete(id);
       };
       return {
-        onInput: ({ target }) => (target.typing = true),
+        onInput: ({ target }) => {
+          target.typing = true;
+          if (!onBlur) this.unsent.set(id, target.value); // So that it is still there after a visit elsewhere.
+        },
         onChange: onBlur ? commit : null,
         onBlur: onBlur ? commit : null,
         onKeydown: (event) => {
@@ -123,6 +142,7 @@ export default {
           }
           if (event.key !== "Escape") return;
           event.target.typing = false;
+          this.unsent.delete(id);
           this.send(id, { escape: true });
         },
       };
@@ -136,40 +156,62 @@ export default {
         onChange: ({ target }) => (target.gesture = null),
       };
     },
-    // These send shares of the nearest `.plot`: across from its left, and up from its bottom.
-    dragEvents(id, from) {
-      const report = (event) => {
-        const { gesture, dx, dy } = event.currentTarget.held;
-        const box = event.currentTarget.closest(".plot").getBoundingClientRect();
-        const x = within((event.clientX - dx - box.left) / box.width);
-        this.send(id, { x, y: within((box.bottom - event.clientY + dy) / box.height) }, gesture);
+    // Calls `report` with the press and the pointer, as shares of the nearest `.plot`: across from its left,
+    // and up from its bottom. The press also has the element's middle at that time.
+    pointerEvents(id, report, onPress = null) {
+      const shares = (element, x, y) => {
+        const box = element.closest(".plot").getBoundingClientRect();
+        return [(x - box.left) / box.width, (box.bottom - y) / box.height];
       };
       return {
         onPointerdown: (event) => {
           if (event.button !== 0) return;
-          event.stopPropagation();
-          const element = event.currentTarget;
+          const { currentTarget: element, clientX, clientY } = event;
+          if (!element.matches(".plot")) event.stopPropagation();
           const box = element.getBoundingClientRect();
-          const grip = { dx: event.clientX - box.left - box.width / 2, dy: event.clientY - box.top - box.height / 2 };
-          element.held = { gesture: ++this.gestures, ...(from ? grip : { dx: 0, dy: 0 }) };
+          const middle = shares(element, box.left + box.width / 2, box.top + box.height / 2);
+          element.held = { gesture: ++this.gestures, at: shares(element, clientX, clientY), middle, clientX, clientY };
           element.setPointerCapture(event.pointerId);
-          if (!from) report(event);
+          if (onPress) this.send(id, onPress(element.held), element.held.gesture);
         },
-        onPointermove: (event) => event.currentTarget.held && report(event),
+        onPointermove: ({ currentTarget: element, clientX, clientY }) => {
+          const press = element.held;
+          if (!press) return;
+          press.hasMoved ||= Math.hypot(clientX - press.clientX, clientY - press.clientY) >= SLACK;
+          if (press.hasMoved) this.send(id, report(press, shares(element, clientX, clientY)), press.gesture);
+        },
         onLostpointercapture: (event) => (event.currentTarget.held = null),
       };
     },
-    handleEvents(id) {
+    // Arrows send `nudge` of one step, or of ten with Shift.
+    keyEvents(id, nudge) {
       return {
-        ...this.dragEvents(id, true),
-        onDblclick: (event) => event.stopPropagation(),
         onKeydown: (event) => {
-          const [dx, dy] = (ARROWS[event.key] ?? []).map((each) => each * (event.shiftKey ? 0.1 : 0.01));
-          if (dx !== undefined) this.send(id, { dx, dy });
-          else if (event.key === "Delete" || event.key === "Backspace") this.send(id, { remove: true });
-          else return;
+          const steps = ARROWS[event.key]?.map((each) => each * (event.shiftKey ? 10 : 1));
+          if (steps) this.send(id, nudge(steps));
+          else if (event.key !== "Delete" && event.key !== "Backspace") return;
+          else if (!event.repeat && !this.awaits(id)) this.send(id, { remove: true });
           event.preventDefault();
         },
+      };
+    },
+    dragEvents(id) {
+      const report = (press, [x, y]) => ({ x: within(x), y: within(y), from: press.at.map(within) });
+      return this.pointerEvents(id, report, (press) => report(press, press.at));
+    },
+    handleEvents(id) {
+      const report = ({ at, middle }, [x, y]) => ({ x: within(middle[0] + x - at[0]), y: within(middle[1] + y - at[1]) });
+      return {
+        ...this.pointerEvents(id, report),
+        ...this.keyEvents(id, ([dx, dy]) => ({ dx: dx / 100, dy: dy / 100 })),
+        onDblclick: (event) => event.stopPropagation(),
+      };
+    },
+    shapeEvents(id) {
+      return {
+        ...this.pointerEvents(id, ({ at }, [x, y]) => ({ by: [x - at[0], y - at[1]] }), () => ({})),
+        ...this.keyEvents(id, (steps) => ({ steps })),
+        onClick: ({ detail }) => detail === 0 && this.send(id, {}), // Enter selects it.
       };
     },
     doubleEvents(id) {

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import asyncio
+import errno
 import gc
-import os
 import secrets
 import signal
 import socket
@@ -48,8 +48,11 @@ def serve(session: Session, port: int, ready: Callable[[str], None]) -> None:
     try:
         listener = socket.create_server((HOST, port))
     except OSError as error:
-        message = f"cannot listen on port {port}: {os.strerror(error.errno or 0)}."
-        raise UsageError(f"{message} Leave out --port for a free one.") from error
+        is_taken = error.errno == errno.EADDRINUSE
+        cause = "another program has taken it, perhaps another studio" if is_taken else error.strerror
+        raise UsageError(
+            f"cannot listen on port {port}: {cause}. Leave out --port for a free one."
+        ) from error
     with listener:
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # asyncio skips a socket given to it.
         port = listener.getsockname()[1]
@@ -83,7 +86,7 @@ def serve(session: Session, port: int, ready: Callable[[str], None]) -> None:
 
 
 class _Server(uvicorn.Server):
-    """It warns once before Ctrl-C throws edits away."""
+    """It warns once before Ctrl-C throws work away."""
 
     def __init__(self, config: uvicorn.Config, session: Session) -> None:
         super().__init__(config)
@@ -91,11 +94,14 @@ class _Server(uvicorn.Server):
         self._warned_of: object = None
 
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:
-        draft = self._session.draft
-        if sig == signal.SIGINT and draft.unsaved and draft.current is not self._warned_of:
-            self._warned_of = draft.current
+        session = self._session
+        at_stake = session.work_at_stake()
+        state = (session.version, session.tune_job, at_stake)
+        if sig == signal.SIGINT and at_stake and state != self._warned_of:
+            self._warned_of = state
             print(
-                "\nThere are unsaved edits. Save them, or press Ctrl-C again to lose them.", file=sys.stderr
+                f"\nStopping would lose {' and '.join(at_stake)}. Press Ctrl-C again to stop.",
+                file=sys.stderr,
             )
         else:
             super().handle_exit(signal.SIGINT, frame)  # Any other would end Python before it has tidied up.

@@ -45,6 +45,14 @@ def knob_names(
     )
 
 
+def damping_kinds(definition: Brain | Scenario) -> tuple[str, ...]:
+    """Return the kinds of number that a goal of `switches` moves, besides the usual ones."""
+    if definition.goals.switches is None:
+        return ()
+    # An agent decides only when its action has finished, so a hold has no part in a scenario.
+    return ("inertia", "hold") if isinstance(definition, Brain) else ("inertia",)
+
+
 def select_knobs(knobs: Sequence[Knob], names: KnobNames, *, also: Collection[str] = ()) -> list[Knob]:
     """Return the knobs to move.
 

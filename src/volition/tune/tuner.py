@@ -24,7 +24,7 @@ from volition.tune.growth.growing_space import GrowingSpace, growing_space
 from volition.tune.growth.grown_space import GrownSpace
 from volition.tune.growth.sites import GROWN
 from volition.tune.growth.steps import GROWTH_SHARE, Grower
-from volition.tune.knob_selection import KnobPatterns, knob_names, select_knobs
+from volition.tune.knob_selection import KnobPatterns, damping_kinds, knob_names, select_knobs
 from volition.tune.knobs import D, Knob, knobs_of
 from volition.tune.objective import KnobValues
 from volition.tune.objectives.objective_set import ObjectiveSet, Problem
@@ -63,13 +63,8 @@ def _selected(
 ) -> list[Knob]:
     """Return those that may move, of the definition's knobs and `more`."""
     _check_kind(definition)
-    # An agent decides only when its action has finished, so a hold has no part in a scenario.
-    damping = ("inertia", "hold") if isinstance(definition, Brain) else ("inertia",)
-    return select_knobs(
-        [*knobs_of(definition), *more],
-        knob_names(definition, lock, only, unlock),
-        also=() if definition.goals.switches is None else damping,
-    )
+    names = knob_names(definition, lock, only, unlock)
+    return select_knobs([*knobs_of(definition), *more], names, also=damping_kinds(definition))
 
 
 def _check_kind(definition: object) -> None:

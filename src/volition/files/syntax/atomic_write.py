@@ -6,7 +6,7 @@ import os
 import secrets
 import shutil
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import ExitStack, suppress
 from functools import partial
 from pathlib import Path
@@ -18,6 +18,10 @@ from volition.files.syntax.disk import PathLike
 
 _TEMPORARY_NAMES = f".volition-{'[0-9a-f]' * 12}.tmp"
 _ABANDONED_AFTER_SECONDS = 3600
+
+
+class ChangedOnDiskError(FileError):
+    """Another program has written a file since it was read."""
 
 
 def write_atomically(path: PathLike, content: str | bytes) -> None:
@@ -35,11 +39,14 @@ def write_atomically(path: PathLike, content: str | bytes) -> None:
         _move_or_delete(_write_beside(target, content, temporaries), target)
 
 
-def write_together(changes: Iterable[tuple[Path, str | bytes | None]]) -> None:
+def write_together(
+    changes: Iterable[tuple[Path, str | bytes | None]], expected: Mapping[Path, bytes | None] | None = None
+) -> None:
     """Write the files in order, and delete those given as None. Missing folders are made.
 
     After a `FileError` or Ctrl-C, all is as it was. A file that is read-only or open in another program
-    is treated as in `write_atomically`.
+    is treated as in `write_atomically`. With `expected`, each file must hold those bytes, or be absent for
+    None, until it is replaced. Otherwise the other writer's version stays: `ChangedOnDiskError`.
     """
     changes = list(changes)
     refuse_read_only(*(path for path, _ in changes))
@@ -54,13 +61,15 @@ def write_together(changes: Iterable[tuple[Path, str | bytes | None]]) -> None:
                 new = None if content is None else _write_beside(target, content, temporaries)
                 old = _temporary_beside(target, temporaries) if os.path.lexists(target) else None
                 if old is not None:
-                    retry_while_in_use(partial(shutil.copy2, target, old, follow_symlinks=False))
-            staged.append((target, new, old))
+                    _keep_as(target, old, is_live=expected is not None)
+            staged.append((path, target, new, old))
         with ExitStack() as rollback:
-            for target, new, old in staged:
+            for path, target, new, old in staged:
                 rollback.callback(_restore, target, new, old)
                 with explaining_write_failure(target):
+                    _check_unchanged(path, target, expected)
                     _move_or_delete(new, target)
+                    _check_unchanged(path, old, expected)
             rollback.pop_all()
         undo.pop_all()
 
@@ -108,6 +117,21 @@ def _write_beside(target: Path, content: str | bytes, temporaries: ExitStack) ->
     if target.exists():
         shutil.copymode(target, temporary)
     return temporary
+
+
+def _keep_as(target: Path, old: Path, is_live: bool) -> None:
+    """Keep a file under a second name. A live one is a hard link, and so shows any later write."""
+    if is_live:
+        with suppress(OSError):  # Some file systems have no hard links.
+            old.hardlink_to(target)
+    if not os.path.lexists(old):
+        retry_while_in_use(partial(shutil.copy2, target, old, follow_symlinks=False))
+
+
+def _check_unchanged(path: Path, file: Path | None, expected: Mapping[Path, bytes | None] | None) -> None:
+    """Raise `ChangedOnDiskError` unless `file` holds what is expected of `path`."""
+    if expected is not None and expected[path] != (file.read_bytes() if file and file.exists() else None):
+        raise ChangedOnDiskError.at(path.name, "not saved, because it has changed on disk.")
 
 
 def _make_folder(folder: Path, undo: ExitStack) -> None:

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import dataclass, replace
 from typing import Any
 
 from volition.errors import DefinitionError
@@ -19,6 +19,8 @@ from volition.model.considerations import Consider
 from volition.model.memory_inputs import memory_input
 from volition.report.palette import colours
 from volition.studio.state.data_paths import Data, get, put, table_path
+from volition.studio.state.editing.rename_history import Rename, renames_between
+from volition.studio.state.editing.renaming import with_renames
 from volition.world.definition.scenario import Scenario, brain_of
 
 _MOST_STEPS = 500
@@ -30,6 +32,8 @@ class Version:
     definition: Brain | Scenario
     data: Data
     """The same, as its file would hold it, but with every urgency written out."""
+    renames: tuple[Rename, ...] = ()
+    """All that were made since the file was opened."""
 
     @classmethod
     def of(cls, definition: Brain | Scenario) -> Version:
@@ -57,8 +61,13 @@ class Version:
 
 
 class Draft:
-    def __init__(self, definition: Brain | Scenario, curves: Curves) -> None:
+    """`on_change` is called with the old and the new version, whenever another becomes the current one."""
+
+    def __init__(
+        self, definition: Brain | Scenario, curves: Curves, on_change: Callable[[Version, Version], None]
+    ) -> None:
         self.curves = curves
+        self._on_change = on_change
         self.current = self.saved = Version.of(definition)
         self.undo_stack: list[Version] = []
         self.redo_stack: list[Version] = []
@@ -74,24 +83,41 @@ class Draft:
         """Return the version at which a drag began."""
         return self.undo_stack[-1] if gesture is not None and gesture == self._gesture else self.current
 
-    def edit(self, data: Data, gesture: Hashable = None) -> None:
-        """Make `data` the current version. Raise `DefinitionError`, and change nothing, if it is invalid."""
-        try:
-            version = self._read_changes(data)
-        except DefinitionError:
-            version = Version.of(self._read(data))
-        self.push(version, gesture)
+    def edit(self, data: Data, gesture: Hashable = None, rename: Rename | None = None) -> None:
+        """Make `data` the current version. Raise `DefinitionError`, and change nothing, if it is invalid.
 
-    def push(self, version: Version, gesture: Hashable = None) -> None:
-        """Make `version` the current one. All the changes of one `gesture` are one step to undo."""
+        All the changes of one `gesture` are one step to undo.
+        """
+        version = self._version_of(data)
         if version.is_same_as(self.current):
             return
         if gesture is None or gesture != self._gesture:
             self.undo_stack = [*self.undo_stack[-_MOST_STEPS:], self.current]
-        self.current = version
         self.redo_stack = []
-        self._gesture = gesture
-        self._assign_colours()
+        self._make_current(
+            replace(version, renames=(*self.current.renames, *filter(None, [rename]))), gesture
+        )
+
+    def check(self, data: Data) -> None:
+        """Raise `DefinitionError` if `edit` would."""
+        self._version_of(data)
+
+    def take_saved(self, definition: Brain | Scenario) -> None:
+        """Make what the file now holds the current version. Undo still reaches every edit."""
+        version = replace(Version.of(definition), renames=self.saved.renames)
+        if not version.is_same_as(self.current):
+            self.undo_stack = [*self.undo_stack, self.current, *reversed(self.redo_stack)]
+            self.redo_stack = []
+            self._make_current(version)
+        self.saved = self.current
+
+    def with_current_names(self, version: Version) -> Version:
+        """Return an earlier version with its parts named as they are now, so that the two can be compared."""
+        if not (renames := renames_between(version.renames, self.current.renames)):
+            return version
+        return replace(
+            Version.of(self._read(with_renames(version.data, renames))), renames=self.current.renames
+        )
 
     def undo(self) -> None:
         self._step(self.undo_stack, self.redo_stack)
@@ -104,9 +130,6 @@ class Draft:
         if action not in self._colour_indices:
             self._colour_indices[action] = max(self._colour_indices.values(), default=-1) + 1
         return colours([action], skip=self._colour_indices[action])[action]
-
-    def copy_colour(self, old: str, new: str) -> None:
-        self._colour_indices[new] = self._colour_indices[old]
 
     def curve(self, shape: Data) -> Curve:
         """Return the curve that a consideration's keys describe."""
@@ -122,8 +145,21 @@ class Draft:
     def _step(self, source: list[Version], sink: list[Version]) -> None:
         if source:
             sink.append(self.current)
-            self.current = source.pop()
-            self._gesture = None
+            self._make_current(source.pop())
+
+    def _make_current(self, version: Version, gesture: Hashable = None) -> None:
+        old, self.current, self._gesture = self.current, version, gesture
+        for rename in renames_between(old.renames, version.renames):
+            if "actions" in rename.tables and rename.old in self._colour_indices:
+                self._colour_indices[rename.new] = self._colour_indices.pop(rename.old)
+        self._assign_colours()
+        self._on_change(old, version)
+
+    def _version_of(self, data: Data) -> Version:
+        try:
+            return self._read_changes(data)
+        except DefinitionError:
+            return Version.of(self._read(data))
 
     def _read(self, data: Data) -> Brain | Scenario:
         return read_definition(Document("", _as_parsed(data)), self.curves)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import partial
@@ -117,7 +118,7 @@ class Axis(NamedTuple):
         ends = part.range or ((declared.low, declared.high) if declared else (0.0, 1.0))
         first, last = (default_number(brain, end) for end in ends)
         last = max(last, first + _LEAST_WIDTH * max(abs(first), 1.0))  # Params may empty the range.
-        low, high = (declared.low, declared.high) if declared else (0.0, last)
+        low, high = (declared.low, declared.high) if declared else (0.0, _round_number_above(last))
         zero, one = (last, first) if part.invert else (first, last)
         return cls(min(low, first), max(high, last), zero, one)
 
@@ -131,6 +132,12 @@ class Axis(NamedTuple):
     def x_at(self, share: float) -> float:
         x = (self.low + share * (self.high - self.low) - self.zero) / (self.one - self.zero)
         return min(max(x, 0.0), 1.0)
+
+
+def _round_number_above(value: float) -> float:
+    """Return the next of 1, 2, 5, 10, 20 and so on. It leaves an open axis room for a drag."""
+    power = 10.0 ** math.floor(math.log10(value)) if value > 0 else 1.0
+    return next(each * power for each in (1, 2, 5, 10, 20) if each * power > value)
 
 
 def sample_scores(

@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from itertools import count
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from itertools import count, takewhile
 from pathlib import Path
 
+from volition.backups import keep_backup
 from volition.errors import Fault, FileError, VolitionError
 from volition.examples import bundled, is_bundled
 from volition.files.edit.editing import edit_scenario_and_brain
 from volition.files.read.linked_files import brain_file_of, source_files
 from volition.files.read.loading import load, locate
 from volition.files.read.read_brain import curves_by_name
-from volition.files.saving import save
-from volition.files.syntax.atomic_write import write_atomically, write_together
+from volition.files.saving import file_content
+from volition.files.syntax.atomic_write import ChangedOnDiskError, write_together
 from volition.files.syntax.disk import read_bytes
+from volition.files.syntax.encoding import decode_text
 from volition.files.syntax.parsing import parse_file
 from volition.formulas.curve import Curve
 from volition.mind.brain_and_mind import Brain
@@ -25,24 +28,34 @@ _StoredContents = dict[Path, bytes | None]
 
 
 class Store:
-    """`path` is where saves go. For a bundled example, that is a new file in the working folder."""
+    """`path` is where saves go.
 
-    def __init__(self, file: str, curves: Sequence[type[Curve]] = ()) -> None:
+    For a bundled example, that is its copy in the working folder that was saved last. With no such copy, or
+    `afresh`, it is a new file there.
+    """
+
+    def __init__(self, file: str, curves: Sequence[type[Curve]] = (), *, afresh: bool = False) -> None:
         self.curves = curves
-        path = Path(locate(file) if file.lower() in bundled() else file).absolute()
-        self.example = path if is_bundled(path) else None
-        self.path = _free_name(Path.cwd() / path.name) if self.example else path
+        self.path = Path(locate(file) if file.lower() in bundled() else file).absolute()
+        self.example = self.path if is_bundled(self.path) else None
+        self.is_earlier_copy = False
+        if self.example is not None:
+            copy = None if afresh else _latest_copy(self.example)
+            self.is_earlier_copy = copy is not None
+            self.path = copy or next(each for each in _copy_names(self.example) if not _is_taken(each))
         if not self.path.parent.is_dir():
             raise FileError.at(file, "cannot be written: its folder does not exist.")
         self._seen = _contents([self.path])
         self.base: BaseParts | None = None
         """What the brain inherits, if it extends another."""
+        self._kind: type | None = None
+        """Whether the file holds a `Brain` or a `Scenario`. None while it is absent or blank."""
         self._brain_file: Path | None = None
         self._refused: tuple[_StoredContents, Sequence[Fault]] | None = None
 
     @property
     def is_new(self) -> bool:
-        return not self._seen[self.path]
+        return self._kind is None
 
     @property
     def changed_on_disk(self) -> bool:
@@ -60,10 +73,11 @@ class Store:
             raise FileError(self._refused[1])
         seen = _contents([self.path])
         try:
-            if self.path.exists() and seen[self.path] != b"":
+            if self.path.exists() and not _is_blank(self.path, seen[self.path]):
                 seen = _contents(source_files(self.path))
                 definition = load(self.path, curves=self.curves)
                 self._follow_links()
+                self._kind = type(definition)
             elif self.is_new:
                 definition = load(self.example, curves=self.curves) if self.example else Brain()
             else:
@@ -74,23 +88,38 @@ class Store:
         self._seen = seen
         return definition
 
-    def save(self, definition: Brain | Scenario, *, overwrite: bool = False) -> None:
-        """Write the files. Without `overwrite`, raise `FileError` if one has changed on disk meanwhile."""
+    def save(self, definition: Brain | Scenario, *, overwrite: bool = False) -> list[Path]:
+        """Write the files. Raise `ChangedOnDiskError` if one has changed on disk, up to the last moment.
+
+        With `overwrite`, such a file is copied to a backup instead. Return the paths of those backups.
+        """
+        backups = []
         if self.changed_on_disk:
             if not overwrite:
-                changed = "it" if self.changed_name == self.path.name else self.changed_name
-                raise FileError.at(self.path.name, f"not saved, because {changed} has changed on disk.")
-            self._prepare_overwrite(definition)
+                raise self._changed_error()
+            backups = self._prepare_overwrite(definition)
+        try:
+            contents = self._contents_for(definition)
+        except FileError:
+            if self.changed_on_disk:  # It was read while another program was writing it.
+                raise self._changed_error() from None
+            raise
+        contents = {path: content for path, content in contents.items() if content != self._seen[path]}
+        _refuse_bundled(contents)
+        write_together(contents.items(), expected=self._seen)
+        self._seen, self._kind = self._seen | contents, type(definition)
+        return backups
+
+    def _contents_for(self, definition: Brain | Scenario) -> dict[Path, bytes]:
         if self._brain_file and isinstance(definition, Scenario):
-            edits = edit_scenario_and_brain(self.path, self._brain_file, definition)
-            edits = {path: content for path, content in edits.items() if content != self._seen[path]}
-            _refuse_bundled(edits)
-            write_together(edits.items())
-            self._seen.update(edits)
-        else:
-            _refuse_bundled([self.path])
-            save(definition, self.path, like=self.example if self.is_new else self.path)
-            self._seen = _contents(source_files(self.path))
+            return edit_scenario_and_brain(self.path, self._brain_file, definition)
+        like = self.example if self.is_new else self.path if self._kind is type(definition) else None
+        content = file_content(definition, self.path, like)
+        return {self.path: content.encode() if isinstance(content, str) else content}
+
+    def _changed_error(self) -> ChangedOnDiskError:
+        changed = "it" if self.changed_name == self.path.name else self.changed_name
+        return ChangedOnDiskError.at(self.path.name, f"not saved, because {changed} has changed on disk.")
 
     def _follow_links(self) -> None:
         """Note the brain file that a scenario names, and what the brain inherits."""
@@ -99,21 +128,21 @@ class Store:
         brain = parse_file(self._brain_file) if self._brain_file else document
         self.base = BaseParts.of(brain, curves_by_name(self.curves))
 
-    def _prepare_overwrite(self, definition: Brain | Scenario) -> None:
-        """Edit the files now on disk, to keep their comments. If they do not fit, restore the old ones.
+    def _prepare_overwrite(self, definition: Brain | Scenario) -> list[Path]:
+        """Back up the files now on disk. They are then edited, to keep their comments, if they fit.
 
-        A file that the brain extends is left as it is.
+        If they do not, the old ones are restored first. A file that the brain extends is left as it is.
         """
-        seen, brain_file = self._seen, self._brain_file
-        try:
+        seen, kind, brain_file = self._seen, self._kind, self._brain_file
+        now = _contents(path for path in seen if path in (self.path, brain_file) and not is_bundled(path))
+        backups = [keep_backup(path) for path, content in now.items() if content and content != seen[path]]
+        with suppress(VolitionError):
             if type(self.load()) is type(definition) and self._brain_file == brain_file:
-                return
-        except VolitionError:
-            pass
-        self._seen, self._brain_file = seen, brain_file
-        for path, content in seen.items():
-            if content and path in (self.path, brain_file) and not is_bundled(path):
-                write_atomically(path, content)
+                return backups
+        self._seen, self._kind, self._brain_file = seen, kind, brain_file
+        write_together(((path, seen[path]) for path in now), expected=now)
+        self._seen = _contents(seen)
+        return backups
 
 
 def _refuse_bundled(paths: Iterable[Path]) -> None:
@@ -121,9 +150,24 @@ def _refuse_bundled(paths: Iterable[Path]) -> None:
         raise FileError.at(path, "this is a bundled example. Copy it with 'volition new'.")
 
 
-def _free_name(path: Path) -> Path:
-    names = (path.with_stem(f"{path.stem}-{number}") if number > 1 else path for number in count(1))
-    return next(each for each in names if not each.exists() and not each.is_symlink())
+def _is_blank(path: Path, content: bytes | None) -> bool:
+    return content is not None and not decode_text(path, content).strip()
+
+
+def _is_taken(path: Path) -> bool:
+    return path.exists() or path.is_symlink()
+
+
+def _copy_names(example: Path) -> Iterator[Path]:
+    """Yield the paths that copies of an example get, such as `house.yaml` and `house-2.yaml`."""
+    first = Path.cwd() / example.name
+    return (first.with_stem(f"{first.stem}-{number}") if number > 1 else first for number in count(1))
+
+
+def _latest_copy(example: Path) -> Path | None:
+    copies = [each for each in takewhile(_is_taken, _copy_names(example)) if each.is_file()]
+    latest = max(copies, key=lambda each: each.stat().st_mtime_ns, default=None)
+    return None if latest is None or is_bundled(latest) else latest
 
 
 def _contents(paths: Iterable[Path]) -> _StoredContents:

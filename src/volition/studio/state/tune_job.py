@@ -5,7 +5,7 @@ from __future__ import annotations
 import threading
 from typing import Any
 
-from volition.report.comparison import differences
+from volition.report.comparison import CurvePair, differences
 from volition.studio.state.background_tasks import error_message
 from volition.studio.state.draft import Version
 from volition.tune.result import Progress, Tuning
@@ -18,12 +18,17 @@ class TuneJob:
         self.cancel = threading.Event()
         self.progress = Progress(0.0, 0, version.definition)
         self.result: Tuning[Any] | None = None
-        self.curves: list[Any] = []
+        self.curves: list[CurvePair] = []
         """The curves that changed, before and after, with the largest change first."""
         self.error = ""
         self.running = True
         self._thread = threading.Thread(target=self._run, kwargs=options, daemon=True)
         self._thread.start()
+
+    @property
+    def has_changes(self) -> bool:
+        """Whether it has a result that there is something to accept of."""
+        return self.result is not None and bool(self.result.moves or self.result.changes)
 
     def stop(self) -> None:
         self.cancel.set()

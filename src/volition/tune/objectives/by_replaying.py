@@ -6,6 +6,7 @@ import dataclasses
 import math
 from collections.abc import Mapping, Sequence
 from itertools import groupby
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from volition.check.cases import Case
@@ -43,6 +44,9 @@ class _ReplayResult(NamedTuple):
     """The share of choices that are not the recorded ones."""
 
 
+_MIND = attrgetter("mind", "instance")
+
+
 class ReplayObjective:
     move_cost = 4e-4
 
@@ -53,13 +57,13 @@ class ReplayObjective:
         with_knob_params, self._names = space.with_params()
         self._brain = _reading_by_name(with_knob_params)
         self._limit = limit
-        records = sorted((case.record for case in cases if case.record.mind), key=lambda each: each.mind)
+        records = sorted((case.record for case in cases if case.record.mind), key=_MIND)
         if not records or any(each.now is None for each in records):
             raise UsageError(
                 "a brain's switches are counted over recorded play. Give a trace with --examples, "
                 "from a game that passes `now`."
             )
-        minds = [list(own) for _, own in groupby(records, key=lambda each: each.mind)]
+        minds = [list(own) for _, own in groupby(records, key=_MIND)]
         segments = [
             own[i : i + _SEGMENT_LENGTH] for own in minds for i in range(0, len(own), _SEGMENT_LENGTH)
         ]

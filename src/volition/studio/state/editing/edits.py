@@ -1,17 +1,17 @@
-"""The edits that touch more than one place. Each returns new data, which the draft then checks."""
+"""Add and rename parts. Each edit returns new data, which the draft then checks."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-
-from volition.errors import Fault, KeyPath, UsageError
+from volition.errors import KeyPath, UsageError
 from volition.faults import fold
 from volition.files.read import keys
 from volition.model.brain_definition import BrainDefinition
 from volition.studio.state.data_paths import Data, get, put, table_path
 from volition.studio.state.draft import Version
-from volition.studio.state.editing.mentions import mentions
+from volition.studio.state.editing.map_edits import with_place
+from volition.studio.state.editing.mentions import LISTS
 from volition.studio.state.editing.renaming import renamed
+from volition.studio.state.trying.try_inputs import given_lists
 
 NOUNS = {
     table: key.type.section
@@ -21,6 +21,9 @@ NOUNS = {
 """The tables of named parts, and the section of the format that each entry is."""
 NOUNS["considerations"] = "named consideration"
 NOUNS["tags"] = "tag"  # No table declares these: an action's `tags` do.
+NOUNS[LISTS] = "list of targets"
+
+NEW_SCENARIO: Data = {"needs": {"hunger": {"rate": -1}}}
 
 _NEW_PARTS: dict[str, Data] = {
     "inputs": {"range": [0, 100]},
@@ -40,6 +43,8 @@ def names_in(version: Version, table: str) -> list[str]:
         return list(version.brain.actions)
     if table == "tags":
         return list(dict.fromkeys(tag for each in version.brain.actions.values() for tag in each.tags))
+    if table == LISTS:
+        return given_lists(version.brain)
     return list(get(version.data, table_path(version.data, table), ()))
 
 
@@ -49,52 +54,33 @@ def first_number(brain: BrainDefinition) -> str | None:
 
 
 def add_part(version: Version, table: str, name: str) -> Data:
+    """Add a part. An action of a scenario comes with its activity, and a list of targets with one input."""
     _check_free(version, table, name)
-    data = version.data
-    start = _NEW_PARTS.get(table, {})
+    data, start = version.data, _NEW_PARTS.get(table, {})
+    if table == LISTS:
+        is_taken = "distance" in map(fold, [*version.brain.inputs, *version.brain.params])
+        return add_target_input(version, name, f"{name}_distance" if is_taken else "distance")
     if table == "considerations":
         first = first_number(version.brain)
         start = {"input": first} if first else {"curve": "constant", "value": 0.5}
-    if scenario := version.scenario:
-        placed = [each.at for each in scenario.agents.values() if each.at is not None]
-        if table == "actions":
-            data = put(data, ("activities", name), _NEW_PARTS["activities"])
-        elif table == "chains":
-            start = {"steps": list(scenario.items)[:1]}
-        elif table in ("items", "agents") and placed:
-            start = {**start, "at": list(placed[0])}
-    return dict(put(data, (*table_path(data, table), name), start))
+    elif table == "chains":
+        if not data.get("items"):
+            raise UsageError("A chain goes from item to item. Add an item first.")
+        start = {"steps": list(data["items"])[:1]}
+    elif table == "actions" and version.scenario:
+        data = put(data, ("activities", name), _NEW_PARTS["activities"])
+    data = put(data, (*table_path(data, table), name), start)
+    return with_place(data, table, name) if table in ("items", "agents") and "map" in data else data
+
+
+def add_target_input(version: Version, list_name: str, name: str) -> Data:
+    data = add_part(version, "inputs", name)
+    return dict(put(data, (*table_path(data, "inputs"), name, "of"), list_name))
 
 
 def rename_part(version: Version, table: str, old: str, new: str) -> Data:
     _check_free(version, table, new, but=old)
     return renamed(version.data, table, old, new)
-
-
-def remove_part(version: Version, table: str, name: str) -> Data:
-    """Remove a part, with the amounts and examples that name it. Raise `UsageError` if more depends on it."""
-    data = version.data
-    own_path = (*table_path(data, table), name)
-    if table == "agents" or (table == "inputs" and name in data.get("needs", ())):
-        return dict(put(data, own_path, None))
-    users = []
-    removed_example = None
-    is_action = table in ("actions", "socials")
-    for mention in reversed(mentions(data, table, name)):
-        path = mention.path
-        key = path[-2] if isinstance(path[-1], int) else path[-1]
-        if mention.as_key or key == "tags":
-            data = put(data, path, None)
-        elif key in ("choose", "avoid") or (key == "action" and "examples" in path[:3]):
-            example = path[: path.index("examples") + 2]  # A step goes with all the others of its example.
-            if example != removed_example:
-                data, removed_example = put(data, example, None), example
-        elif is_action and key in ("fallback", "action"):
-            data = put(data, path, None)
-        elif path[: len(own_path)] != own_path:
-            users.append(path)
-    refuse_if_used(name, users[::-1])
-    return data
 
 
 def part_at(path: KeyPath) -> tuple[str, str]:
@@ -103,24 +89,11 @@ def part_at(path: KeyPath) -> tuple[str, str]:
     return str(table), str(name)
 
 
-def refuse_if_used(name: str, paths: Iterable[KeyPath]) -> None:
-    """Raise `UsageError` with the parts that these paths lead into, if there are any."""
-    if users := list(dict.fromkeys(Fault(part_at(path), "").where for path in paths)):
-        more = f" and {len(users) - 4} more" if len(users) > 4 else ""
-        raise UsageError(f"{name!r} is used by {', '.join(users[:4])}{more}. Change that first.")
-
-
-def without_placeholders(data: Data) -> Data:
-    """Remove the activity that a new action starts with, if it is unedited and an offer has the action."""
-    for offer in (each for table in ("items", "chains") for each in data.get(table, {}).values()):
-        if get(data, path := ("activities", offer.get("action"))) == _NEW_PARTS["activities"]:
-            data = put(data, path, None)
-    return data
-
-
 def _check_free(version: Version, table: str, name: str, but: str | None = None) -> None:
     if not name:
-        raise UsageError(f"Type the {NOUNS[table]}'s name first.")
+        raise UsageError(f"Type a name for the {NOUNS[table]} first.")
+    if name.startswith("$"):
+        raise UsageError("Names that begin with $ are Volition's own. Choose another.")
     tables = next((each for each in _SHARED_NAMES if table in each), (table,))
     taken = [name for each in tables for name in names_in(version, each)]
     if any(fold(each) == fold(name) and each != but for each in taken):

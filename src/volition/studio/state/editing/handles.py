@@ -17,6 +17,7 @@ from volition.errors import KeyPath
 from volition.formulas.builtin_curves import Keyframes, Linear
 from volition.formulas.curve import Curve
 from volition.model.considerations import Piecewise
+from volition.studio.state.sampling import Axis
 
 CurveNumbers = dict[KeyPath, Any]
 """New values, by their paths within the consideration."""
@@ -51,6 +52,26 @@ def with_keyframe(curve: Keyframes, params: Mapping[str, float], x: float, y: fl
     slopes = [0.0, 0.0] if len(curve.points[0]) == 4 else []
     point = [round(x, 3), _CurveHandles(curve, params).unscale(y), *slopes]
     return {("points",): sorted([*map(list, curve.points), point], key=lambda each: each[0])}
+
+
+def line_over_range(axis: Axis, to: tuple[float, float], end: Handle, other: Handle) -> CurveNumbers:
+    """Return the numbers that put one end of a line, which has a range of its own, at a place in the picture.
+
+    The range then runs from end to end, so it can grow as well as shrink.
+    """
+    digits = 2 - math.floor(math.log10(axis.high - axis.low) - 1e-9)
+    moved = (round(axis.low + to[0] * (axis.high - axis.low), digits), round(to[1], 3))
+    kept = (round(axis.value_at(other.x), digits + 3), round(other.y, 3))
+    if (moved[0] - kept[0]) * (axis.value_at(end.x) - kept[0]) <= 0:  # It has met or passed the other end.
+        return {}
+    (low, _), (high, _) = ends = sorted([moved, kept])
+    (_, at_zero), (_, at_one) = ends if axis.zero < axis.one else ends[::-1]
+    return {
+        ("range", 0): low,
+        ("range", 1): high,
+        ("scale",): round(at_one - at_zero, 3),
+        ("offset",): at_zero,
+    }
 
 
 def _move_cut(cuts: Sequence[float], i: int, x: float, y: float) -> CurveNumbers:

@@ -11,8 +11,8 @@ from volition.model.inputs import BOOL, KINDS, Input
 from volition.model.memory_inputs import memory_input
 from volition.studio.state.data_paths import Data, get, put, table_path
 from volition.studio.state.draft import Version
-from volition.studio.state.editing.edits import part_at, refuse_if_used
-from volition.studio.state.editing.mentions import mentions, values_table
+from volition.studio.state.editing.edits import part_at
+from volition.studio.state.editing.mentions import values_table
 from volition.studio.state.editing.renaming import renamed
 from volition.studio.state.trying.try_inputs import given_lists
 from volition.world.definition.time_of_day import HOUR
@@ -94,31 +94,13 @@ def _list_key(brain: BrainDefinition, operand: str, preferred: str | None) -> Da
 def add_value(version: Version, input: str, name: str) -> Data:
     """Add a name to a `one_of` input."""
     _check_free(version, input, name)
-    return _with_values(version.data, input, [*names_of(version.brain, input), name])
+    path = (*table_path(version.data, "inputs"), input, "one_of")
+    return dict(put(version.data, path, [*names_of(version.brain, input), name]))
 
 
 def rename_value(version: Version, input: str, old: str, new: str) -> Data:
     _check_free(version, input, new, but=old)
-    data = renamed(version.data, values_table(input), old, new)
-    return _with_values(
-        data, input, [new if each == old else each for each in names_of(version.brain, input)]
-    )
-
-
-def remove_value(version: Version, input: str, name: str) -> Data:
-    """Remove a name from the input, its scores and each `is`. Raise `UsageError` if more needs it."""
-    data, users = version.data, []
-    for mention in reversed(mentions(data, values_table(input), name)):
-        if mention.as_key or mention.path[-2] == "is":
-            data = put(data, mention.path, None)
-        else:
-            users.append(mention.path)
-    refuse_if_used(name, users[::-1])
-    return _with_values(data, input, [each for each in names_of(version.brain, input) if each != name])
-
-
-def _with_values(data: Data, input: str, names: list[str]) -> Data:
-    return dict(put(data, (*table_path(data, "inputs"), input, "one_of"), names))
+    return renamed(version.data, values_table(input), old, new)
 
 
 def _check_free(version: Version, input: str, name: str, but: str | None = None) -> None:

@@ -1,4 +1,4 @@
-"""Find where a definition's data names one of its own parts. `renaming` and `edits` act on what is found."""
+"""Find where a definition's data names one of its own parts. `renaming` and `removal` act on that."""
 
 from __future__ import annotations
 
@@ -12,7 +12,10 @@ from volition.formulas.expressions import operand_names
 from volition.model.memory_inputs import memory_input
 from volition.model.preconditions import LIMITS
 from volition.studio.state.data_paths import Data, brain_root, get, table_path
+from volition.world.definition.adverts import OFFERS
 
+LISTS = "lists"
+"""Stands for a table of the lists of targets. None is written: a list exists while something names it."""
 _NAMESPACES = {"needs": "inputs", "chains": "items", "socials": "actions", "tags": "actions"}
 """Tables whose names are used as those of another."""
 _NAMED_BY_VALUE = {
@@ -20,6 +23,7 @@ _NAMED_BY_VALUE = {
     "items": ("use",),
     "actions": ("action", "fallback", "choose", "avoid", "tags"),
     "params": LIMITS,
+    LISTS: ("of", "count_of", "targets"),
 }
 _NAMED_BY_KEY = {
     "inputs": ("inputs", "needs", "gives", "rates", "advertises", "start", "above"),
@@ -48,6 +52,11 @@ class Mention(NamedTuple):
 def values_table(input: str) -> str:
     """Return what stands for a table where the names of a `one_of` input are meant."""
     return f"values of {input}"
+
+
+def input_with_values(table: str) -> str | None:
+    """Return the input for a table that `values_table` gave, and None for any other."""
+    return table.removeprefix(values_table("")) if table.startswith(values_table("")) else None
 
 
 def mentions(data: Data, table: str, name: str) -> list[Mention]:
@@ -122,12 +131,14 @@ class _Finder:
                 yield from self._example_values(target, (*here, i))
             if isinstance(value, str):
                 yield Mention(values_table(name), value, here)
-            for table in ("inputs", "params"):
+            for table in (LISTS,) if isinstance(value, list) else ("inputs", "params"):
                 yield from _named(table, name, here, as_key=True)
 
 
 def _named(table: str, name: str, path: KeyPath, *, as_key: bool = False) -> Iterator[Mention]:
     yield Mention(table, name, path, as_key)
+    if table == LISTS and name.startswith(OFFERS):
+        yield Mention("actions", name.removeprefix(OFFERS), path, as_key)
     if table == "inputs" and (read := memory_input(name)) and read.subject:
         yield Mention("actions", read.subject, path, as_key)
 

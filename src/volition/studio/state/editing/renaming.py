@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
 
 from volition.errors import KeyPath, UsageError
 from volition.formulas.expressions import FormulaError, operand_names, with_names_replaced
 from volition.model.memory_inputs import memory_input
-from volition.studio.state.data_paths import Data, brain_root, get, goal_paths, put
-from volition.studio.state.editing.mentions import Mention, mentions
-from volition.world.definition.adverts import after_of, cost_of, gain_of
+from volition.studio.state.data_paths import Data, brain_root, get, goal_paths, put, table_path
+from volition.studio.state.editing.mentions import Mention, input_with_values, mentions
+from volition.studio.state.editing.rename_history import Rename
+from volition.world.definition.adverts import after_of, cost_of, gain_of, list_of
 
 
 def renamed(data: Data, table: str, old: str, new: str) -> Data:
@@ -24,10 +26,30 @@ def renamed(data: Data, table: str, old: str, new: str) -> Data:
     for input_of in (gain_of, cost_of, after_of) if table == "needs" else ():
         for mention in mentions(data, table, input_of(old)):
             data = _renamed_at(data, mention, input_of(new))
-    word = re.compile(rf"(?<![^.]){re.escape(old)}(?![^.\[])")
+    if (input := input_with_values(table)) is not None:
+        path: KeyPath = (*table_path(data, "inputs"), input, "one_of")
+        data = put(data, path, [new if each == old else each for each in get(data, path, ())] or None)
     for path in ((*goals, key) for goals in goal_paths(data) for key in ("lock", "only")):
-        data = put(data, path, [word.sub(lambda _: new, each) for each in get(data, path, ())] or None)
+        data = put(data, path, [renamed_in_pattern(each, old, new) for each in get(data, path, ())] or None)
     return _renamed_in_targets(data, old, new) if table == "items" else data
+
+
+def with_renames(data: Data, renames: Iterable[Rename]) -> Data:
+    """Make the renames in the data of an earlier version. A part that was removed since gives up its name."""
+    for table, old, new in renames:
+        if mentions(data, table, new) or new in data.get(table, ()):
+            data = renamed(data, table, new, f"{new}_removed")
+        data = renamed(data, table, old, new)
+    return data
+
+
+def name_in_patterns(name: str) -> re.Pattern[str]:
+    """Return what finds a part's name in an entry of `lock` or `only`, such as `flee.weight`."""
+    return re.compile(rf"(?<![^.]){re.escape(name)}(?![^.\[])")
+
+
+def renamed_in_pattern(pattern: str, old: str, new: str) -> str:
+    return name_in_patterns(old).sub(lambda _: new, pattern)
 
 
 def rename_key(data: Data, path: KeyPath, new: str) -> Data:
@@ -51,6 +73,8 @@ def _new_name(mention: Mention, new: str, written: str) -> str:
     """Return what a name becomes. In a memory input, only the suffix names an action or a tag."""
     if mention.table == "actions" and (read := memory_input(written)):
         return read._replace(subject=new).name if read.subject == mention.name else written
+    if mention.table == "actions" and written == list_of(mention.name):
+        return list_of(new)
     return new if written == mention.name else written
 
 

@@ -48,6 +48,12 @@ class MindSetup:
     """The action that stopped most recently."""
     facts: Mapping[Fact, float] = field(default_factory=dict)
     """A time that is left out is never, and a count 0."""
+    cooldowns: Mapping[str, float] = field(default_factory=dict)
+    """The seconds that are left, by action."""
+    lingering: tuple[str, str | None] | None = None
+    """The action that has finished and keeps its inertia, and its target's label."""
+    rank: int = 0
+    """That of the running action when it started."""
 
     def with_fact(self, fact: Fact, value: float | None) -> MindSetup:
         facts = {key: each for key, each in self.facts.items() if key != fact}
@@ -62,8 +68,11 @@ class MindSetup:
 
 @once_per_brain
 def depends_on_the_past(brain: BrainDefinition) -> bool:
-    """Return whether a brain reads its memory or its team, or has a `starts_if`."""
-    return any(action.starts_if or memory_read_by(brain, name) for name, action in brain.actions.items())
+    """Return whether what a mind has done, or its team is doing, can change what it chooses."""
+    return any(
+        action.starts_if or action.inertia or action.hold or action.cooldown or memory_read_by(brain, name)
+        for name, action in brain.actions.items()
+    )
 
 
 def reads_last(brain: BrainDefinition) -> bool:
@@ -120,11 +129,31 @@ def with_setup(record: Record, brain: Brain, setup: MindSetup) -> Record:
     }
     state, now = grounds.state.copy(), record.now or 0.0
     state.memory = _memory(setup, given, now)
-    if setup.running is not None and setup.running[0] in brain.actions:
-        action, label = setup.running
-        if label in (targets := target_labels(situation, action)):
-            state.action, state.target, state.started_at = action, targets[label], now - setup.elapsed
+    state.cooldowns = {name: now + left for name, left in setup.cooldowns.items() if name in brain.actions}
+    if (running := _with_key(situation, setup.running)) is not None:
+        (state.action, state.target), state.started_at, state.rank = running, now - setup.elapsed, setup.rank
+    state.lingering = _with_key(situation, setup.lingering)
     return with_grounds(record, own=with_team(grounds.own, None), lists=lists, state=state)
+
+
+def _with_key(
+    situation: Situation, candidate: tuple[str, str | None] | None
+) -> tuple[str, TargetKey | None] | None:
+    """Return an action and its target's key, if the situation has the candidate of that label."""
+    if candidate is None or candidate[0] not in situation.brain.actions:
+        return None
+    action, label = candidate
+    targets = target_labels(situation, action)
+    return (action, targets[label]) if label in targets else None
+
+
+def _with_label(
+    situation: Situation, action: str | None, key: TargetKey | None
+) -> tuple[str, str | None] | None:
+    if (place := situation.locate(action, key)) is None:
+        return None
+    labels = target_labels(situation, place[0]).items()
+    return place[0], next((each for each, key in labels if (key.row if key else NO_ROW) == place[1]), None)
 
 
 def _memory(setup: MindSetup, facts: Mapping[Fact, TargetKey | None], now: float) -> Memory:
@@ -154,7 +183,7 @@ def last_stopped(cells: Cells) -> str | None:
 
 
 def setup_of(situation: Situation) -> MindSetup:
-    """Return what the situation's mind runs, and all that its brain reads of its memory and its team."""
+    """Return what the situation's mind runs, its cooldowns, and what its brain reads of memory and team."""
     state, now = situation.state, situation.now or 0.0
     facts = {}
     for fact, key in facts_read(situation).items():
@@ -164,10 +193,13 @@ def setup_of(situation: Situation) -> MindSetup:
                 facts[fact] = float(count)
         elif fact.cell in cells:
             facts[fact] = seconds_between(cells[fact.cell], now) if fact.cell.is_time else cells[fact.cell]
-    setup = MindSetup(last=last_stopped(state.memory.cells), facts=facts)
-    if (place := situation.locate(state.active, state.target)) is None:
-        return setup
-    labels = target_labels(situation, place[0])
-    label = next((each for each, key in labels.items() if (key.row if key else NO_ROW) == place[1]), None)
-    elapsed = 0.0 if state.started_at is None else seconds_between(state.started_at, now)
-    return dataclasses.replace(setup, running=(place[0], label), elapsed=elapsed)
+    running = _with_label(situation, state.active, state.target)
+    return MindSetup(
+        running=running,
+        elapsed=seconds_between(state.started_at, now) if running and state.started_at is not None else 0.0,
+        last=last_stopped(state.memory.cells),
+        facts=facts,
+        cooldowns={name: end - now for name, end in state.cooldowns.items() if state.is_cooling(name, now)},
+        lingering=state.lingering and _with_label(situation, *state.lingering),
+        rank=state.rank if running else 0,
+    )

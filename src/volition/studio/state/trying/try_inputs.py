@@ -18,6 +18,8 @@ from volition.studio.state.draft import Version
 from volition.studio.state.trying.mind_setup import MindSetup, default_label, depends_on_the_past, with_setup
 from volition.world.definition.time_of_day import DAY, TIME
 
+LEFT_OUT = "Try has every item at hand, draws afresh, and knows nothing that the game passed to decide."
+
 
 class InputRef(NamedTuple):
     """An input of the context, or of one target."""

@@ -129,5 +129,7 @@ def _order_buttons(session: Session, ref: ConsiderationRef) -> Iterator[Element]
 
     for icon, way, by in (("arrow_back", "earlier", -1), ("arrow_forward", "later", 1)):
         at_end = not 0 <= index + by < len(siblings)
-        yield icon_button(icon, f"Move consideration {way}", way, partial(move, by), disabled=at_end)
+        yield icon_button(
+            icon, f"Move consideration {way}", way, partial(move, by), repeats=True, disabled=at_end
+        )
     yield icon_button("delete", "Remove consideration", "remove consideration", remove)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from volition.formulas.builtin_curves import Keyframes
+from volition.formulas.builtin_curves import Keyframes, Linear
 from volition.formulas.curve import Curve, is_built_in
 from volition.model.brain_definition import param_limits
 from volition.model.considerations import Consider, Group
@@ -15,7 +15,14 @@ from volition.studio.state.data_paths import get, put
 from volition.studio.state.draft import Version
 from volition.studio.state.editing.consideration_edits import OpenConsideration
 from volition.studio.state.editing.edits import names_in
-from volition.studio.state.editing.handles import CurveNumbers, Handle, clamp, handles_of, with_keyframe
+from volition.studio.state.editing.handles import (
+    CurveNumbers,
+    Handle,
+    clamp,
+    handles_of,
+    line_over_range,
+    with_keyframe,
+)
 from volition.studio.state.sampling import Axis, ConsiderationRef, considerations_of, sample_scores
 from volition.studio.state.session import Session
 from volition.studio.state.trying.try_inputs import input_refs
@@ -68,7 +75,10 @@ class CurveEditor:
             (across, "score"),
             drawing(_lines(session, others, axis, ref.input, ".other"), own_line),
             h(".layer", marker),
-            h(".layer", map(self._handle, handles_of(self._curve, _params(session.version)))),
+            h(
+                "label-layer.layer.handles",
+                map(self._handle, handles_of(self._curve, _params(session.version))),
+            ),
             on=on("double", (*ref.path, "add point"), self._add_keyframe),
         )
         try_slider = slider and input_slider(session, slider, "Try")
@@ -114,7 +124,7 @@ class CurveEditor:
         position = position_style(self._axis.share_of(handle.x), handle.y)
         return h(
             "button.handle",
-            h("span", handle.name),
+            h("span.caption", handle.name),
             type="button",
             style=f"{position};border-color:{colour_of(self._session, self._ref)}",
             aria_label=f"{handle.name} handle",
@@ -127,7 +137,8 @@ class CurveEditor:
         session, path = self._session, self._ref.path
         start = session.draft.version_before(session.gesture)
         refs = considerations_of(start, self._ref.table, self._ref.owner)
-        curve = next(each.consider.curve for each in refs if each.path == path)
+        part = next(each.consider for each in refs if each.path == path)
+        curve, axis = part.curve, Axis.of(start.brain, part)
         handles = handles_of(curve, _params(start))
         index, handle = next((i, each) for i, each in enumerate(handles) if each.name == name)
         if "remove" in event:
@@ -135,8 +146,12 @@ class CurveEditor:
                 self._opened.set((*self._opened.path, "points", index), None)
             return
         if "dx" in event:
-            event = {"x": self._axis.share_of(handle.x) + event["dx"], "y": clamp(handle.y) + event["dy"]}
-        self._set(handle.drag(self._axis.x_at(event["x"]), clamp(event["y"])))
+            event = {"x": axis.share_of(handle.x) + event["dx"], "y": clamp(handle.y) + event["dy"]}
+        if isinstance(curve, Linear) and "range" in self._opened.whole:
+            other = next(each for each in handles if each is not handle)
+            self._set(line_over_range(axis, (clamp(event["x"]), clamp(event["y"])), handle, other))
+        else:
+            self._set(handle.drag(axis.x_at(event["x"]), clamp(event["y"])))
 
     def _add_keyframe(self, event: dict[str, float]) -> None:
         if isinstance(self._curve, Keyframes):

@@ -49,6 +49,9 @@ def preset_buttons(session: Session, ref: ConsiderationRef, opened: OpenConsider
         return {label: list(map(session.draft.curve(shape), xs)) for label, shape in presets.items()}
 
     def choose(shape: Data) -> None:
+        if _preset_kind(shape) == current:
+            session.notice = "It has that shape already, so its numbers stay."
+            return
         kept = {key: each for key, each in opened.whole.items() if key in _KEPT_BY_PRESETS}
         opened.set(opened.path, kept | shape)
 

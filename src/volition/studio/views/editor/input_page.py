@@ -12,10 +12,14 @@ from volition.model.inputs import AGGREGATES
 from volition.studio.state.data_paths import get
 from volition.studio.state.editing import input_edits
 from volition.studio.state.editing.input_edits import NUMBER
+from volition.studio.state.editing.mentions import values_table
+from volition.studio.state.editing.removal import remove_value
+from volition.studio.state.editing.rename_history import Rename
 from volition.studio.state.session import Session
 from volition.studio.views.editor.precondition_list import preconditions_card
 from volition.studio.views.panels.input_sliders import derived_rows
 from volition.studio.views.widgets.form_controls import field, icon_button, select, text_box
+from volition.studio.views.widgets.formatting import as_text
 from volition.studio.views.widgets.forms import key_field
 from volition.studio.views.widgets.markup import Element, card, h, hint, refusal_area
 
@@ -30,6 +34,7 @@ _KINDS = {
     "sum_of": "The sum of targets",
     "formula": "A formula",
 }
+_WRITTEN_KEYS = {"one_of": "its names", "formula": "its formula", "where": "its filters", "from": "its path"}
 _TYPED_KEYS = {
     NUMBER: ("range", "from", "of"),
     "type": ("from", "of"),
@@ -44,7 +49,12 @@ def input_cards(session: Session, name: str, path: KeyPath) -> Iterator[Element]
 
     def change_kind(new: str) -> None:
         if new != kind:
-            session.edit(input_edits.with_kind(session.version, name, new))
+            data = input_edits.with_kind(session.version, name, new)
+            lost = [
+                key for key in _WRITTEN_KEYS if key in get(session.data, path) and key not in get(data, path)
+            ]
+            losses = [f"{_WRITTEN_KEYS[key]}: {as_text(get(session.data, (*path, key)))}" for key in lost]
+            session.edit_if_agreed(f"Change the kind of {name}? That drops:", losses, "Change it", data)
 
     menu = select("kind", (*path, "kind"), kind, _KINDS, change_kind)
     source = "The mind works it out." if kind in (*AGGREGATES, "formula") else "The game gives it."
@@ -84,10 +94,13 @@ def _names_card(session: Session, input: str, path: KeyPath) -> Element:
         session.edit(input_edits.add_value(session.version, input, name))
 
     def rename(old: str, new: str) -> None:
-        session.edit(input_edits.rename_value(session.version, input, old, new))
+        session.edit(
+            input_edits.rename_value(session.version, input, old, new), Rename(values_table(input), old, new)
+        )
 
     def remove(name: str) -> None:
-        session.edit(input_edits.remove_value(session.version, input, name))
+        data, losses = remove_value(session.version, input, name)
+        session.edit_if_agreed(f"Remove the name {name}? With it go:", losses, "Remove", data)
 
     rows = (
         refusal_area(

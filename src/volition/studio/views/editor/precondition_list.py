@@ -32,8 +32,8 @@ from volition.studio.views.widgets.form_controls import (
     text_box,
 )
 from volition.studio.views.widgets.formatting import as_text
-from volition.studio.views.widgets.forms import split_values
 from volition.studio.views.widgets.markup import Element, card, h, hint, refusal_area
+from volition.studio.views.widgets.typed_values import typed_values, with_decimal_point
 
 _LIMIT_WORDS = {key: key.replace("_", " ") for key in (*LOWER_LIMITS, *UPPER_LIMITS, "is")}
 _JOIN_WORDS = {"any": "any of these", "all": "all of these"}
@@ -120,8 +120,10 @@ def _test(session: Session, path: KeyPath, test: Data) -> Iterator[Element]:
 
 def _limit(session: Session, path: KeyPath, test: Data, key: str, position: int) -> Iterator[Element]:
     def enter(typed: str) -> None:
-        value = split_values(typed) if key == "is" and typed else typed
-        session.set(path, put(test, (key,), value or None))
+        if not typed:
+            raise UsageError("This cannot be empty. To drop the limit, use the menu before it.")
+        value = typed_values(typed) if key == "is" else with_decimal_point(typed)
+        session.set(path, put(test, (key,), value))
 
     label, read = f"{test['input']} {_LIMIT_WORDS[key]}", memory_input(test["input"])
     box = text_box(label, (*path, key), as_text(test[key]), enter, list="params")

@@ -7,11 +7,14 @@ from functools import partial
 from volition.errors import KeyPath
 from volition.files.read import keys
 from volition.studio.state.data_paths import get
+from volition.studio.state.editing.mentions import mentions
+from volition.studio.state.editing.removal import refuse_if_used
 from volition.studio.state.session import Session
 from volition.studio.views.editor.precondition_list import add_menu, precondition_rows
-from volition.studio.views.widgets.form_controls import button, checkbox, icon_button
+from volition.studio.views.widgets.form_controls import button, icon_button
 from volition.studio.views.widgets.forms import form, key_field
 from volition.studio.views.widgets.markup import Element, card, h, hint, refusal_area
+from volition.world.definition.time_of_day import DAY, HOUR
 
 _NEW_EFFECT = {"rate": -0.1}
 _NEW_CLOCK = {"starts": 8}
@@ -36,11 +39,17 @@ def _effect(session: Session, path: KeyPath, name: str) -> Element:
 
 
 def clock_card(session: Session) -> Element:
-    has_clock = "clock" in session.data
+    if "clock" not in session.data:
+        add = button("Add a clock", "add clock", partial(session.set, ("clock",), _NEW_CLOCK), ".primary")
+        return card("No clock", hint(keys.SCENARIO["clock"].help), refusal_area(".row", add))
 
-    def switch(on: bool) -> None:
-        session.set(("clock",), _NEW_CLOCK if on else None)
+    def remove() -> None:
+        refuse_if_used(
+            "the clock",
+            (each.path for name in (HOUR, DAY) for each in mentions(session.data, "inputs", name)),
+        )
+        session.set(("clock",), None)
+        session.notice = "Removed the clock. Undo brings it back."
 
-    tick = refusal_area(".field.flag", checkbox("has a clock", ("clock", "on"), has_clock, switch))
-    fields = form(session, ("clock",), keys.CLOCK) if has_clock else hint(keys.SCENARIO["clock"].help)
-    return card("The clock", tick, fields, classes=".explained")
+    delete = icon_button("delete", "Remove clock", "remove clock", remove)
+    return card("The clock", form(session, ("clock",), keys.CLOCK), tools=delete, classes=".explained")

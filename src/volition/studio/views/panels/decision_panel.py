@@ -6,7 +6,7 @@ import asyncio
 import math
 from collections.abc import Iterator
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from volition.decide import wording
 from volition.decide.candidate import LEFT_OUT, Candidate, TraceStep, place_of, target_name
@@ -14,14 +14,15 @@ from volition.decide.target_identity import NO_ROW
 from volition.errors import VolitionError
 from volition.model.memory_inputs import memory_input
 from volition.recording.gaps import memory_warning, unrecorded_memory
-from volition.recording.record import Record, grounds_of, situation_of
+from volition.recording.record import Record, grounds_of
+from volition.studio.state.data_paths import put
 from volition.studio.state.session import Session
-from volition.studio.state.trying import try_inputs
-from volition.studio.state.trying.mind_setup import setup_of
-from volition.studio.state.trying.new_examples import with_example
+from volition.studio.state.timelines.trace_index import DecisionLog
+from volition.studio.state.trying.mind_setup import MindSetup
+from volition.studio.state.trying.new_examples import example_of_record, example_of_sliders
 from volition.studio.views.panels.findings_panel import findings_on
 from volition.studio.views.widgets.form_controls import button
-from volition.studio.views.widgets.formatting import short_number
+from volition.studio.views.widgets.formatting import plural, short_number
 from volition.studio.views.widgets.markup import Element, error_text, h, hint, refusal_area, swatch
 from volition.world.definition.time_of_day import TIME_INPUTS
 
@@ -29,7 +30,15 @@ _MOST_SHOWN = 20
 _NO_CANDIDATE = ("", NO_ROW)
 
 
-def decision_panel(session: Session, recorded: Record | None = None, *intro: Any) -> Element:
+class RecordedDecision(NamedTuple):
+    record: Record
+    log: DecisionLog
+    number: int
+    title: str
+    """Whose it is, and when."""
+
+
+def decision_panel(session: Session, recorded: RecordedDecision | None = None, *intro: Any) -> Element:
     """Return the panel for a recorded decision, or else for the one that the sliders set up."""
     try:
         body: Any = tuple(_Ranking(session, recorded).draw())
@@ -38,18 +47,44 @@ def decision_panel(session: Session, recorded: Record | None = None, *intro: Any
     return h("aside.decision", intro, not recorded and h("h2", "Decision"), body, aria_label="Decision")
 
 
+def _set_under_try(session: Session) -> Iterator[Element]:
+    """Yield a note for each setting of the Try tab that changes the decision, and shows nowhere else."""
+    brain, context = session.brain, session.context
+
+    def restore(name: str) -> None:
+        session.slider_values = put(context, (name,), None)
+
+    for name, param in brain.params.items():
+        if name not in brain.inputs and context.get(name, param.value) != param.value:
+            tried, own = short_number(context[name]), short_number(param.value)
+            words = f"Try has {name} at {tried}, in place of the brain's {own}."
+            reset = button(
+                "Reset",
+                ("reset", "params", name),
+                partial(restore, name),
+                ".small",
+                aria_label=f"Reset {name}",
+            )
+            yield h(".row.changed", h("span", words), reset)
+    if session.view.tab != "Try" and session.mind_setup != MindSetup():
+        clear = button("Clear", "clear mind", partial(setattr, session, "mind_setup", MindSetup()), ".small")
+        yield h(".row.changed", h("span", "Try has set what this mind runs or remembers."), clear)
+
+
 class _Ranking:
-    def __init__(self, session: Session, recorded: Record | None) -> None:
+    def __init__(self, session: Session, recorded: RecordedDecision | None) -> None:
         self._session = session
-        self._is_recorded = recorded is not None
-        self._record = recorded or session.slider_record()
+        self._recorded = recorded
+        self._record = recorded.record if recorded else session.slider_record()
 
     def draw(self) -> Iterator[Element]:
         session, view = self._session, self._session.view
         trace = session.trace_of(self._record)
         old, new = self._record.choice, trace.choice
         yield h("p.headline", trace.headline, aria_live="polite")
-        if self._is_recorded and (old.action, old.target) != (new.action, new.target):
+        if self._recorded is None:
+            yield from _set_under_try(session)
+        elif (old.action, old.target) != (new.action, new.target):
             target = "" if old.target is None else f" [{target_name(old.target, old.target.row)}]"
             yield h("p.changed", f"Changed: the recorded choice was {old.action or 'nothing'}{target}.")
         if lacked := unrecorded_memory(grounds_of(self._record), session.brain):
@@ -78,14 +113,18 @@ class _Ranking:
         is_open = won or opened
 
         def ask() -> None:
-            session.why_not_task.reset()
+            session.analyses.why_not_task.reset()
             session.view.opened = place
             session.view.asking = True
 
         colour = session.draft.colour(candidate.action)
-        bar = _score_bar((candidate.counted or 0.0) / full_bar, candidate.score, colour)
+        bar = _score_bar((candidate.counted or 0.0) / full_bar, candidate.counted, colour)
         summary = button(
-            (swatch(colour), h("span.label", label, title=label), bar),
+            (
+                swatch(colour),
+                h("span.label", label, candidate.counted != candidate.score and h("small", " + inertia")),
+                bar,
+            ),
             ("open", place),
             session.navigator(opened=_NO_CANDIDATE if is_open else place, asking=False),
             ".link",
@@ -108,7 +147,7 @@ class _Ranking:
         if len(candidate.steps) > 1:
             notes.insert(0, f"{candidate.combine} of {len(candidate.steps)}")
         if candidate.counted != candidate.score:
-            notes.append(f"{candidate.counted or 0:.3f} with inertia")
+            notes.append(f"{candidate.score or 0:.3f} before inertia")
         if candidate.rank:
             notes.append(f"rank {candidate.rank}")
         yield hint(", ".join(notes))
@@ -123,7 +162,7 @@ class _Ranking:
             yield from findings_on(session, ("actions", action))
 
     def _why_not(self, candidate: Candidate) -> Element:
-        version, task = self._session.version, self._session.why_not_task
+        version, task = self._session.version, self._session.analyses.why_not_task
         ask = partial(self._record.why_not, version.brain, candidate.action, target=candidate.target)
 
         async def work() -> str:
@@ -134,13 +173,17 @@ class _Ranking:
         return h(".answer", lines, is_stale=task.busy, role="status")
 
     def _store_example(self, candidate: Candidate) -> None:
-        session, action = self._session, candidate.action
-        context, setup = session.context, session.mind_setup
-        if self._is_recorded:
-            context = try_inputs.context_of(session.brain, self._record)
-            setup = setup_of(situation_of(self._record, session.brain))
-        session.edit(with_example(session.version, context, setup, candidate))
-        session.notice = f"Stored an example: choose {action} here. Tune finds numbers that make it so."
+        session, recorded = self._session, self._recorded
+        if recorded is None:
+            new = example_of_sliders(session.version, session.context, session.mind_setup, candidate)
+        else:
+            new = example_of_record(session.version, recorded.log, recorded.number, candidate, recorded.title)
+        session.edit(new.data)
+        steps = f", after {plural(new.steps - 1, 'step')} that led to this state" if new.steps > 1 else ""
+        replaced = " It replaces the one for the same situation." if new.is_replacement else ""
+        session.notice = (
+            f"Stored example {new.number} under Tune: choose {candidate.action} here{steps}.{replaced}"
+        )
 
 
 def _score_bar(share: float, score: float | None, colour: str) -> Iterator[Element]:

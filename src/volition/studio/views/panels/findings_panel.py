@@ -8,6 +8,7 @@ from volition.check.finding import Finding, path_of
 from volition.studio.state.session import Session
 from volition.studio.views.widgets.form_controls import button
 from volition.studio.views.widgets.markup import Element, card, error_text, h, hint
+from volition.studio.views.widgets.messages import in_studio_words
 
 
 def part_of(found: Finding) -> tuple[str, str] | None:
@@ -21,12 +22,12 @@ def part_of(found: Finding) -> tuple[str, str] | None:
 
 
 def findings_on(session: Session, part: tuple[str, str]) -> Iterator[Element]:
-    return (_note(session, each) for each in session.findings() if part_of(each) == part)
+    return (_note(session, each) for each in session.analyses.findings() if part_of(each) == part)
 
 
 def all_findings(session: Session) -> Element:
-    found = session.findings()
-    task = session.check_task
+    found = session.analyses.findings()
+    task = session.analyses.check_task
     is_clean = not (task.busy or found or task.error)
     status = (task.busy and hint("Checking\u2026"), is_clean and hint("No faults were found."))
     notes = (_note(session, each, linked=True) for each in found)
@@ -37,13 +38,20 @@ def _note(session: Session, found: Finding, *, linked: bool = False) -> Element:
     part = part_of(found)
     open_part = session.navigator(tab="Edit", part=part)
     link = button(found.where, ("finding", found.where, found.message), open_part)
-    evidence = h("details", h("summary", "Evidence"), (h("p", each) for each in found.evidence))
+    evidence = h(
+        "details", h("summary", "Evidence"), (h("p", in_studio_words(each)) for each in found.evidence)
+    )
     return h(
         ".finding",
-        h("p", h("b", found.code), " ", found.message),
-        hint(found.fix),
+        h(
+            "p",
+            h("b", found.code),
+            " ",
+            in_studio_words(found.message if part else f"{found.where}: {found.message}"),
+        ),
+        hint(in_studio_words(found.fix)),
         found.evidence and evidence,
         linked and part and link,
-        is_stale=session.check_task.busy,
+        is_stale=session.analyses.check_task.busy,
         role="note",
     )

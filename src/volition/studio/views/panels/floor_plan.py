@@ -2,92 +2,103 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from functools import partial
+from collections.abc import Iterator, Mapping
 from typing import Any
 
-from volition.errors import KeyPath
-from volition.studio.state.data_paths import get
-from volition.studio.state.runs import AgentFrame, RunFrame
+from volition.studio.state.editing.map_edits import MapThing
 from volition.studio.state.session import Session
-from volition.studio.views.widgets.charts import GREY, drawing, line, position_style
-from volition.studio.views.widgets.colours import action_colour
-from volition.studio.views.widgets.markup import Element, h, on
-from volition.world.definition.scenario import Scenario, floor_plan_of
+from volition.studio.state.timelines.runs import ItemPlace, StudioRun
+from volition.studio.views.widgets.charts import GREY, drawing, line
+from volition.studio.views.widgets.colours import NOTHING, doing_colour
+from volition.studio.views.widgets.markup import Element, h
+from volition.world.definition.map import Area
+from volition.world.definition.scenario import Scenario
+from volition.world.navigation.floor import Point
 
 
-def floor_plan(
-    session: Session, scenario: Scenario, now: RunFrame | None = None, *, moving: KeyPath = ()
-) -> Element | None:
-    """Return the plan, if there is a map. `moving` is the path of the item or agent that can be dragged."""
-    if scenario.map is None:
-        return None
-    width, height = scenario.map.size
+class FloorPlanView:
+    """Draws a scenario that has a map. A subclass can make its things interactive."""
 
-    def where(point: Any) -> str:
-        return position_style(point[0] / width, point[1] / height)
+    def __init__(self, session: Session, scenario: Scenario) -> None:
+        assert scenario.map is not None
+        self._session, self._scenario, self._map = session, scenario, scenario.map
+        self._unreachable = unreachable_places(session) if scenario is session.version.scenario else {}
 
-    def items() -> Iterator[Element]:
-        for name, item in scenario.items.items():
-            colour = session.draft.colour(item.action) if item.action else GREY
-            for point in _points(item.at):
-                yield h(
-                    "span.item",
-                    h("span", name),
-                    style=f"{where(point)};background:{colour}",
-                    is_right=point[0] > 0.85 * width,
-                    is_left=point[0] < 0.1 * width,
-                )
+    def draw(self, run: StudioRun | None = None, time: float = 0.0, **attributes: Any) -> Element:
+        """Return the plan. With a `run`, agents are where it has them at `time`."""
+        width, height = self._map.size
+        walls = (
+            self._thing(MapThing("walls", number=i), each, ".wall") for i, each in enumerate(self._map.walls)
+        )
+        return h(
+            ".plot.plan",
+            h(".layer", walls),
+            h(".layer", self._routes(run, time) if run else ()),
+            h("label-layer.layer", self._agents(run, time), self._items()),
+            h(".layer", self._overlay()),
+            style=f"--shape:{width / height:.4f};--across:{width:g};--up:{height:g}",
+            role="group",
+            aria_label=f"Plan of the map, {width:g} by {height:g} metres",
+            **attributes,
+        )
 
-    def furniture() -> Iterator[Element]:
-        plan = floor_plan_of(scenario)
-        for solid in plan.solids if plan else ():
-            action = scenario.items[solid.name].action
-            colour = session.draft.colour(action) if action else GREY
-            yield h("path.furniture", d=outline(*solid.area), fill=colour, stroke=colour)
+    def _thing(
+        self, thing: MapThing, area: Area, classes: str, *content: Any, colour: str = "", title: str = ""
+    ) -> Element:
+        style = f"{self._area_style(area)};--colour:{colour or GREY}"
+        return h(f"span{classes}", content, style=style, title=title or None, key=repr(thing))
 
-    def outline(x: float, y: float, wide: float, deep: float) -> str:
-        return f"M{x:g} {height - y:g}h{wide:g}v{-deep:g}h{-wide:g}z"
+    def _overlay(self) -> Iterator[Element]:
+        return iter(())
 
-    def agents() -> Iterator[Element]:
-        for name, agent in scenario.agents.items():
-            pose = now.agents[name] if now else AgentFrame(True, None, (agent.at,) if agent.at else (), {})
-            if not pose.route:
-                continue
-            colour = action_colour(session, pose.action)
-            xs, ys = zip(*pose.route, strict=True)
-            yield drawing(line((y / height for y in ys), colour, ".other", (x / width for x in xs)))
-            label = h("span", name if pose.alive else f"{name} (dead)")
-            yield h("span.agent", label, style=f"{where(pose.route[0])};background:{colour}")
+    def _item_note(self, place: ItemPlace) -> str:
+        return ""
 
-    def handles() -> Iterator[Element]:
-        given: Any = get(session.data, (*moving, "at")) if moving else None
-        for i, point in enumerate(_points(given)):
-            path = (*moving, "at", i) if isinstance(given[0], list) else (*moving, "at")
-            handler = on("handle", (*path, "handle"), partial(move, path, point))
-            label = f"place {i + 1} handle"
-            yield h("button.handle", type="button", style=where(point), aria_label=label, on=handler)
+    def _area_style(self, area: Area) -> str:
+        (x, y, wide, deep), (width, height) = area, self._map.size
+        centre = f"left:{(x + wide / 2) / width:.3%};bottom:{(y + deep / 2) / height:.3%}"
+        return f"{centre};width:{wide / width:.3%};height:{deep / height:.3%}"
 
-    def move(path: KeyPath, point: Any, event: dict[str, float]) -> None:
-        if "dx" in event:  # A step of a hundredth is 10 cm.
-            session.set(path, [round(point[0] + 10 * event["dx"], 2), round(point[1] + 10 * event["dy"], 2)])
-        elif "x" in event:
-            session.set(path, [round(event["x"] * width, 1), round(event["y"] * height, 1)])
+    def _items(self) -> Iterator[Element]:
+        for name, item in self._scenario.items.items():
+            colour = self._session.draft.colour(item.action) if item.action else GREY
+            wide, deep = item.size or (0, 0)
+            for number, at in enumerate(item.places):
+                if at is None:
+                    continue
+                why = self._unreachable.get((name, at), "")
+                note = "unreachable" if why else self._item_note((name, at))
+                caption = h("span.caption", name, note and h("small", f" {note}"))
+                classes = (".furniture" if item.size else ".item") + (".unreachable" if why else "")
+                area = (at[0] - wide / 2, at[1] - deep / 2, wide, deep)
+                thing = MapThing("items", name, number)
+                yield self._thing(thing, area, classes, caption, colour=colour, title=why or name)
 
-    walls = "".join(outline(*each) for each in scenario.map.walls)
-    return h(
-        ".plot.plan",
-        drawing(h("path.walls", d=walls), *furniture(), size=(width, height)),
-        h(".layer", items()),
-        h(".layer", agents()),
-        h(".layer", handles()),
-        style=f"--shape:{width / height:.4f}",
-        role="group",
-        aria_label=f"Plan of the map, {width:g} by {height:g} metres",
-    )
+    def _agents(self, run: StudioRun | None, time: float) -> Iterator[Element]:
+        for name, agent in self._scenario.agents.items():
+            at: Point | None = agent.at
+            label, colour = name, NOTHING
+            if run is not None:
+                pose = run.frame_at(time).agents[name]
+                at, label = pose.route[0] if pose.route else None, name if pose.alive else f"{name} (dead)"
+                colour = doing_colour(self._session, run.observed.activities[name].doing_at(time))
+            if at is not None:
+                thing, caption = MapThing("agents", name), h("span.caption", label)
+                yield self._thing(thing, (*at, 0, 0), ".agent", caption, colour=colour, title=name)
+
+    def _routes(self, run: StudioRun, time: float) -> Iterator[Element]:
+        width, height = self._map.size
+        for name, pose in run.frame_at(time).agents.items():
+            if len(pose.route) > 1:
+                xs, ys = zip(*pose.route, strict=True)
+                colour = doing_colour(self._session, run.observed.activities[name].doing_at(time))
+                yield drawing(line((y / height for y in ys), colour, ".other", (x / width for x in xs)))
 
 
-def _points(given: Any) -> list[Any]:
-    if not given:
-        return []
-    return list(given) if isinstance(given[0], (list, tuple)) else [given]
+def unreachable_places(session: Session) -> Mapping[ItemPlace, str]:
+    """Return why nobody can get there, for each such place of an item."""
+    return {
+        (found.where.removeprefix("items."), (x, y)): f"{found.message} {found.fix}"
+        for found in session.analyses.unreachable()
+        for x, y in found.details["at"]
+    }

@@ -16,6 +16,7 @@ from volition.studio.views.panels.memory_fields import memory_fields
 from volition.studio.views.widgets.form_controls import button, icon_button, select, slider, text_box
 from volition.studio.views.widgets.formatting import as_text, choice_label, short_number
 from volition.studio.views.widgets.markup import Element, h, hint, refusal_area
+from volition.studio.views.widgets.typed_values import with_decimal_point
 from volition.world.definition.time_of_day import DAY, HOUR
 
 _STEPS = {HOUR: 0.25, DAY: 1}
@@ -50,7 +51,9 @@ def all_sliders(session: Session) -> Iterator[Element]:
     yield h("section", h("h2", "Inputs"), own, hint("An empty box makes an input missing."))
     for name in given_lists(brain):
         targets = (_target(session, name, row, refs) for row in range(len(context[name])))
-        add = button(f"+ Add to {name}", ("add target", name), partial(_add_target, session, name))
+        add = button(
+            f"+ Add to {name}", ("add target", name), partial(_add_target, session, name), repeats=True
+        )
         yield h("section", h("h2", name), targets, add)
     if derived := tuple(derived_rows(session, brain.inputs)):
         yield h("section", h("h2", "Worked out"), derived, aria_label="Worked out")
@@ -77,7 +80,7 @@ def _slider_row(
 
     def typed(words: str) -> None:
         try:
-            change(parse_input_value(words or None))
+            change(parse_input_value(with_decimal_point(words) or None))
         except ValueError as error:
             raise UsageError(f"{ref.input}: {error}") from error
 

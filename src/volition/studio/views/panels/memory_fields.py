@@ -21,13 +21,13 @@ from volition.studio.state.trying.mind_setup import (
 )
 from volition.studio.views.widgets.form_controls import button, select, text_box
 from volition.studio.views.widgets.formatting import as_text
-from volition.studio.views.widgets.forms import typed_number
 from volition.studio.views.widgets.markup import Element, h, refusal_area
+from volition.studio.views.widgets.typed_values import typed_number
 
 
 def memory_fields(session: Session) -> Element | None:
-    """Return a field for all that the brain reads of its memory and its team, if it reads any."""
-    if not depends_on_the_past(session.brain):
+    """Return a field for all of a mind's state and its team that can change a choice, if anything can."""
+    if not depends_on_the_past(session.brain) and session.mind_setup == MindSetup():
         return None
     facts = facts_read(session.slider_situation())
     order = list(dict.fromkeys([None, *(fact.target for fact in facts)]))
@@ -43,7 +43,9 @@ def memory_fields(session: Session) -> Element | None:
     head = h(
         ".head", h("h2", "Memory and team"), button("Clear", "clear mind", clear, ".small", disabled=is_clear)
     )
-    return h("section", head, _running_rows(session), *rows, aria_label="Memory and team")
+    return h(
+        "section", head, _running_rows(session), _cooldown_rows(session), *rows, aria_label="Memory and team"
+    )
 
 
 def _row(label: str, control: Element, unit: str = "") -> Element:
@@ -68,10 +70,34 @@ def _running_rows(session: Session) -> Iterator[Element]:
             setter("elapsed")(typed_number("seconds", typed or "0", at_least=0))
 
         yield _row("running for", text_box("running for", "elapsed", _shown(setup.elapsed), set_elapsed), "s")
+    lingering = {
+        key: label for key, label in options.items() if key is None or session.brain.actions[key[0]].linger
+    }
+    if len(lingering) > 1:
+        chosen = setup.lingering if setup.lingering in lingering else None
+        yield _row("lingering", select("lingering", "lingering", chosen, lingering, setter("lingering")))
     if reads_last(session.brain):
         actions: dict[Any, str] = {None: "none", **{name: name for name in session.brain.actions}}
         last = setup.last if setup.last in actions else None
         yield _row("last to stop", select("last to stop", "last", last, actions, setter("last")))
+
+
+def _cooldown_rows(session: Session) -> Iterator[Element]:
+    setup = session.mind_setup
+
+    def change(action: str, typed: str) -> None:
+        others = {name: left for name, left in setup.cooldowns.items() if name != action}
+        own = {action: typed_number("seconds", typed, at_least=0)} if typed else {}
+        session.mind_setup = dataclasses.replace(setup, cooldowns=others | own)
+
+    for name, action in session.brain.actions.items():
+        if action.cooldown or name in setup.cooldowns:
+            label, left = f"{name} cools down", _shown(setup.cooldowns.get(name))
+            yield _row(
+                label,
+                text_box(label, ("cooling", "actions", name), left, partial(change, name), placeholder="0"),
+                "s more",
+            )
 
 
 def _fact_row(session: Session, fact: Fact) -> Element:

@@ -29,7 +29,8 @@ def memory_card(session: Session, record: Record) -> Element | None:
     grounds = grounds_of(record)
     if (grounds.tracked or NOTHING_TRACKED) == NOTHING_TRACKED and not depends_on_the_past(session.brain):
         return None
-    lines = [*_running_lines(record), *_lines(grounds.state.memory.cells, grounds.own.team, record.now)]
+    lines = [*_running_lines(record), *_cooldown_lines(record)]
+    lines += _lines(grounds.state.memory.cells, grounds.own.team, record.now)
     if last := last_stopped(grounds.state.memory.cells):
         lines.append(wording.remembered(MemoryInput("last", last, False), last, 1.0))
     for name, (cells, team) in _targets(record).items():
@@ -50,6 +51,15 @@ def _running_lines(record: Record) -> Iterator[str]:
         else:
             elapsed = seconds_between(state.started_at, record.now)
             yield wording.remembered(MemoryInput("elapsed", None, False), state.active + target, elapsed)
+
+
+def _cooldown_lines(record: Record) -> Iterator[str]:
+    state = grounds_of(record).state
+    if state.lingering is not None:
+        yield f"{state.lingering[0]} has finished, and keeps its inertia"
+    for action, end in state.cooldowns.items():
+        if state.is_cooling(action, record.now):
+            yield f"{action} cools down for {short_number(end - (record.now or 0.0))} s more"
 
 
 def _call_line(call: RecordedCall) -> str:

@@ -9,18 +9,23 @@ from pathlib import Path
 
 from volition.errors import FileError
 from volition.model.brain_definition import game_inputs
-from volition.studio.state.playhead import Playhead, TimeWindow
 from volition.studio.state.session import Session
-from volition.studio.state.trace_index import DecisionLog, TraceFollower
+from volition.studio.state.timelines.playhead import Playhead, TimeWindow
+from volition.studio.state.timelines.trace_follower import TraceFollower
+from volition.studio.state.timelines.trace_index import DecisionLog
 from volition.studio.state.trying.try_inputs import choices_of, position_of
+from volition.studio.views.timelines.lane_bars import Lane
 from volition.studio.views.timelines.level_strips import Level, LevelSamples, level_pictures, level_strips
 from volition.studio.views.timelines.recorded_decisions import (
     change_stepper,
     change_tally,
     decision_at,
     memory_at,
+    trace_summary,
 )
-from volition.studio.views.timelines.timeline import Lane, timeline, transport_controls
+from volition.studio.views.timelines.timeline import timeline
+from volition.studio.views.timelines.trace_notes import trace_notes
+from volition.studio.views.timelines.transport import transport_controls
 from volition.studio.views.widgets.form_controls import checkbox, text_box
 from volition.studio.views.widgets.formatting import plural
 from volition.studio.views.widgets.markup import Element, card, error_text, h, hint, refusal_area
@@ -52,21 +57,22 @@ def debug_tab(session: Session) -> Element:
         recipe = h("pre", _RECIPE.format(file=json.dumps(session.store.path.name, ensure_ascii=False)))
         faults = follower and error_text(follower.error or follower.log.fault)
         return h(".columns", h("main", card("Debug a game", opener, faults, hint(_RECIPE_HELP), recipe)))
-    start, end = log.times[0], log.times[-1]
+    start, end = log.span
     if head.following:
         head.go_to(log, log.lanes[head.mind_in(log)][-1])
     elif not start <= head.time <= end:
         head.seek(min(max(head.time, start), end))
         head.playing = False
     window = head.window(start, end)
-    replayed = None if follower.loading else session.replayed(log)
-    lanes = [Lane(log, mind, max(end, window.end)) for mind in log.lanes]
+    replayed = None if follower.loading else session.analyses.replayed(log)
+    lanes = [Lane(log, mind, _end_of_lane(log, mind, window)) for mind in log.lanes]
     top = card(
         "Timeline",
         error_text(follower.error or (log.fault and f"Passed over {log.fault}")),
         transport_controls(session, head, log, end),
-        timeline(session, head, lanes, window, replayed),
-        replayed and change_stepper(session, head, replayed, "the trace's"),
+        timeline(session, head, lanes, TimeWindow(start, end), replayed),
+        replayed and change_stepper(session, head, replayed, trace_summary(session, replayed)),
+        trace_notes(session, head, log),
         _inputs(session, head, log, window),
         tools=opener,
     )
@@ -76,6 +82,13 @@ def debug_tab(session: Session) -> Element:
         h("main", h(".stack", top, memory_at(session, head, log), changed)),
         decision_at(session, head, log),
     )
+
+
+def _end_of_lane(log: DecisionLog, mind: str, window: TimeWindow) -> float:
+    """Return where a mind's last bar stops: after its mean time between decisions."""
+    lane = log.lanes[mind]
+    first, last = log.times[lane[0]], log.times[lane[-1]]
+    return last + ((last - first) / len(lane) or window.width)
 
 
 def _status(follower: TraceFollower, head: Playhead) -> Iterator[Element]:
@@ -113,7 +126,7 @@ def _inputs(session: Session, head: Playhead, log: DecisionLog, window: TimeWind
         lane = log.lanes[mind]
         return read([*lane[first // stride * stride : last : stride], *lane[last : last + 2]])
 
-    key = (log, len(log), mind, window, levels)
+    key = (log, len(log), log.new_names, mind, window, levels)
     drawn = session.memo("inputs", key, lambda: level_pictures(levels, window, samples()))
     here = read([head.number_in(log) or 0])
     return level_strips(head, Lane(log, mind, window.end), window, levels, drawn, here[0][1] if here else {})

@@ -11,7 +11,8 @@ import numpy as np
 
 from volition.model.inputs import Input
 from volition.studio.state.data_paths import get
-from volition.studio.state.session import PageState, Session
+from volition.studio.state.page_state import PageState
+from volition.studio.state.session import Session
 from volition.studio.state.trying import decision_map
 from volition.studio.state.trying.decision_map import CELLS
 from volition.studio.state.trying.offer_sweep import swept_offers

@@ -6,8 +6,9 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from volition.studio.state.editing.handles import clamp
-from volition.studio.state.playhead import Playhead, TimeWindow
-from volition.studio.views.timelines.timeline import Lane, lane_plot
+from volition.studio.state.timelines.playhead import Playhead, TimeWindow
+from volition.studio.views.timelines.lane_bars import Lane
+from volition.studio.views.timelines.timeline import lane_plot
 from volition.studio.views.widgets.charts import GREY, drawing, line
 from volition.studio.views.widgets.formatting import choice_label, short_number
 from volition.studio.views.widgets.markup import Element, h
@@ -48,10 +49,16 @@ def level_strips(
     levels: Sequence[Level],
     drawn: Sequence[Element],
     values: Mapping[str, float | None],
+    later: Mapping[str, float | None] | None = None,
 ) -> Element:
+    """Return the strips. `values` are those of the decision on show, and `later` those at the playhead."""
+
     def strip(level: Level, picture: Element) -> Element:
         ends = f"{level.name}, from {level.ends[0]:g} to {level.ends[1]:g}"
-        name = h("span.name", h("span", level.name), h("b", level.words(values.get(level.name))), title=ends)
+        readout = h(
+            "b", level.words(values.get(level.name)), later and f" \u2192 {level.words(later[level.name])}"
+        )
+        name = h("span.name", h("span", level.name), readout, title=ends)
         return h(".lane.level", name, lane_plot(head, window, lane, ("level", level.name), picture))
 
     return h(".lanes", map(strip, levels, drawn))

@@ -6,14 +6,17 @@ from bisect import bisect_left, bisect_right
 from contextlib import suppress
 from functools import partial
 
+from volition.check.finding import join_words
 from volition.errors import FileError, VolitionError
-from volition.studio.state.playhead import Playhead
-from volition.studio.state.replaying import ReplayChanges
 from volition.studio.state.session import Session
-from volition.studio.state.trace_index import DecisionLog
-from volition.studio.views.panels.decision_panel import decision_panel
+from volition.studio.state.timelines.playhead import Playhead
+from volition.studio.state.timelines.replaying import ReplayChanges
+from volition.studio.state.timelines.run_differences import world_edits
+from volition.studio.state.timelines.runs import StudioRun
+from volition.studio.state.timelines.trace_index import DecisionLog
+from volition.studio.views.panels.decision_panel import RecordedDecision, decision_panel
 from volition.studio.views.panels.recorded_memory import memory_card
-from volition.studio.views.timelines.timeline import time_label
+from volition.studio.views.timelines.time_labels import time_label
 from volition.studio.views.widgets.colours import action_colour
 from volition.studio.views.widgets.form_controls import button
 from volition.studio.views.widgets.formatting import plural
@@ -22,7 +25,8 @@ from volition.studio.views.widgets.markup import Element, card, error_text, h, h
 _MOST_CHANGES = 6
 
 
-def decision_at(session: Session, head: Playhead, log: DecisionLog) -> Element:
+def decision_at(session: Session, head: Playhead, log: DecisionLog, run: StudioRun | None = None) -> Element:
+    """Return the panel of the decision under the playhead. In a `run`, it also says what came of it."""
     if (number := head.number_in(log)) is None:
         return h("aside.decision", h("h2", "Decision"), hint("Scrub the timeline to see a decision here."))
     try:
@@ -30,12 +34,15 @@ def decision_at(session: Session, head: Playhead, log: DecisionLog) -> Element:
     except VolitionError as error:
         return h("aside.decision", h("h2", "Decision"), error_text(str(error)))
 
-    lane = log.lanes[record.mind]
-    place = f"{record.mind} at {time_label(session, log, log.times[number])}"
+    mind = log.minds[number]
+    lane = log.lanes[mind]
+    place = f"{mind} at {time_label(session, log, log.times[number] if record.now is None else record.now)}"
     count = f"decision {bisect_left(lane, number) + 1:,} of {len(lane):,}"
     moment = h("p.moment", h("b", place), h("small", f"{count}, as saved" if head.on_saved else count))
     intro = h(".row", moment, button("Try from here", "try it", partial(session.try_out, record), ".small"))
-    return decision_panel(session, record, intro)
+    attempt = run and run.observed.activities[mind].attempt_at(log.times[number], record.choice.action)
+    outcome = attempt and h("p.outcome", f"What came of {record.choice.action}: {attempt.outcome_text}")
+    return decision_panel(session, RecordedDecision(record, log, number, place), intro, outcome)
 
 
 def memory_at(session: Session, head: Playhead, log: DecisionLog) -> Element | None:
@@ -51,14 +58,27 @@ def change_summary(replayed: ReplayChanges, whose: str) -> str:
     if total - done > total / 100:  # A trace that is being written is always a little ahead.
         return f"Replaying {whose} {plural(total, 'decision')}: {done / total:.0%} done, {changed:,} changed."
     summary = f"{changed:,} of {whose} {plural(done, 'decision')} {'changes' if changed == 1 else 'change'}."
+    if replayed.lacked:
+        return f"{summary} That is unsure, as {join_words(replayed.lacked)} went unrecorded."
+    return summary
+
+
+def blind_spots(session: Session) -> list[str]:
+    """Return the unsaved edits of the world, which a replay of recorded decisions cannot show."""
+    saved, version = session.analyses.baseline(), session.version
     return (
-        f"{summary} That is unsure: this brain reads memory that was not recorded."
-        if replayed.is_unsure
-        else summary
+        [] if saved is None else session.memo("blind", (saved, version), lambda: world_edits(saved, version))
     )
 
 
-def change_stepper(session: Session, head: Playhead, replayed: ReplayChanges, whose: str) -> Element:
+def trace_summary(session: Session, replayed: ReplayChanges) -> str:
+    summary = change_summary(replayed, "the trace's")
+    if unseen := blind_spots(session):
+        return f"A trace cannot show your edits of {join_words(unseen)}: see Run. Without them, {summary}"
+    return summary
+
+
+def change_stepper(session: Session, head: Playhead, replayed: ReplayChanges, summary: str) -> Element:
     changed = replayed.changed
 
     def step(by: int) -> None:
@@ -66,11 +86,18 @@ def change_stepper(session: Session, head: Playhead, replayed: ReplayChanges, wh
         place = bisect_right(changed, here) if by > 0 else bisect_left(changed, here) - 1
         _jump(session, head, replayed.log, changed[place % len(changed)])
 
-    return error_text(session.replay_task.error) or h(
+    return error_text(session.analyses.replay_task.error) or h(
         ".row.stepper",
-        h("p.count", h("span.swatch.mark"), change_summary(replayed, whose)),
-        button("Previous change", "previous change", partial(step, -1), ".small", disabled=not changed),
-        button("Next change", "next change", partial(step, 1), ".small", disabled=not changed),
+        h("p.count", h("span.swatch.mark"), summary),
+        button(
+            "Previous change",
+            "previous change",
+            partial(step, -1),
+            ".small",
+            repeats=True,
+            disabled=not changed,
+        ),
+        button("Next change", "next change", partial(step, 1), ".small", repeats=True, disabled=not changed),
     )
 
 

@@ -7,12 +7,19 @@ from collections import Counter
 from volition.check.need_effects import restorers_of
 from volition.report.palette import colours
 from volition.studio.state.session import Session
+from volition.studio.state.timelines.activity import Doing
 
-NOTHING = "#c9ced4"
+NOTHING, DECLINED = "#c9ced4", "#1d2630"
 
 
 def action_colour(session: Session, action: str | None) -> str:
     return NOTHING if action is None else session.draft.colour(action)
+
+
+def doing_colour(session: Session, doing: Doing) -> str:
+    if doing.attempt is None:
+        return NOTHING
+    return DECLINED if doing.attempt.is_declined else action_colour(session, doing.attempt.started.action)
 
 
 def need_colours(session: Session) -> dict[str, str]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from typing import Any
 
 from volition.studio.views.widgets.markup import Element, h, on, refusal_area
@@ -12,12 +12,22 @@ OptionGroups = Mapping[str, Mapping[Any, str]]
 
 
 def button(
-    label: Any, id: object, call: Callable[[], object], classes: str = "", **attributes: Any
+    label: Any,
+    id: Hashable,
+    call: Callable[[], object],
+    classes: str = "",
+    *,
+    repeats: bool = False,
+    **attributes: Any,
 ) -> Element:
+    """Return a button. A double-click presses it once, unless it `repeats`."""
+    attributes["data_repeats"] = "" if repeats else None
     return h(f"button{classes}", label, type="button", on=on("click", id, call), **attributes)
 
 
-def icon_button(icon: str, label: str, id: object, call: Callable[[], object], **attributes: Any) -> Element:
+def icon_button(
+    icon: str, label: str, id: Hashable, call: Callable[[], object], **attributes: Any
+) -> Element:
     """Return a button with one of the icons that NiceGUI brings."""
     picture = h("i.material-icons", icon, aria_hidden="true")
     return button(picture, id, call, ".tool", title=label, aria_label=label, **attributes)
@@ -25,7 +35,7 @@ def icon_button(icon: str, label: str, id: object, call: Callable[[], object], *
 
 def text_box(
     label: str,
-    id: object,
+    id: Hashable,
     value: str,
     call: Callable[[str], object],
     *,
@@ -35,27 +45,28 @@ def text_box(
 ) -> Element:
     """Return a box. One of kind "text" is sent on Enter and on leaving it, an "entry" only on Enter."""
     attributes |= {"type": None if wraps else "text", "autocomplete": "off", "spellcheck": "false"}
-    handler = on(kind, id, lambda typed: call(typed.strip()))
+    handler = on(kind, id, lambda typed: call(typed.strip()), label)
     return h("textarea" if wraps else "input", aria_label=label, value=value, on=handler, **attributes)
 
 
 def checkbox(
-    label: str, id: object, value: bool, call: Callable[[bool], object], **attributes: Any
+    label: str, id: Hashable, value: bool, call: Callable[[bool], object], **attributes: Any
 ) -> Element:
     box = h("input", type="checkbox", checked=value, on=on("choice", id, call))
     return h("label.check", box, label, **attributes)
 
 
 def select(
-    label: str, id: object, value: Any, options: Mapping[Any, str], call: Callable[[Any], object]
+    label: str, id: Hashable, value: Any, options: Mapping[Any, str], call: Callable[[Any], object]
 ) -> Element:
     return grouped_select(label, id, value, {"": options}, call)
 
 
 def grouped_select(
-    label: str, id: object, value: Any, groups: OptionGroups, call: Callable[[Any], object]
+    label: str, id: Hashable, value: Any, groups: OptionGroups, call: Callable[[Any], object]
 ) -> Element:
     values: list[Any] = []
+    labels = [label for options in groups.values() for label in options.values()]
     entries: list[Element] = []
     for heading, options in groups.items():
         group = [h("option", each, value=str(i)) for i, each in enumerate(options.values(), len(values))]
@@ -65,6 +76,7 @@ def grouped_select(
         "select",
         *entries,
         aria_label=label,
+        title=labels[values.index(value)] if value in values else None,
         value=str(values.index(value)) if value in values else "",
         on=on("choice", id, lambda i: call(values[int(i)])),
     )
@@ -72,7 +84,7 @@ def grouped_select(
 
 def slider(
     label: str,
-    id: object,
+    id: Hashable,
     value: float,
     ends: tuple[float, float],
     call: Callable[[float], object],

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import partial
 from typing import Any, Protocol
 
 from volition.errors import FileError, KeyPath, UsageError
-from volition.faults import Faults
 from volition.files.read.keys import BRAIN, HEADER, PARAM, Key, Part, Section
 from volition.files.syntax import scalars
 from volition.files.syntax.parse_yaml import parse_yaml
@@ -18,6 +16,7 @@ from volition.studio.state.session import Session
 from volition.studio.views.widgets.form_controls import checkbox, field, select, slider, text_box
 from volition.studio.views.widgets.formatting import as_text
 from volition.studio.views.widgets.markup import Element, h, refusal_area
+from volition.studio.views.widgets.typed_values import typed_list, typed_number, with_decimal_point
 
 _BY_NAME = (scalars.NumByName, scalars.ShareByName, scalars.NumOrPairByName)
 _LISTS = (
@@ -29,7 +28,8 @@ _LISTS = (
     scalars.Names,
 )
 _WIDE = (scalars.Points, scalars.Formula, scalars.PlainData)
-_SUGGESTIONS = {"of": "lists", "count_of": "lists", "targets": "lists"}
+_SUGGESTIONS = {"of": "lists", "count_of": "lists", "targets": "lists", "action": "offered"}
+_NUMBERS = (scalars.Num, scalars.Whole, scalars.NumOrParam)
 _PLACEHOLDERS = {"range": "low, high", "wear": "low, high", "at": "x, y", "size": "width, height"}
 
 
@@ -45,12 +45,12 @@ class Editable(Protocol):
 def form(session: Session, path: KeyPath, section: Section, without: Collection[str] = ()) -> Element:
     """Return a field for each key of a section, with the tables of amounts last.
 
-    Keys that hold sections have editors of their own, but for a chain's steps, which are typed as a list.
+    Keys that hold sections have editors of their own.
     """
     names = [
         name
         for name, key in section.items()
-        if name not in (*HEADER, "extends", *without) and (not isinstance(key.type, Part) or name == "steps")
+        if name not in (*HEADER, "extends", *without) and not isinstance(key.type, Part)
     ]
     names.sort(key=lambda name: _has_type(section[name], (*_BY_NAME, scalars.PlainData)))
     return h(".form", (key_field(session, (*path, name), section[name]) for name in names))
@@ -69,16 +69,22 @@ def key_field(
     if options := _options(session, key):
         return field(label, select(label, path, value, options, change), help=key.help)
     if _has_type(key, _BY_NAME):
-        return _amounts(session, path, key)
+        return _amounts(session, source, path, key, label)
     if key.type is scalars.PlainData:
         return _data_field(label, path, key, value, change)
-    is_list = _has_type(key, _LISTS) or isinstance(key.type, Part)
-    wide = _has_type(key, _WIDE) or isinstance(key.type, Part)
+    is_list, wide = _has_type(key, _LISTS), _has_type(key, _WIDE)
 
     def enter(typed: str) -> None:
-        if key.required and not typed:
-            raise UsageError("This cannot be empty.")
-        change(_parse_list(typed, key) if is_list and typed else typed or None)
+        if typed and is_list:
+            change(typed_list(typed, key))
+        elif typed:
+            change(with_decimal_point(typed) if _has_type(key, _NUMBERS) else typed)
+        elif key.required or (is_list and key.default is not None):
+            raise UsageError(f"This cannot be empty. Press Escape to keep {as_text(value)}.")
+        else:
+            change(None)
+            if key.default not in (None, value):
+                session.notice = f"With an empty box, {label} is {as_text(key.default)}."
 
     placeholder = _PLACEHOLDERS.get(name) if is_list else None
     suggestions = "params" if key.declared else _SUGGESTIONS.get(name)
@@ -140,67 +146,26 @@ def _options(session: Session, key: Key) -> dict[str | None, str]:
     return {each: each for each in key.choices}
 
 
-def _amounts(session: Session, path: KeyPath, key: Key) -> Element:
+def _amounts(session: Session, source: Editable, path: KeyPath, key: Key, label: str) -> Element:
     """Return a field for each need, param or action. An empty one is left out of the file."""
-    label = str(path[-1])
     tables: Mapping[str, Iterable[str]] = {"params": session.brain.params, "share": session.brain.actions}
-    names = list(tables.get(label, session.data.get("needs", ())))
+    names = list(tables.get(str(path[-1]), session.data.get("needs", ())))
 
     def change(name: str, typed: str) -> None:
-        given = _parse_list(typed, key) if typed and key.type is scalars.NumOrPairByName else typed
-        amounts = {**get(session.data, path, {}), name: given}
-        session.set(path, {each: amount for each, amount in amounts.items() if amount != ""} or None)
+        given = (
+            typed_list(typed, key)
+            if typed and key.type is scalars.NumOrPairByName
+            else with_decimal_point(typed)
+        )
+        amounts = {**get(source.data, path, {}), name: given}
+        source.set(path, {each: amount for each, amount in amounts.items() if amount != ""} or None)
 
     def amount(name: str) -> Element:
-        value = as_text(get(session.data, (*path, name)))
+        value = as_text(get(source.data, (*path, name)))
         return field(name, text_box(f"{label} {name}", (*path, name), value, partial(change, name)))
 
     title = h("legend", label, h("span.hint", key.help))
     return h("fieldset.amounts", title, h(".form", map(amount, names)), hidden=not names or None)
-
-
-def _parse_list(typed: str, key: Key) -> Any:
-    """Parse a list, with or without its outer brackets. A lone value stays bare if the key allows that."""
-    if key.type is scalars.Names:
-        found = [each.strip() for each in typed.split(",") if each.strip()]
-    elif "[" in typed or "{" in typed or isinstance(key.type, Part):
-        try:
-            found = parse_yaml("", f"[{typed}]").data
-        except FileError as error:
-            raise UsageError("This cannot be read as a list. Check its brackets and commas.") from error
-        if len(found) == 1 and isinstance(found[0], list) and not _is_a_point(found[0], key):
-            found = found[0]
-    else:
-        found = split_values(typed) if " " in typed else typed.split(",")
-    may_be_bare = _has_type(key, (scalars.NumOrPair, scalars.NumOrPairByName, scalars.Names))
-    return found[0] if may_be_bare and len(found) == 1 else found
-
-
-def split_values(typed: str) -> list[str]:
-    """Split at spaces, and at commas that a space follows. So `0,5` stays whole, and is refused later."""
-    return re.split(r"\s*[,;]\s+|\s+", typed)
-
-
-def _is_a_point(inner: list[Any], key: Key) -> bool:
-    return key.type is scalars.Points and bool(inner) and not isinstance(inner[0], list)
-
-
-def typed_number(
-    name: str, typed: str, *, above: float | None = None, at_least: float | None = None, whole: bool = False
-) -> float:
-    """Return the number that was typed, or raise the error to show. A `whole` one is 0 or more."""
-    faults = Faults()
-    try:
-        number = scalars.parse_number(typed)
-    except ValueError as error:
-        raise UsageError(f"{name}: {error}") from error
-    given = typed if number is None else number
-    if whole:
-        value: float = faults.whole(name, given, at_least=0)
-    else:
-        value = faults.number(name, given, above=above, at_least=at_least)
-    faults.raise_any()
-    return value
 
 
 def option_field(session: Session, name: str, *, above: float | None = None, whole: bool = False) -> Element:

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
 from typing import Any
+
+from volition.studio.views.widgets.messages import in_studio_words
 
 Element = list[Any]
 
@@ -13,13 +15,14 @@ Element = list[Any]
 class Handler:
     """`id` stays the same from one drawing to the next. `kind` names the events in `screen.js`."""
 
-    id: str
+    id: Hashable
     kind: str
     call: Callable[..., object]
+    label: str = ""
 
 
-def on(kind: str, id: object, call: Callable[..., object]) -> Handler:
-    return Handler(id if isinstance(id, str) else repr(id), kind, call)
+def on(kind: str, id: Hashable, call: Callable[..., object], label: str = "") -> Handler:
+    return Handler(id, kind, call, label)
 
 
 def h(tag: str, *children: Any, **attributes: Any) -> Element:
@@ -28,7 +31,9 @@ def h(tag: str, *children: Any, **attributes: Any) -> Element:
     A child may be a tuple or a generator of children. A child that is false is left out.
     """
     name, *classes = tag.split(".")
-    classes += [key[3:] for key, value in attributes.items() if key.startswith("is_") and value]
+    classes += [
+        key[3:].replace("_", "-") for key, value in attributes.items() if key.startswith("is_") and value
+    ]
     own = {
         key.replace("_", "-"): value
         for key, value in attributes.items()
@@ -62,7 +67,7 @@ def hint(*words: Any) -> Element:
 
 
 def error_text(words: str) -> Element | None:
-    return h("p.refusal", words, role="alert") if words else None
+    return h("p.refusal", in_studio_words(words), role="alert") if words else None
 
 
 def swatch(colour: str) -> Element:

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from volition.studio.state.trace_index import DecisionLog
+from volition.studio.state.timelines.trace_index import DecisionLog
 
 
 class TimeWindow(NamedTuple):
@@ -36,6 +36,8 @@ class Playhead:
     speed: float = 5.0
     zoom: int = 1
     left: float = 0.0
+    sought: str | None = ""
+    """The action whose choices the designer steps through."""
     _exact: tuple[DecisionLog, int] | None = None
     """Several decisions may share a time."""
 
@@ -71,6 +73,22 @@ class Playhead:
         further = lane[bisect_left(lane, here) :: by]
         self.go_to(log, next((each for each in further[1:] if stops(here, each)), further[-1]))
         self.playing = self.following = False
+
+    def go_to_choice(self, log: DecisionLog, action: str | None, by: int) -> bool:
+        """Move to the mind's next or previous switch to an action. Return whether there is one."""
+        if (here := self.number_in(log)) is None:
+            return False
+        switches = log.switches[log.minds[here]]
+        further = (
+            switches[bisect_right(switches, here) :]
+            if by > 0
+            else switches[: bisect_left(switches, here)][::-1]
+        )
+        if (found := next((each for each in further if log.actions[each] == action), None)) is None:
+            return False
+        self.go_to(log, found)
+        self.playing = self.following = False
+        return True
 
     def window(self, start: float, end: float) -> TimeWindow:
         """Return the times that are shown. They move only when the playhead would leave them."""

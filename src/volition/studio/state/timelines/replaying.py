@@ -13,10 +13,11 @@ import cloudpickle
 from volition.errors import FileError
 from volition.mind.brain_and_mind import Brain
 from volition.recording.fast_replay import decide_again
-from volition.recording.gaps import unrecorded_memory
+from volition.recording.gaps import Gaps
 from volition.recording.record import grounds_of
 from volition.studio.state.background_tasks import Pacer, Worker
-from volition.studio.state.trace_index import DecisionLog, record_in
+from volition.studio.state.timelines.renamed_records import NewNames
+from volition.studio.state.timelines.trace_index import DecisionLog, record_in
 
 _BATCH = 1000
 
@@ -35,17 +36,16 @@ class ReplayChanges:
     by_mind: dict[str, list[int]] = field(default_factory=dict)
     tally: Counter[ActionChange] = field(default_factory=Counter)
     first: dict[ActionChange, int] = field(default_factory=dict)
-    is_unsure: bool = False
-    """Whether a record lacks memory, or counts of the team, that the brain reads."""
+    lacked: dict[str, None] = field(default_factory=dict)
+    """The inputs, lists of targets and memory that the brain reads, and that some records lack."""
 
     async def catch_up(self, worker: Worker, pacer: Pacer) -> None:
         log = self.log
         pickled = cloudpickle.dumps(self.brain)
         while self.done < len(log):
             numbers = range(self.done, min(self.done + _BATCH, len(log)))
-            lines = {each: log.line(each) for each in numbers}
-            changes, is_unsure = await worker.run(_changed_choices, pickled, lines)
-            self.is_unsure |= is_unsure
+            changes, lacked = await worker.run(_changed_choices, pickled, log.lines(numbers), log.new_names)
+            self.lacked |= dict.fromkeys(lacked)
             for number, new in changes:
                 self.changed.append(number)
                 self.by_mind.setdefault(log.minds[number], []).append(number)
@@ -62,14 +62,19 @@ def _unpickle(pickled: bytes) -> Brain:
     return brain
 
 
-def _changed_choices(pickled: bytes, lines: dict[int, bytes]) -> tuple[list[tuple[int, str | None]], bool]:
-    """Return the number and the new action of each changed decision, and whether any lacked memory."""
-    brain, found, is_unsure = _unpickle(pickled), [], False
+def _changed_choices(
+    pickled: bytes, lines: dict[int, bytes], names: NewNames
+) -> tuple[list[tuple[int, str | None]], list[str]]:
+    """Return the number and the new action of each changed decision, and what the records lacked."""
+    brain, found = _unpickle(pickled), []
+    gaps: dict[str, Gaps] = {}  # By mind, as those of one trace may have different brains.
     for number, line in lines.items():
         with suppress(FileError):  # A bad line is reported when the playhead reaches it.
-            record = record_in(line, "")
+            record = record_in(line, "", names)
             old, new = record.choice, decide_again(record, brain)
             if (old.action, old.target) != (new.action, new.target):
                 found.append((number, new.action))
-            is_unsure = is_unsure or bool(unrecorded_memory(grounds_of(record), brain))
-    return found, is_unsure
+            if record.mind not in gaps:
+                gaps[record.mind] = Gaps(brain)
+            gaps[record.mind].note(grounds_of(record))
+    return found, [name for each in gaps.values() for name in (*each.sources(), *each.memory)]
