@@ -1,5 +1,8 @@
 """A brain that uses the whole language, and one that extends it."""
 
+from volition.studio.state.editing import edits
+from volition.studio.state.editing.rename_history import Rename
+
 SOLDIER = """\
 # The base.
 inputs:
@@ -70,3 +73,7 @@ actions:
 def write_squad(folder):
     (folder / "soldier.yaml").write_text(SOLDIER, encoding="utf-8")
     (folder / "medic.yaml").write_text(MEDIC, encoding="utf-8")
+
+
+def rename(session, table, old, new):
+    session.edit(edits.rename_part(session.version, table, old, new), Rename(table, old, new))

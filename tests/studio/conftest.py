@@ -15,7 +15,7 @@ OFFLINE = [
     "--disable-component-update",
     "--disable-sync",
 ]
-expect.set_options(timeout=30_000)
+expect.set_options(timeout=8_000)
 
 
 @pytest.fixture(scope="module")
@@ -106,6 +106,7 @@ def studio(browser, serve):
 
     def start(*arguments):
         address, page = serve(*arguments).address, context.new_page()
+        page.set_default_timeout(8000)
         page.on("pageerror", lambda error: faults.append(error))
         page.on("console", lambda line: line.type == "error" and faults.append(line.text))
         page.on("request", lambda request: request.url.startswith(address) or faults.append(request.url))

@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from studio_brains import rename
 
 import volition
 from volition import FileError, UsageError
@@ -10,6 +11,7 @@ from volition.errors import DefinitionError
 from volition.examples import bundled
 from volition.studio.state.data_paths import moved
 from volition.studio.state.editing import edits
+from volition.studio.state.editing.removal import remove_part
 from volition.studio.state.session import Session
 from volition.studio.state.store import Store
 
@@ -83,8 +85,7 @@ def test_an_action_keeps_its_comments_and_its_colour_when_renamed_edited_and_mov
     session = opened(GUARD)
     colours = [session.draft.colour(name) for name in ("chase", "heal")]
 
-    session.edit(edits.rename_part(session.version, "actions", "chase", "hunt"))
-    session.draft.copy_colour("chase", "hunt")
+    rename(session, "actions", "chase", "hunt")
     session.set(("actions", "hunt", "hold"), "3")
     session.edit(moved(session.version.data, ("actions", "hunt"), 9))
 
@@ -98,13 +99,19 @@ def test_an_action_keeps_its_comments_and_its_colour_when_renamed_edited_and_mov
 def test_removing_takes_what_speaks_of_it_along_but_not_a_curve(opened):
     session = opened(GUARD + GOALS)
 
-    session.edit(edits.remove_part(session.version, "actions", "patrol"))
+    data, losses = remove_part(session.version, "actions", "patrol")
+    session.edit(data)
 
     brain = session.version.brain
     left = [each.action or each.steps[-1].action for each in brain.goals.examples]
     assert (brain.fallback, left) == (None, ["flee", "heal"])
-    with pytest.raises(UsageError, match="'panic' is used by actions.flee"):
-        edits.remove_part(session.version, "params", "panic")
+    assert [each.partition(" (")[0].partition(",")[0] for each in losses] == [
+        "the fallback",
+        "example 2",
+        "example 3",
+    ]
+    with pytest.raises(UsageError, match="'panic' is used by the action flee"):
+        remove_part(session.version, "params", "panic")
     with pytest.raises(UsageError, match="'HEAL' is taken"):
         edits.add_part(session.version, "actions", "HEAL")
 
@@ -112,10 +119,12 @@ def test_removing_takes_what_speaks_of_it_along_but_not_a_curve(opened):
 def test_a_need_goes_with_its_amounts(opened):
     session = opened(VILLAGE)
 
-    session.edit(edits.remove_part(session.version, "needs", "fun"))
+    data, losses = remove_part(session.version, "needs", "fun")
+    session.edit(data)
 
     assert "fun" not in saved(session)
     assert session.version.scenario.items["hammock"].gives == {"energy": 55}
+    assert any(each.startswith("gives fun") and each.endswith("the item hammock") for each in losses)
 
 
 @pytest.mark.parametrize(
@@ -173,10 +182,50 @@ def test_a_file_that_was_broken_or_removed_is_only_overwritten_when_asked(opened
 def test_a_bundled_example_is_saved_as_a_new_file(named, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "guard.yaml").write_text("# Someone's own.")
-    session = Session(Store(named))
+    session = Session(Store(named, afresh=True))
     assert session.store.path == tmp_path / "guard-2.yaml"
 
     session.set(("threshold",), 0.1)
 
     assert saved(session) == GUARD.replace("fallback", "threshold: 0.1\nfallback")
     assert (tmp_path / "guard.yaml").read_text() == "# Someone's own."
+
+
+def test_an_example_that_is_opened_again_has_the_work_saved_from_it(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    first = Session(Store("guard"))
+    first.set(("threshold",), 0.1)
+    first.disk.save()
+
+    second = Session(Store("guard"))
+
+    assert (second.brain.threshold, second.store.path.name) == (0.1, "guard.yaml")
+
+
+def test_a_change_that_comes_after_the_check_for_one_is_not_lost(opened, monkeypatch):
+    session, theirs = opened(GUARD), GUARD + "# Theirs.\n"
+    contents_for = session.store._contents_for
+
+    def write_meanwhile(definition):
+        contents = contents_for(definition)
+        session.store.path.write_text(theirs)
+        return contents
+
+    monkeypatch.setattr(session.store, "_contents_for", write_meanwhile)
+    session.set(("threshold",), 0.1)
+
+    with pytest.raises(FileError, match="changed on disk"):
+        session.disk.save()
+    assert session.store.path.read_text() == theirs
+
+
+def test_undo_during_a_conflict_keeps_what_can_be_redone(opened):
+    session = opened(GUARD)
+    session.set(("threshold",), 0.1)
+    session.store.path.write_text(GUARD.replace("weight: 0.2", "weight: 0.1"))
+
+    session.draft.undo()
+    session.disk.watch()
+    session.draft.redo()
+
+    assert session.brain.threshold == 0.1 and "changed on disk" in session.disk.conflict

@@ -13,6 +13,7 @@ GUARD = bundled()["guard"].read_text(encoding="utf-8")
 
 def test_a_guard_is_built_from_nothing_saved_and_loaded_in_python(studio, tmp_path):
     user = studio("sentry.yaml")
+    user.click("A brain")
     expect(user.card("An empty brain")).to_be_visible()
     user.type("Add input", "health")
     user.type("Add input", "distance")

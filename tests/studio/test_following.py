@@ -3,6 +3,7 @@
 import asyncio
 import io
 
+import psutil
 import pytest
 from support import dials
 
@@ -70,9 +71,9 @@ def test_a_line_over_the_limit_stops_the_reading(tmp_path, monkeypatch, encoding
     follower.path.write_text(lines("eat").decode() + "{" * 2000, encoding)
 
     asyncio.run(follower.poll(Pacer()))
-    follower.close()
 
     assert "trace.jsonl:2: this line is over the limit of 1,000" in follower.error
+    follower.close()
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
@@ -92,3 +93,41 @@ def test_each_decision_can_be_stepped_to_whatever_the_clock_did(log_of, times):
         seen.append(head.number_in(log))
 
     assert seen == [1, 2, 2, 1]
+
+
+def test_one_time_out_of_order_leaves_the_others_as_they_are(log_of):
+    log = log_of(lines("eat", "nap", start=10.0) + lines("eat", start=3.0) + lines("nap", "eat", start=12.0))
+
+    assert (list(log.times), log.moved_count, len(log.lanes)) == ([10, 11, 11, 12, 13], 1, 1)
+
+
+def test_a_clock_that_starts_again_begins_a_new_lane(log_of):
+    log = log_of(lines("eat", "nap", start=10.0) + lines("eat", "nap", "eat"))
+
+    assert (log.lanes, list(log.times)) == ({"cat": [0, 1], "cat (2)": [2, 3, 4]}, [10, 11, 0, 1, 2])
+
+
+def test_two_minds_of_one_name_have_a_lane_each(log_of):
+    minds, text = [dials(eat={}).mind() for _ in range(2)], io.StringIO()
+    recorder = volition.Recorder(text)
+    for mind in minds:
+        recorder.attach(mind, "cat")
+    for now in range(2):
+        for mind in minds:
+            mind.decide({"eat": 1}, now)
+
+    assert log_of(text.getvalue().encode()).lanes == {"cat": [0, 2], "cat (2)": [1, 3]}
+
+
+def test_the_playhead_goes_to_the_next_time_that_an_action_was_chosen(log_of):
+    log, head = log_of(lines("eat", "nap", "nap", "eat", "nap")), Playhead()
+    head.go_to(log, 1)
+
+    assert head.go_to_choice(log, "nap", 1) and head.number_in(log) == 4
+    assert not head.go_to_choice(log, "nap", 1)
+
+
+def test_the_trace_is_not_held_open_against_the_game(log_of):
+    log_of(lines("eat", "nap")).record(1)
+
+    assert not [each for each in psutil.Process().open_files() if each.path.endswith("trace.jsonl")]

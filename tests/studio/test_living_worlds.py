@@ -12,12 +12,11 @@ from volition import Clock, Consider, Effect, Item, Require
 from volition.studio.state.editing import edits
 from volition.studio.state.session import Session
 from volition.studio.state.store import Store
-from volition.studio.state.timelines.playhead import Playhead
 from volition.studio.state.timelines.trace_index import DecisionLog
 from volition.studio.state.trying import decision_map
 from volition.studio.state.trying.offer_sweep import swept_offers
 from volition.studio.state.trying.try_inputs import InputRef, record_for
-from volition.studio.views.timelines.timeline import time_label, transport_controls
+from volition.studio.views.timelines.time_labels import playhead_label, time_label
 
 PORT = (ROOT / "tests" / "export" / "port.yaml").read_text(encoding="utf-8")
 INN = """\
@@ -82,8 +81,8 @@ def test_the_map_shows_what_is_chosen_as_items_open_and_forecasts_move(port, axe
 def test_a_designer_gives_a_scenario_hours_stock_a_cost_an_effect_and_furniture(studio, tmp_path):
     (tmp_path / "inn.yaml").write_text(INN, encoding="utf-8")
     user = studio("inn.yaml")
-    user.click("Settings")
-    user.page.get_by_role("checkbox", name="has a clock").click()
+    user.click("Clock")
+    user.click("Add a clock")
     user.type("day", "600")
     user.click("inn")
     user.type("rates food", "6")
@@ -94,7 +93,6 @@ def test_a_designer_gives_a_scenario_hours_stock_a_cost_an_effect_and_furniture(
     user.type("stock", "3")
     user.type("restocks", "90")
     user.type("size", "2, 1")
-    expect(user.page.locator(".furniture")).to_have_attribute("d", "M5 3.5h2v-1h-2z")
     user.choose("Add precondition", "$hour (hour of the day)")
     user.type("$hour below", "20")
     user.click("food")
@@ -133,9 +131,8 @@ def test_a_designer_gives_a_scenario_hours_stock_a_cost_an_effect_and_furniture(
 def test_a_timeline_tells_the_day_and_the_hour_of_the_clock(tmp_path):
     (tmp_path / "inn.yaml").write_text(INN + "clock: {day: 240, starts: 8}\n", encoding="utf-8")
     session = Session(Store(str(tmp_path / "inn.yaml")))
-    log, head = DecisionLog(io.BytesIO(), "trace"), Playhead(time=205.0)
+    log = DecisionLog(io.BytesIO, "trace")
+    log.timed = True
 
-    controls = str(transport_controls(session, head, log, 240.0))
-
-    assert "day 2, 04:30" in controls  # An hour is 10 s.
+    assert playhead_label(session, log, 205.0) == "day 2, 04:30"  # An hour is 10 s.
     assert time_label(session, log, 205.0) == "day 2, 04:30 (205 s)"

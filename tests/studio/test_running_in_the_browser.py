@@ -1,5 +1,6 @@
 """A designer runs and tunes a scenario, and debugs a running game."""
 
+import re
 import shutil
 import subprocess
 import sys
@@ -47,13 +48,21 @@ def test_the_death_in_life_is_traced_and_tuned_away(studio, tmp_path):
     user.click("Cancel")
     expect(user.card("Before and after")).to_contain_text("It was cancelled", timeout=120_000)
     user.click("Discard")
+    if user.button("Discard it").count():  # It had found something already.
+        user.click("Discard it")
     user.click("Undo (Ctrl+Z)")  # The goal was the only edit.
     expect(user.box("seconds")).to_have_value("")
     expect(user.button("Undo (Ctrl+Z)")).to_be_disabled()
 
     user.type("effort", "0.1")
     user.click("Start tuning")
-    expect(user.page.get_by_role("row", name="stay alive 0.0% 100.0% met")).to_be_visible(timeout=240_000)
+    expect(user.card("Before and after")).to_be_visible(timeout=240_000)
+    expect(user.page.get_by_role("row", name="stay alive").get_by_role("cell")).to_have_text(
+        [re.compile("20 fresh runs"), "0.0%0.0 to 16.1", "100.0%83.9 to 100.0", "met"]
+    )
+    user.click("Start tuning")
+    expect(user.page.get_by_role("alertdialog")).to_contain_text("which you have not accepted")
+    user.press("Escape")
     user.click("Accept")
     user.click("Run")
     expect(user.card("Outcomes")).to_contain_text("died of relax at 5:01 \u2192 alive at 10:00")
@@ -69,11 +78,12 @@ def test_the_death_in_life_is_traced_and_tuned_away(studio, tmp_path):
 def test_needs_and_items_are_edited_and_the_run_plays_on_the_plan(studio, tmp_path):
     user = studio("house")
     user.type("Add need", "thirst")
-    user.type("Add action", "drink")
     user.type("Add item", "tap")
     user.type("action", "drink")
     user.type("gives thirst", "70")
-    user.drag("place 1 handle", 0.5, 0.5)
+    user.click("Move it under Map")
+    user.type("at", "10, 7")
+    user.click("Edit")
     user.click("thirst")
     user.type("Name", "water")
     user.click("Run")

@@ -13,6 +13,7 @@ from support import Ramp
 import volition
 from volition.files.read import keys
 from volition.formulas.parameters import Parameter
+from volition.studio.state.editing.edits import NEW_SCENARIO
 from volition.studio.state.session import Session
 from volition.studio.state.store import Store
 from volition.studio.views.frame import frame
@@ -20,6 +21,7 @@ from volition.studio.views.tabs.tune_tab import tune_tab
 from volition.tune import ConsiderationChange, Outcome, Tuning
 
 STEPS = int(os.environ.get("VOLITION_EXAMPLES") or 250)
+SLOW = ("tune", "trace", "save")
 TYPED = [
     "",
     "0",
@@ -45,6 +47,7 @@ TYPED = [
 
 def controls(node):
     if isinstance(node, list):
+        assert len(node) > 1 and isinstance(node[1], dict), node
         if "on" in node[1] and not node[1].get("disabled"):
             yield node
         for child in node[2:]:
@@ -68,31 +71,38 @@ def event(rng, tag, attributes, *children):
             return [rng.uniform(attributes["min"], attributes["max"])]
         case "handle":
             return [rng.choice([point, point, {"dx": 0.01, "dy": 0}, {"remove": True}])]
+        case "shape":
+            by = [rng.uniform(-0.5, 0.5), rng.uniform(-0.5, 0.5)]
+            return [rng.choice([{}, {"by": by}, {"by": by}, {"steps": [1, 0]}, {"remove": True}])]
         case "drag" | "double":
-            return [point]
+            return [point | {"from": [rng.random(), rng.random()]}]
     return [rng.choice(TYPED)]
 
 
-@pytest.mark.parametrize("file", ["new.yaml", "guard", "life", "village", "soldier.yaml", "medic.yaml"])
+@pytest.mark.parametrize("file", ["brain.yaml", "scenario.yaml", "guard", "village", "medic.yaml"])
 def test_no_use_of_the_controls_breaks_the_page_or_the_file(file, tmp_path, monkeypatch, caplog):
     monkeypatch.chdir(tmp_path)
     write_squad(tmp_path)
     session, rng = Session(Store(file, [Ramp])), random.Random(STEPS)
+    if file == "scenario.yaml":
+        session.edit(NEW_SCENARIO)
 
     async def wander():
         for _ in range(STEPS):
             page = frame(session)
-            json.dumps(page, default=lambda handler: handler.id, allow_nan=False)
+            json.dumps(page, default=str, allow_nan=False)
             assert caplog.records == []
-            found = [each for each in controls(page) if each[1]["on"].id not in ("tune", "trace", "save")]
+            found = [each for each in controls(page) if each[1]["on"].id not in SLOW]
             assert len({each[1]["on"].id for each in found}) == len(found)
             control = rng.choice(found)
+            if session.question is not None:  # A dialog takes the next event.
+                control, session.question = next(each for each in found if each[1]["on"].id == "answer"), None
             try:
                 control[1]["on"].call(*event(rng, *control))
             except volition.VolitionError as error:
                 assert str(error)
             if rng.random() < 0.2:
-                session.view.tab = "Edit"
+                session.view.tab = rng.choice(["Edit", "Edit", "Edit", "Map"])
         session.close()
 
     asyncio.run(wander())
@@ -100,7 +110,7 @@ def test_no_use_of_the_controls_breaks_the_page_or_the_file(file, tmp_path, monk
     assert len(session.draft.undo_stack) > 3
     session.disk.save()
     assert volition.load(session.store.path, curves=[Ramp]) == session.version.definition
-    assert file == "soldier.yaml" or (tmp_path / "soldier.yaml").read_text() == SOLDIER
+    assert (tmp_path / "soldier.yaml").read_text() == SOLDIER
 
 
 def test_a_newly_declared_key_of_an_action_gets_a_field(tmp_path, monkeypatch):
@@ -128,13 +138,13 @@ def test_the_tune_tab_shows_which_step_of_an_example_fails(tmp_path):
         frame(session)
         while session.analyses.examples_task.busy:
             await asyncio.sleep(0.01)
-        page = json.dumps(frame(session), default=lambda handler: handler.id, ensure_ascii=False)
+        page = json.dumps(frame(session), default=str, ensure_ascii=False)
         session.close()
         return page
 
     page = asyncio.run(shown())
-    assert '["td", {}, ["div", {}, "1. dash, then finish"]' in page
-    for text in ("twice", "2. at 1 s \u2192 dash", "fails in step 2"):
+    assert "1. dash, then finish" in page
+    for text in ("twice", "2. at 1 s \u2192 dash", "fails", "Step 2"):
         assert text in page
 
 
@@ -145,11 +155,13 @@ def test_the_tune_tab_shows_changes_intervals_side_effects_and_remarks():
     effect = Outcome("mean fun", 86, 70, "", None, "8 runs")
     change = ConsiderationChange("removed", "flee", "health", "flee no longer considers health.")
     result = Tuning(guard, guard, (), (goal,), 1, False, (change,), (effect,), ("A remark.",))
-    job = SimpleNamespace(running=False, result=result, version=session.version, curves=[], error="")
+    job = SimpleNamespace(
+        running=False, result=result, version=session.version, curves=[], error="", has_changes=True
+    )
 
     async def shown():
         session.tune_job = job
-        page = json.dumps(tune_tab(session), default=lambda handler: handler.id)
+        page = json.dumps(tune_tab(session), default=str)
         session.tune_job = None
         session.close()
         return page

@@ -12,11 +12,12 @@ from volition.studio.state.data_paths import moved
 from volition.studio.state.editing import edits, input_edits
 from volition.studio.state.editing.consideration_edits import OpenConsideration, consideration_of
 from volition.studio.state.editing.precondition_edits import without_precondition
+from volition.studio.state.editing.removal import remove_part
 from volition.studio.state.sampling import considerations_of
 from volition.studio.state.session import Session
 from volition.studio.state.store import Store
 from volition.studio.state.trying.mind_setup import Fact, MindSetup
-from volition.studio.state.trying.new_examples import with_example
+from volition.studio.state.trying.new_examples import example_of_sliders
 
 
 @pytest.fixture
@@ -80,8 +81,8 @@ def test_a_name_that_a_formula_cannot_hold_is_refused(soldier):
     ],
 )
 def test_a_part_that_is_in_use_is_not_removed(soldier, table, name, user):
-    with pytest.raises(UsageError, match=f"is used by .*{user}"):
-        edits.remove_part(soldier.version, table, name)
+    with pytest.raises(UsageError, match=f"is used by .*{user.partition('.')[2]}"):
+        remove_part(soldier.version, table, name)
 
 
 def test_an_edit_of_a_named_consideration_is_checked_where_it_is_used(soldier):
@@ -184,7 +185,9 @@ def test_the_memory_and_the_team_that_are_set_up_reach_the_decision(soldier, fac
 
 def test_an_example_holds_the_team_and_is_refused_where_the_memory_matters(soldier):
     def store():
-        return with_example(soldier.version, soldier.context, soldier.mind_setup, verdict(soldier, "shoot"))
+        return example_of_sliders(
+            soldier.version, soldier.context, soldier.mind_setup, verdict(soldier, "shoot")
+        ).data
 
     soldier.mind_setup = MindSetup().with_fact(Fact("team", "strike", "enemies 1"), 2)
     soldier.edit(store())

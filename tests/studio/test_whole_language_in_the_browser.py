@@ -15,6 +15,7 @@ def refusal(user):
 
 def test_a_brain_with_every_kind_of_part_is_built_from_nothing(studio, tmp_path):
     user = studio("wolf.yaml")
+    user.click("A brain")
     user.type("Add input", "distance")
     user.type("of", "prey")
     user.type("Add input", "mood")

@@ -199,7 +199,11 @@ class ActionProgram:
         writes = [node for write in self.on_stop for node in (write.when, write.value)]
         scoring = [self.weight, self.forced_score, self.counted, self.rank_from, self.boost, self.eligible]
         terms = [term.value for term in self.terms]
-        return slots_in([self.may_continue, self.in_hold, self.complete, *scoring, *terms, *writes])
+        # Back ends test these one by one, though one that never holds leaves the rest out of `eligible`.
+        conditions = [*self.start_conditions, *self.continue_conditions]
+        return slots_in(
+            [self.may_continue, self.in_hold, self.complete, *scoring, *terms, *writes, *conditions]
+        )
 
     @cached_property
     def folds(self) -> tuple[Fold, ...]:

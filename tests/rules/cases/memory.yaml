@@ -22,6 +22,14 @@
     - {at: 3.5, choose: wait}
     - {at: 4, choose: kick}
 
+- name: a precondition that never holds may stand after one that reads the memory
+  brain:
+    actions:
+      jab: {tags: [melee], requires: [{input: $since.melee, at_least: 3}, {input: $team.kick, below: -2}]}
+      kick: {tags: [melee], weight: 0.5}
+  steps:
+    - {at: 0, choose: kick}
+
 - name: a cooldown after success is not spent by a failure or an interruption
   brain: {dials: {heal: {requires: [{input: $since_finished, at_least: 20}]}, wait: {}}}
   steps:

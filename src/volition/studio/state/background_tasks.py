@@ -5,7 +5,6 @@ from __future__ import annotations
 import asyncio
 import logging
 import os
-import signal
 from collections.abc import Awaitable, Callable
 from time import monotonic
 from typing import Any, Generic, TypeVar
@@ -13,6 +12,7 @@ from typing import Any, Generic, TypeVar
 import loky
 
 from volition.errors import VolitionError
+from volition.worker_process import initialize_worker
 
 T = TypeVar("T")
 
@@ -128,9 +128,7 @@ class Worker:
         if self._last is not None and (await asyncio.wait([self._last], timeout=_WORKER_GRACE))[1]:
             self.close()
         if self._pool is None:
-            self._pool = loky.ProcessPoolExecutor(
-                1, initializer=_lower_priority, timeout=_WORKER_IDLE_TIMEOUT
-            )
+            self._pool = loky.ProcessPoolExecutor(1, initializer=_start_worker, timeout=_WORKER_IDLE_TIMEOUT)
         try:
             future: asyncio.Future[T] = asyncio.wrap_future(self._pool.submit(function, *arguments))
             future.add_done_callback(lambda ended: ended.cancelled() or ended.exception())
@@ -146,7 +144,7 @@ class Worker:
             pool.shutdown(wait=wait, kill_workers=True)
 
 
-def _lower_priority() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+def _start_worker() -> None:
+    initialize_worker()
     if hasattr(os, "nice"):
         os.nice(5)

@@ -19,8 +19,8 @@ from volition.world.definition.adverts import after_of, cost_of, gain_of, list_o
 def renamed(data: Data, table: str, old: str, new: str) -> Data:
     """Return the data with a part renamed. Raises `UsageError` if a formula cannot hold the new name."""
     data = _renamed_in_ignore(data, table, old, new)
-    if table == "agents":
-        return rename_key(data, (table, old), new)
+    if table == "agents":  # An earlier version may have none.
+        return rename_key(data, (table, old), new) if table in data else data
     for mention in mentions(data, table, old):
         data = _renamed_at(data, mention, new)
     for input_of in (gain_of, cost_of, after_of) if table == "needs" else ():

@@ -55,9 +55,10 @@ def _set_under_try(session: Session) -> Iterator[Element]:
         session.slider_values = put(context, (name,), None)
 
     for name, param in brain.params.items():
-        if name not in brain.inputs and context.get(name, param.value) != param.value:
-            tried, own = short_number(context[name]), short_number(param.value)
-            words = f"Try has {name} at {tried}, in place of the brain's {own}."
+        tried = context.get(name)  # An input or a list of targets may have the same name.
+        if name not in brain.inputs and isinstance(tried, (int, float)) and tried != param.value:
+            own = short_number(param.value)
+            words = f"Try has {name} at {short_number(tried)}, in place of the brain's {own}."
             reset = button(
                 "Reset",
                 ("reset", "params", name),

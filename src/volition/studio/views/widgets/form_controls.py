@@ -6,6 +6,7 @@ from collections.abc import Callable, Hashable, Mapping
 from typing import Any
 
 from volition.studio.views.widgets.markup import Element, h, on, refusal_area
+from volition.studio.views.widgets.messages import without_brackets
 
 OptionGroups = Mapping[str, Mapping[Any, str]]
 """The label of each value, under headings. Those under an empty heading stand in no group."""
@@ -100,6 +101,7 @@ def round_step(width: float) -> float:
 
 
 def field(label: str, *controls: Any, help: str | None = None, wide: bool = False) -> Element:
+    help = help and without_brackets(help)
     return refusal_area(
         ".field",
         h("span.name", label),

@@ -28,7 +28,7 @@ def on(kind: str, id: Hashable, call: Callable[..., object], label: str = "") ->
 def h(tag: str, *children: Any, **attributes: Any) -> Element:
     """Build an element, as in `h("p.hint", "text")`. `is_open=True` adds the class `open`.
 
-    A child may be a tuple or a generator of children. A child that is false is left out.
+    A child may be any iterable of children. A child that is false is left out.
     """
     name, *classes = tag.split(".")
     classes += [
@@ -46,7 +46,8 @@ def h(tag: str, *children: Any, **attributes: Any) -> Element:
 
 def _append_children(node: Element, children: Iterable[Any]) -> None:
     for child in children:
-        if child and isinstance(child, (str, list)):
+        is_element = isinstance(child, list) and len(child) > 1 and isinstance(child[1], dict)
+        if is_element or (child and isinstance(child, str)):
             node.append(child)
         elif child:
             _append_children(node, child)

@@ -50,6 +50,11 @@ def in_studio_words(message: str) -> str:
     return re.sub(r"\bgoals\.examples\[(\d+)\]", lambda found: f"example {int(found[1]) + 1}", message)
 
 
+def without_brackets(help: str) -> str:
+    """Return a key's help with a pair such as `[low, high]` as it is typed in a box, in quotes."""
+    return re.sub(r"\[(\w+, \w+)\]", r'"\1"', help)
+
+
 def refusal_text(error: Exception, view: PageState) -> str:
     """Return up to three faults as text. Of a path into the part on show, only the end is kept."""
     if not isinstance(error, DefinitionError):
