@@ -30,6 +30,17 @@ map: {size: [10, 6]}
 agents:
   ida: {at: [1, 1]}
 """
+CAMP = """\
+needs: {food: {}, company: {}}
+items:
+  larder: {takes: 1}
+  stove: {action: eat, gives: {food: 20}, takes: 5}
+chains:
+  dinner: {action: eat, steps: [larder, {use: stove, gives: {food: 70}}]}
+socials:
+  chat: {gives: {company: 40}, takes: 6}
+agents: {ana: {}, ben: {}}
+"""
 
 
 @pytest.fixture
@@ -76,6 +87,20 @@ def test_the_map_shows_what_is_chosen_as_items_open_and_forecasts_move(port, axe
         seen.add(action := chosen and chosen.action)
         assert actions[grid[row, column]] == action
     assert len(seen) > 1
+
+
+def test_try_offers_chains_and_a_partner_as_a_world_does(tmp_path):
+    (tmp_path / "camp.yaml").write_text(CAMP, encoding="utf-8")
+    session = Session(Store(str(tmp_path / "camp.yaml")))
+    session.slider_values = {"food": 50, "company": 50}
+
+    candidates = session.trace_of(session.slider_record()).ranked()
+
+    assert [(each.label, each.score) for each in candidates] == [  # Half of each gain, out of 100.
+        ("eat [dinner]", pytest.approx(0.35)),
+        ("chat [a partner]", pytest.approx(0.2)),
+        ("eat [stove]", pytest.approx(0.1)),
+    ]
 
 
 def test_a_designer_gives_a_scenario_hours_stock_a_cost_an_effect_and_furniture(studio, tmp_path):

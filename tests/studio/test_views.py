@@ -144,7 +144,7 @@ def test_the_tune_tab_shows_which_step_of_an_example_fails(tmp_path):
 
     page = asyncio.run(shown())
     assert "1. dash, then finish" in page
-    for text in ("twice", "2. at 1 s \u2192 dash", "fails", "Step 2"):
+    for text in ("twice", "2. at 1 s \u2192 dash", "fails", "step 2"):
         assert text in page
 
 

@@ -14,7 +14,6 @@ from volition.studio.state.timelines.runs import StudioRun
 from volition.studio.views.widgets.colours import DECLINED, action_colour
 from volition.studio.views.widgets.form_controls import button
 from volition.studio.views.widgets.markup import Element, h, swatch, table
-from volition.world.definition.parts import IDLE
 from volition.world.simulation.snapshots import Event
 
 
@@ -77,7 +76,7 @@ def outcomes(session: Session, head: Playhead, now: StudioRun, saved: StudioRun 
         def count(run: StudioRun, name: str) -> str:
             return str(run.summaries[name]["actions"].get(action, 0))
 
-        colour = action_colour(session, None if action == IDLE else action)
+        colour = action_colour(session, action if action in session.brain.actions else None)
         return h("span", swatch(colour), f"{action} ", compared(now, saved, name, count))
 
     def declined_count(run: StudioRun, name: str) -> str:
