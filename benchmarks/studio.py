@@ -1,6 +1,6 @@
-"""How soon the studio shows the result of a drag, a slider move or a scrub, on a large brain and trace.
+"""How soon the studio shows the result of a drag, a typed edit or a scrub, on a large brain and trace.
 
-Each time is taken in a real Chromium, from the mouse event to the frame after the page has changed.
+Each time is taken in a real Chromium, from the mouse or key event to the frame after the page has changed.
 The studio checks the brain and replays the trace in the background meanwhile, as it would for a designer.
 """
 
@@ -30,7 +30,7 @@ STOPWATCH = """() => {
   const studio = document.querySelector(".studio");
   let start = null;
   window.laps = [];
-  for (const type of ["pointerdown", "pointermove"])
+  for (const type of ["pointerdown", "pointermove", "keydown"])
     document.addEventListener(type, (event) => { start = event.timeStamp; }, true);
   new MutationObserver(() => {
     const from = start;
@@ -63,10 +63,22 @@ def record(brain: volition.Brain, path: Path) -> None:
                 mind.decide(context, tick / 10)
 
 
-def laps(page: Page, grip: Locator, area: Locator) -> Iterator[float]:
+def typed_laps(page: Page, box: Locator, texts: list[str]) -> Iterator[float]:
+    for text in texts:
+        box.fill(text)
+        page.evaluate("window.laps = []")
+        box.press("Enter")
+        page.wait_for_function("window.laps.length > 0")
+        yield page.evaluate("window.laps[0]")
+        page.wait_for_timeout(RNG.uniform(200, 600))
+
+
+def laps(page: Page, grip: Locator, area: Locator, *, while_saving: bool = False) -> Iterator[float]:
     """Drags `grip` to places all over `area`, with a pause between drags in which background work starts."""
     for _ in range(GESTURES):
         grip.hover()
+        if while_saving:
+            page.keyboard.press("Control+s")
         box = area.bounding_box()
         page.mouse.down()
         page.wait_for_selector(".studio[data-waiting=false]")
@@ -103,6 +115,10 @@ def measure(page: Page, start: float) -> dict[str, list[float]]:
     page.locator(".chip", has_text="logistic").click()
     found["drag a curve"] = list(laps(page, button("steepness handle"), plot))
     found["slide a curve's number"] = slide("midpoint slider")
+    found["drag a curve while saving"] = list(laps(page, button("steepness handle"), plot, while_saving=True))
+    weight, name = (page.get_by_label(each, exact=True) for each in ("weight", "Name"))
+    found["type a number"] = list(typed_laps(page, weight, [f"0.{i + 11}" for i in range(20)]))
+    found["rename an action"] = list(typed_laps(page, name, [f"renamed {i}" for i in range(20)]))
     button("Try").click()
     found["slide an input, with the map"] = slide("in5")
     found["drag over the map"] = list(laps(page, plot, plot))

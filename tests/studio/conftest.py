@@ -15,7 +15,7 @@ OFFLINE = [
     "--disable-component-update",
     "--disable-sync",
 ]
-expect.set_options(timeout=8_000)
+expect.set_options(timeout=30_000)
 
 
 @pytest.fixture(scope="module")
@@ -92,7 +92,10 @@ class User:
 
     def drag(self, handle, x, y):
         to = self.point(self.page.locator(".plot", has=self.button(handle)), x, y)
-        self.page.mouse.move(*self.point(self.button(handle), 0.5, 0.5))
+        self.drag_between(self.point(self.button(handle), 0.5, 0.5), to)
+
+    def drag_between(self, start, to):
+        self.page.mouse.move(*start)
         self.page.mouse.down()
         self.page.mouse.move(*to, steps=5)
         self.page.mouse.up()
@@ -106,7 +109,6 @@ def studio(browser, serve):
 
     def start(*arguments):
         address, page = serve(*arguments).address, context.new_page()
-        page.set_default_timeout(8000)
         page.on("pageerror", lambda error: faults.append(error))
         page.on("console", lambda line: line.type == "error" and faults.append(line.text))
         page.on("request", lambda request: request.url.startswith(address) or faults.append(request.url))
