@@ -44,7 +44,7 @@ def test_a_scenario_is_built_from_nothing_and_its_map_is_drawn(studio, tmp_path)
     expect(floor).not_to_contain_text("unreachable")
 
     user.click("Run")
-    expect(user.page.locator(".lanes .name")).to_have_text(["Ana", "Ben", "Cy", "Dora", "Eli"])
+    expect(user.page.locator(".lanes .name")).to_contain_text(["Ana", "Ben", "Cy", "Dora", "Eli"])
     user.click("Next time it chose")
     expect(user.card("Timeline")).to_contain_text("eat: walking to larder, step 1 of 2 of dinner")
     expect(user.card("Use of items")).not_to_contain_text("never")

@@ -16,7 +16,7 @@ from volition.world.definition.offer_targets import advertised_target, liking_of
 from volition.world.definition.scenario import Scenario, adverts_by_section, chain_legs, conditions_of
 from volition.world.definition.time_of_day import TIME, TIME_INPUTS
 from volition.world.simulation.market import Market
-from volition.world.simulation.needs import Needs, param_lookup, shared_inputs
+from volition.world.simulation.needs import Needs, copy_levels, forecast_of, param_lookup, shared_inputs
 
 PARTNER = "a partner"
 """The id of the one target of a social action."""
@@ -62,7 +62,7 @@ class OffersAtHand:
         def target_of(advert: Advert, id: str, uses: list[Stage]) -> Target:
             target = advertised_target(scenario, advert, id, advert.gains, free=True)
             if advert.action in actions_that_look_ahead(scenario):
-                target |= needs._forecast(shared, param, in_steps=False).of_uses(0.0, uses)
+                target |= forecast_of(needs, shared, param, in_steps=False).of_uses(0.0, uses)
             return seen_from(scenario, target, 0.0, liking_of(advert.liking, param))
 
         for name, advert in adverts["chains"].items():
@@ -71,7 +71,7 @@ class OffersAtHand:
                 target = target_of(advert, name, [Stage(leg.takes, leg.gives) for leg in legs])
                 if advert.may_close:
                     target[OPEN] = all(
-                        conditions.is_open(leg.item, needs._values, shared, param) for leg in legs
+                        conditions.is_open(leg.item, copy_levels(needs), shared, param) for leg in legs
                     )
                 if advert.may_run_out:
                     target[STOCKED] = _has_stock_for(scenario, [leg.item for leg in legs])

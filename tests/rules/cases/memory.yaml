@@ -29,6 +29,7 @@
       kick: {tags: [melee], weight: 0.5}
   steps:
     - {at: 0, choose: kick}
+    - {at: 0, mind: second, choose: kick}
 
 - name: a cooldown after success is not spent by a failure or an interruption
   brain: {dials: {heal: {requires: [{input: $since_finished, at_least: 20}]}, wait: {}}}

@@ -49,8 +49,29 @@ class Grower:
         for _ in range(_PRUNING_ROUNDS - 1):
             if self._prune():
                 searcher.search(self._in_use(), _REFITTING, nearby=True)
+        if not searcher.is_noisy:
+            self._prune_with_refitting()
         if not searcher.can_guess:
             self._bend()
+
+    def _prune_with_refitting(self) -> None:
+        """Remove the least missed lines for as long as tuning the rest again makes up for them.
+
+        A line that only scales its action is missed when it is just removed. Under noise, a search this short
+        cannot tell whether it has made up for one.
+        """
+        searcher, judge = self._searcher, self._searcher.judge()
+        for _ in range(_PRUNING_ROUNDS):
+            kept = searcher.best
+            grown = [site for site in self._space.sites if self._space.is_changed(site, kept)]
+            if len(grown) < 2:
+                return
+            candidates = [self._undoing(site.knobs)(kept) for site in grown]
+            searcher.set_best(min(zip(judge.rough_losses(candidates), candidates, strict=True))[1])
+            searcher.search(self._in_use(), _REFITTING, nearby=True)
+            if not judge.accepts(searcher.best):
+                searcher.set_best(kept)
+                return
 
     def _bend(self) -> None:
         """Let curves bend, and let humps grow where no line has. Go back to the lines unless that pays."""

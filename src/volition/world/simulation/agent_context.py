@@ -25,7 +25,7 @@ from volition.world.definition.scenario import (
     conditions_of,
 )
 from volition.world.simulation.character import Character
-from volition.world.simulation.needs import Needs
+from volition.world.simulation.needs import Needs, forecast_of
 from volition.world.simulation.placed_item import PlacedItem
 from volition.world.simulation.pruning.offer_bounds import AgentBounds, ScenarioBounds, can_bound
 from volition.world.simulation.pruning.offer_pruning import promising_items, promising_partners
@@ -92,7 +92,7 @@ class ContextBuilder:
         return context
 
     def forecast(self, character: Character, needs: Needs) -> Forecast:
-        return needs._forecast(self._world.shared_inputs(), character.mind_core.last_param, in_steps=True)
+        return forecast_of(needs, self._world.shared_inputs(), character.mind_core.last_param, in_steps=True)
 
     def _own_context(self, needs: Needs) -> dict[str, Any]:
         """Return a context without its offers."""

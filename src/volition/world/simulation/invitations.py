@@ -22,7 +22,7 @@ from volition.world.simulation.world_state import WorldState
 MOST_REFUSALS = 3
 """After so many in one decision, an agent does something else. Each look costs two decisions."""
 
-Refusal = tuple[str, str]
+ForeseenRefusal = tuple[str, str]
 """A social action, and the name of an agent who would decline it."""
 
 
@@ -37,13 +37,13 @@ class InvitationScreen:
         *,
         everything: bool,
         options: Options = PLAIN,
-    ) -> tuple[dict[str, Any], Collection[Refusal]]:
+    ) -> tuple[dict[str, Any], Collection[ForeseenRefusal]]:
         """Return a context in which the host's choice is no invitation that would be declined.
 
         Partners who would decline are not `$free` in it, and are returned too. It changes nothing.
         """
         world = self._world
-        refusals: list[Refusal] = []
+        refusals: list[ForeseenRefusal] = []
         while True:
             context = self._contexts.context(
                 host, everything=everything, among=options.among, refusals=refusals

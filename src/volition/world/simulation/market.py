@@ -30,7 +30,7 @@ from volition.world.definition.scenario import (
 )
 from volition.world.navigation.floor import Point
 from volition.world.simulation.item_index import ItemIndex
-from volition.world.simulation.needs import Needs, param_lookup, shared_inputs
+from volition.world.simulation.needs import Needs, forecast_of, param_lookup, shared_inputs
 from volition.world.simulation.placed_item import PlacedItem as PlacedItem
 from volition.world.simulation.placed_item import worn_gains
 
@@ -80,7 +80,7 @@ class Market(ItemIndex):
         param, shared = param_lookup(scenario, params), shared_inputs(scenario, inputs, now)
         self._restock(now)
         looking_ahead = actions_that_look_ahead(scenario)
-        forecast = needs._forecast(shared, param, in_steps=False) if looking_ahead else None
+        forecast = forecast_of(needs, shared, param, in_steps=False) if looking_ahead else None
         context: dict[str, Any] = shared | needs._context()
         context |= {list_of(action): [] for action in adverts_by_action(self._scenario)}
         for name, advert in adverts_by_section(self._scenario)["items"].items():

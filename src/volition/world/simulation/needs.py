@@ -168,12 +168,6 @@ class Needs(Mapping[str, float]):
         conditions = conditions_of(self._scenario)
         return conditions.effect_rates(conditions.effects_held(self._values, inputs, param), param)
 
-    def _forecast(
-        self, inputs: Mapping[str, Any], param: Callable[[str], float], *, in_steps: bool
-    ) -> Forecast:
-        rates = self._rates(param), self._effect_rates(inputs, param)
-        return Forecast(self._scenario, self._values, *rates, in_steps=in_steps)
-
     def _step(self, changes: array[float]) -> bool:
         """Apply one step's changes and clamp. Return whether any need is critical or at its minimum."""
         return step_levels(self._values, changes, self._packed_limits, self._history)
@@ -215,6 +209,14 @@ def copy_levels(needs: Needs) -> list[float]:
 def mean_levels(needs: Needs) -> dict[str, float]:
     """Return each need's mean level over the steps so far, or its present level before the first."""
     return dict(zip(needs, needs._means(), strict=True))
+
+
+def forecast_of(
+    needs: Needs, inputs: Mapping[str, Any], param: Callable[[str], float], *, in_steps: bool
+) -> Forecast:
+    """Return a forecast from the present levels, at the rates and with the effects that hold now."""
+    rates = needs._rates(param), needs._effect_rates(inputs, param)
+    return Forecast(needs._scenario, needs._values, *rates, in_steps=in_steps)
 
 
 def param_lookup(scenario: Scenario, params: Mapping[str, float] | None) -> Callable[[str], float]:

@@ -56,7 +56,7 @@ class MapEditor(FloorPlanView):
             f"button{classes}",
             content,
             type="button",
-            style=f"{self._area_style(area)};--colour:{colour or GREY}",
+            style=f"{self.area_style(area)};--colour:{colour or GREY}",
             title=title or None,
             aria_label=f"{label_of(thing)} on the map",
             aria_current="true" if thing == self._session.view.on_map else None,
@@ -72,7 +72,7 @@ class MapEditor(FloorPlanView):
             yield h(
                 f"button.side-handle.{side}",
                 type="button",
-                style=self._area_style((x + across * width, y + up * height, 0, 0)),
+                style=self.area_style((x + across * width, y + up * height, 0, 0)),
                 aria_label=f"{side} side",
                 on=on("shape", ("side", side), partial(self._drag, thing, side)),
             )
@@ -107,7 +107,7 @@ class MapEditor(FloorPlanView):
             session.view.on_map = MapThing("walls", number=len(data["map"]["walls"]) - 1)
 
     def _metres(self, shares: Point) -> Point:
-        return shares[0] * self._map.size[0], shares[1] * self._map.size[1]
+        return shares[0] * self.map.size[0], shares[1] * self.map.size[1]
 
     def _edit(self, data: Data) -> None:
         try:

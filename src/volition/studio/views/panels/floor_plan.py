@@ -21,14 +21,14 @@ class FloorPlanView:
 
     def __init__(self, session: Session, scenario: Scenario) -> None:
         assert scenario.map is not None
-        self._session, self._scenario, self._map = session, scenario, scenario.map
+        self._session, self._scenario, self.map = session, scenario, scenario.map
         self._unreachable = unreachable_places(session) if scenario is session.version.scenario else {}
 
     def draw(self, run: StudioRun | None = None, time: float = 0.0, **attributes: Any) -> Element:
         """Return the plan. With a `run`, agents are where it has them at `time`."""
-        width, height = self._map.size
+        width, height = self.map.size
         walls = (
-            self._thing(MapThing("walls", number=i), each, ".wall") for i, each in enumerate(self._map.walls)
+            self._thing(MapThing("walls", number=i), each, ".wall") for i, each in enumerate(self.map.walls)
         )
         return h(
             ".plot.plan",
@@ -45,7 +45,7 @@ class FloorPlanView:
     def _thing(
         self, thing: MapThing, area: Area, classes: str, *content: Any, colour: str = "", title: str = ""
     ) -> Element:
-        style = f"{self._area_style(area)};--colour:{colour or GREY}"
+        style = f"{self.area_style(area)};--colour:{colour or GREY}"
         return h(f"span{classes}", content, style=style, title=title or None, key=repr(thing))
 
     def _overlay(self) -> Iterator[Element]:
@@ -54,8 +54,8 @@ class FloorPlanView:
     def _item_note(self, place: ItemPlace) -> str:
         return ""
 
-    def _area_style(self, area: Area) -> str:
-        (x, y, wide, deep), (width, height) = area, self._map.size
+    def area_style(self, area: Area) -> str:
+        (x, y, wide, deep), (width, height) = area, self.map.size
         centre = f"left:{(x + wide / 2) / width:.3%};bottom:{(y + deep / 2) / height:.3%}"
         return f"{centre};width:{wide / width:.3%};height:{deep / height:.3%}"
 
@@ -87,7 +87,7 @@ class FloorPlanView:
                 yield self._thing(thing, (*at, 0, 0), ".agent", caption, colour=colour, title=name)
 
     def _routes(self, run: StudioRun, time: float) -> Iterator[Element]:
-        width, height = self._map.size
+        width, height = self.map.size
         for name, pose in run.frame_at(time).agents.items():
             if len(pose.route) > 1:
                 xs, ys = zip(*pose.route, strict=True)
