@@ -20,6 +20,7 @@ from volition.studio.state.trying.new_examples import example_of_record
 from volition.studio.views.frame import frame
 from volition.studio.views.widgets.messages import in_studio_words
 from volition.tune import tune
+from volition.world.simulation.invitations import InvitationScreen
 
 RUNNER = """\
 inputs: {fear: {}}
@@ -99,6 +100,7 @@ def test_a_param_set_under_try_is_named_and_gives_way_to_an_edit(runner):
 def test_a_trace_of_another_brain_is_explained(runner):
     runner.open(Store("guard"))
     runner.view.tab = "Debug"
+    asyncio.run(runner.follower.poll(Pacer()))
 
     assert "fox was recorded with another brain" in page_text(runner)
 
@@ -132,7 +134,8 @@ def test_accepting_a_result_keeps_the_edits_made_during_the_search():
     assert clashes == [("actions", "nap", "weight")]
 
 
-def test_a_declined_invitation_is_not_shown_as_a_chat():
+def test_a_declined_invitation_is_not_shown_as_a_chat(monkeypatch):
+    monkeypatch.setattr(InvitationScreen, "_would_accept", lambda *arguments: True)  # Or none is declined.
     village = volition.load("village")
     world = volition.World(village, seed=0)
     world.run(600)

@@ -344,6 +344,16 @@ def test_an_item_has_the_model_that_it_names_or_else_a_label(view, tmp_path, key
         assert (piece.low[2], piece.high[2]) == pytest.approx((0, 2))  # Its y is up.
 
 
+@pytest.mark.parametrize("written", ["Models/Spike.OBJ", "models/spike.obj"])
+def test_a_models_path_may_be_in_any_letter_case_that_the_system_finds(view, tmp_path, written):
+    (tmp_path / "Models").mkdir()
+    (tmp_path / "Models" / "Spike.OBJ").write_text("v 0 0 0\nv 1 0 0\nv 0 2 0\nv 0 0 1\nf 1 2 3\nf 1 3 4\n")
+
+    problems = view(ROOM % f", model: {written}").scene.problems
+
+    assert ["there is no file" in each for each in problems] == [True] * (not (tmp_path / written).exists())
+
+
 def test_accented_names_need_no_font_of_the_system(monkeypatch):
     def painted(text):
         card = Card(60, 30)

@@ -21,6 +21,7 @@ notify-level fatal
 print-pipe-types false
 textures-power-2 none
 model-cache-dir
+vfs-case-sensitive false
 """
 _SOFTWARE = re.compile("llvmpipe|softpipe|swrast|software|basic render|gdi generic", re.IGNORECASE)
 _NO_WINDOW = (
