@@ -1,5 +1,6 @@
 """Helpers that many tests share."""
 
+import contextlib
 import os
 import shutil
 from importlib.util import find_spec
@@ -29,6 +30,14 @@ def lacking(reason):
     """Skip the test, or in CI fail it."""
     stop = pytest.fail if os.environ.get("VOLITION_REQUIRE_PROGRAMS") else pytest.skip
     stop(reason)
+
+
+def symlink(target, link):
+    """Make a symbolic link, or skip the test. Windows needs a privilege, and Wine only pretends to."""
+    with contextlib.suppress(OSError):
+        Path(link).symlink_to(target)
+    if not Path(link).is_symlink():
+        lacking("symbolic links cannot be made here")
 
 
 def require_native():

@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from support import symlink
 
 import volition
 from volition.examples import bundled
@@ -30,7 +31,7 @@ def backups():
     return {each.as_posix(): each.read_text() for each in Path().rglob("*.bak")}
 
 
-@pytest.mark.parametrize("link", [os.symlink, os.link])
+@pytest.mark.parametrize("link", [symlink, os.link])
 @pytest.mark.parametrize(
     "arguments", ["run mine.yaml --trace", "run mine.yaml --report", "plot mine.yaml -o"]
 )
@@ -47,7 +48,7 @@ def test_a_link_to_the_source_is_refused(command, link, arguments):
 @pytest.mark.parametrize("option", ["--trace", "--report", "--save"])
 def test_a_link_to_any_yaml_file_is_refused(command, option):
     Path("other.yaml").write_text("mine")
-    Path("out").symlink_to("other.yaml")
+    symlink("other.yaml", "out")
 
     assert command(*RUN.split(), option, "out")[0] == 2 and Path("other.yaml").read_text() == "mine"
 
@@ -89,7 +90,7 @@ def test_a_backup_never_replaces_another_or_repeats_it(command):
 
 def test_the_backup_of_a_link_is_of_what_it_leads_to(command):
     Path("notes.txt").write_text("mine")
-    Path("out").symlink_to("notes.txt")
+    symlink("notes.txt", "out")
 
     command(*RUN.split(), "--trace", "out")
 

@@ -9,7 +9,7 @@ from support import program
 
 def lost_lines(stored, lines):
     """Return the lines of a stored description that today's lacks."""
-    released = stored.read_text().splitlines()
+    released = stored.read_text(encoding="utf-8").splitlines()
     assert released
     return sorted(set(released) - set(lines))
 

@@ -177,7 +177,7 @@ def test_a_scenario_with_a_derived_brain_is_saved_as_a_world_that_stands_alone(b
 
     eat = volition.load_world("world.json").scenario.brain.actions["eat"]
     assert (eat.weight, eat.consider[0].input) == (2, "food")
-    assert faults("levels/inn.yaml")[0].startswith("levels/../roles/glutton.yaml:1: extends:")
+    assert faults("levels/inn.yaml")[0].startswith(f"{Path('levels/../roles/glutton.yaml')}:1: extends:")
 
 
 def test_a_finding_names_the_file_that_holds_its_part():

@@ -55,6 +55,7 @@ from rules.back_ends.csharp import CSharp
 from rules.back_ends.minds import Decide, Explain, Native
 from rules.features import features_of
 from rules.reading import load_cases, read_case
+from support import lacking
 
 BACK_ENDS = {
     "reference": Explain,
@@ -91,10 +92,17 @@ def back_end_named(tmp_path_factory):
     """Builds each back end once. It is given all its cases, so that it can compile them together."""
 
     @functools.cache
-    def build(name):
-        return BACK_ENDS[name](cases_for(name), tmp_path_factory.mktemp(name))
+    def built_or_skipped(name):
+        try:
+            return BACK_ENDS[name](cases_for(name), tmp_path_factory.mktemp(name))
+        except (pytest.skip.Exception, pytest.fail.Exception) as lack:  # Or each case would build it again.
+            return lack.msg
 
-    return build
+    def named(name):
+        result = built_or_skipped(name)
+        return lacking(result) if isinstance(result, str) else result
+
+    return named
 
 
 @pytest.mark.parametrize(

@@ -5,12 +5,14 @@ import random
 import sys
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from volition import Action, Brain, Consider, Input, UsageError
 from volition.tune import tune
 from volition.tune.intervals import is_significant_gain
+from volition.tune.objectives.time_limit import map_within
 
 CARDS = Brain(
     inputs={"card": Input()}, actions={"keep": Action(Consider("card")), "swap": Action(weight=0.9)}
@@ -113,6 +115,23 @@ def test_a_score_that_fails_says_how_and_keeps_the_best(tmp_path, fail, kind, me
         tune(CARDS, only="swap", workers=1, **options)
 
     assert swap_weight(caught.value.tuning.after) > 0.9 and (tmp_path / "saved").exists()
+
+
+def test_off_the_main_thread_the_time_limit_is_for_each_call_and_names_the_one_that_hangs(monkeypatch):
+    clock, release, called = [0], threading.Event(), []
+
+    def play(seed):
+        called.append(seed)
+        clock[0] += 1000 if seed == 7 else 6
+        return seed == 7 and release.wait()
+
+    monkeypatch.setattr("volition.tune.objectives.time_limit.monotonic", lambda: clock[0])
+    with ThreadPoolExecutor(1) as other_thread:
+        assert other_thread.submit(map_within, 10, play, [1, 2, 3]).result() == [False] * 3
+        hang = other_thread.submit(map_within, 10, play, [6, 7, 8]).exception()
+    release.set()
+
+    assert hang.args == (7,) and called == [1, 2, 3, 6, 7]
 
 
 def test_a_hang_is_noticed_off_the_main_thread_too():

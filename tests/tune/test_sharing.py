@@ -2,6 +2,7 @@
 
 import json
 import logging
+import multiprocessing
 import os
 import shutil
 import signal
@@ -84,6 +85,10 @@ def once(after, action):
     return lambda progress: progress.candidates >= after and todo and todo.pop()()
 
 
+def pool_processes():
+    return [each for each in multiprocessing.active_children() if each.name.startswith("LokyProcess")]
+
+
 def test_another_seed_gives_another_result(alone):
     assert tune(IDLER, workers=1, **SHORT | {"seed": 4}).moves != alone.moves
 
@@ -92,11 +97,11 @@ def test_two_processes_give_the_same_result_though_one_is_killed(alone):
     killed = []
 
     def kill():
-        killed.append(next(p for p in psutil.Process().children() if "LokyProcess" in " ".join(p.cmdline())))
-        killed[0].kill()
+        killed.append(pool_processes()[0])
+        psutil.Process(killed[0].pid).kill()
 
     assert tune(IDLER, workers=2, progress=once(50, kill), **SHORT) == alone
-    assert killed and not [p for p in psutil.Process().children() if "LokyProcess" in " ".join(p.cmdline())]
+    assert killed and not pool_processes()
 
 
 def test_a_cluster_gives_the_same_result_though_a_worker_is_killed(alone, cluster):

@@ -37,7 +37,8 @@ class FunctionObjective:
         draws = random.Random(derived_seed(seed, PROBING, part))
         values = [knob.moved(draws.gauss(0, 0.1 * part)) for knob in self._space.knobs]
         candidate = self._space.at(values)
-        return self._score(candidate, 0) != self._score(candidate, 0)
+        first, second = self._score.scores(candidate, [0, 0])
+        return first != second
 
     def evaluate(self, candidates: Sequence[KnobValues], trial: Trial) -> list[Fitness]:
         return [self._fitness(self._candidate(values), trial) for values in candidates]
@@ -65,7 +66,7 @@ class FunctionObjective:
         return Fitness(-fmean(scores), work, False)
 
     def _scores(self, definition: Any, seed: int, count: int) -> list[float]:
-        return [self._score(definition, derived_seed(seed, i)) for i in range(count)]
+        return self._score.scores(definition, [derived_seed(seed, i) for i in range(count)])
 
     def measure(self, definition: Any, trial: Trial) -> list[float]:
         seed = derived_seed(trial.seed, REPORTING, trial.part or 0)

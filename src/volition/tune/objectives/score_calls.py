@@ -3,22 +3,17 @@
 from __future__ import annotations
 
 import inspect
-import signal
-import threading
 import traceback
-from collections.abc import Callable
-from concurrent.futures import Future, wait
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 from volition.errors import UsageError
 from volition.faults import finite
 from volition.model.considerations import Function, accepts
+from volition.tune.objectives.time_limit import Hang, map_within
 
 _BLAME = "The score function raised this"
-
-
-class _Hang(BaseException):
-    """It is no `Exception`, so that the user's code does not catch it."""
 
 
 class ScoreFunction:
@@ -34,17 +29,23 @@ class ScoreFunction:
         self.name = getattr(function, "__qualname__", None) or getattr(function, "env_id", "")
         """Tells one game from another in a checkpoint."""
 
-    def __call__(self, definition: Any, seed: int) -> float:
-        """Return the score. The function's own error passes through, with a note that names the seed."""
-        arguments = (definition, seed) if self.takes_seed else (definition,)
-        on_seed = f" on the seed {seed}" if self.takes_seed else ""
+    def scores(self, definition: Any, seeds: Sequence[int]) -> list[float]:
+        """Return each seed's score. The function's own error passes through, with a note of the seed."""
         try:
-            given = _call_within(self._timeout, self._function, arguments)
-        except _Hang:
+            return map_within(self._timeout, partial(self._score, definition), seeds)
+        except Hang as hang:
             raise UsageError(
-                f"score did not return within {self._timeout:g} s{on_seed}. Make sure that the game ends "
-                "whatever the brain does. If it only needs longer, raise the timeout."
+                f"score did not return within {self._timeout:g} s{self._on_seed(hang.args[0])}. Make sure "
+                "that the game ends whatever the brain does. If it only needs longer, raise the timeout."
             ) from None
+
+    def _on_seed(self, seed: int) -> str:
+        return f" on the seed {seed}" if self.takes_seed else ""
+
+    def _score(self, definition: Any, seed: int) -> float:
+        on_seed = self._on_seed(seed)
+        try:
+            given = self._function(definition, seed) if self.takes_seed else self._function(definition)
         except SystemExit as error:
             raise UsageError(f"score tried to end the program{on_seed}. It must return a number.") from error
         except Exception as error:
@@ -65,45 +66,9 @@ def blame_note(error: BaseException) -> str | None:
 def _place_of(error: Exception) -> str:
     """Return words for the innermost line of the score function's own file that the error came through."""
     frames = traceback.extract_tb(error.__traceback__)
-    theirs = [each for each in frames if each.filename != __file__]
+    theirs = frames[1:]  # The first is the call of the function.
     own = [each for each in theirs if each.filename == theirs[0].filename]
     return f", at {own[-1].filename}:{own[-1].lineno}" if own else ""
-
-
-def _call_within(seconds: float | None, function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
-    """Return what the function does, or raise `_Hang`. It stays on this thread if an alarm can stop it."""
-    if seconds is None:
-        return function(*arguments)
-    is_main_thread = threading.current_thread() is threading.main_thread()
-    if not (is_main_thread and hasattr(signal, "setitimer")) or signal.getitimer(signal.ITIMER_REAL)[0]:
-        return _call_on_a_thread(seconds, function, arguments)
-    previous = signal.signal(signal.SIGALRM, _raise_hang)
-    signal.setitimer(signal.ITIMER_REAL, seconds)
-    try:
-        return function(*arguments)
-    finally:
-        signal.setitimer(signal.ITIMER_REAL, 0)
-        signal.signal(signal.SIGALRM, previous)
-
-
-def _raise_hang(*_: object) -> None:
-    raise _Hang
-
-
-def _call_on_a_thread(seconds: float, function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
-    """A thread that hangs is left behind. It is a daemon, as an executor's would keep Python from ending."""
-    future: Future[Any] = Future()
-
-    def run() -> None:
-        try:
-            future.set_result(function(*arguments))
-        except BaseException as error:
-            future.set_exception(error)
-
-    threading.Thread(target=run, daemon=True).start()
-    if wait([future], seconds).not_done:
-        raise _Hang
-    return future.result()
 
 
 def _names_a_seed(score: Callable[..., float]) -> bool:
