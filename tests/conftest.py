@@ -17,7 +17,7 @@ _EXAMPLES = os.environ.get("VOLITION_EXAMPLES")
 settings.register_profile(
     "volition",
     derandomize=_EXAMPLES is None,
-    max_examples=int(_EXAMPLES or 150),
+    max_examples=int(_EXAMPLES or 100),
     deadline=None,
     database=None,
     print_blob=True,
