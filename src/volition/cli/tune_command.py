@@ -69,8 +69,12 @@ def tune(
 
     definition: Any = common.load(file, curves)
     if list_:
-        knobs = tuner.movable(definition, lock=lock or (), only=only or (), unlock=unlock or ())
-        tune_output.show_knobs(knobs, definition, as_json)
+        names = {"lock": lock or [], "only": only or [], "unlock": unlock or []}
+        if grow:
+            space = tuner.growable(definition, examples=examples or (), **names)
+            tune_output.show_knobs(space.own_knobs, definition, as_json, space.sites)
+        else:
+            tune_output.show_knobs(tuner.movable(definition, **names), definition, as_json)
         return
     if output is None:
         raise UsageError(f"say where the tuned file goes, as in: volition tune {quoted(file)} -o tuned.yaml")

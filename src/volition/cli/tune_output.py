@@ -14,6 +14,7 @@ from volition.cli.common import print_json
 from volition.mind.brain_and_mind import Brain
 from volition.printable import printable
 from volition.report.clock import duration
+from volition.tune.growth.sites import Site
 from volition.tune.knobs import Knob
 from volition.tune.result import Tuning, before_and_after, intervals_of
 from volition.world.definition.scenario import Scenario, brain_of
@@ -39,16 +40,26 @@ def _table(*headings: str, right: Sequence[int]) -> Table:
     return table
 
 
-def show_knobs(knobs: Sequence[Knob], definition: Brain | Scenario, as_json: bool) -> None:
-    """Print the numbers that may move. Those of a named consideration come with the actions that use them."""
+def show_knobs(
+    knobs: Sequence[Knob], definition: Brain | Scenario, as_json: bool, sites: Sequence[Site] | None = None
+) -> None:
+    """Print the numbers that may move, and any sites of growth. A shared number comes with its actions."""
     users = {k.where: _actions_using(k, definition) for k in knobs if k.path[0] == "considerations"}
+    growth = [
+        {
+            "action": each.action,
+            "input": each.input,
+            "may_be": "added" if each.position is None else "reshaped",
+        }
+        for each in sites or ()
+    ]
     if as_json:
         numbers = [
             {"where": k.where, "value": k.value, "range": [k.low, k.high]}
             | ({"used_by": users[k.where]} if k.where in users else {})
             for k in knobs
         ]
-        print_json({"numbers": numbers})
+        print_json({"numbers": numbers} | ({} if sites is None else {"growth": growth}))
         return
     table = _table("number", "value", "from", "to", *(["used by"] if users else []), right=(1, 2, 3))
     for knob in knobs:
@@ -56,6 +67,11 @@ def show_knobs(knobs: Sequence[Knob], definition: Brain | Scenario, as_json: boo
         used_by = [_text(", ".join(users[knob.where]))] if knob.where in users else []
         table.add_row(_text(knob.where), *figures, *used_by)
     Console(highlight=False).print(table)
+    if growth:
+        table = _table("action", "input", "its consideration may be", right=())
+        for row in growth:
+            table.add_row(*map(_text, row.values()))
+        Console(highlight=False).print("", table)
 
 
 def _actions_using(knob: Knob, definition: Brain | Scenario) -> list[str]:

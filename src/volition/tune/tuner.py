@@ -54,6 +54,19 @@ def movable(
     return _selected(definition, (), lock, only, unlock)
 
 
+def growable(
+    definition: Brain | Scenario,
+    *,
+    examples: ExampleSource | Iterable[ExampleSource] = (),
+    lock: KnobPatterns = (),
+    only: KnobPatterns = (),
+    unlock: KnobPatterns = (),
+) -> GrowingSpace:
+    """Return the knobs that growing would move, and the sites at which it could add or reshape a curve."""
+    select = partial(_selected, definition, lock=lock, only=only, unlock=unlock)
+    return growing_space(definition, select, cases_of(definition, examples))
+
+
 def _selected(
     definition: Brain | Scenario,
     more: Sequence[Knob],

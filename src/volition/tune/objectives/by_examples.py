@@ -155,7 +155,8 @@ class ExamplesObjective:
 
     def outcomes(self, before: Sequence[_Held], after: Sequence[_Held]) -> list[Outcome]:
         old, new = _Held.joined(before), _Held.joined(after)
-        found = [_outcome(WRITTEN_TITLE, old.written, new.written, 1.0, "examples")] if new.written else []
+        noun = "example" if len(new.written) == 1 else "examples"
+        found = [_outcome(WRITTEN_TITLE, old.written, new.written, 1.0, noun)] if new.written else []
         if new.played:
             least = None if self._may_differ else AGREEMENT
             basis = "decisions that the search never saw" if self._holds_back else "recorded decisions"
