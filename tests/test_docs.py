@@ -56,6 +56,13 @@ def test_the_examples_run_and_the_links_lead_somewhere(page, command, capsys, mo
             assert anchor in [re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings]
 
 
+def test_commands_work_as_typed_in_powershell_and_cmd_too():
+    blocks = [block for page in PAGES for block in re.findall(r"^```(?:sh|bat)\n([^`]*)", read(page), re.M)]
+    lines = [line for block in blocks for line in block.splitlines() if ".venv/bin" not in line]
+
+    assert lines and [line for line in lines if re.search(r"&&|#|'|^source ", line)] == []
+
+
 def test_every_key_of_the_format_is_documented():
     pages = (
         read("docs/files.md") + read("docs/scenarios.md") + read("docs/tuning.md") + read("docs/testing.md")

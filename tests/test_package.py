@@ -46,14 +46,14 @@ def test_a_missing_extra_is_named_when_it_is_used_and_not_before():
 
 @pytest.mark.parametrize(
     ("system", "machine", "python", "left_out"),
-    [  # From the wheels that Panda3D 1.10.16, llvmlite 0.45 to 0.50 and PyYAML (for Dask) publish.
+    [  # From the wheels that Panda3D 1.10.16, llvmlite 0.45 to 0.50 and PyYAML (for Dask and NiceGUI) publish.
         ("linux", "x86_64", "3.11", set()),
         ("linux", "aarch64", "3.14", set()),
         ("linux", "x86_64", "3.15", {"view"}),
         ("linux", "ppc64le", "3.12", {"view", "crowd"}),
         ("win32", "AMD64", "3.14", set()),
         ("win32", "AMD64", "3.16", {"view", "crowd"}),
-        ("win32", "ARM64", "3.11", {"view", "crowd", "cluster"}),
+        ("win32", "ARM64", "3.11", {"view", "crowd", "cluster", "studio"}),
         ("win32", "ARM64", "3.14", {"view"}),
         ("win32", "ARM64", "3.15", {"view", "crowd"}),
         ("darwin", "arm64", "3.14", set()),

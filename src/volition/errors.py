@@ -10,7 +10,7 @@ from volition.printable import printable, printable_lines
 KeyPath = tuple[str | int, ...]
 """A place in a definition, in the file's own keys: `("actions", "flee", "consider", 0)`."""
 
-_EXTRAS_OF_SOME_PLATFORMS = ("cluster", "crowd", "view")
+_EXTRAS_OF_SOME_PLATFORMS = ("cluster", "crowd", "studio", "view")
 """The extras that have an environment marker in `all`, in pyproject.toml."""
 
 

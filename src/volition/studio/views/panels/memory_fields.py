@@ -96,7 +96,7 @@ def _cooldown_rows(session: Session) -> Iterator[Element]:
             yield _row(
                 label,
                 text_box(label, ("cooling", "actions", name), left, partial(change, name), placeholder="0"),
-                "s more",
+                "s",
             )
 
 
