@@ -147,7 +147,7 @@ def test_the_list_is_saved_and_pickled_and_fits_the_schema(files, name):
 
     assert len(definition.ignore) == 1
     assert pickle.loads(pickle.dumps(definition)) == definition != definition.replace(ignore=())
-    jsonschema.validate(YAML(typ="safe").load(Path(name)), json_schema())
+    jsonschema.validate(YAML(typ="safe", pure=True).load(Path(name)), json_schema())
     for copy in ("copy.yaml", "copy.json"):
         volition.save(definition, copy)
         assert volition.load(copy) == definition

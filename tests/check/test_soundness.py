@@ -114,7 +114,7 @@ def remembering_brain(rng):
 
 def test_play_never_starts_an_action_that_is_said_to_wait_for_ever():
     said_to_wait = 0
-    for seed in range(settings().max_examples // 8):
+    for seed in range(max(settings().max_examples // 8, 18)):
         brain = remembering_brain(random.Random(seed))
         findings = check(brain)
         said_to_wait += any("awaits" in each.details for each in findings)

@@ -9,7 +9,7 @@ from concurrent.futures import Future, wait
 from time import monotonic
 from typing import TypeVar
 
-_Item = TypeVar("_Item")
+_Argument = TypeVar("_Argument")
 _Result = TypeVar("_Result")
 
 _POLL_SECONDS = 0.05
@@ -21,7 +21,7 @@ class Hang(BaseException):
 
 
 def map_within(
-    seconds: float | None, function: Callable[[_Item], _Result], items: Sequence[_Item]
+    seconds: float | None, function: Callable[[_Argument], _Result], items: Sequence[_Argument]
 ) -> list[_Result]:
     """Return each item's result, or raise `Hang`. The calls stay on this thread if an alarm can stop them."""
     if seconds is None:
@@ -32,7 +32,7 @@ def map_within(
     return _map_on_a_thread(seconds, function, items)
 
 
-def _call_with_an_alarm(seconds: float, function: Callable[[_Item], _Result], item: _Item) -> _Result:
+def _call_with_an_alarm(seconds: float, function: Callable[[_Argument], _Result], item: _Argument) -> _Result:
     def raise_hang(*_: object) -> None:
         raise Hang(item)
 
@@ -46,17 +46,17 @@ def _call_with_an_alarm(seconds: float, function: Callable[[_Item], _Result], it
 
 
 def _map_on_a_thread(
-    seconds: float, function: Callable[[_Item], _Result], items: Sequence[_Item]
+    seconds: float, function: Callable[[_Argument], _Result], items: Sequence[_Argument]
 ) -> list[_Result]:
     """One thread makes all the calls, as starting one can take longer than a call.
 
     A thread that hangs is left behind. It is a daemon, as an executor's would keep Python from ending.
     """
     future: Future[list[_Result]] = Future()
-    deadline: tuple[float, _Item] | None = None
+    deadline: tuple[float, _Argument] | None = None
     is_wanted = True
 
-    def timed_call(item: _Item) -> _Result:
+    def timed_call(item: _Argument) -> _Result:
         nonlocal deadline
         deadline = monotonic() + seconds, item
         return function(item)
