@@ -46,7 +46,7 @@ def test_a_missing_extra_is_named_when_it_is_used_and_not_before():
 
 @pytest.mark.parametrize(
     ("system", "machine", "python", "left_out"),
-    [  # From the wheels that Panda3D 1.10.16, llvmlite 0.45 to 0.50 and PyYAML (for Dask and NiceGUI) publish.
+    [  # From the wheels that Panda3D 1.10.16, llvmlite 0.45 to 0.50 and PyYAML (Dask, NiceGUI) publish.
         ("linux", "x86_64", "3.11", set()),
         ("linux", "aarch64", "3.14", set()),
         ("linux", "x86_64", "3.15", {"view"}),
