@@ -54,7 +54,7 @@ class BoundLayout(NamedTuple):
     offer_inputs: Mapping[str, Bounds]
 
 
-class _Argument(NamedTuple):
+class _BoundArgument(NamedTuple):
     """An item of an argument of a `Bound`. It is the `value` of a leaf."""
 
     name: str
@@ -154,4 +154,4 @@ class _SlotBinding:
         return self.graph.leaf(slot, UNKNOWN)
 
     def _leaf(self, low: str, high: str, key: int | str, bounds: Bounds) -> Node:
-        return self.graph.leaf((_Argument(low, key), _Argument(high, key)), bounds)
+        return self.graph.leaf((_BoundArgument(low, key), _BoundArgument(high, key)), bounds)
