@@ -115,6 +115,24 @@ def test_an_agent_that_the_saved_file_lacks_can_be_renamed(tmp_path):
     assert "bea" in page_text(session) and "went wrong" not in page_text(session)
 
 
+def test_the_saved_scenario_follows_renames_through_undo_and_redo():
+    session = Session(Store("village", afresh=True))
+    takes = session.version.scenario.items["hammock"].takes
+    session.set(("items", "hammock", "takes"), takes + 1)
+
+    def saved_takes(name):
+        return session.analyses.baseline().scenario.items[name].takes
+
+    rename(session, "items", "hammock", "cot")
+    assert saved_takes("cot") == takes
+    rename(session, "items", "cot", "bunk")
+    assert saved_takes("bunk") == takes
+    session.draft.undo()
+    assert saved_takes("cot") == takes
+    session.draft.redo()
+    assert saved_takes("bunk") == takes
+
+
 def test_an_edited_item_is_known_to_be_beyond_a_replay():
     session = Session(Store("village", afresh=True))
 

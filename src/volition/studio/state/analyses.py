@@ -51,17 +51,19 @@ class Analyses:
         return found or []
 
     def baseline(self) -> Version | None:
-        """Return the saved version under the present names, if the edits are more than renames of it."""
+        """Return the saved scenario under the present names, if the edits are more than renames of it."""
         draft = self._draft
+        if draft.saved.scenario is None:
+            return None
 
         def renamed() -> Version:
             try:
-                return draft.with_current_names(draft.saved)
+                return draft.saved_with_current_names()
             except VolitionError:  # A new name may be one that the saved version cannot hold.
                 return draft.saved
 
         saved = self._memo("baseline", (draft.saved, draft.current.renames), renamed)
-        return None if saved.scenario is None or saved.is_same_as(draft.current) else saved
+        return None if saved.is_same_as(draft.current) else saved
 
     @property
     def run_task(self) -> BackgroundTask[StudioRun]:

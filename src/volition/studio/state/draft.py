@@ -69,6 +69,7 @@ class Draft:
         self.curves = curves
         self._on_change = on_change
         self.current = self.saved = Version.of(definition)
+        self._last_renamed = (self.saved, self.saved)
         self.undo_stack: list[Version] = []
         self.redo_stack: list[Version] = []
         self._gesture: Hashable = None
@@ -111,13 +112,18 @@ class Draft:
             self._make_current(version)
         self.saved = self.current
 
-    def with_current_names(self, version: Version) -> Version:
-        """Return an earlier version with its parts named as they are now, so that the two can be compared."""
-        if not (renames := renames_between(version.renames, self.current.renames)):
-            return version
-        return replace(
-            Version.of(self._read(with_renames(version.data, renames))), renames=self.current.renames
-        )
+    def saved_with_current_names(self) -> Version:
+        """Return the saved version with its parts named as they are now, so that the two can be compared.
+
+        It goes on from its last result, unless the file was saved or a rename was undone since.
+        """
+        names, (source, version) = self.current.renames, self._last_renamed
+        if source is not self.saved or version.renames != names[: len(version.renames)]:
+            version = self.saved
+        if renames := renames_between(version.renames, names):
+            version = replace(Version.of(self._read(with_renames(version.data, renames))), renames=names)
+        self._last_renamed = (self.saved, version)
+        return version
 
     def undo(self) -> None:
         self._step(self.undo_stack, self.redo_stack)

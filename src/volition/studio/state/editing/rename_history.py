@@ -52,6 +52,8 @@ def lasting_id(id: object, renames: Sequence[Rename]) -> object:
         return id
     steps = tuple(lasting_id(step, renames) for step in id)
     for number, rename in reversed(list(enumerate(renames))):
+        if rename.old not in steps and rename.new not in steps:
+            continue
         steps = rename._replace(new=f"{rename.old}\0{number}").of_path(steps)  # A later part of the old name.
         steps = Rename(rename.table, rename.new, rename.old).of_path(steps)
     return steps
