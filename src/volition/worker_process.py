@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import multiprocessing
 import os
 import signal
@@ -11,6 +12,7 @@ import time
 from multiprocessing.process import BaseProcess
 
 _POLL_SECONDS = 1.0
+_FEEDER_SECONDS = 0.5
 
 
 def initialize_worker() -> None:
@@ -31,3 +33,16 @@ def _exit_after(parent: BaseProcess) -> None:
         while os.getppid() == parent.pid:
             time.sleep(_POLL_SECONDS)
     os._exit(1)
+
+
+@atexit.register
+def _wait_for_feeders() -> None:
+    """Give the daemon threads that fed the workers a moment to end.
+
+    loky's `shutdown` does not wait for them, and one may still be releasing its pool's semaphores. If Python
+    exits meanwhile, loky warns of a leak.
+    """
+    deadline = time.monotonic() + _FEEDER_SECONDS
+    for thread in threading.enumerate():
+        if thread.name == "QueueFeederThread":
+            thread.join(max(deadline - time.monotonic(), 0))
